@@ -1,0 +1,179 @@
+/* Finds the waits behind a task of lower priority, and the tasks that made them longer. */
+
+#include <stdlib.h>
+
+#include "truth.h"
+
+typedef struct {
+    const Kernel *kernel;
+    const Wait *wait;
+    const Context *holder;
+    uint32_t waiterPriority;
+    uint32_t holderPriority;
+    const Wait **lastIntrudedOn; /* by context, so that each is listed once for a wait */
+    ARRAY(const Context *) intruders;
+} Search;
+
+static bool
+wasGivenByTask(const Wait *wait)
+{
+    return wait->ending == ENDED_BY_OBJECT && wait->object->kind != OBJECT_QUEUE &&
+           wait->waker->kind == KIND_TASK;
+}
+
+const char *
+lockEvidence(const Kernel *kernel, const Wait *wait)
+{
+    if (wait->lentPriority) {
+        return "inherited";
+    }
+    const bool takesAreLogged = kernel->options->level == LEVEL_OBJECTS;
+    return takesAreLogged && wait->owner != NULL && wasGivenByTask(wait) ? "took" : NULL;
+}
+
+/* Before any loan that the wait itself caused. A task spawned later has its first priority. */
+static uint32_t
+priorityAtStart(const Context *task, const Wait *wait)
+{
+    size_t low = 0;
+    for (size_t high = task->priorities.count; high - low > 1;) {
+        const size_t middle = low + (high - low) / 2;
+        if (task->priorities.items[middle].recordsSoFar <= wait->recordsSoFar) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return task->priorities.items[low].priority;
+}
+
+static size_t
+stateIndexAt(const Context *task, Moment moment)
+{
+    size_t low = 0;
+    for (size_t high = task->states.count; high - low > 1;) {
+        const size_t middle = low + (high - low) / 2;
+        if (task->states.items[middle].at <= moment) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static size_t
+runIndexAt(const Spans *runs, Moment moment)
+{
+    size_t low = 0;
+    for (size_t high = runs->count; high - low > 1;) {
+        const size_t middle = low + (high - low) / 2;
+        if (runs->items[middle].start <= moment) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static Moment
+earlier(Moment one, Moment other)
+{
+    return one < other ? one : other;
+}
+
+static Moment
+later(Moment one, Moment other)
+{
+    return one > other ? one : other;
+}
+
+static void
+findIntrudersIn(Search *search, const Spans *runs, Moment from, Moment to)
+{
+    for (size_t i = runIndexAt(runs, from); i < runs->count && runs->items[i].start < to; i++) {
+        const Span *run = &runs->items[i];
+        const Context *task = run->context;
+        if (task->kind == KIND_TASK && run->priority > search->waiterPriority &&
+            run->priority < search->holderPriority &&
+            search->lastIntrudedOn[task->serial] != search->wait &&
+            timeOf(search->kernel, later(run->start, from)) <
+                timeOf(search->kernel, earlier(run->end, to))) {
+            search->lastIntrudedOn[task->serial] = search->wait;
+            APPEND(search->intruders, task);
+        }
+    }
+}
+
+static void
+findIntruders(Search *search)
+{
+    const Wait *wait = search->wait;
+    const StateChange *changes = search->holder->states.items;
+    const size_t count = search->holder->states.count;
+    search->intruders.count = 0;
+    for (size_t i = stateIndexAt(search->holder, wait->start);
+         i < count && changes[i].at < wait->end; i++) {
+        const bool ready = changes[i].state == 0;
+        const Moment from = later(changes[i].at, wait->start);
+        const Moment to = earlier(i + 1 < count ? changes[i + 1].at : NONE, wait->end);
+        for (uint32_t cpu = 0; ready && cpu < search->kernel->options->cpus; cpu++) {
+            findIntrudersIn(search, &search->kernel->history.runs[cpu], from, to);
+        }
+    }
+}
+
+static void
+printInversion(const Truth *truth, const Search *search, const char *evidence)
+{
+    const Wait *wait = search->wait;
+    beginRow(truth);
+    printContext(truth, "context", wait->task);
+    printContext(truth, "holder", search->holder);
+    printObject(truth, wait->object);
+    printTime(truth, "start", wait->start);
+    printNumber(truth, "duration",
+                timeOf(truth->kernel, wait->end) - timeOf(truth->kernel, wait->start));
+    printNumber(truth, "finished", wait->ending != STILL_WAITING);
+    printWord(truth, "evidence", evidence);
+    fputs(" intruders {", truth->file);
+    for (size_t i = 0; i < search->intruders.count; i++) {
+        fprintf(truth->file, "%s%s", i > 0 ? " " : "", search->intruders.items[i]->name);
+    }
+    fputs("}", truth->file);
+    endRow(truth);
+}
+
+static void
+examine(const Truth *truth, Search *search, const Wait *wait)
+{
+    if (!wait->lentPriority && !wasGivenByTask(wait)) {
+        return;
+    }
+    search->wait = wait;
+    search->holder = wait->lentPriority ? wait->owner : wait->waker;
+    search->waiterPriority = priorityAtStart(wait->task, wait);
+    search->holderPriority = priorityAtStart(search->holder, wait);
+    if (search->holderPriority <= search->waiterPriority) {
+        return;
+    }
+    findIntruders(search);
+    const char *evidence = lockEvidence(truth->kernel, wait);
+    if (evidence != NULL || search->intruders.count > 0) {
+        printInversion(truth, search, evidence != NULL ? evidence : "inferred");
+    }
+}
+
+void
+printInversions(const Truth *truth)
+{
+    const Kernel *kernel = truth->kernel;
+    Search search = {.kernel = kernel};
+    search.lastIntrudedOn = allocateZeroed(kernel->contexts.count, sizeof *search.lastIntrudedOn);
+    for (size_t i = 0; i < kernel->history.waits.count; i++) {
+        examine(truth, &search, &kernel->history.waits.items[i]);
+    }
+    free(search.intruders.items);
+    free(search.lastIntrudedOn);
+}

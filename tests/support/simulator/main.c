@@ -1,0 +1,20 @@
+/* wvrsim: simulates a VxWorks target, and writes its event log and the truth about it. */
+
+#include <stdlib.h>
+
+#include "scenarios.h"
+#include "truth.h"
+
+int
+main(int argc, char *argv[])
+{
+    const Options options = optionsParse(argc, argv);
+    Kernel *kernel = kernelCreate(&options);
+    scenarioSetUp(kernel);
+    machineRun(kernel);
+    if (options.truthPath != NULL) {
+        truthWrite(kernel, options.truthPath);
+    }
+    kernelFree(kernel);
+    return EXIT_SUCCESS;
+}

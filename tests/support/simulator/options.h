@@ -1,0 +1,37 @@
+/* The command line. README.md says what each option means. */
+
+#ifndef WVRSIM_OPTIONS_H
+#define WVRSIM_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { MAX_CPUS = 32, MAX_TASKS = 10000 };
+
+typedef enum { COUNTER_FREE, COUNTER_TICK, COUNTER_SEQUENCE } CounterKind;
+
+/* Each level logs all that the ones before it do. */
+typedef enum { LEVEL_SWITCHES, LEVEL_STATES, LEVEL_OBJECTS } Level;
+
+typedef enum { SCENARIO_RANDOM, SCENARIO_DEADLOCK, SCENARIO_SAMPLE, SCENARIO_BENCH } Scenario;
+
+typedef struct {
+    uint32_t os;
+    bool bigEndian;
+    uint32_t wordSize; /* in bytes */
+    uint32_t cpus;
+    bool powerPc;
+    CounterKind counter;
+    Level level;
+    uint64_t seed;
+    uint64_t records;
+    uint32_t tasks;
+    Scenario scenario;
+    const char *truthPath; /* NULL if no truth is wanted */
+    const char *logPath;
+} Options;
+
+/* Ends the program if the arguments are wrong. */
+Options optionsParse(int argc, char *const argv[]);
+
+#endif

@@ -1,0 +1,89 @@
+/* Message queues. Messages and waiters are both served first in, first out. */
+
+#include "log.h"
+
+enum { MESSAGE_SIZE = 16, BUFFER_ADDRESS = 0x1f0000, NORMAL_MESSAGE = 0 };
+
+Object *
+queueCreate(Kernel *kernel, uint32_t capacity)
+{
+    Object *queue = objectCreate(kernel, OBJECT_QUEUE);
+    queue->queue.capacity = capacity;
+    return queue;
+}
+
+/* An interrupt may not wait; WAIT_FOREVER is -1. */
+static uint64_t
+timeoutField(const Kernel *kernel, uint32_t timeout)
+{
+    if (kernel->actor->kind == KIND_INTERRUPT) {
+        return 0;
+    }
+    return timeout == FOREVER ? UINT64_MAX : timeout;
+}
+
+static void
+put(Object *queue, size_t message)
+{
+    queue->queue.ring[(queue->queue.oldest + queue->count) % MAX_QUEUE_DEPTH] = message;
+    queue->count++;
+    if (queue->count > queue->queue.depthMax) {
+        queue->queue.depthMax = queue->count;
+    }
+}
+
+static size_t
+get(Object *queue)
+{
+    const size_t message = queue->queue.ring[queue->queue.oldest];
+    queue->queue.oldest = (queue->queue.oldest + 1) % MAX_QUEUE_DEPTH;
+    queue->count--;
+    return message;
+}
+
+void
+queueSend(Kernel *kernel, Object *queue, uint32_t timeout)
+{
+    const uint64_t ticks = timeoutField(kernel, timeout);
+    logEvent(kernel, EVENT_MSGQSEND,
+             FIELDS(queue->id, BUFFER_ADDRESS, MESSAGE_SIZE, ticks, NORMAL_MESSAGE));
+    queue->queue.sends++;
+    const size_t message = noteSend(kernel, queue);
+    const bool full = queue->count == queue->queue.capacity;
+    Context *receiver = full ? NULL : heapFirst(&queue->waiters);
+    if (!full && receiver == NULL) {
+        put(queue, message);
+        return;
+    }
+    logEvent(kernel, EVENT_OBJ_MSGSEND, FIELDS(queue->id));
+    if (full) {
+        kernel->cpu->task->outgoing = message;
+        schedulerPend(kernel, queue, timeout);
+    } else {
+        receiver->incoming = message;
+        schedulerWake(kernel, receiver, EVENT_WINDPENDQGET, ENDED_BY_OBJECT);
+    }
+    schedulerLeaveKernel(kernel);
+}
+
+void
+queueReceive(Kernel *kernel, Object *queue, uint32_t timeout)
+{
+    const uint64_t ticks = timeoutField(kernel, timeout);
+    logEvent(kernel, EVENT_MSGQRECEIVE, FIELDS(queue->id, BUFFER_ADDRESS, MESSAGE_SIZE, ticks));
+    queue->queue.receives++;
+    if (queue->count == 0) {
+        logEvent(kernel, EVENT_OBJ_MSGRECEIVE, FIELDS(queue->id));
+        schedulerPend(kernel, queue, timeout);
+        schedulerLeaveKernel(kernel);
+        return;
+    }
+    noteReceipt(kernel, get(queue), kernel->cpu->task);
+    Context *sender = heapFirst(&queue->waiters);
+    if (sender != NULL) {
+        put(queue, sender->outgoing);
+        logEvent(kernel, EVENT_OBJ_MSGRECEIVE, FIELDS(queue->id));
+        schedulerWake(kernel, sender, EVENT_WINDPENDQGET, ENDED_BY_OBJECT);
+        schedulerLeaveKernel(kernel);
+    }
+}

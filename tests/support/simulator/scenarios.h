@@ -1,0 +1,20 @@
+/* The workloads. Each fills a new kernel with objects, tasks and devices, and leaves a task ready.
+ */
+
+#ifndef WVRSIM_SCENARIOS_H
+#define WVRSIM_SCENARIOS_H
+
+#include "kernel.h"
+
+void scenarioSetUp(Kernel *kernel);
+
+/* workload.c */
+void addRandomWorkload(Kernel *kernel);
+
+/* For writing scenarios. A task that starts waiting is already blocked in its first step. */
+Context *addTask(Kernel *kernel, Program *program, bool startsWaiting);
+void addDevice(Kernel *kernel, Device device);
+void addWork(Program *program, uint32_t least, uint32_t most);
+void addDelay(Program *program, uint32_t least, uint32_t most);
+
+#endif
