@@ -3,6 +3,7 @@
  * message. Only the periodic ones give and send, so that work cannot multiply without end.
  */
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "scenarios.h"
@@ -28,6 +29,7 @@ typedef struct {
 static Object *
 member(const Workload *workload, Group group, size_t index)
 {
+    assert(group.count > 0);
     return workload->kernel->objects.items[group.first + index % group.count];
 }
 
@@ -222,28 +224,20 @@ addSpawner(const Workload *workload)
 }
 
 static void
-addDevices(const Workload *workload)
+addRandomDevice(const Workload *workload, uint32_t rank, Object *target)
 {
     Kernel *kernel = workload->kernel;
-    Object *const targets[MAX_DEVICES] = {
-        member(workload, workload->signals, 0),
-        member(workload, workload->queues, 0),
-        member(workload, workload->signals, 1),
-        NULL,
+    /* Only VxWorks 7 can log a level that does not fit into the record's id. */
+    const Device device = {
+        .level = 3 + rank * (kernel->options->os == 7 ? 400 : 4),
+        .cpu = rank / 2,
+        .leastInterval = 100,
+        .mostInterval = target != NULL ? 12000 : 5000,
+        .mostWork = 240 / (rank + 1),
+        .target = target,
+        .dueAt = clockCounts(&kernel->clock, randomBetween(workload->random, 0, 3000)),
     };
-    for (uint32_t i = 0; i < MAX_DEVICES; i++) {
-        /* Only VxWorks 7 can log a level that does not fit into the record's id. */
-        const Device device = {
-            .level = 3 + i * (kernel->options->os == 7 ? 400 : 4),
-            .cpu = i / 2,
-            .leastInterval = 100,
-            .mostInterval = targets[i] != NULL ? 12000 : 5000,
-            .mostWork = 240 / (i + 1),
-            .target = targets[i],
-            .dueAt = clockCounts(&kernel->clock, randomBetween(workload->random, 0, 3000)),
-        };
-        addDevice(kernel, device);
-    }
+    addDevice(kernel, device);
 }
 
 void
@@ -259,5 +253,8 @@ addRandomWorkload(Kernel *kernel)
     }
     addSupervisor(&workload);
     addSpawner(&workload);
-    addDevices(&workload);
+    addRandomDevice(&workload, 0, member(&workload, workload.signals, 0));
+    addRandomDevice(&workload, 1, member(&workload, workload.queues, 0));
+    addRandomDevice(&workload, 2, member(&workload, workload.signals, 1));
+    addRandomDevice(&workload, 3, NULL);
 }
