@@ -1,0 +1,86 @@
+#include "base/arena.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/platform.h"
+
+enum {
+    FIRST_REGION = 4 << 10,
+    LARGEST_REGION = 64 << 20,
+    REGION_GROWTH = 4,
+    PREFAULT_STEP = 256 << 10
+};
+
+typedef struct EbRegion {
+    struct EbRegion *older;
+    size_t size;
+    uint64_t bytes[];
+} EbRegion;
+
+static bool
+AddRegion(EbArena *arena, size_t needed)
+{
+    size_t size = arena->newest ? arena->newest->size * REGION_GROWTH : FIRST_REGION;
+    if (size > LARGEST_REGION) {
+        size = LARGEST_REGION;
+    }
+    if (size < needed) {
+        size = needed;
+    }
+    EbRegion *region = EbAllocate(arena->engine, sizeof *region + size, 1);
+    if (!region) {
+        return false;
+    }
+    region->older = arena->newest;
+    region->size = size;
+    arena->newest = region;
+    arena->used = 0;
+    arena->faulted = 0;
+    return true;
+}
+
+void *
+EbArenaAllocate(EbArena *arena, size_t size)
+{
+    size = (size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
+    if ((!arena->newest || arena->newest->size - arena->used < size) && !AddRegion(arena, size)) {
+        return NULL;
+    }
+    uint8_t *bytes = (uint8_t *)arena->newest->bytes;
+    void *block = bytes + arena->used;
+    arena->used += size;
+    while (arena->faulted < arena->used && arena->faulted + PREFAULT_STEP <= arena->newest->size) {
+        EbPrefault(bytes + arena->faulted, PREFAULT_STEP);
+        arena->faulted += PREFAULT_STEP;
+    }
+    return block;
+}
+
+void *
+EbArenaCopy(EbArena *arena, const void *bytes, size_t size)
+{
+    void *copy = EbArenaAllocate(arena, size);
+    return copy && size > 0 ? memcpy(copy, bytes, size) : copy;
+}
+
+char *
+EbArenaString(EbArena *arena, const char *text, size_t length)
+{
+    char *copy = EbArenaAllocate(arena, length + 1);
+    if (copy) {
+        memcpy(copy, text, length);
+        copy[length] = '\0';
+    }
+    return copy;
+}
+
+void
+EbArenaFree(EbArena *arena)
+{
+    while (arena->newest) {
+        EbRegion *region = arena->newest;
+        arena->newest = region->older;
+        EbFree(arena->engine, region);
+    }
+}

@@ -1,0 +1,129 @@
+/*
+ * The event base: events in log order, their contexts and types, and what the log says of itself.
+ * It knows no log format. A reader fills it, and may go on doing so: a published row never changes,
+ * and whatever is derived from rows catches up from a high-water mark when it is next needed.
+ */
+#ifndef EB_BASE_H
+#define EB_BASE_H
+
+#include "base/columns.h"
+#include "base/context.h"
+#include "base/source.h"
+
+enum { EB_MAX_CPUS = 1024 };
+
+typedef enum EbClockKind { EB_CLOCK_TIMER, EB_CLOCK_SEQUENCE, EB_CLOCK_NONE } EbClockKind;
+
+/* How much was logged: who ran; also why tasks wait; also the calls on kernel objects. */
+typedef enum EbLevel { EB_LEVEL_SWITCHES, EB_LEVEL_STATES, EB_LEVEL_OBJECTS } EbLevel;
+
+/* A record that describes the log, and is not an event. */
+typedef struct EbNote {
+    const EbType *type;
+    uint64_t locator;
+    EbTime time;
+} EbNote;
+
+typedef struct EbLogInfo {
+    const char *format;
+    const char *os;
+    EbValue board;
+    bool isBigEndian;
+    uint32_t cpus;
+    EbClockKind clock;
+    uint64_t frequency;
+    EbLevel level;
+    uint64_t records;
+    bool isComplete;
+    uint64_t damageOffset; /* where an incomplete log ends; its last warning says why */
+    EB_ARRAY(const char *) warnings;
+    EB_ARRAY(const char *) definitionFiles;
+    EB_ARRAY(EbNote) notes;
+} EbLogInfo;
+
+typedef struct EbBase {
+    EbEngine *engine;
+    EbLogInfo info;
+    EbContexts contexts;
+    EB_ARRAY(const EbType *) types; /* numbered as they are first seen; owned by their sources */
+    EB_ARRAY(EbSource *) sources;
+    EbArena arena;                  /* for the contexts' indexes, and strings */
+    struct EbObjects *objects;      /* see objects.h */
+    struct EbSelection *selections; /* see selection.h */
+    EbColumns columns;
+} EbBase;
+
+typedef struct EbEvent {
+    EbTime time;
+    uint64_t locator;
+    uint32_t context;
+    uint32_t type;
+    uint32_t state;
+} EbEvent;
+
+EbBase *EbBaseCreate(EbEngine *engine);
+void EbBaseDestroy(EbBase *base);
+
+/* For readers. */
+
+bool EbBaseAddSource(EbBase *base, EbSource *source);
+uint32_t EbBaseAddType(EbBase *base, const EbType *type);
+bool EbBaseWarn(EbBase *base, const char *format, ...) EB_PRINTF(2);
+
+/* Indexes and publishes the draft's new rows. Call it at the latest when the draft is full. */
+bool EbBasePublish(EbBase *base);
+
+/* For everything else. */
+
+static inline EbRow
+EbBaseCount(const EbBase *base)
+{
+    return base->columns.count;
+}
+
+static inline EbTime
+EbTimeAt(const EbBase *base, EbRow row)
+{
+    return (EbTime)EbColumnAt(&base->columns, EB_COLUMN_TIME, row);
+}
+
+static inline uint32_t
+EbContextAt(const EbBase *base, EbRow row)
+{
+    return (uint32_t)EbColumnAt(&base->columns, EB_COLUMN_CONTEXT, row);
+}
+
+static inline uint32_t
+EbStateAt(const EbBase *base, EbRow row)
+{
+    return (uint32_t)EbColumnAt(&base->columns, EB_COLUMN_STATE, row);
+}
+
+static inline EbEvent
+EbEventAt(const EbBase *base, EbRow row)
+{
+    return (EbEvent){EbTimeAt(base, row), EbColumnAt(&base->columns, EB_COLUMN_LOCATOR, row),
+                     EbContextAt(base, row),
+                     (uint32_t)EbColumnAt(&base->columns, EB_COLUMN_TYPE, row),
+                     EbStateAt(base, row)};
+}
+
+static inline const EbContext *
+EbContextOf(const EbBase *base, uint32_t context)
+{
+    return &base->contexts.all.items[context];
+}
+
+/* The time of the last event, or 0. */
+EbTime EbBaseEnd(const EbBase *base);
+
+/* The place in the list of the row nearest in time, the earlier on a tie. The list has rows. */
+size_t EbNearestPlace(const EbBase *base, const EbRowList *list, EbTime time);
+
+/* The number of events of each type. The caller frees the array. */
+uint64_t *EbCountTypes(const EbBase *base);
+
+/* Gives a lookup error unless the pattern matches something that occurs or is defined. */
+bool EbBaseKnows(const EbBase *base, EbVocabulary vocabulary, const char *pattern);
+
+#endif

@@ -1,0 +1,63 @@
+/*
+ * What every part of the engine shares: the latest error, the count of allocations, and the one
+ * thing that it asks of its host. There is one engine for each interpreter, and no global state.
+ *
+ * A function that can fail returns false or NULL, and leaves the reason in the engine.
+ */
+#ifndef EB_ENGINE_H
+#define EB_ENGINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define EB_PRINTF(formatIndex) __attribute__((format(printf, formatIndex, (formatIndex) + 1)))
+#define EB_RARELY(condition) __builtin_expect((condition), 0)
+#else
+#define EB_PRINTF(formatIndex)
+#define EB_RARELY(condition) (condition)
+#endif
+
+#define EB_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* No row, context, type or object. */
+#define EB_NONE UINT32_MAX
+
+/* The comments give an error's subject and detail. */
+typedef enum EbErrorKind {
+    EB_ERROR_MEMORY,
+    EB_ERROR_FORMAT,     /* the file, the byte offset */
+    EB_ERROR_DEFINITION, /* the file, the line */
+    EB_ERROR_LOOKUP,     /* the kind of name, the name */
+    EB_ERROR_LIMIT,      /* what is limited */
+    EB_ERROR_VALUE,      /* what was expected */
+    EB_ERROR_UNLOGGED,   /* what the log lacks */
+    EB_ERROR_HOST        /* a callback failed, and has told the host why */
+} EbErrorKind;
+
+typedef struct EbError {
+    EbErrorKind kind;
+    char subject[4096];
+    char detail[256];
+    char message[5120];
+} EbError;
+
+typedef struct EbEngine {
+    EbError error;
+    size_t liveAllocations;
+    uint64_t allocationsUntilFailure; /* for tests; 0 is never */
+    bool (*isLetterOrDigit)(uint32_t character);
+} EbEngine;
+
+void EbSetError(EbEngine *engine, EbErrorKind kind, const char *subject, const char *detail,
+                const char *format, ...) EB_PRINTF(5);
+
+/* For the errors whose detail is an offset or a line. */
+void EbSetErrorAt(EbEngine *engine, EbErrorKind kind, const char *file, uint64_t place,
+                  const char *format, ...) EB_PRINTF(5);
+
+#define EB_FAIL(...) (EbSetError(__VA_ARGS__), false)
+#define EB_FAIL_AT(...) (EbSetErrorAt(__VA_ARGS__), false)
+
+#endif

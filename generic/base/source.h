@@ -1,0 +1,89 @@
+/*
+ * Where events come from, as the base sees it: a source owns a log's bytes and the types that
+ * decode them. Each reader extends these two structures with its own. Sources are counted
+ * references, so that several bases can share one.
+ */
+#ifndef EB_SOURCE_H
+#define EB_SOURCE_H
+
+#include "base/value.h"
+
+typedef struct EbSource EbSource;
+
+typedef struct EbParameter {
+    const char *name;
+    int32_t offset;      /* from the locator, of a number that is always there; else -1 */
+    EbEncoding encoding; /* of such a number */
+} EbParameter;
+
+typedef struct EbType {
+    const EbSource *source;
+    uint64_t id;
+    const char *symbol;
+    const char *name;
+    const char *className;
+    bool isSearchable;
+    const EbParameter *parameters;
+    uint32_t parameterCount;
+    uint32_t objectParameter; /* the one that identifies a kernel object, or EB_NONE */
+    const char *objectKind;
+} EbType;
+
+typedef enum EbVocabulary { EB_TYPE_NAMES, EB_CLASS_NAMES, EB_PARAMETER_NAMES } EbVocabulary;
+
+typedef struct EbSourceMethods {
+    /* Decodes a parameter that has no offset. */
+    EbValue (*decode)(const EbType *type, uint64_t locator, uint32_t parameter);
+
+    /* Whether the pattern matches anything that the log could have held, though it does not. */
+    bool (*defines)(const EbSource *source, EbVocabulary vocabulary, const char *pattern);
+
+    void (*destroy)(EbSource *source);
+} EbSourceMethods;
+
+struct EbSource {
+    const EbSourceMethods *methods;
+    size_t references;
+};
+
+static inline void
+EbSourceRelease(EbSource *source)
+{
+    if (source && --source->references == 0) {
+        source->methods->destroy(source);
+    }
+}
+
+static inline EbValue
+EbParameterValue(const EbType *type, uint64_t locator, uint32_t index)
+{
+    const EbParameter *parameter = &type->parameters[index];
+    if (parameter->offset < 0) {
+        return type->source->methods->decode(type, locator, index);
+    }
+    const uint8_t *bytes = (const uint8_t *)(uintptr_t)locator + parameter->offset;
+    const EbEncoding encoding = parameter->encoding;
+    return encoding.kind == EB_VALUE_UNSIGNED
+               ? EbUnsignedValue(EbLoad(bytes, encoding.size, encoding.isBigEndian))
+               : EbDecodeNumber(bytes, encoding);
+}
+
+/* False if the event names no kernel object. */
+static inline bool
+EbObjectId(const EbType *type, uint64_t locator, uint64_t *id)
+{
+    if (type->objectParameter == EB_NONE) {
+        return false;
+    }
+    const EbValue value = EbParameterValue(type, locator, type->objectParameter);
+    *id = value.natural;
+    return value.kind != EB_VALUE_EMPTY;
+}
+
+/* The parameter's index, or EB_NONE. */
+uint32_t EbFindParameter(const EbType *type, const char *name);
+
+/* Whether the pattern is the type's number, or its name or symbol, or a glob that matches one. */
+bool EbTypeMatches(const EbType *type, const char *pattern);
+
+#endif

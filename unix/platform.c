@@ -1,0 +1,46 @@
+#include "base/platform.h"
+
+#include <dlfcn.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#if defined(MADV_HUGEPAGE) || defined(MADV_POPULATE_WRITE)
+/* Covers every page that the range touches: advice for less would split malloc's mapping. */
+static void
+Advise(void *start, size_t size, int advice)
+{
+    const size_t lead = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+    (void)madvise((void *)((uintptr_t)start - lead), size + lead, advice);
+}
+#endif
+
+void
+EbPreferHugePages(void *start, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    Advise(start, size, MADV_HUGEPAGE);
+#else
+    (void)start;
+    (void)size;
+#endif
+}
+
+void
+EbPrefault(void *start, size_t size)
+{
+#ifdef MADV_POPULATE_WRITE
+    Advise(start, size, MADV_POPULATE_WRITE);
+#else
+    (void)start;
+    (void)size;
+#endif
+}
+
+const char *
+EbLibraryFile(void)
+{
+    static const char inThisLibrary = 0;
+    Dl_info info;
+    return dladdr(&inThisLibrary, &info) ? info.dli_fname : NULL;
+}
