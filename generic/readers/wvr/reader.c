@@ -1,0 +1,351 @@
+#include "readers/wvr/reader.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "readers/sniff.h"
+#include "readers/wvr/kernel.h"
+#include "readers/wvr/records.h"
+
+enum { IS_64_BIT = 0x4000, REVISION_END = 6, CAUSE_SPACE = 512 };
+
+typedef enum Stage { AT_START, IN_HEADER, IN_EVENTS, ENDED } Stage;
+
+struct EbWvrReader {
+    EbBase *base;
+    EbWvrSource *source;
+    const char *file;
+    EbWvrDefine *define;
+    void *clientData;
+    Stage stage;
+    const char *loss;
+    EbWvrCutter cutter;
+    EbWvrKernel kernel;
+};
+
+EbWvrReader *
+EbWvrReaderCreate(EbBase *base, const char *file, EbWvrDefine *define, void *clientData)
+{
+    EbWvrReader *reader = EbAllocateZeroed(base->engine, 1, sizeof *reader);
+    if (!reader) {
+        return NULL;
+    }
+    reader->kernel.base = reader->base = base;
+    reader->kernel.source = reader->source = EbWvrSourceCreate(base->engine);
+    reader->file = file;
+    reader->define = define;
+    reader->clientData = clientData;
+    if (!EbWvrCutterInit(&reader->cutter, base, reader->source) || !reader->source ||
+        !EbBaseAddSource(base, &reader->source->source)) {
+        EbWvrReaderDestroy(reader);
+        return NULL;
+    }
+    return reader;
+}
+
+void
+EbWvrReaderDestroy(EbWvrReader *reader)
+{
+    if (reader) {
+        EbWvrKernelFree(&reader->kernel);
+        EbWvrCutterFree(&reader->cutter);
+        EbSourceRelease(reader->source ? &reader->source->source : NULL);
+        EbFree(reader->base->engine, reader);
+    }
+}
+
+static bool
+CheckSize(const EbWvrReader *reader, uint64_t size)
+{
+    return size <= EB_MAX_LOG_BYTES || EB_FAIL(reader->base->engine, EB_ERROR_LIMIT, "bytes", NULL,
+                                               "%s: the log is larger than %" PRIu64 " GiB",
+                                               reader->file, EB_MAX_LOG_BYTES >> 30);
+}
+
+bool
+EbWvrExpect(EbWvrReader *reader, uint64_t size)
+{
+    reader->source->bytes.expectedSize = size;
+    return CheckSize(reader, size);
+}
+
+static bool
+ReadRevision(EbWvrReader *reader, const uint8_t *bytes)
+{
+    EbWvrTarget *target = &reader->source->target;
+    target->revision = EbLoad32(bytes + 2, target->isBigEndian);
+    const uint32_t system = target->revision >> 16;
+    const uint32_t low = target->revision & 0xffff;
+    if (system == 0xb0b0 && (low == 1 || low == 2 || low == 5)) {
+        target->major = 5;
+        reader->base->info.os = low == 5 ? "VxWorks 5.5" : "VxWorks 5.x";
+    } else if (system >= 0xb1c0 && system <= 0xb1c2) {
+        target->major = system == 0xb1c2 ? 7 : 6;
+        reader->base->info.os = system == 0xb1c2 ? "VxWorks 7" : "VxWorks 6.9";
+    } else {
+        const char *name = system == 0xcdcd                       ? "VxWorks AE"
+                           : system >= 0xb1b1 && system <= 0xb1b5 ? "VxWorks 6.0 to 6.8"
+                                                                  : "an unknown system";
+        return EB_FAIL_AT(reader->base->engine, EB_ERROR_FORMAT, reader->file, 2,
+                          "%s: this is a log of %s, revision 0x%08" PRIx32 ", which cannot be "
+                          "read: it must be of VxWorks 5.x, 6.9 or 7",
+                          reader->file, name, target->revision);
+    }
+    target->wordSize = target->major > 5 && low & IS_64_BIT ? 8 : 4;
+    return true;
+}
+
+static bool
+Identify(EbWvrReader *reader)
+{
+    EbEngine *engine = reader->base->engine;
+    const uint8_t *bytes = reader->source->bytes.unread;
+    const size_t length = bytes ? (size_t)(reader->source->bytes.end - bytes) : 0;
+    if (length == 0) {
+        return EB_FAIL_AT(engine, EB_ERROR_FORMAT, reader->file, 0, "%s: %s", reader->file,
+                          reader->loss ? reader->loss : "the file is empty");
+    }
+    const bool isBigEndian = EbLoad16(bytes, true) == WVR_CONFIG;
+    if (!isBigEndian && EbLoad16(bytes, false) != WVR_CONFIG) {
+        return EB_FAIL_AT(engine, EB_ERROR_FORMAT, reader->file, 0,
+                          "%s: this is not a VxWorks event log: it looks like %s", reader->file,
+                          EbSniff(bytes, length));
+    }
+    if (length < REVISION_END) {
+        return EB_FAIL_AT(engine, EB_ERROR_FORMAT, reader->file, 0,
+                          "%s: the log is cut off inside its first record", reader->file);
+    }
+    reader->source->target.isBigEndian = reader->base->info.isBigEndian = isBigEndian;
+    reader->base->info.format = "wvr";
+    reader->base->info.level = EB_LEVEL_STATES;
+    return ReadRevision(reader, bytes);
+}
+
+static bool
+Define(EbWvrReader *reader)
+{
+    EbBase *base = reader->base;
+    EbDefinitionStack *stack = &reader->source->definitions;
+    if (!reader->define(reader->clientData, reader->source->target.revision, stack) ||
+        !EbWvrCheckLayouts(reader->source)) {
+        return false;
+    }
+    for (size_t i = 0; i < stack->count; i++) {
+        const EbDefinitionFile *file = stack->items[i];
+        if (file->isOnDisk && !EB_PUSH(base->engine, &base->info.definitionFiles, file->name)) {
+            return false;
+        }
+        for (size_t j = 0; file->isOnDisk && j < file->warnings.count; j++) {
+            if (!EB_PUSH(base->engine, &base->info.warnings, file->warnings.items[j])) {
+                return false;
+            }
+        }
+    }
+    if (!EbFindLayout(stack, WVR_CONFIG) || !EbFindLayout(stack, WVR_STATE_CHANGE)) {
+        return EB_FAIL_AT(base->engine, EB_ERROR_FORMAT, reader->file, 0,
+                          "%s: the built-in event definitions of %s were not found", reader->file,
+                          base->info.os);
+    }
+    if (!EbWvrLearnShape(&reader->cutter, WVR_STATE_CHANGE)) {
+        return false;
+    }
+    reader->kernel.stateChangeType = reader->cutter.shapes[WVR_STATE_CHANGE].type;
+    return true;
+}
+
+/* Says why the log ends at the first unread byte, or nothing if that is just where it ends. */
+static void
+DescribeStop(const EbWvrReader *reader, EbWvrStop stop, char cause[CAUSE_SPACE])
+{
+    const EbBytes *bytes = &reader->source->bytes;
+    const uint64_t offset = EbBytesOffset(bytes, bytes->unread);
+    const unsigned id = EbLoad16(bytes->unread, reader->source->target.isBigEndian);
+    *cause = '\0';
+    if (stop == WVR_UNKNOWN_ID) {
+        snprintf(cause, CAUSE_SPACE,
+                 "the record at byte %" PRIu64
+                 " has the unknown id %u, so the rest is not read; if "
+                 "the event is your own, define it in a .e file, as in \"wvEvent MY_EVENT %u {} "
+                 "{UINT32 value}\", and load that with -definitions",
+                 offset, id, id);
+    } else if (stop == WVR_LONG_FIELD) {
+        snprintf(cause, CAUSE_SPACE,
+                 "the record at byte %" PRIu64 " (id %u) gives a length above the limit of %d MiB, "
+                 "so the rest is not read",
+                 offset, id, WVR_MAX_FIELD_BYTES >> 20);
+    } else if (stop == WVR_LATE_TIME) {
+        snprintf(cause, CAUSE_SPACE,
+                 "the time passes 2^63 ns at byte %" PRIu64 ", so the rest is not read", offset);
+    } else if (reader->loss) {
+        snprintf(cause, CAUSE_SPACE, "%s; the log is read up to byte %" PRIu64, reader->loss,
+                 offset);
+    } else if (stop == WVR_ONLY_ZEROS) {
+        snprintf(cause, CAUSE_SPACE, "the log is padded with zeros from byte %" PRIu64, offset);
+    } else if (bytes->unread < bytes->end) {
+        snprintf(cause, CAUSE_SPACE, "the log is cut off inside the record at byte %" PRIu64,
+                 offset);
+    }
+}
+
+static bool
+EndAt(EbWvrReader *reader, const uint8_t *address, const char *cause)
+{
+    EbBase *base = reader->base;
+    reader->stage = ENDED;
+    if (reader->cutter.heldCount > 0 &&
+        !EbBaseWarn(base,
+                    "time was held at %" PRIu64 " of the records, where a stamp above the timer's "
+                    "period would have turned it back",
+                    reader->cutter.heldCount)) {
+        return false;
+    }
+    if (!*cause) {
+        return true;
+    }
+    base->info.isComplete = false;
+    base->info.damageOffset = EbBytesOffset(&reader->source->bytes, address);
+    return EbBaseWarn(base, "%s", cause);
+}
+
+static bool
+EndAtKernelDamage(EbWvrReader *reader, const uint8_t *address)
+{
+    char cause[CAUSE_SPACE];
+    snprintf(cause, sizeof cause, "the record at byte %" PRIu64 " %s, so the rest is not read",
+             EbBytesOffset(&reader->source->bytes, address), reader->kernel.damage);
+    return EndAt(reader, address, cause);
+}
+
+static bool
+EndAtStop(EbWvrReader *reader, EbWvrStop stop)
+{
+    char cause[CAUSE_SPACE];
+    DescribeStop(reader, stop, cause);
+    return EndAt(reader, reader->source->bytes.unread, cause);
+}
+
+static bool
+EndsTheLog(EbWvrStop stop, bool isAtEnd)
+{
+    return stop != WVR_GO_ON && (isAtEnd || (stop != WVR_NEEDS_MORE && stop != WVR_ONLY_ZEROS));
+}
+
+/* A header that is damaged before it has set the clock leaves nothing to keep. */
+static bool
+FailInHeader(const EbWvrReader *reader, EbWvrStop stop)
+{
+    EbEngine *engine = reader->base->engine;
+    char cause[CAUSE_SPACE];
+    DescribeStop(reader, stop, cause);
+    if (*cause && engine->error.kind == EB_ERROR_FORMAT) {
+        EbSetErrorAt(engine, EB_ERROR_FORMAT, reader->file,
+                     EbBytesOffset(&reader->source->bytes, reader->source->bytes.unread),
+                     "%s: the header gives no usable timer, and %s", reader->file, cause);
+    }
+    return false;
+}
+
+static bool
+ReadHeader(EbWvrReader *reader, bool isAtEnd)
+{
+    EbWvrCutter *cutter = &reader->cutter;
+    EbWvrStop stop = EbWvrCutHeader(cutter);
+    if (stop == WVR_FAILED || (stop != WVR_GO_ON && !EndsTheLog(stop, isAtEnd))) {
+        return stop != WVR_FAILED;
+    }
+    if (!EbWvrStart(&reader->kernel, &cutter->clock, cutter->batch.items, cutter->batch.count,
+                    reader->file)) {
+        return stop != WVR_GO_ON && FailInHeader(reader, stop);
+    }
+    reader->base->info.records = cutter->batch.count;
+    reader->stage = IN_EVENTS;
+    if (EbWvrPassHeader(cutter) == WVR_LATE_TIME) {
+        stop = WVR_LATE_TIME;
+    }
+    if (stop != WVR_GO_ON) {
+        return EndAtStop(reader, stop);
+    }
+    return !reader->kernel.damage[0] || EndAtKernelDamage(reader, reader->source->bytes.unread);
+}
+
+static bool
+ApplyTimed(EbWvrReader *reader)
+{
+    EbWvrCutter *cutter = &reader->cutter;
+    const EbWvrRecord *records = cutter->batch.items;
+    size_t applied;
+    if (!EbWvrApply(&reader->kernel, records, cutter->timed, &applied)) {
+        return false;
+    }
+    reader->base->info.records += applied;
+    if (applied == cutter->timed) {
+        EbWvrDropTimed(cutter);
+        return true;
+    }
+    for (size_t i = applied; i < cutter->timed; i++) {
+        cutter->heldCount -= (records[i].shape.flags & WVR_WAS_HELD) != 0;
+    }
+    return EndAtKernelDamage(reader, EbWvrRecordStart(&records[applied]));
+}
+
+static bool
+ReadEvents(EbWvrReader *reader, bool isAtEnd)
+{
+    EbWvrStop stop = WVR_GO_ON;
+    while (stop == WVR_GO_ON && reader->stage == IN_EVENTS) {
+        stop = EbWvrCut(&reader->cutter, isAtEnd);
+        if (EndsTheLog(stop, isAtEnd)) {
+            EbWvrTimeTheRest(&reader->cutter);
+        }
+        if (stop == WVR_FAILED || !ApplyTimed(reader)) {
+            return false;
+        }
+    }
+    if (reader->stage == IN_EVENTS && EndsTheLog(stop, isAtEnd) && !EndAtStop(reader, stop)) {
+        return false;
+    }
+    return EbBasePublish(reader->base);
+}
+
+static bool
+Read(EbWvrReader *reader, bool isAtEnd)
+{
+    const EbBytes *bytes = &reader->source->bytes;
+    if (reader->stage == AT_START && (isAtEnd || bytes->end - bytes->unread >= EB_SNIFFED_BYTES)) {
+        if (!Identify(reader) || !Define(reader)) {
+            return false;
+        }
+        reader->stage = IN_HEADER;
+    }
+    if (reader->stage == IN_HEADER && !ReadHeader(reader, isAtEnd)) {
+        return false;
+    }
+    return reader->stage != IN_EVENTS || ReadEvents(reader, isAtEnd);
+}
+
+uint8_t *
+EbWvrReserve(EbWvrReader *reader, size_t *size)
+{
+    return EbBytesReserve(&reader->source->bytes, size);
+}
+
+bool
+EbWvrPush(EbWvrReader *reader, size_t size)
+{
+    EbBytes *bytes = &reader->source->bytes;
+    EbBytesCommit(bytes, size);
+    return CheckSize(reader, EbBytesOffset(bytes, bytes->end)) && Read(reader, false);
+}
+
+bool
+EbWvrHasEnded(const EbWvrReader *reader)
+{
+    return reader->stage == ENDED;
+}
+
+bool
+EbWvrFinish(EbWvrReader *reader, const char *loss)
+{
+    reader->loss = loss;
+    return Read(reader, true);
+}

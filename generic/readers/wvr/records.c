@@ -1,0 +1,305 @@
+#include "readers/wvr/records.h"
+
+#include <inttypes.h>
+
+enum {
+    BATCH_RECORDS = 512, /* with the draft's rows, these stay in the nearest caches */
+    MOST_UNTIMED = 1000000,
+    ID_SIZE = 2,
+    HEAD_SIZE = 6 /* an id and a stamp */
+};
+
+bool
+EbWvrCutterInit(EbWvrCutter *cutter, EbBase *base, EbWvrSource *source)
+{
+    cutter->base = base;
+    cutter->source = source;
+    cutter->shapes = EbAllocateZeroed(base->engine, UINT16_MAX + 1, sizeof *cutter->shapes);
+    return cutter->shapes != NULL;
+}
+
+void
+EbWvrCutterFree(EbWvrCutter *cutter)
+{
+    EbFree(cutter->base->engine, cutter->shapes);
+    EbFree(cutter->base->engine, cutter->batch.items);
+}
+
+bool
+EbWvrLearnShape(EbWvrCutter *cutter, uint16_t id)
+{
+    EbWvrSource *source = cutter->source;
+    const EbDefinition *entry = EbFindDefinition(&source->definitions, id);
+    const EbWvrType *type = EbWvrTypeCreate(source, id, (uint64_t)id - entry->firstId);
+    if (!type) {
+        return false;
+    }
+    EbWvrShape shape = EbWvrShapeOf(&source->target, type);
+    if (id < WVR_FIRST_EVENT) {
+        source->controlTypes[id] = type;
+        shape.type = id;
+    } else {
+        shape.type = EbBaseAddType(cutter->base, &type->type);
+    }
+    if (shape.type == EB_NONE) {
+        return false;
+    }
+    /* A header does not tell the two higher levels apart. */
+    if (id >= WVR_FIRST_CALL && id <= WVR_LAST_CALL &&
+        cutter->base->info.level == EB_LEVEL_STATES) {
+        cutter->base->info.level = EB_LEVEL_OBJECTS;
+    }
+    cutter->shapes[id] = shape;
+    return true;
+}
+
+/* Remembers how far it has looked, so that long padding is read once however it arrives. */
+static size_t
+CountZeros(EbWvrCutter *cutter, const uint8_t *start)
+{
+    const EbBytes *bytes = &cutter->source->bytes;
+    const uint64_t offset = EbBytesOffset(bytes, start);
+    const uint8_t *at = start + (cutter->zerosEnd > offset ? cutter->zerosEnd - offset : 0);
+    while (at < bytes->end && *at == 0) {
+        at++;
+    }
+    cutter->zerosEnd = offset + (size_t)(at - start);
+    return (size_t)(at - start);
+}
+
+/* Zeros make a well-formed EVENT_BEGIN, but no target writes one. */
+static bool
+WarnOfZeros(EbWvrCutter *cutter, const uint8_t *start, size_t zeros)
+{
+    cutter->hasWarnedOfZeros = true;
+    return EbBaseWarn(cutter->base,
+                      "%zu zeros at byte %" PRIu64 " are read as empty records; events may be "
+                      "missing there",
+                      zeros, EbBytesOffset(&cutter->source->bytes, start));
+}
+
+/* The slow way to a record's size, for a new id, a size that varies, or the end of the bytes. */
+static EbWvrStop
+Measure(EbWvrCutter *cutter, const uint8_t *start, size_t *size)
+{
+    const EbWvrSource *source = cutter->source;
+    const size_t left = (size_t)(source->bytes.end - start);
+    const uint16_t id = EbLoad16(start, source->target.isBigEndian);
+    const size_t zeros = id == WVR_BEGIN ? CountZeros(cutter, start) : 0;
+    if (left < ID_SIZE || zeros == left) {
+        return left > 0 && zeros == left ? WVR_ONLY_ZEROS : WVR_NEEDS_MORE;
+    }
+    if (!(cutter->shapes[id].flags & WVR_IS_SEEN)) {
+        if (!EbFindLayout(&source->definitions, id)) {
+            return WVR_UNKNOWN_ID;
+        }
+        if (!EbWvrLearnShape(cutter, id)) {
+            return WVR_FAILED;
+        }
+    }
+    const EbWvrType *type = id < WVR_FIRST_EVENT
+                                ? source->controlTypes[id]
+                                : EbWvrTypeOf(cutter->base->types.items[cutter->shapes[id].type]);
+    const size_t head = type->layout->isStamped ? HEAD_SIZE : ID_SIZE;
+    if (left < head) {
+        return WVR_NEEDS_MORE;
+    }
+    EbWvrWalk walk = {.target = &source->target, .at = start + head, .left = left - head};
+    const EbWvrFit fit = EbWvrPass(&walk, type->layout, type->layout->argumentCount);
+    if (fit != WVR_FITS) {
+        return fit == WVR_CUT ? WVR_NEEDS_MORE : WVR_LONG_FIELD;
+    }
+    *size = (size_t)(walk.at - start);
+    if (zeros >= *size && !cutter->hasWarnedOfZeros && !WarnOfZeros(cutter, start, zeros)) {
+        return WVR_FAILED;
+    }
+    return WVR_GO_ON;
+}
+
+/* Records wait in the batch for the header's end or for a stamp, but not without limit. */
+static bool
+MakeRoom(EbWvrCutter *cutter, size_t count)
+{
+    if (cutter->batch.count > MOST_UNTIMED) {
+        return EB_FAIL(cutter->base->engine, EB_ERROR_LIMIT, "unstamped", NULL,
+                       "the log has more than %d records in its header, or in a row without a time "
+                       "stamp, at byte %" PRIu64,
+                       MOST_UNTIMED,
+                       EbBytesOffset(&cutter->source->bytes, cutter->source->bytes.unread));
+    }
+    return EB_RESERVE(cutter->base->engine, &cutter->batch, count);
+}
+
+EbWvrStop
+EbWvrCutHeader(EbWvrCutter *cutter)
+{
+    EbBytes *bytes = &cutter->source->bytes;
+    for (;;) {
+        const uint16_t id = EbLoad16(bytes->unread, cutter->source->target.isBigEndian);
+        if (bytes->end - bytes->unread >= ID_SIZE && id >= WVR_FIRST_EVENT) {
+            return WVR_GO_ON;
+        }
+        size_t size = 0;
+        const EbWvrStop stop = Measure(cutter, bytes->unread, &size);
+        if (stop != WVR_GO_ON || !MakeRoom(cutter, 1)) {
+            return stop == WVR_GO_ON ? WVR_FAILED : stop;
+        }
+        const EbWvrShape shape = cutter->shapes[id];
+        cutter->batch.items[cutter->batch.count++] = (EbWvrRecord){
+            bytes->unread + (shape.flags & WVR_IS_STAMPED ? HEAD_SIZE : ID_SIZE), 0, shape};
+        bytes->unread += size;
+    }
+}
+
+EbWvrStop
+EbWvrPassHeader(EbWvrCutter *cutter)
+{
+    const size_t count = cutter->batch.count;
+    cutter->batch.count = 0;
+    for (const EbWvrRecord *record = cutter->batch.items; record < cutter->batch.items + count;
+         record++) {
+        if (record->shape.flags & WVR_IS_STAMPED) {
+            const uint8_t *start = EbWvrRecordStart(record);
+            const uint32_t stamp = EbLoad32(start + ID_SIZE, cutter->source->target.isBigEndian);
+            if (!cutter->clock.isStarted) {
+                EbWvrClockStart(&cutter->clock, stamp);
+            }
+            cutter->heldCount += !EbWvrClockAdvance(&cutter->clock, stamp, false);
+            if (EbWvrClockTime(&cutter->clock) > INT64_MAX) {
+                return WVR_LATE_TIME;
+            }
+            cutter->lastTime = (EbTime)EbWvrClockTime(&cutter->clock);
+        }
+    }
+    return WVR_GO_ON;
+}
+
+/* Whether the record at `next` is a tick with a stamp no lower than this. */
+static inline bool
+IsTickAfter(const uint8_t *next, const uint8_t *end, uint32_t stamp, bool isBigEndian)
+{
+    return end - next >= HEAD_SIZE && EbLoad16(next, isBigEndian) == WVR_TICK &&
+           EbLoad32(next + ID_SIZE, isBigEndian) >= stamp;
+}
+
+/* Sets the time of a stamped record that ends at `next`. */
+static inline EbWvrStop
+Stamp(EbWvrClock *clock, EbWvrRecord *record, const uint8_t *next, const uint8_t *end, bool isAtEnd,
+      bool isBigEndian)
+{
+    const uint32_t stamp = EbLoad32(record->fields - sizeof stamp, isBigEndian);
+    bool startsTick = record->shape.flags & WVR_IS_TICK;
+    if (clock->awaitsRestart && record->shape.flags & WVR_IS_ENTRY) {
+        if (end - next < HEAD_SIZE && !isAtEnd) {
+            return WVR_NEEDS_MORE;
+        }
+        startsTick = IsTickAfter(next, end, stamp, isBigEndian);
+    }
+    if (EB_RARELY(!clock->isStarted)) {
+        EbWvrClockStart(clock, stamp);
+    }
+    if (!EbWvrClockAdvance(clock, stamp, startsTick)) {
+        record->shape.flags |= WVR_WAS_HELD;
+    }
+    if (record->shape.flags & WVR_IS_TICK) {
+        EbWvrClockTick(clock);
+    }
+    const uint64_t time = EbWvrClockTime(clock);
+    record->time = (EbTime)time;
+    return EB_RARELY(time > INT64_MAX) ? WVR_LATE_TIME : WVR_GO_ON;
+}
+
+/* A record with no stamp takes the time of the next one that has one. */
+static void
+TimeUnstamped(EbWvrCutter *cutter, size_t firstNew)
+{
+    EbWvrRecord *records = cutter->batch.items;
+    size_t timed = cutter->batch.count;
+    while (timed > firstNew && !(records[timed - 1].shape.flags & WVR_IS_STAMPED)) {
+        timed--;
+    }
+    if (timed == firstNew) {
+        return;
+    }
+    EbTime time = 0;
+    uint64_t held = 0;
+    for (size_t i = timed; i-- > 0;) {
+        time = records[i].shape.flags & WVR_IS_STAMPED ? records[i].time : time;
+        records[i].time = time;
+        held += (records[i].shape.flags & WVR_WAS_HELD) != 0;
+    }
+    cutter->timed = timed;
+    cutter->lastTime = records[timed - 1].time;
+    cutter->heldCount += held;
+}
+
+static inline EbWvrStop
+CutBatch(EbWvrCutter *cutter, bool isAtEnd, bool isBigEndian)
+{
+    const EbWvrShape *shapes = cutter->shapes;
+    const uint8_t *at = cutter->source->bytes.unread;
+    const uint8_t *const end = cutter->source->bytes.end;
+    EbWvrRecord *record = cutter->batch.items + cutter->batch.count;
+    const EbWvrRecord *const full = record + BATCH_RECORDS;
+    EbWvrClock clock = cutter->clock;
+    EbWvrStop stop = WVR_GO_ON;
+
+    for (; record < full; record++) {
+        const EbWvrShape *shape = &shapes[EbLoad16(at, isBigEndian)];
+        size_t size = shape->size;
+        if (EB_RARELY(size - 1 >= (size_t)(end - at))) {
+            size_t measured = 0;
+            stop = Measure(cutter, at, &measured);
+            if (stop != WVR_GO_ON) {
+                break;
+            }
+            size = measured;
+        }
+        *record = (EbWvrRecord){at + ID_SIZE, 0, *shape};
+        if (shape->flags & WVR_IS_STAMPED) {
+            record->fields = at + HEAD_SIZE;
+            stop = Stamp(&clock, record, at + size, end, isAtEnd, isBigEndian);
+            if (stop != WVR_GO_ON) {
+                break;
+            }
+        }
+        at += size;
+    }
+    cutter->clock = clock;
+    cutter->source->bytes.unread = at;
+    cutter->batch.count = (size_t)(record - cutter->batch.items);
+    return stop;
+}
+
+EbWvrStop
+EbWvrCut(EbWvrCutter *cutter, bool isAtEnd)
+{
+    const size_t firstNew = cutter->batch.count;
+    if (!MakeRoom(cutter, BATCH_RECORDS)) {
+        return WVR_FAILED;
+    }
+    /* Two calls, for a loop that is compiled for each byte order. */
+    const EbWvrStop stop = cutter->source->target.isBigEndian ? CutBatch(cutter, isAtEnd, true)
+                                                              : CutBatch(cutter, isAtEnd, false);
+    TimeUnstamped(cutter, firstNew);
+    return stop;
+}
+
+void
+EbWvrTimeTheRest(EbWvrCutter *cutter)
+{
+    for (; cutter->timed < cutter->batch.count; cutter->timed++) {
+        cutter->batch.items[cutter->timed].time = cutter->lastTime;
+    }
+}
+
+void
+EbWvrDropTimed(EbWvrCutter *cutter)
+{
+    if (cutter->timed > 0) {
+        cutter->batch.count -= cutter->timed;
+        memmove(cutter->batch.items, cutter->batch.items + cutter->timed,
+                cutter->batch.count * sizeof *cutter->batch.items);
+        cutter->timed = 0;
+    }
+}
