@@ -1,0 +1,51 @@
+AC_INIT([eventbase], [1.0])
+AC_CONFIG_SRCDIR([generic/tcl/package.c])
+
+# The loader's column loops count on being turned into vector code.
+: ${CFLAGS='-O3 -g'}
+AC_PROG_CC
+
+AC_ARG_WITH([tcl], [AS_HELP_STRING([--with-tcl=DIR], [the folder that holds tclConfig.sh])])
+AC_ARG_VAR([TCLSH], [the tclsh that goes with that Tcl])
+
+AC_MSG_CHECKING([for tclConfig.sh])
+AS_CASE([$with_tcl], [''|yes], [
+    with_tcl=
+    shell_lib=$(echo 'puts [[::tcl::pkgconfig get libdir,runtime]]/tcl[[info tclversion]]' |
+        ${TCLSH:-tclsh} 2>/dev/null)
+    for folder in "$shell_lib" "${shell_lib%/*}" /usr/lib/tcl8.6 /usr/local/lib/tcl8.6 \
+            /usr/local/lib /usr/lib64 /usr/lib; do
+        AS_IF([test -f "$folder/tclConfig.sh"], [with_tcl=$folder; break])
+    done])
+with_tcl=${with_tcl%/tclConfig.sh}
+AS_IF([test -f "$with_tcl/tclConfig.sh"], [AC_MSG_RESULT([$with_tcl])], [
+    AC_MSG_RESULT([no])
+    AC_MSG_ERROR([no tclConfig.sh: install tcl8.6-dev, or name its folder with --with-tcl])])
+. "$with_tcl/tclConfig.sh"
+AS_CASE([$TCL_VERSION], [[8.[0-5]]], [AC_MSG_ERROR([Tcl $TCL_VERSION is too old: it must be 8.6])])
+
+AC_PATH_PROGS([TCLSH], [tclsh$TCL_VERSION tclsh], [], [$TCL_EXEC_PREFIX/bin$PATH_SEPARATOR$PATH])
+AS_IF([test -z "$TCLSH"], [AC_MSG_ERROR([no tclsh$TCL_VERSION: name it with TCLSH=])])
+
+AC_CHECK_HEADER([zlib.h], [], [AC_MSG_ERROR([no zlib.h, which Tcl uses too: install zlib1g-dev])])
+AC_SEARCH_LIBS([inflate], [z], [], [AC_MSG_ERROR([no zlib: install zlib1g-dev])])
+AC_SEARCH_LIBS([dladdr], [dl])
+AC_CHECK_PROGS([DTPLITE], [dtplite])
+
+# Where tclsh looks by itself, if it looks anywhere under this prefix.
+AS_IF([test "$prefix" = NONE], [prefix=$ac_default_prefix])
+tcldir='${libdir}'
+AS_IF([test "$libdir" = '${exec_prefix}/lib' && test "$exec_prefix" = NONE], [
+    for folder in $(echo 'puts [[join $tcl_pkgPath]]' | "$TCLSH"); do
+        AS_CASE([$folder], ["$prefix"/lib*], [[tcldir='${prefix}'${folder#"$prefix"}; break]])
+    done])
+
+AC_SUBST([tcldir])
+AC_SUBST([TCL_INCLUDE_SPEC])
+AC_SUBST([TCL_STUB_LIB_SPEC])
+AC_SUBST([TCL_SHLIB_SUFFIX])
+AC_CONFIG_FILES([Makefile pkgIndex.tcl])
+AC_OUTPUT
+
+AS_IF([test -z "$DTPLITE" && test ! -d "$srcdir/man"],
+    [AC_MSG_NOTICE([the manual pages are left out, for want of dtplite (in tcllib)])])

@@ -1,0 +1,127 @@
+/*
+ * The command of a base: what the log is, and what is in it.
+ */
+#include "tcl/handle.h"
+
+static int
+Destroy(const EbCall *call)
+{
+    if (call->handle->token) {
+        Tcl_DeleteCommandFromToken(call->interp, call->handle->token);
+    }
+    return TCL_OK;
+}
+
+static int
+Events(const EbCall *call)
+{
+    return EbReturnInteger(call, EbBaseCount(call->base));
+}
+
+static int
+Header(const EbCall *call)
+{
+    const EbLogInfo *info = &call->base->info;
+    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
+    for (size_t i = 0; list && i < info->notes.count; i++) {
+        list = EbListAppend(list, EbDescribeNote(call->handle, &info->notes.items[i]));
+    }
+    return EbReturn(call->package, list);
+}
+
+static Tcl_Obj *
+ListOfStrings(const EbPackage *package, const char *const *strings, size_t count)
+{
+    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
+    for (size_t i = 0; i < count; i++) {
+        Tcl_ListObjAppendElement(NULL, list, EbNewString(package, strings[i]));
+    }
+    return list;
+}
+
+static int
+Info(const EbCall *call)
+{
+    static const char *const clocks[] = {"timer", "sequence", "none"};
+    static const char *const levels[] = {"switches", "states", "objects"};
+    EbPackage *package = call->package;
+    const EbLogInfo *info = &call->base->info;
+    Tcl_Obj *board = EbNewValue(package, &info->board);
+    if (!board) {
+        return EbTclError(package);
+    }
+    Tcl_Obj *dict = Tcl_NewDictObj();
+    EbDictSet(dict, "format", EbNewString(package, info->format));
+    EbDictSet(dict, "os", EbNewString(package, info->os));
+    EbDictSet(dict, "board", board);
+    EbDictSet(dict, "byteOrder",
+              EbNewString(package, info->isBigEndian ? "bigEndian" : "littleEndian"));
+    EbDictSet(dict, "cpus", EbNewUnsigned(info->cpus));
+    EbDictSet(dict, "clock", EbNewString(package, clocks[info->clock]));
+    EbDictSet(dict, "frequency", EbNewUnsigned(info->frequency));
+    EbDictSet(dict, "level", EbNewString(package, levels[info->level]));
+    EbDictSet(dict, "records", EbNewUnsigned(info->records));
+    EbDictSet(dict, "events", EbNewUnsigned(EbBaseCount(call->base)));
+    EbDictSet(dict, "complete", EbNewUnsigned(info->isComplete));
+    EbDictSet(dict, "warnings", ListOfStrings(package, info->warnings.items, info->warnings.count));
+    EbDictSet(dict, "definitions",
+              ListOfStrings(package, info->definitionFiles.items, info->definitionFiles.count));
+    return EbReturn(package, dict);
+}
+
+static int
+Interval(const EbCall *call)
+{
+    Tcl_Obj *ends[] = {EbNewTime(0), EbNewTime(EbBaseEnd(call->base))};
+    return EbReturn(call->package, Tcl_NewListObj(2, ends));
+}
+
+static int
+Names(const EbCall *call)
+{
+    uint32_t *order = EbContextsInOrder(&call->base->contexts);
+    Tcl_Obj *list = order ? Tcl_NewListObj(0, NULL) : NULL;
+    for (size_t i = 0; list && i < call->base->contexts.all.count; i++) {
+        list = EbListAppend(list, EbContextNameObj(call->handle, order[i]));
+    }
+    EbFree(call->base->engine, order);
+    return EbReturn(call->package, list);
+}
+
+/* Several types may share a name. */
+static int
+Types(const EbCall *call)
+{
+    uint64_t *counts = EbCountTypes(call->base);
+    Tcl_Obj *dict = counts ? Tcl_NewDictObj() : NULL;
+    for (uint32_t type = 0; dict && type < call->base->types.count; type++) {
+        Tcl_Obj *name = EbTypeNameObj(call->handle, type);
+        Tcl_Obj *earlier = NULL;
+        Tcl_WideInt count = 0;
+        if (!name) {
+            EbDiscard(dict);
+            dict = NULL;
+        } else if (counts[type] > 0) {
+            if (Tcl_DictObjGet(NULL, dict, name, &earlier) == TCL_OK && earlier) {
+                Tcl_GetWideIntFromObj(NULL, earlier, &count);
+            }
+            Tcl_DictObjPut(NULL, dict, name, EbNewUnsigned((uint64_t)count + counts[type]));
+        }
+    }
+    EbFree(call->base->engine, counts);
+    return EbReturn(call->package, dict);
+}
+
+int
+EbBaseCommand(void *handle, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    static const EbSubcommand subcommands[] = {
+        {"destroy", Destroy, 0, 0, NULL},   {"events", Events, 0, 0, NULL},
+        {"header", Header, 0, 0, NULL},     {"info", Info, 0, 0, NULL},
+        {"interval", Interval, 0, 0, NULL}, {"names", Names, 0, 0, NULL},
+        {"types", Types, 0, 0, NULL},       {NULL, NULL, 0, 0, NULL},
+    };
+    (void)interp;
+    const EbCall call = EbCallOf(handle, EB_NONE, handle, objc, objv);
+    return EbDispatch(subcommands, &call);
+}

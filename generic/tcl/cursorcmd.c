@@ -1,0 +1,266 @@
+/*
+ * wvCoordsCreate, and the cursor commands that it creates.
+ */
+#include "base/cursor.h"
+#include "base/objects.h"
+#include "tcl/handle.h"
+
+typedef struct Command {
+    EbDependent dependent;
+    EbCursor cursor;
+} Command;
+
+typedef bool LockReader(const EbHandle *handle, const char *word, EbLocks *locks);
+
+static EbCursor *
+Cursor(const EbCall *call)
+{
+    return &((Command *)call->clientData)->cursor;
+}
+
+/* EB_NONE past the end. */
+static EbRow
+Row(const EbCall *call)
+{
+    return Cursor(call)->isPastEnd ? EB_NONE : Cursor(call)->row;
+}
+
+static int
+ReturnMove(const EbCall *call, EbMove move)
+{
+    return move == EB_MOVE_FAILED ? EbTclError(call->package) : EbReturnInteger(call, move);
+}
+
+static int
+Next(const EbCall *call)
+{
+    return ReturnMove(call, EbCursorNext(Cursor(call)));
+}
+
+static int
+Previous(const EbCall *call)
+{
+    return ReturnMove(call, EbCursorPrevious(Cursor(call)));
+}
+
+static int
+TimeSet(const EbCall *call)
+{
+    EbTime time;
+    if (!EbGetTime(call->package, call->objv[0], &time)) {
+        return EbTclError(call->package);
+    }
+    return ReturnMove(call, EbCursorSeek(Cursor(call), time));
+}
+
+static int
+Current(const EbCall *call)
+{
+    return EbReturnDescription(call, Row(call), call->objc, call->objv);
+}
+
+/* Each of these three takes NULL to unlock. */
+
+static bool
+ReadContextLock(const EbHandle *handle, const char *word, EbLocks *locks)
+{
+    locks->context = word ? EbContextsFind(&handle->base->contexts, word) : EB_NONE;
+    return !word || locks->context != EB_NONE;
+}
+
+static bool
+ReadTypeLock(const EbHandle *handle, const char *word, EbLocks *locks)
+{
+    locks->type = word;
+    return !word || EbBaseKnows(handle->base, EB_TYPE_NAMES, word);
+}
+
+static bool
+ReadObjectLock(const EbHandle *handle, const char *word, EbLocks *locks)
+{
+    locks->hasObject = word != NULL;
+    return !word || EbParseObject(handle->base, word, &locks->object);
+}
+
+/* WindView's scripts may name what they unlock; that is let pass. */
+static int
+Lock(const EbCall *call, LockReader *read, const char *usage)
+{
+    int isOn;
+    if (Tcl_GetBooleanFromObj(call->interp, call->objv[0], &isOn) != TCL_OK) {
+        return TCL_ERROR;
+    }
+    if (isOn && call->objc < 2) {
+        return EbWrongArguments(call, usage);
+    }
+    EbLocks locks = EbCursorLocks(Cursor(call));
+    const bool isLocked =
+        read(call->handle, isOn ? EbGetText(call->package, call->objv[1]) : NULL, &locks) &&
+        EbCursorLock(Cursor(call), &locks);
+    return isLocked ? TCL_OK : EbTclError(call->package);
+}
+
+static int
+ContextLock(const EbCall *call)
+{
+    return Lock(call, ReadContextLock, "1 context");
+}
+
+static int
+EventTypeLock(const EbCall *call)
+{
+    return Lock(call, ReadTypeLock, "1 type");
+}
+
+static int
+ObjectIdLock(const EbCall *call)
+{
+    return Lock(call, ReadObjectLock, "1 id");
+}
+
+static Tcl_Obj *
+ContextName(const EbCall *call, uint32_t context)
+{
+    return EbNewString(call->package,
+                       context == EB_NONE ? "" : EbContextOf(call->base, context)->name);
+}
+
+static Tcl_Obj *
+DescribePosition(const EbCall *call)
+{
+    const EbRow row = Row(call);
+    const bool isOnEvent = row != EB_NONE;
+    const uint32_t context = isOnEvent ? EbContextAt(call->base, row) : EB_NONE;
+    const EbLocks locks = EbCursorLocks(Cursor(call));
+    Tcl_Obj *dict = Tcl_NewDictObj();
+    EbDictSet(dict, "time", isOnEvent ? EbNewTime(EbTimeAt(call->base, row)) : Tcl_NewObj());
+    EbDictSet(dict, "context", ContextName(call, context));
+    EbDictSet(dict, "index",
+              isOnEvent ? EbNewUnsigned(EbRowListSeek(&EbContextOf(call->base, context)->rows, row))
+                        : Tcl_NewObj());
+    EbDictSet(dict, "seq", isOnEvent ? EbNewUnsigned(row) : Tcl_NewObj());
+    EbDictSet(dict, "contextLock", ContextName(call, locks.context));
+    EbDictSet(dict, "eventTypeLock", EbNewString(call->package, locks.type ? locks.type : ""));
+    EbDictSet(dict, "objectIdLock", locks.hasObject ? EbNewUnsigned(locks.object) : Tcl_NewObj());
+    return dict;
+}
+
+static int
+Info(const EbCall *call)
+{
+    return EbReturn(call->package, DescribePosition(call));
+}
+
+/* Through `puts`, so that a console that has replaced it gets the line. */
+static int
+Print(const EbCall *call)
+{
+    Tcl_Obj *words[] = {Tcl_NewStringObj("::puts", -1), DescribePosition(call)};
+    return Tcl_EvalObjEx(call->interp, Tcl_NewListObj(2, words), TCL_EVAL_GLOBAL);
+}
+
+static int
+Destroy(const EbCall *call)
+{
+    Tcl_DeleteCommandFromToken(call->interp, ((Command *)call->clientData)->dependent.token);
+    return TCL_OK;
+}
+
+static int
+CursorCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    static const EbSubcommand subcommands[] = {
+        {"*", Current, 0, EB_ANY_NUMBER, "?-format word ...?"},
+        {"++", Next, 0, 0, NULL},
+        {"--", Previous, 0, 0, NULL},
+        {"contextLock", ContextLock, 1, 2, "boolean ?context?"},
+        {"destroy", Destroy, 0, 0, NULL},
+        {"eventTypeLock", EventTypeLock, 1, 2, "boolean ?type?"},
+        {"info", Info, 0, 0, NULL},
+        {"objectIdLock", ObjectIdLock, 1, 2, "boolean ?id?"},
+        {"print", Print, 0, 0, NULL},
+        {"timeSet", TimeSet, 1, 1, "time"},
+        {NULL, NULL, 0, 0, NULL},
+    };
+    (void)interp;
+    const Command *command = clientData;
+    const EbCall call = EbCallOf(command->dependent.handle, EB_NONE, clientData, objc, objv);
+    return EbDispatch(subcommands, &call);
+}
+
+static void
+CursorDeleted(void *clientData)
+{
+    Command *command = clientData;
+    EbCursorFree(&command->cursor);
+    EbDetachAndFree(&command->dependent);
+}
+
+static const char *
+OptionalWord(EbPackage *package, int index, int objc, Tcl_Obj *const objv[])
+{
+    return index < objc && *Tcl_GetString(objv[index]) ? EbGetText(package, objv[index]) : NULL;
+}
+
+static bool
+Place(const EbHandle *handle, EbCursor *cursor, int objc, Tcl_Obj *const objv[])
+{
+    EbPackage *package = handle->package;
+    EbTime time;
+    if (!EbGetTime(package, objv[3], &time)) {
+        return false;
+    }
+    if (time < 0 || time > EbBaseEnd(handle->base)) {
+        char end[EB_NUMBER_SPACE];
+        *EbWriteTime(end, EbBaseEnd(handle->base)) = '\0';
+        return EB_FAIL(&package->engine, EB_ERROR_VALUE, "time", NULL,
+                       "the time %.200s is outside the log: it must be from 0 to %s",
+                       EbGetText(package, objv[3]), end);
+    }
+    EbLocks locks = {0};
+    return ReadContextLock(handle, OptionalWord(package, 4, objc, objv), &locks) &&
+           ReadTypeLock(handle, OptionalWord(package, 5, objc, objv), &locks) &&
+           EbCursorLock(cursor, &locks) && EbCursorSeek(cursor, time) != EB_MOVE_FAILED;
+}
+
+/* Deleting a cursor that has the name runs its traces, which may destroy the base. */
+static bool
+ClaimName(const EbHandle *handle, Tcl_Obj *fullName)
+{
+    EbPackage *package = handle->package;
+    if (!EbCheckName(package, fullName, CursorDeleted)) {
+        return false;
+    }
+    Tcl_DeleteCommand(package->interp, Tcl_GetString(fullName));
+    return EbCheckName(package, fullName, NULL) &&
+           (handle->token || EB_FAIL(&package->engine, EB_ERROR_VALUE, "base", NULL,
+                                     "the event base was destroyed meanwhile"));
+}
+
+int
+EbCoordsCreateCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    EbPackage *package = clientData;
+    if (objc < 4 || objc > 6) {
+        Tcl_WrongNumArgs(interp, 1, objv, "name ebHandle time ?context? ?eventType?");
+        return TCL_ERROR;
+    }
+    EbHandle *handle = EbFindHandle(package, objv[2]);
+    Command *command = handle ? EbAllocateZeroed(&package->engine, 1, sizeof *command) : NULL;
+    if (!command) {
+        return EbTclError(package);
+    }
+    EbAttach(handle, &command->dependent);
+    command->cursor.base = handle->base;
+    Tcl_Obj *fullName = EbQualify(interp, objv[1]);
+    Tcl_IncrRefCount(fullName);
+    const bool isReady = Place(handle, &command->cursor, objc, objv) && ClaimName(handle, fullName);
+    if (isReady) {
+        command->dependent.token = Tcl_CreateObjCommand(interp, Tcl_GetString(fullName),
+                                                        CursorCommand, command, CursorDeleted);
+    } else {
+        CursorDeleted(command);
+    }
+    Tcl_DecrRefCount(fullName);
+    return EbReturn(package, isReady ? objv[1] : NULL);
+}

@@ -1,0 +1,290 @@
+#include "tcl/handle.h"
+
+#include <stdio.h>
+
+int
+EbWrongArguments(const EbCall *call, const char *usage)
+{
+    Tcl_WrongNumArgs(call->interp, call->objc < 0 ? 1 : 2, call->objv - 2, usage);
+    return TCL_ERROR;
+}
+
+EbHandle *
+EbHandleCreate(EbPackage *package, EbBase *base, const char *separator)
+{
+    EbHandle *handle = EbAllocateZeroed(&package->engine, 1, sizeof *handle);
+    if (!handle) {
+        EbBaseDestroy(base);
+        return NULL;
+    }
+    handle->references = 1;
+    handle->package = package;
+    handle->base = base;
+    snprintf(handle->separator, sizeof handle->separator, "%s", separator);
+    handle->isSeparatorPlain = !strpbrk(separator, " \t\n\r\f\v{}[]\"\\$;");
+    package->references++;
+    return handle;
+}
+
+static void
+FreeCache(EbEngine *engine, EbObjCache *cache)
+{
+    for (size_t i = 0; i < cache->count; i++) {
+        if (cache->items[i]) {
+            Tcl_DecrRefCount(cache->items[i]);
+        }
+    }
+    EbFree(engine, cache->items);
+}
+
+void
+EbHandleRelease(EbHandle *handle)
+{
+    if (--handle->references == 0) {
+        EbPackage *package = handle->package;
+        FreeCache(&package->engine, &handle->contextNames);
+        FreeCache(&package->engine, &handle->typeNames);
+        EbBaseDestroy(handle->base);
+        EbFree(&package->engine, handle);
+        EbPackageRelease(package);
+    }
+}
+
+static Tcl_Obj *
+Remember(EbPackage *package, EbObjCache *cache, size_t index, const char *text)
+{
+    while (cache->count <= index) {
+        if (!EB_PUSH(&package->engine, cache, NULL)) {
+            return NULL;
+        }
+    }
+    cache->items[index] = EbNewString(package, text);
+    Tcl_IncrRefCount(cache->items[index]);
+    return cache->items[index];
+}
+
+Tcl_Obj *
+EbContextNameObj(EbHandle *handle, uint32_t context)
+{
+    EbObjCache *cache = &handle->contextNames;
+    return context < cache->count && cache->items[context]
+               ? cache->items[context]
+               : Remember(handle->package, cache, context,
+                          EbContextOf(handle->base, context)->name);
+}
+
+Tcl_Obj *
+EbTypeNameObj(EbHandle *handle, uint32_t type)
+{
+    EbObjCache *cache = &handle->typeNames;
+    return type < cache->count && cache->items[type]
+               ? cache->items[type]
+               : Remember(handle->package, cache, type, handle->base->types.items[type]->name);
+}
+
+void
+EbAttach(EbHandle *handle, EbDependent *dependent)
+{
+    dependent->handle = handle;
+    dependent->next = handle->dependents;
+    dependent->link = &handle->dependents;
+    if (dependent->next) {
+        dependent->next->link = &dependent->next;
+    }
+    handle->dependents = dependent;
+    handle->references++;
+}
+
+static void
+Unlink(EbDependent *dependent)
+{
+    if (dependent->link) {
+        *dependent->link = dependent->next;
+        if (dependent->next) {
+            dependent->next->link = dependent->link;
+        }
+        dependent->link = NULL;
+    }
+}
+
+void
+EbDetachAndFree(EbDependent *dependent)
+{
+    EbHandle *handle = dependent->handle;
+    Unlink(dependent);
+    EbFree(&handle->package->engine, dependent);
+    EbHandleRelease(handle);
+}
+
+static void
+ContextCommandDeleted(void *dependent)
+{
+    EbDetachAndFree(dependent);
+}
+
+/* Each is unlinked first: one whose deletion is already under way, in a trace, does not go now. */
+void
+EbBaseCommandDeleted(void *clientData)
+{
+    EbHandle *handle = clientData;
+    handle->token = NULL;
+    while (handle->dependents) {
+        EbDependent *dependent = handle->dependents;
+        Unlink(dependent);
+        if (dependent->token) {
+            Tcl_DeleteCommandFromToken(handle->package->interp, dependent->token);
+        }
+    }
+    EbHandleRelease(handle);
+}
+
+Tcl_Obj *
+EbQualify(Tcl_Interp *interp, Tcl_Obj *name)
+{
+    const char *text = Tcl_GetString(name);
+    const char *separator = strstr(text, "::");
+    const Tcl_Namespace *current = Tcl_GetCurrentNamespace(interp);
+    Tcl_Obj *fullName = Tcl_NewObj();
+    Tcl_AppendStringsToObj(fullName,
+                           separator > text && current->parentPtr ? current->fullName : "",
+                           separator == text ? "" : "::", text, (char *)NULL);
+    return fullName;
+}
+
+/* The client data of the command, if it has this delete procedure. */
+static void *
+FindCommand(Tcl_Interp *interp, const char *name, Tcl_CmdDeleteProc *deleteProc)
+{
+    Tcl_CmdInfo info;
+    return Tcl_GetCommandInfo(interp, name, &info) && info.deleteProc == deleteProc
+               ? info.deleteData
+               : NULL;
+}
+
+EbHandle *
+EbFindHandle(EbPackage *package, Tcl_Obj *name)
+{
+    EbHandle *handle = FindCommand(package->interp, Tcl_GetString(name), EbBaseCommandDeleted);
+    if (handle && handle->token) {
+        return handle;
+    }
+    EbSetError(&package->engine, EB_ERROR_LOOKUP, "base", EbGetText(package, name),
+               "\"%.200s\" is not an event base: load one with wvEventBaseLoad",
+               EbGetText(package, name));
+    return NULL;
+}
+
+bool
+EbCheckName(EbPackage *package, Tcl_Obj *fullName, Tcl_CmdDeleteProc *replaceable)
+{
+    const char *name = Tcl_GetString(fullName);
+    if (Tcl_InterpDeleted(package->interp)) {
+        return EB_FAIL(&package->engine, EB_ERROR_VALUE, "name", NULL,
+                       "the interpreter has been deleted");
+    }
+    if (name[strlen(name) - 1] == ':') {
+        return EB_FAIL(&package->engine, EB_ERROR_VALUE, "name", NULL,
+                       "a command's name must not be empty or end in a colon");
+    }
+    return !Tcl_FindCommand(package->interp, name, NULL, TCL_GLOBAL_ONLY) ||
+           (replaceable && FindCommand(package->interp, name, replaceable)) ||
+           EB_FAIL(&package->engine, EB_ERROR_VALUE, "name", NULL,
+                   "the command \"%.200s\" already exists: delete it, or choose another name",
+                   EbGetText(package, fullName) + 2);
+}
+
+static Tcl_Obj *
+ContextCommandName(EbHandle *handle, Tcl_Obj *root, uint32_t context)
+{
+    Tcl_Obj *name = Tcl_DuplicateObj(root);
+    Tcl_AppendStringsToObj(name, ".", Tcl_GetString(handle->contextNames.items[context]),
+                           (char *)NULL);
+    return name;
+}
+
+/* Does all that can fail, so that a failed load leaves the base that it would replace. */
+static bool
+PrepareContext(EbHandle *handle, Tcl_Obj *root, uint32_t context, EbDependent **prepared)
+{
+    EbPackage *package = handle->package;
+    if (!EbContextNameObj(handle, context)) {
+        return false;
+    }
+    Tcl_Obj *name = ContextCommandName(handle, root, context);
+    const EbDependent *other =
+        FindCommand(package->interp, Tcl_GetString(name), ContextCommandDeleted);
+    const bool isReplaced =
+        other &&
+        other->handle == FindCommand(package->interp, Tcl_GetString(root), EbBaseCommandDeleted);
+    const bool isFree = isReplaced || EbCheckName(package, name, NULL);
+    EbDiscard(name);
+    EbDependent *dependent = isFree ? EbAllocate(&package->engine, 1, sizeof *dependent) : NULL;
+    if (dependent) {
+        *dependent = (EbDependent){.next = *prepared, .context = context};
+        *prepared = dependent;
+    }
+    return dependent != NULL;
+}
+
+static int
+CallBaseCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    return Tcl_NRCallObjProc(interp, EbBaseCommand, clientData, objc, objv);
+}
+
+static int
+CallContextCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    return Tcl_NRCallObjProc(interp, EbContextCommand, clientData, objc, objv);
+}
+
+static void
+InstallContext(EbHandle *handle, Tcl_Obj *root, EbDependent *dependent)
+{
+    Tcl_Obj *name = ContextCommandName(handle, root, dependent->context);
+    EbAttach(handle, dependent);
+    dependent->token =
+        Tcl_NRCreateCommand(handle->package->interp, Tcl_GetString(name), CallContextCommand,
+                            EbContextCommand, dependent, ContextCommandDeleted);
+    EbDiscard(name);
+}
+
+/*
+ * Deleting a command runs its traces, which may do anything. So the old base is deleted first, and
+ * no name that has been taken since is replaced: creating a command then runs no script.
+ */
+bool
+EbHandleInstall(EbHandle *handle, Tcl_Obj *fullName)
+{
+    EbPackage *package = handle->package;
+    EbDependent *prepared = NULL;
+    bool isGood = EbCheckName(package, fullName, EbBaseCommandDeleted);
+    for (uint32_t i = 0; isGood && i < handle->base->contexts.all.count; i++) {
+        isGood = PrepareContext(handle, fullName, i, &prepared);
+    }
+    if (isGood) {
+        Tcl_DeleteCommand(package->interp, Tcl_GetString(fullName));
+        isGood = EbCheckName(package, fullName, NULL);
+    }
+    for (const EbDependent *next = prepared; isGood && next; next = next->next) {
+        Tcl_Obj *name = ContextCommandName(handle, fullName, next->context);
+        isGood = EbCheckName(package, name, NULL);
+        EbDiscard(name);
+    }
+    if (isGood) {
+        handle->references++;
+        handle->token =
+            Tcl_NRCreateCommand(package->interp, Tcl_GetString(fullName), CallBaseCommand,
+                                EbBaseCommand, handle, EbBaseCommandDeleted);
+    }
+    while (prepared) {
+        EbDependent *dependent = prepared;
+        prepared = dependent->next;
+        if (isGood) {
+            InstallContext(handle, fullName, dependent);
+        } else {
+            EbFree(&package->engine, dependent);
+        }
+    }
+    return isGood;
+}

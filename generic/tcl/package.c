@@ -1,0 +1,123 @@
+#include "tcl/package.h"
+
+#include "base/platform.h"
+
+enum { READ_SIZE = 256 << 10 };
+
+DLLEXPORT int Eventbase_Init(Tcl_Interp *interp);
+
+/* Tcl 8.6 has tables only up to U+FFFF. Above, all but the blocks of symbols are scripts. */
+static bool
+IsLetterOrDigit(uint32_t character)
+{
+#if TCL_MAJOR_VERSION < 9
+    if (character > 0xffff) {
+        return character < 0x1cf00 || (character >= 0x1e000 && character < 0x1ec70) ||
+               (character >= 0x20000 && character < 0x40000);
+    }
+#endif
+    return Tcl_UniCharIsAlnum((int)character);
+}
+
+void
+EbPackageRelease(EbPackage *package)
+{
+    if (--package->references > 0) {
+        return;
+    }
+    for (size_t i = 0; i < EB_COUNT_OF(package->states); i++) {
+        if (package->states[i]) {
+            Tcl_DecrRefCount(package->states[i]);
+        }
+    }
+    EbDefinitionsFree(&package->engine, &package->definitions);
+    EbBufferFree(&package->text);
+    EbBufferFree(&package->element);
+    EbNamesFree(&package->convertedArguments);
+    Tcl_FreeEncoding(package->utf8);
+    Tcl_Free((char *)package);
+}
+
+static void
+ReleaseForCommand(void *package)
+{
+    EbPackageRelease(package);
+}
+
+static void
+ReleaseForInterp(void *package, Tcl_Interp *interp)
+{
+    (void)interp;
+    EbPackageRelease(package);
+}
+
+static EbPackage *
+CreatePackage(Tcl_Interp *interp)
+{
+    Tcl_Obj *integer = Tcl_NewWideIntObj(0);
+    EbPackage *package = (EbPackage *)Tcl_Alloc(sizeof *package);
+    *package = (EbPackage){
+        .references = 1,
+        .interp = interp,
+        .utf8 = Tcl_GetEncoding(NULL, "utf-8"),
+        .integerType = integer->typePtr,
+        .readSize = READ_SIZE,
+        .text.engine = &package->engine,
+        .element.engine = &package->engine,
+        .convertedArguments.arena.engine = &package->engine,
+        .engine.isLetterOrDigit = IsLetterOrDigit,
+    };
+    EbDiscard(integer);
+    Tcl_SetAssocData(interp, EB_PACKAGE_KEY, ReleaseForInterp, package);
+    return package;
+}
+
+/* The scripts lie beside this library, so that a plain `load` finds them too. */
+static int
+SourceLibrary(Tcl_Interp *interp)
+{
+    static const char script[] =
+        "namespace eval ::eventbase {}\n"
+        "if {![info exists ::eventbase::library]} {\n"
+        "    set ::eventbase::library [file dirname [file normalize $file]]/library\n"
+        "}\n"
+        "uplevel #0 [list source -encoding utf-8 $::eventbase::library/init.tcl]";
+    Tcl_DString file;
+    const char *native = EbLibraryFile();
+    Tcl_ExternalToUtfDString(NULL, native ? native : ".", -1, &file);
+    Tcl_Obj *lambda[] = {Tcl_NewStringObj("file", -1), Tcl_NewStringObj(script, -1)};
+    Tcl_Obj *words[] = {Tcl_NewStringObj("::apply", -1), Tcl_NewListObj(2, lambda),
+                        Tcl_NewStringObj(Tcl_DStringValue(&file), Tcl_DStringLength(&file))};
+    Tcl_DStringFree(&file);
+    return Tcl_EvalObjEx(interp, Tcl_NewListObj(3, words), TCL_EVAL_GLOBAL);
+}
+
+int
+Eventbase_Init(Tcl_Interp *interp)
+{
+    static const struct {
+        const char *name;
+        Tcl_ObjCmdProc *run;
+    } commands[] = {
+        {"::wvEventBaseLoad", EbLoadCommand},
+        {"::wvCoordsCreate", EbCoordsCreateCommand},
+        {"::wvEvent", EbWvEventCommand},
+        {"::eventbase::define", EbDefineCommand},
+        {"::eventbase::definitions", EbDefinitionsCommand},
+        {"::eventbase::nanoseconds", EbParseTimeCommand},
+        {"::eventbase::PrintableText", EbPrintableTextCommand},
+    };
+    if (!Tcl_InitStubs(interp, "8.6-", 0) || SourceLibrary(interp) != TCL_OK) {
+        return TCL_ERROR;
+    }
+    EbPackage *package = Tcl_GetAssocData(interp, EB_PACKAGE_KEY, NULL);
+    if (!package) {
+        package = CreatePackage(interp);
+    }
+    for (size_t i = 0; i < EB_COUNT_OF(commands); i++) {
+        package->references++;
+        Tcl_CreateObjCommand(interp, commands[i].name, commands[i].run, package, ReleaseForCommand);
+    }
+    Tcl_ResetResult(interp);
+    return Tcl_PkgProvide(interp, PACKAGE_NAME, PACKAGE_VERSION);
+}

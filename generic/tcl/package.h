@@ -1,0 +1,96 @@
+/*
+ * What the package keeps for one interpreter, and the conversions between Tcl and the engine.
+ * The interpreter and each base hold a reference, as Tcl deletes them in no promised order. Tcl
+ * keeps an interpreter while any of its commands runs, and so the package lasts that long too.
+ */
+#ifndef EB_PACKAGE_H
+#define EB_PACKAGE_H
+
+#include <limits.h>
+#include <tcl.h>
+
+#include "base/context.h"
+#include "base/value.h"
+#include "definitions/definitions.h"
+
+#ifndef TCL_SIZE_MAX
+typedef int Tcl_Size;
+#define TCL_SIZE_MAX INT_MAX
+#endif
+
+/* The key of the interpreter's associated data. */
+#define EB_PACKAGE_KEY "eventbase"
+
+typedef struct EbPackage {
+    size_t references;
+    Tcl_Interp *interp;
+    Tcl_Encoding utf8;
+    const Tcl_ObjType *integerType;
+    EbDefinitionStack definitions; /* from wvEvent and eventbase::define */
+    size_t readSize;               /* how much of a log to read at once */
+    EbBuffer text;                 /* scratch, never in use while a script runs */
+    EbBuffer element;              /* likewise */
+    EbNames convertedArguments;
+    Tcl_Obj *states[EB_STATE_COUNT];
+    EbEngine engine;
+} EbPackage;
+
+void EbPackageRelease(EbPackage *package);
+
+/* The commands that the package starts with. Each has the package as its client data. */
+Tcl_ObjCmdProc EbLoadCommand;
+Tcl_ObjCmdProc EbCoordsCreateCommand;
+Tcl_ObjCmdProc EbWvEventCommand;
+Tcl_ObjCmdProc EbDefineCommand;
+Tcl_ObjCmdProc EbDefinitionsCommand;
+Tcl_ObjCmdProc EbParseTimeCommand;
+Tcl_ObjCmdProc EbPrintableTextCommand;
+
+/* definitions.c: parses the files in a list, and pushes them. Fails with the engine's error. */
+bool EbPushDefinitionFiles(EbPackage *package, Tcl_Obj *paths, EbDefinitionStack *stack);
+
+/* convert.c */
+
+/* Makes the engine's error the interpreter's, and returns TCL_ERROR. */
+int EbTclError(EbPackage *package);
+
+/* For a callback whose error is in the interpreter already. Returns false. */
+bool EbHostFailed(EbPackage *package);
+
+Tcl_Obj *EbNewText(const EbPackage *package, const char *utf8, size_t length);
+Tcl_Obj *EbNewString(const EbPackage *package, const char *utf8);
+Tcl_Obj *EbNewUnsigned(uint64_t number);
+Tcl_Obj *EbNewTime(EbTime time);
+
+/* Shared; the package holds a reference. */
+Tcl_Obj *EbStateObj(EbPackage *package, uint32_t state);
+
+/* These two return NULL when the engine is out of memory. */
+Tcl_Obj *EbNewBufferText(const EbPackage *package, EbBuffer *buffer);
+Tcl_Obj *EbNewValue(EbPackage *package, const EbValue *value);
+
+/* An argument as standard UTF-8, which Tcl's is not. It lasts as long as the object's string. */
+const char *EbGetText(EbPackage *package, Tcl_Obj *object);
+
+/* These fail with the engine's error. */
+bool EbGetTime(EbPackage *package, Tcl_Obj *object, EbTime *time);
+bool EbGetUnsigned(EbPackage *package, Tcl_Obj *object, uint64_t *number);
+
+/* Sets the result, or for NULL the engine's error. */
+int EbReturn(EbPackage *package, Tcl_Obj *result);
+
+/* Returns the list; or, for an element that is NULL, frees the list and returns NULL. */
+Tcl_Obj *EbListAppend(Tcl_Obj *list, Tcl_Obj *element);
+
+void EbDictSet(Tcl_Obj *dict, const char *key, Tcl_Obj *value);
+
+/* Frees an object that nothing refers to. */
+void EbDiscard(Tcl_Obj *object);
+
+/* Calls a procedure of the package's script library, and returns a reference to its result. */
+Tcl_Obj *EbCallLibrary(EbPackage *package, const char *procedure, Tcl_Obj *argument);
+
+/* Writes a line to a standard channel, if there is one, and frees the line. */
+void EbPrintLine(int channelType, Tcl_Obj *line);
+
+#endif

@@ -1,0 +1,55 @@
+# Maps a log's revision to the folders whose .e files define its events.
+#
+# A revision is eight hex digits, such as b0b00002. To give every VxWorks 5.x log your own events:
+#
+#     eventbase::addFolder b0b0* ~/project/events
+
+namespace eval ::eventbase {
+    # Patterns of revisions, each followed by a folder. Later definitions replace earlier ones.
+    variable folders {}
+}
+
+proc ::eventbase::addFolder {revisionPattern folder} {
+    variable folders
+    if {![file isdirectory $folder]} {
+        throw [list EVENTBASE LOOKUP folder $folder] "\"$folder\" is not a folder"
+    }
+    lappend folders $revisionPattern [file normalize $folder]
+    return
+}
+
+eventbase::addFolder b0b0* [file join $::eventbase::library events vxworks5]
+eventbase::addFolder b1c?* [file join $::eventbase::library events vxworks6]
+eventbase::addFolder b1c2* [file join $::eventbase::library events vxworks7]
+
+proc ::eventbase::FilesForRevision {revision} {
+    variable folders
+    set matching [lmap {pattern folder} $folders {
+        if {![string match -nocase $pattern $revision]} continue
+        set folder
+    }]
+    # An installed WindView comes right after the built-in files.
+    if {[string match b0b0* $revision] && [info exists ::env(WIND_BASE)]} {
+        set matching [linsert $matching 1 \
+            [file join $::env(WIND_BASE) host resource tcl app-config WindView vxworks]]
+    }
+    concat {*}[lmap folder $matching {FilesInFolder $folder}]
+}
+
+proc ::eventbase::FilesInFolder {folder} {
+    lsort [glob -nocomplain -types f -directory $folder {*.[eE]}]
+}
+
+# Expands the value of -definitions: a list of files and folders, or one path with spaces in it.
+proc ::eventbase::FilesAtPaths {paths} {
+    if {[file exists $paths]} {
+        set paths [list $paths]
+    }
+    concat {*}[lmap path $paths {
+        set files [expr {[file isdirectory $path] ? [FilesInFolder $path] : [list $path]}]
+        if {[llength $files] == 0} {
+            throw [list EVENTBASE LOOKUP definitions $path] "the folder \"$path\" has no .e files"
+        }
+        set files
+    }]
+}

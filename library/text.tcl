@@ -1,0 +1,63 @@
+# Reads the text files that users write, however their editors saved them.
+
+namespace eval ::eventbase {
+    variable mostTextBytes [expr {16 << 20}]
+}
+
+# Returns a file's text, with newlines for all line ends and no byte order mark.
+proc ::eventbase::ReadText {path} {
+    variable mostTextBytes
+    set channel [open $path rb]
+    try {
+        set bytes [read $channel [expr {$mostTextBytes + 1}]]
+    } trap POSIX {- options} {
+        set code [dict get $options -errorcode]
+        throw $code "error reading \"$path\": [lindex $code 2]"
+    } finally {
+        close $channel
+    }
+    if {[string length $bytes] > $mostTextBytes} {
+        throw {EVENTBASE LIMIT text} "$path: the file is larger than [expr {$mostTextBytes >> 20}] MiB"
+    }
+    set text [DecodeText $bytes]
+    if {[string index $text 0] eq "\ufeff"} {
+        set text [string range $text 1 end]
+    }
+    # DOS editors end a file with Ctrl-Z.
+    if {[string index $text end] eq "\x1a"} {
+        set text [string range $text 0 end-1]
+    }
+    return [string map {\r\n \n \r \n} $text]
+}
+
+# Without a byte order mark, the zeros beside a first ASCII character give UTF-16 and UTF-32 away.
+proc ::eventbase::DecodeText {bytes} {
+    binary scan $bytes H8 start
+    switch -glob -- [expr {[info exists start] ? "x$start" : ""}] {
+        xfffe0000 - x??000000 {return [DecodeUnits $bytes iu*]}
+        x0000feff - x000000?? {return [DecodeUnits $bytes Iu*]}
+        xfffe* - x??00*       {return [DecodeUnits $bytes su*]}
+        xfeff* - x00*         {return [DecodeUnits $bytes Su*]}
+    }
+    if {![catch {encoding convertfrom utf-8 $bytes} text]
+            && [encoding convertto utf-8 $text] eq $bytes} {
+        return $text
+    }
+    if {[string range $bytes 0 2] eq "\xef\xbb\xbf"} {
+        set bytes [string range $bytes 3 end]
+    }
+    if {[catch {encoding convertfrom cp1252 $bytes} text]} {
+        set text [encoding convertfrom iso8859-1 $bytes]
+    }
+    return $text
+}
+
+# Goes by pieces, as a list of all the code units of a large file would be many times its size.
+proc ::eventbase::DecodeUnits {bytes unitFormat} {
+    set text ""
+    for {set at 0} {$at < [string length $bytes]} {incr at 65536} {
+        binary scan [string range $bytes $at $at+65535] $unitFormat units
+        append text [format [string repeat %c [llength $units]] {*}$units]
+    }
+    return $text
+}

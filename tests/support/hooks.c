@@ -1,0 +1,82 @@
+/*
+ * The package ebtest: what tests and benchmarks need that scripts cannot reach.
+ *
+ *     ebtest::empty ?arg ...?     does nothing: the baseline for a command's cost
+ *     ebtest::failAllocation n    makes the engine's nth allocation from now fail, or none for 0;
+ *                                 returns how far off the failure was that had been set before
+ *     ebtest::liveAllocations     the number of the engine's blocks, scratch buffers aside
+ *     ebtest::readSize n          makes loads read, and push to the reader, n bytes at a time
+ */
+#include "tcl/package.h"
+
+DLLEXPORT int Ebtest_Init(Tcl_Interp *interp);
+
+static int
+Empty(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    (void)package;
+    (void)interp;
+    (void)objc;
+    (void)objv;
+    return TCL_OK;
+}
+
+static bool
+GetCount(Tcl_Interp *interp, int objc, Tcl_Obj *const objv[], Tcl_WideInt *count)
+{
+    if (objc != 2) {
+        Tcl_WrongNumArgs(interp, 1, objv, "n");
+        return false;
+    }
+    return Tcl_GetWideIntFromObj(interp, objv[1], count) == TCL_OK;
+}
+
+static int
+FailAllocation(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    EbEngine *engine = &((EbPackage *)clientData)->engine;
+    Tcl_WideInt count;
+    if (!GetCount(interp, objc, objv, &count)) {
+        return TCL_ERROR;
+    }
+    Tcl_SetObjResult(interp, Tcl_NewWideIntObj((Tcl_WideInt)engine->allocationsUntilFailure));
+    engine->allocationsUntilFailure = (uint64_t)count;
+    return TCL_OK;
+}
+
+static int
+LiveAllocations(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    const EbPackage *package = clientData;
+    const int scratch = (package->text.bytes != NULL) + (package->element.bytes != NULL);
+    (void)objc;
+    (void)objv;
+    Tcl_SetObjResult(interp,
+                     Tcl_NewWideIntObj((Tcl_WideInt)package->engine.liveAllocations - scratch));
+    return TCL_OK;
+}
+
+static int
+ReadSize(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    Tcl_WideInt count;
+    if (!GetCount(interp, objc, objv, &count)) {
+        return TCL_ERROR;
+    }
+    ((EbPackage *)package)->readSize = (size_t)count;
+    return TCL_OK;
+}
+
+int
+Ebtest_Init(Tcl_Interp *interp)
+{
+    if (!Tcl_InitStubs(interp, "8.6-", 0) || !Tcl_PkgPresent(interp, PACKAGE_NAME, NULL, 0)) {
+        return TCL_ERROR;
+    }
+    EbPackage *package = Tcl_GetAssocData(interp, EB_PACKAGE_KEY, NULL);
+    Tcl_CreateObjCommand(interp, "::ebtest::empty", Empty, package, NULL);
+    Tcl_CreateObjCommand(interp, "::ebtest::failAllocation", FailAllocation, package, NULL);
+    Tcl_CreateObjCommand(interp, "::ebtest::liveAllocations", LiveAllocations, package, NULL);
+    Tcl_CreateObjCommand(interp, "::ebtest::readSize", ReadSize, package, NULL);
+    return Tcl_PkgProvide(interp, "ebtest", PACKAGE_VERSION);
+}
