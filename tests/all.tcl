@@ -1,0 +1,113 @@
+# Runs each *.test of this folder in a process of its own, as many at once as there are cores.
+#
+# Takes tcltest's options, as in: make test TESTFLAGS='-file cursor.test -match cursor-lock*'
+# With CI=true in the environment, a test that is skipped for want of something has failed.
+
+package require Tcl 8.6-
+
+namespace eval runner {
+    variable folder [file dirname [file normalize [info script]]]
+    variable totals {passed 0 failed 0 skipped 0}
+    variable running 0
+}
+
+proc runner::Cores {} {
+    if {[catch {exec getconf _NPROCESSORS_ONLN} cores] || ![string is digit -strict $cores]} {
+        return 1
+    }
+    return $cores
+}
+
+proc runner::Files {options} {
+    variable folder
+    set options [dict merge {-file *.test -notfile {}} $options]
+    set matching [lmap option {-file -notfile} {
+        concat {*}[lmap pattern [dict get $options $option] {
+            glob -nocomplain -directory $folder $pattern
+        }]
+    }]
+    lassign $matching wanted unwanted
+    lmap file [lsort -unique $wanted] {
+        if {$file in $unwanted || [file extension $file] ne ".test"} continue
+        set file
+    }
+}
+
+proc runner::Start {file options} {
+    variable running
+    set channel [open |[list [info nameofexecutable] -encoding utf-8 $file {*}$options << "" 2>@1]]
+    chan configure $channel -blocking 0
+    chan event $channel readable [list runner::Collect $channel $file]
+    incr running
+}
+
+proc runner::Collect {channel file} {
+    variable output
+    variable running
+    append output($file) [read $channel]
+    if {[eof $channel]} {
+        chan configure $channel -blocking 1
+        set problem [expr {[catch {close $channel} message] ? $message : ""}]
+        Tally [file tail $file] $output($file) $problem
+        incr running -1
+    }
+}
+
+proc runner::Tally {name output problem} {
+    variable totals
+    set summary {(?n)^\S+:\tTotal\t\d+\tPassed\t(\d+)\tSkipped\t\d+\tFailed\t(\d+)$}
+    if {![regexp $summary $output -> passed failed]} {
+        lassign {0 0} passed failed
+        append problem [expr {$problem eq "" ? "" : ", and "}] "it gave no summary"
+    }
+    # tcltest counts what -match and -skip leave out as skipped too, but not as constrained.
+    set skipped 0
+    foreach {- count constraint} [regexp -all -inline {(?n)^\t(\d+)\t(\S+)$} $output] {
+        if {$constraint ni {userSpecifiedSkip userSpecifiedNonMatch}} {
+            incr skipped $count
+        }
+    }
+    if {$problem ne ""} {
+        incr failed
+        append output "\n$name: $problem"
+    }
+    if {[info exists ::env(CI)] && $::env(CI) eq "true" && $skipped > 0} {
+        incr failed $skipped
+        set skipped 0
+        append output "\n$name: no test may be skipped in CI"
+    }
+    puts [string trim $output \n]
+    foreach key [dict keys $totals] {
+        dict incr totals $key [set $key]
+    }
+}
+
+proc runner::Main {options} {
+    variable running
+    variable totals
+    if {[llength $options] % 2} {
+        puts stderr "usage: tclsh all.tcl ?-option value ...?"
+        exit 2
+    }
+    set cores [Cores]
+    foreach file [Files $options] {
+        while {$running >= $cores} {
+            vwait ::runner::running
+        }
+        Start $file $options
+    }
+    while {$running > 0} {
+        vwait ::runner::running
+    }
+    dict with totals {}
+    if {$skipped > 0} {
+        puts "$skipped skipped"
+    }
+    if {$passed + $failed == 0} {
+        puts "no test ran"
+    }
+    puts "$passed passed, $failed failed"
+    exit [expr {$failed > 0 || $passed == 0}]
+}
+
+runner::Main $argv

@@ -1,0 +1,69 @@
+# What the build made. Its folder is the working directory, as under `make test`, or else build/.
+
+namespace eval built {
+    variable top [file dirname [file dirname [file dirname [file normalize [info script]]]]]
+    variable folder [expr {[file exists pkgIndex.tcl] ? [pwd] : [file join $top build]}]
+}
+
+proc built::path {args} {
+    variable folder
+    file join $folder {*}$args
+}
+
+proc built::sourcePath {args} {
+    variable top
+    file join $top {*}$args
+}
+
+proc built::library {{name eventbase}} {
+    path lib$name[info sharedlibextension]
+}
+
+# Goes by path, so that an installed copy is never the one that is tested.
+proc built::loadInto {interp} {
+    load [library] Eventbase $interp
+    load [library ebtest] Ebtest $interp
+}
+
+# Returns a new interpreter that has the package.
+proc built::child {} {
+    set child [interp create]
+    loadInto $child
+    return $child
+}
+
+# Runs a script in an interpreter of its own, as what wvEvent defines cannot be taken back. The
+# script sees the caller's variables that are named.
+proc built::inChild {variables script} {
+    set child [child]
+    try {
+        foreach name $variables {
+            $child eval [list set $name [uplevel 1 [list set $name]]]
+        }
+        $child eval $script
+    } finally {
+        interp delete $child
+    }
+}
+
+# Runs a program, and returns a dict of its status, stdout and stderr.
+proc built::run {args} {
+    set errors [scratch::path stderr]
+    set channel [open |[list {*}$args 2> $errors]]
+    chan configure $channel -encoding utf-8
+    set output [read $channel]
+    set status 0
+    try {
+        close $channel
+    } trap CHILDSTATUS {- options} {
+        set status [lindex [dict get $options -errorcode] 2]
+    }
+    dict create status $status stdout $output \
+        stderr [encoding convertfrom utf-8 [scratch::read $errors]]
+}
+
+# The same for a script, in a tclsh that has the package.
+proc built::runScript {script} {
+    set text [list load [library] Eventbase]\n$script
+    run [info nameofexecutable] -encoding utf-8 [scratch::writeText script.tcl $text] << ""
+}

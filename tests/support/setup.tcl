@@ -1,0 +1,21 @@
+# Every test file sources this first, and ends with `finish`.
+
+package require Tcl 8.6-
+package require tcltest 2.5
+tcltest::configure {*}$argv
+namespace import tcltest::test tcltest::testConstraint
+
+apply {{folder} {
+    foreach name {built scratch check random inspect shared sim wvr} {
+        source -encoding utf-8 [file join $folder $name.tcl]
+    }
+}} [file dirname [file normalize [info script]]]
+
+# An installed WindView would add its definitions.
+unset -nocomplain env(WIND_BASE)
+built::loadInto {}
+
+proc finish {} {
+    scratch::remove
+    tcltest::cleanupTests
+}
