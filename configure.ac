@@ -5,6 +5,15 @@ AC_CONFIG_SRCDIR([generic/tcl/package.c])
 : ${CFLAGS='-O3 -g'}
 AC_PROG_CC
 
+# Virtual machines often do not predict indirect jumps, and a load then takes a sixth longer.
+AC_MSG_CHECKING([whether $CC takes -fno-jump-tables])
+users_cflags=$CFLAGS
+CFLAGS="$CFLAGS -Werror -fno-jump-tables"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM], [AC_MSG_RESULT([yes]); TUNING=-fno-jump-tables],
+    [AC_MSG_RESULT([no])])
+CFLAGS=$users_cflags
+AC_SUBST([TUNING])
+
 AC_ARG_WITH([tcl], [AS_HELP_STRING([--with-tcl=DIR], [the folder that holds tclConfig.sh])])
 AC_ARG_VAR([TCLSH], [the tclsh that goes with that Tcl])
 

@@ -10,17 +10,29 @@
 typedef struct EbWvrClock {
     uint64_t frequency;
     uint64_t period;
+    uint64_t wholeNs;    /* in one count */
+    uint64_t fractionNs; /* the rest of one count, in units of 2^-64 ns, rounded up */
     bool restartsAtTick;
     bool isStarted;
     bool awaitsRestart;  /* there has been a tick since the last restart */
     uint32_t stamp;      /* the latest */
     int64_t periodStart; /* in counts since the epoch, like `count` */
-    int64_t count;
-    uint64_t epoch; /* a whole second, in nanoseconds, that keeps the counts small */
+    int64_t count;       /* below 2^32 */
+    uint64_t epoch;      /* a whole second, in nanoseconds, that keeps the counts small */
 } EbWvrClock;
 
-/* The most counts that can be multiplied by 10^9 and added to a time without overflow. */
-#define WVR_COUNTS_PER_EPOCH (INT64_C(1) << 33)
+/* The frequency is from 1 to 2^32 - 1. */
+static inline EbWvrClock
+EbWvrClockMake(uint64_t frequency, uint64_t period, bool restartsAtTick)
+{
+    const uint64_t rest = EB_SECOND % frequency << 32;
+    const uint64_t low = ((rest % frequency << 32) + frequency - 1) / frequency;
+    return (EbWvrClock){.frequency = frequency,
+                        .period = period,
+                        .wholeNs = EB_SECOND / frequency,
+                        .fractionNs = (rest / frequency << 32) + low,
+                        .restartsAtTick = restartsAtTick};
+}
 
 static inline void
 EbWvrClockStart(EbWvrClock *clock, uint32_t stamp)
@@ -58,7 +70,7 @@ EbWvrClockAdvance(EbWvrClock *clock, uint32_t stamp, bool startsTick)
         return false;
     }
     clock->count = count;
-    if (EB_RARELY(count >= WVR_COUNTS_PER_EPOCH)) {
+    if (EB_RARELY(count > UINT32_MAX)) {
         EbWvrClockMoveEpoch(clock);
     }
     return true;
@@ -71,11 +83,18 @@ EbWvrClockTick(EbWvrClock *clock)
     clock->awaitsRestart = clock->restartsAtTick;
 }
 
-/* Past INT64_MAX the log has to end, which it does before this could overflow. */
+/*
+ * floor(count * 10^9 / frequency), without the cost of a division. It is exact: the rounding adds
+ * less than count / 2^64, and the quotient is at least 1 / frequency short of the next integer.
+ * Past INT64_MAX the log has to end, which it does before this could overflow.
+ */
 static inline uint64_t
 EbWvrClockTime(const EbWvrClock *clock)
 {
-    return clock->epoch + (uint64_t)clock->count * EB_SECOND / clock->frequency;
+    const uint64_t count = (uint64_t)clock->count;
+    const uint64_t fraction =
+        count * (clock->fractionNs >> 32) + (count * (clock->fractionNs & UINT32_MAX) >> 32);
+    return clock->epoch + count * clock->wholeNs + (fraction >> 32);
 }
 
 #endif

@@ -55,19 +55,19 @@ SetClock(EbWvrKernel *kernel, EbWvrClock *clock, const Header *header, const cha
                           "%s: the header does not give the timer's frequency and period", file);
     }
     const uint32_t first = IsVersion5(kernel) ? 1 : 0;
+    const uint64_t frequency = Number(kernel, header->timer, first);
     const uint64_t period = Number(kernel, header->timer, first + 1);
-    *clock = (EbWvrClock){.frequency = Number(kernel, header->timer, first),
-                          .period = period == UINT32_MAX ? period + 1 : period,
-                          .restartsAtTick = Number(kernel, header->timer, first + 2) == 0};
-    if (clock->frequency == 0 || period == 0) {
+    if (frequency == 0 || period == 0) {
         const uint64_t offset =
             EbBytesOffset(&kernel->source->bytes, EbWvrRecordStart(header->timer));
         return EB_FAIL_AT(base->engine, EB_ERROR_FORMAT, file, offset,
                           "%s: the record at byte %" PRIu64 " gives the timer a %s of 0", file,
                           offset, period == 0 ? "period" : "frequency");
     }
-    base->info.frequency = clock->frequency;
-    base->info.clock = clock->frequency == 1 ? EB_CLOCK_SEQUENCE : EB_CLOCK_TIMER;
+    *clock = EbWvrClockMake(frequency, period == UINT32_MAX ? period + 1 : period,
+                            Number(kernel, header->timer, first + 2) == 0);
+    base->info.frequency = frequency;
+    base->info.clock = frequency == 1 ? EB_CLOCK_SEQUENCE : EB_CLOCK_TIMER;
     return true;
 }
 

@@ -225,9 +225,10 @@ EndAtStop(EbWvrReader *reader, EbWvrStop stop)
 }
 
 static bool
-EndsTheLog(EbWvrStop stop, bool isAtEnd)
+EndsTheLog(const EbWvrReader *reader, EbWvrStop stop)
 {
-    return stop != WVR_GO_ON && (isAtEnd || (stop != WVR_NEEDS_MORE && stop != WVR_ONLY_ZEROS));
+    return stop != WVR_GO_ON &&
+           (reader->cutter.isAtEnd || (stop != WVR_NEEDS_MORE && stop != WVR_ONLY_ZEROS));
 }
 
 /* A header that is damaged before it has set the clock leaves nothing to keep. */
@@ -246,11 +247,11 @@ FailInHeader(const EbWvrReader *reader, EbWvrStop stop)
 }
 
 static bool
-ReadHeader(EbWvrReader *reader, bool isAtEnd)
+ReadHeader(EbWvrReader *reader)
 {
     EbWvrCutter *cutter = &reader->cutter;
     EbWvrStop stop = EbWvrCutHeader(cutter);
-    if (stop == WVR_FAILED || (stop != WVR_GO_ON && !EndsTheLog(stop, isAtEnd))) {
+    if (stop == WVR_FAILED || (stop != WVR_GO_ON && !EndsTheLog(reader, stop))) {
         return stop != WVR_FAILED;
     }
     if (!EbWvrStart(&reader->kernel, &cutter->clock, cutter->batch.items, cutter->batch.count,
@@ -289,38 +290,39 @@ ApplyTimed(EbWvrReader *reader)
 }
 
 static bool
-ReadEvents(EbWvrReader *reader, bool isAtEnd)
+ReadEvents(EbWvrReader *reader)
 {
     EbWvrStop stop = WVR_GO_ON;
     while (stop == WVR_GO_ON && reader->stage == IN_EVENTS) {
-        stop = EbWvrCut(&reader->cutter, isAtEnd);
-        if (EndsTheLog(stop, isAtEnd)) {
+        stop = EbWvrCut(&reader->cutter);
+        if (EndsTheLog(reader, stop)) {
             EbWvrTimeTheRest(&reader->cutter);
         }
         if (stop == WVR_FAILED || !ApplyTimed(reader)) {
             return false;
         }
     }
-    if (reader->stage == IN_EVENTS && EndsTheLog(stop, isAtEnd) && !EndAtStop(reader, stop)) {
+    if (reader->stage == IN_EVENTS && EndsTheLog(reader, stop) && !EndAtStop(reader, stop)) {
         return false;
     }
     return EbBasePublish(reader->base);
 }
 
 static bool
-Read(EbWvrReader *reader, bool isAtEnd)
+Read(EbWvrReader *reader)
 {
     const EbBytes *bytes = &reader->source->bytes;
-    if (reader->stage == AT_START && (isAtEnd || bytes->end - bytes->unread >= EB_SNIFFED_BYTES)) {
+    if (reader->stage == AT_START &&
+        (reader->cutter.isAtEnd || bytes->end - bytes->unread >= EB_SNIFFED_BYTES)) {
         if (!Identify(reader) || !Define(reader)) {
             return false;
         }
         reader->stage = IN_HEADER;
     }
-    if (reader->stage == IN_HEADER && !ReadHeader(reader, isAtEnd)) {
+    if (reader->stage == IN_HEADER && !ReadHeader(reader)) {
         return false;
     }
-    return reader->stage != IN_EVENTS || ReadEvents(reader, isAtEnd);
+    return reader->stage != IN_EVENTS || ReadEvents(reader);
 }
 
 uint8_t *
@@ -334,7 +336,7 @@ EbWvrPush(EbWvrReader *reader, size_t size)
 {
     EbBytes *bytes = &reader->source->bytes;
     EbBytesCommit(bytes, size);
-    return CheckSize(reader, EbBytesOffset(bytes, bytes->end)) && Read(reader, false);
+    return CheckSize(reader, EbBytesOffset(bytes, bytes->end)) && Read(reader);
 }
 
 bool
@@ -347,5 +349,6 @@ bool
 EbWvrFinish(EbWvrReader *reader, const char *loss)
 {
     reader->loss = loss;
-    return Read(reader, true);
+    reader->cutter.isAtEnd = true;
+    return Read(reader);
 }

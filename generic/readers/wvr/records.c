@@ -182,15 +182,17 @@ IsTickAfter(const uint8_t *next, const uint8_t *end, uint32_t stamp, bool isBigE
            EbLoad32(next + ID_SIZE, isBigEndian) >= stamp;
 }
 
-/* Sets the time of a stamped record that ends at `next`. */
+/* Takes the stamp of the record from `start` to `next`. */
 static inline EbWvrStop
-Stamp(EbWvrClock *clock, EbWvrRecord *record, const uint8_t *next, const uint8_t *end, bool isAtEnd,
-      bool isBigEndian)
+TakeStamp(EbWvrCutter *cutter, EbWvrClock *clock, EbWvrShape *shape, const uint8_t *start,
+          const uint8_t *next, bool isBigEndian)
 {
-    const uint32_t stamp = EbLoad32(record->fields - sizeof stamp, isBigEndian);
-    bool startsTick = record->shape.flags & WVR_IS_TICK;
-    if (clock->awaitsRestart && record->shape.flags & WVR_IS_ENTRY) {
-        if (end - next < HEAD_SIZE && !isAtEnd) {
+    const uint32_t stamp = EbLoad32(start + ID_SIZE, isBigEndian);
+    const unsigned flags = shape->flags;
+    bool startsTick = flags & WVR_IS_TICK;
+    if (flags & WVR_IS_ENTRY && clock->awaitsRestart) {
+        const uint8_t *end = cutter->source->bytes.end;
+        if (end - next < HEAD_SIZE && !cutter->isAtEnd) {
             return WVR_NEEDS_MORE;
         }
         startsTick = IsTickAfter(next, end, stamp, isBigEndian);
@@ -199,54 +201,30 @@ Stamp(EbWvrClock *clock, EbWvrRecord *record, const uint8_t *next, const uint8_t
         EbWvrClockStart(clock, stamp);
     }
     if (!EbWvrClockAdvance(clock, stamp, startsTick)) {
-        record->shape.flags |= WVR_WAS_HELD;
+        shape->flags |= WVR_WAS_HELD;
+        cutter->heldCount++;
     }
-    if (record->shape.flags & WVR_IS_TICK) {
+    if (flags & WVR_IS_TICK) {
         EbWvrClockTick(clock);
     }
-    const uint64_t time = EbWvrClockTime(clock);
-    record->time = (EbTime)time;
-    return EB_RARELY(time > INT64_MAX) ? WVR_LATE_TIME : WVR_GO_ON;
-}
-
-/* A record with no stamp takes the time of the next one that has one. */
-static void
-TimeUnstamped(EbWvrCutter *cutter, size_t firstNew)
-{
-    EbWvrRecord *records = cutter->batch.items;
-    size_t timed = cutter->batch.count;
-    while (timed > firstNew && !(records[timed - 1].shape.flags & WVR_IS_STAMPED)) {
-        timed--;
-    }
-    if (timed == firstNew) {
-        return;
-    }
-    EbTime time = 0;
-    uint64_t held = 0;
-    for (size_t i = timed; i-- > 0;) {
-        time = records[i].shape.flags & WVR_IS_STAMPED ? records[i].time : time;
-        records[i].time = time;
-        held += (records[i].shape.flags & WVR_WAS_HELD) != 0;
-    }
-    cutter->timed = timed;
-    cutter->lastTime = records[timed - 1].time;
-    cutter->heldCount += held;
+    return WVR_GO_ON;
 }
 
 static inline EbWvrStop
-CutBatch(EbWvrCutter *cutter, bool isAtEnd, bool isBigEndian)
+CutBatch(EbWvrCutter *cutter, bool isBigEndian)
 {
     const EbWvrShape *shapes = cutter->shapes;
     const uint8_t *at = cutter->source->bytes.unread;
     const uint8_t *const end = cutter->source->bytes.end;
-    EbWvrRecord *record = cutter->batch.items + cutter->batch.count;
+    EbWvrRecord *untimed = cutter->batch.items;
+    EbWvrRecord *record = untimed + cutter->batch.count;
     const EbWvrRecord *const full = record + BATCH_RECORDS;
     EbWvrClock clock = cutter->clock;
     EbWvrStop stop = WVR_GO_ON;
 
-    for (; record < full; record++) {
+    for (size_t size; record < full; record++, at += size) {
         const EbWvrShape *shape = &shapes[EbLoad16(at, isBigEndian)];
-        size_t size = shape->size;
+        size = shape->size;
         if (EB_RARELY(size - 1 >= (size_t)(end - at))) {
             size_t measured = 0;
             stop = Measure(cutter, at, &measured);
@@ -255,33 +233,42 @@ CutBatch(EbWvrCutter *cutter, bool isAtEnd, bool isBigEndian)
             }
             size = measured;
         }
-        *record = (EbWvrRecord){at + ID_SIZE, 0, *shape};
-        if (shape->flags & WVR_IS_STAMPED) {
-            record->fields = at + HEAD_SIZE;
-            stop = Stamp(&clock, record, at + size, end, isAtEnd, isBigEndian);
-            if (stop != WVR_GO_ON) {
-                break;
-            }
+        record->shape = *shape;
+        if (!(shape->flags & WVR_IS_STAMPED)) {
+            record->fields = at + ID_SIZE;
+            continue;
         }
-        at += size;
+        record->fields = at + HEAD_SIZE;
+        stop = TakeStamp(cutter, &clock, &record->shape, at, at + size, isBigEndian);
+        const uint64_t time = EbWvrClockTime(&clock);
+        if (EB_RARELY(stop != WVR_GO_ON || time > INT64_MAX)) {
+            stop = stop == WVR_GO_ON ? WVR_LATE_TIME : stop;
+            break;
+        }
+        /* A record with no stamp takes the time of the next one that has one. */
+        do {
+            untimed->time = (EbTime)time;
+        } while (untimed++ != record);
     }
     cutter->clock = clock;
     cutter->source->bytes.unread = at;
     cutter->batch.count = (size_t)(record - cutter->batch.items);
+    cutter->timed = (size_t)(untimed - cutter->batch.items);
     return stop;
 }
 
 EbWvrStop
-EbWvrCut(EbWvrCutter *cutter, bool isAtEnd)
+EbWvrCut(EbWvrCutter *cutter)
 {
-    const size_t firstNew = cutter->batch.count;
     if (!MakeRoom(cutter, BATCH_RECORDS)) {
         return WVR_FAILED;
     }
     /* Two calls, for a loop that is compiled for each byte order. */
-    const EbWvrStop stop = cutter->source->target.isBigEndian ? CutBatch(cutter, isAtEnd, true)
-                                                              : CutBatch(cutter, isAtEnd, false);
-    TimeUnstamped(cutter, firstNew);
+    const EbWvrStop stop =
+        cutter->source->target.isBigEndian ? CutBatch(cutter, true) : CutBatch(cutter, false);
+    if (cutter->timed > 0) {
+        cutter->lastTime = cutter->batch.items[cutter->timed - 1].time;
+    }
     return stop;
 }
 

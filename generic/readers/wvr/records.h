@@ -31,6 +31,7 @@ typedef struct EbWvrCutter {
     uint64_t heldCount; /* of the records that are WVR_WAS_HELD */
     uint64_t zerosEnd;  /* the offset up to which the bytes were found to be zeros */
     bool hasWarnedOfZeros;
+    bool isAtEnd; /* no more bytes will come */
 } EbWvrCutter;
 
 bool EbWvrCutterInit(EbWvrCutter *cutter, EbBase *base, EbWvrSource *source);
@@ -45,8 +46,8 @@ EbWvrStop EbWvrCutHeader(EbWvrCutter *cutter);
 /* Once the clock is set, runs it over the header's stamps and empties the batch. */
 EbWvrStop EbWvrPassHeader(EbWvrCutter *cutter);
 
-/* Adds records to the batch. `isAtEnd` says that no more bytes will come. */
-EbWvrStop EbWvrCut(EbWvrCutter *cutter, bool isAtEnd);
+/* Adds records to the batch, which must hold no timed ones. */
+EbWvrStop EbWvrCut(EbWvrCutter *cutter);
 
 /* At the log's end, gives the last time to the records that wait for a stamp. */
 void EbWvrTimeTheRest(EbWvrCutter *cutter);
