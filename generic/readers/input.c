@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "base/memory.h"
+#include "readers/sniff.h"
 
 /* Real logs shrink to no less than a tenth. A short one may be mostly padding, and is let be. */
 enum { HIGHEST_RATIO = 200, UNCHECKED_BYTES = 128 << 20 };
@@ -22,6 +23,9 @@ struct EbInput {
     uint64_t readCount;
     uint64_t unpackedCount;
     char loss[160];
+    uint8_t head[EB_SNIFFED_BYTES]; /* read ahead, to tell the format by */
+    size_t headLength;
+    size_t headTaken;
     z_stream stream; /* its input is also what was read ahead of a plain file */
     uint8_t buffer[64 << 10];
 };
@@ -49,31 +53,6 @@ Fill(EbInput *input, size_t kept, size_t size)
     input->stream.next_in = input->buffer;
     input->stream.avail_in = (unsigned)(kept + size);
     return true;
-}
-
-EbInput *
-EbInputOpen(EbEngine *engine, const char *file, EbReadFile *read, void *clientData)
-{
-    EbInput *input = EbAllocateZeroed(engine, 1, sizeof *input);
-    if (!input) {
-        return NULL;
-    }
-    input->engine = engine;
-    input->file = file;
-    input->read = read;
-    input->clientData = clientData;
-    input->stream = (z_stream){.zalloc = AllocateForZlib, .zfree = FreeForZlib, .opaque = engine};
-
-    /* A byte at a time, as a pipe may give no more. */
-    bool isOpen = Fill(input, 0, 1) && Fill(input, input->stream.avail_in, 1);
-    if (isOpen && input->stream.avail_in == 2 && memcmp(input->buffer, "\x1f\x8b", 2) == 0) {
-        isOpen = input->isPacked = inflateInit2(&input->stream, GZIP_WINDOW) == Z_OK;
-    }
-    if (!isOpen) {
-        EbInputClose(input);
-        return NULL;
-    }
-    return input;
 }
 
 void
@@ -154,8 +133,8 @@ Unpack(EbInput *input, uint8_t *bytes, size_t *size)
                    input->file, UNCHECKED_BYTES >> 20, HIGHEST_RATIO);
 }
 
-bool
-EbInputRead(EbInput *input, uint8_t *bytes, size_t *size)
+static bool
+ReadPastHead(EbInput *input, uint8_t *bytes, size_t *size)
 {
     z_stream *stream = &input->stream;
     if (input->isPacked) {
@@ -168,5 +147,62 @@ EbInputRead(EbInput *input, uint8_t *bytes, size_t *size)
     memcpy(bytes, stream->next_in, *size);
     stream->next_in += *size;
     stream->avail_in -= (unsigned)*size;
+    return true;
+}
+
+static bool
+ReadHead(EbInput *input)
+{
+    for (size_t size = 1; size > 0 && input->headLength < sizeof input->head;) {
+        size = sizeof input->head - input->headLength;
+        if (!ReadPastHead(input, input->head + input->headLength, &size)) {
+            return false;
+        }
+        input->headLength += size;
+    }
+    return true;
+}
+
+EbInput *
+EbInputOpen(EbEngine *engine, const char *file, EbReadFile *read, void *clientData)
+{
+    EbInput *input = EbAllocateZeroed(engine, 1, sizeof *input);
+    if (!input) {
+        return NULL;
+    }
+    input->engine = engine;
+    input->file = file;
+    input->read = read;
+    input->clientData = clientData;
+    input->stream = (z_stream){.zalloc = AllocateForZlib, .zfree = FreeForZlib, .opaque = engine};
+
+    /* A byte at a time, as a pipe may give no more. */
+    bool isOpen = Fill(input, 0, 1) && Fill(input, input->stream.avail_in, 1);
+    if (isOpen && input->stream.avail_in == 2 && memcmp(input->buffer, "\x1f\x8b", 2) == 0) {
+        isOpen = input->isPacked = inflateInit2(&input->stream, GZIP_WINDOW) == Z_OK;
+    }
+    if (!isOpen || !ReadHead(input)) {
+        EbInputClose(input);
+        return NULL;
+    }
+    return input;
+}
+
+bool
+EbInputStartsWith(const EbInput *input, const char *magic)
+{
+    return strlen(magic) <= input->headLength && memcmp(input->head, magic, strlen(magic)) == 0;
+}
+
+bool
+EbInputRead(EbInput *input, uint8_t *bytes, size_t *size)
+{
+    const size_t left = input->headLength - input->headTaken;
+    if (left == 0) {
+        return ReadPastHead(input, bytes, size);
+    }
+    *size = *size < left ? *size : left;
+    memcpy(bytes, input->head + input->headTaken, *size);
+    input->headTaken += *size;
     return true;
 }

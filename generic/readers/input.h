@@ -20,6 +20,9 @@ void EbInputClose(EbInput *input);
 
 bool EbInputIsPacked(const EbInput *input);
 
+/* Looks at no more than the first EB_SNIFFED_BYTES, after unpacking. */
+bool EbInputStartsWith(const EbInput *input, const char *magic);
+
 /* Like EbReadFile. */
 bool EbInputRead(EbInput *input, uint8_t *bytes, size_t *size);
 

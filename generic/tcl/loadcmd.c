@@ -1,204 +1,159 @@
 /*
- * wvEventBaseLoad: opens a log through Tcl's file system, and feeds it to the reader.
+ * wvEventBaseLoad: finds a log's format, and feeds the log to that format's reader.
  */
 #include <stdio.h>
 
-#include "readers/input.h"
-#include "readers/wvr/reader.h"
 #include "tcl/handle.h"
+#include "tcl/load.h"
 
-typedef struct Load {
-    EbPackage *package;
-    Tcl_Obj *path;
-    Tcl_Obj *definitionPaths;
-    Tcl_Obj *progress;
+typedef struct Format {
+    const char *name;
+
+    /* A log of one file starts with its format's magic, and is pushed to its reader. */
+    const char *magic;
+    EbReader *(*open)(EbLoading *load);
+
+    /* Any other log is known by its path, and its format reads the files itself. */
+    bool (*claims)(EbLoading *load, bool *isClaimed);
+    bool (*read)(EbLoading *load);
+} Format;
+
+/* The first takes whatever is not known, and says what it looks like if it is no log. */
+static const Format formats[] = {
+    {"wvr", .open = EbOpenWvr},
+    {NULL},
+};
+
+typedef struct Options {
+    const Format *format; /* or NULL */
     const char *separator;
     bool isStrict;
     bool isQuiet;
-    EbDefinitionStack definitions; /* from -definitions */
-    Tcl_Channel channel;
-    uint64_t size; /* 0 if it is not known, as for a pipe */
-    uint64_t done;
-} Load;
+} Options;
 
 static bool
-ParseOptions(Load *load, int objc, Tcl_Obj *const objv[])
+ParseFormat(EbPackage *package, Tcl_Obj *name, const Format **format)
 {
-    static const char *const options[] = {"-definitions", "-format", "-progress", "-separator",
-                                          "-quiet",       "-strict", NULL};
+    int index;
+    if (Tcl_GetIndexFromObjStruct(package->interp, name, formats, sizeof *formats, "format",
+                                  TCL_EXACT, &index) != TCL_OK) {
+        return EbHostFailed(package);
+    }
+    *format = &formats[index];
+    return true;
+}
+
+static bool
+ParseOptions(EbLoading *load, Options *options, int objc, Tcl_Obj *const objv[])
+{
+    static const char *const names[] = {"-definitions", "-format", "-progress", "-separator",
+                                        "-quiet",       "-strict", NULL};
     enum { DEFINITIONS, FORMAT, PROGRESS, SEPARATOR, QUIET, STRICT };
-    static const char *const formats[] = {"wvr", NULL};
     EbPackage *package = load->package;
     for (int i = 3; i < objc; i++) {
         int option;
-        if (Tcl_GetIndexFromObj(package->interp, objv[i], options, "option", TCL_EXACT, &option) !=
+        if (Tcl_GetIndexFromObj(package->interp, objv[i], names, "option", TCL_EXACT, &option) !=
             TCL_OK) {
             return EbHostFailed(package);
         }
         if (option < QUIET && ++i == objc) {
             return EB_FAIL(&package->engine, EB_ERROR_VALUE, "option", NULL,
-                           "the option %s needs a value", options[option]);
+                           "the option %s needs a value", names[option]);
         }
-        int format;
-        if (option == FORMAT && Tcl_GetIndexFromObj(package->interp, objv[i], formats, "format",
-                                                    TCL_EXACT, &format) != TCL_OK) {
-            return EbHostFailed(package);
+        if (option == FORMAT && !ParseFormat(package, objv[i], &options->format)) {
+            return false;
         }
         if (option == SEPARATOR &&
             (Tcl_GetCharLength(objv[i]) != 1 || Tcl_UniCharIsControl(Tcl_GetUniChar(objv[i], 0)))) {
             return EB_FAIL(&package->engine, EB_ERROR_VALUE, "separator", NULL,
                            "the separator must be one printable character");
         }
-        load->separator = option == SEPARATOR ? EbGetText(package, objv[i]) : load->separator;
+        options->separator = option == SEPARATOR ? EbGetText(package, objv[i]) : options->separator;
         load->definitionPaths = option == DEFINITIONS ? objv[i] : load->definitionPaths;
         load->progress = option == PROGRESS ? objv[i] : load->progress;
-        load->isQuiet |= option == QUIET;
-        load->isStrict |= option == STRICT;
+        options->isQuiet |= option == QUIET;
+        options->isStrict |= option == STRICT;
     }
     return true;
 }
 
-/* Pushes the files that a procedure of the library lists. */
+/* Leaves `*format` as it is if none claims the log. */
 static bool
-PushListed(EbPackage *package, const char *procedure, Tcl_Obj *argument, EbDefinitionStack *stack)
+FindByPath(EbLoading *load, const Format **format)
 {
-    Tcl_Obj *paths = EbCallLibrary(package, procedure, argument);
-    if (!paths) {
-        return false;
-    }
-    const bool arePushed = EbPushDefinitionFiles(package, paths, stack);
-    Tcl_DecrRefCount(paths);
-    return arePushed;
-}
-
-static bool
-PushAll(const EbDefinitionStack *from, EbDefinitionStack *to)
-{
-    for (size_t i = 0; i < from->count; i++) {
-        if (!EbDefinitionsPush(to, from->items[i])) {
+    for (const Format *row = formats; row->name && !*format; row++) {
+        bool isClaimed = false;
+        if (row->claims && !row->claims(load, &isClaimed)) {
             return false;
         }
+        *format = isClaimed ? row : NULL;
     }
     return true;
 }
 
-static bool
-Define(void *clientData, uint32_t revision, EbDefinitionStack *stack)
+static const Format *
+FindByContent(const EbInput *input)
 {
-    const Load *load = clientData;
-    char digits[EB_NUMBER_SPACE];
-    snprintf(digits, sizeof digits, "%08lx", (unsigned long)revision);
-    return PushListed(load->package, "::eventbase::FilesForRevision", Tcl_NewStringObj(digits, -1),
-                      stack) &&
-           PushAll(&load->package->definitions, stack) && PushAll(&load->definitions, stack);
+    for (const Format *row = formats; row->name; row++) {
+        if (row->magic && EbInputStartsWith(input, row->magic)) {
+            return row;
+        }
+    }
+    return formats;
 }
 
 static bool
-Open(Load *load)
+Pump(const EbLoading *load, EbInput *input, EbReader *reader)
 {
-    Tcl_Interp *interp = load->package->interp;
-    load->channel = Tcl_FSOpenFileChannel(interp, load->path, "rb", 0);
-    if (!load->channel) {
-        return EbHostFailed(load->package);
-    }
-    Tcl_StatBuf *status = Tcl_AllocStatBuf();
-    if (Tcl_FSStat(load->path, status) == 0) {
-        load->size = Tcl_GetSizeFromStat(status);
-    }
-    Tcl_Free((char *)status);
-    return true;
-}
-
-/* A raw read goes straight to its place, and not through the channel's buffers. */
-static bool
-ReadFile(void *clientData, uint8_t *bytes, size_t *size)
-{
-    Load *load = clientData;
-    const Tcl_Size count =
-        Tcl_ReadRaw(Tcl_GetTopChannel(load->channel), (char *)bytes, (Tcl_Size)*size);
-    if (count < 0) {
-        Tcl_Interp *interp = load->package->interp;
-        Tcl_SetObjResult(interp, Tcl_ObjPrintf("error reading \"%s\": %s",
-                                               Tcl_GetString(load->path), Tcl_PosixError(interp)));
-        return EbHostFailed(load->package);
-    }
-    *size = (size_t)count;
-    load->done += *size;
-    return true;
-}
-
-static bool
-ReportProgress(const Load *load)
-{
-    if (!load->progress || !*Tcl_GetString(load->progress)) {
-        return true;
-    }
-    Tcl_Interp *interp = load->package->interp;
-    Tcl_Obj *command = Tcl_DuplicateObj(load->progress);
-    Tcl_IncrRefCount(command);
-    Tcl_Size length;
-    int code = Tcl_ListObjLength(interp, command, &length);
-    if (code == TCL_OK) {
-        Tcl_ListObjAppendElement(NULL, command, EbNewUnsigned(load->done));
-        Tcl_ListObjAppendElement(NULL, command,
-                                 EbNewUnsigned(load->size > load->done ? load->size : load->done));
-        code = Tcl_EvalObjEx(interp, command, TCL_EVAL_GLOBAL);
-    }
-    Tcl_DecrRefCount(command);
-    if (code == TCL_ERROR) {
-        return EbHostFailed(load->package);
-    }
-    Tcl_ResetResult(interp);
-    if (code == TCL_BREAK) {
-        Tcl_SetObjResult(interp, Tcl_NewStringObj("the load was cancelled", -1));
-        Tcl_SetErrorCode(interp, "EVENTBASE", "CANCELLED", (char *)NULL);
-        return EbHostFailed(load->package);
-    }
-    return true;
-}
-
-static bool
-Pump(const Load *load, EbInput *input, EbWvrReader *reader)
-{
-    if (!EbInputIsPacked(input) && !EbWvrExpect(reader, load->size)) {
+    const EbReaderMethods *methods = reader->methods;
+    if (!EbInputIsPacked(input) && !methods->expect(reader, load->size)) {
         return false;
     }
     size_t size = 1;
-    while (size > 0 && !EbWvrHasEnded(reader)) {
+    while (size > 0 && !reader->hasEnded) {
         size = load->package->readSize;
-        uint8_t *room = EbWvrReserve(reader, &size);
-        if (!room || !EbInputRead(input, room, &size) || !EbWvrPush(reader, size) ||
-            !ReportProgress(load)) {
+        uint8_t *room = methods->reserve(reader, &size);
+        if (!room || !EbInputRead(input, room, &size) || !methods->push(reader, size) ||
+            !EbReportProgress(load)) {
             return false;
         }
     }
-    return EbWvrFinish(reader, EbInputLoss(input));
+    return methods->finish(reader, EbInputLoss(input));
 }
 
-static EbBase *
-Read(Load *load)
+static bool
+ReadOneFile(EbLoading *load, const Format *format)
 {
-    EbEngine *engine = &load->package->engine;
-    const char *file = EbGetText(load->package, load->path);
-    EbBase *base = EbBaseCreate(engine);
-    EbInput *input = base ? EbInputOpen(engine, file, ReadFile, load) : NULL;
-    EbWvrReader *reader = input ? EbWvrReaderCreate(base, file, Define, load) : NULL;
-    bool isRead = reader && Pump(load, input, reader);
-    EbWvrReaderDestroy(reader);
-    EbInputClose(input);
-    if (isRead && load->isStrict && !base->info.isComplete) {
-        isRead = EB_FAIL_AT(engine, EB_ERROR_FORMAT, file, base->info.damageOffset, "%s: %s", file,
-                            base->info.warnings.items[base->info.warnings.count - 1]);
+    EbLogFile file;
+    EbReader *reader = NULL;
+    if (EbLogFileOpen(&file, load, load->path)) {
+        load->size = file.size;
+        reader = (format ? format : FindByContent(file.input))->open(load);
     }
-    if (!isRead) {
-        EbBaseDestroy(base);
-        return NULL;
+    const bool isRead = reader && Pump(load, file.input, reader);
+    if (reader) {
+        reader->methods->destroy(reader);
     }
-    return base;
+    EbLogFileClose(&file);
+    return isRead;
+}
+
+static bool
+Read(EbLoading *load, const Options *options)
+{
+    const Format *format = options->format;
+    if (!FindByPath(load, &format) ||
+        !(format && format->read ? format->read(load) : ReadOneFile(load, format))) {
+        return false;
+    }
+    const EbLogInfo *info = &load->base->info;
+    return info->isComplete || !options->isStrict ||
+           EB_FAIL_AT(&load->package->engine, EB_ERROR_FORMAT, load->file, info->damageOffset,
+                      "%s: %s", load->file, info->warnings.items[info->warnings.count - 1]);
 }
 
 static void
-Announce(const Load *load, const EbBase *base)
+Announce(const EbLoading *load, const EbBase *base)
 {
     const char *file = Tcl_GetString(load->path);
     for (size_t i = 0; i < base->info.warnings.count; i++) {
@@ -221,24 +176,24 @@ Announce(const Load *load, const EbBase *base)
 }
 
 static bool
-LoadAs(Load *load, Tcl_Obj *fullName)
+LoadAs(EbLoading *load, const Options *options, Tcl_Obj *fullName)
 {
     EbPackage *package = load->package;
-    if (!EbCheckName(package, fullName, EbBaseCommandDeleted) ||
-        (load->definitionPaths && !PushListed(package, "::eventbase::FilesAtPaths",
-                                              load->definitionPaths, &load->definitions)) ||
-        !Open(load)) {
+    if (!EbCheckName(package, fullName, EbBaseCommandDeleted)) {
         return false;
     }
-    EbBase *base = Read(load);
-    Tcl_Close(NULL, load->channel);
-    EbHandle *handle = base ? EbHandleCreate(package, base, load->separator) : NULL;
+    load->base = EbBaseCreate(&package->engine);
+    if (!load->base || !Read(load, options)) {
+        EbBaseDestroy(load->base);
+        return false;
+    }
+    EbHandle *handle = EbHandleCreate(package, load->base, options->separator);
     if (!handle) {
         return false;
     }
     const bool isInstalled = EbHandleInstall(handle, fullName);
-    if (isInstalled && !load->isQuiet) {
-        Announce(load, base);
+    if (isInstalled && !options->isQuiet) {
+        Announce(load, load->base);
     }
     EbHandleRelease(handle);
     return isInstalled;
@@ -254,10 +209,12 @@ EbLoadCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const obj
                          "?-progress command? ?-separator char?");
         return TCL_ERROR;
     }
-    Load load = {.package = package, .path = objv[1], .separator = ":"};
+    EbLoading load = {.package = package, .path = objv[1], .file = EbGetText(package, objv[1])};
+    Options options = {.separator = ":"};
     Tcl_Obj *fullName = EbQualify(interp, objv[2]);
     Tcl_IncrRefCount(fullName);
-    const bool isLoaded = ParseOptions(&load, objc, objv) && LoadAs(&load, fullName);
+    const bool isLoaded =
+        ParseOptions(&load, &options, objc, objv) && LoadAs(&load, &options, fullName);
     Tcl_DecrRefCount(fullName);
     EbDefinitionsFree(&package->engine, &load.definitions);
     return EbReturn(package, isLoaded ? objv[2] : NULL);

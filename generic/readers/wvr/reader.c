@@ -11,7 +11,8 @@ enum { IS_64_BIT = 0x4000, REVISION_END = 6, CAUSE_SPACE = 512 };
 
 typedef enum Stage { AT_START, IN_HEADER, IN_EVENTS, ENDED } Stage;
 
-struct EbWvrReader {
+typedef struct EbWvrReader {
+    EbReader reader;
     EbBase *base;
     EbWvrSource *source;
     const char *file;
@@ -21,38 +22,7 @@ struct EbWvrReader {
     const char *loss;
     EbWvrCutter cutter;
     EbWvrKernel kernel;
-};
-
-EbWvrReader *
-EbWvrReaderCreate(EbBase *base, const char *file, EbWvrDefine *define, void *clientData)
-{
-    EbWvrReader *reader = EbAllocateZeroed(base->engine, 1, sizeof *reader);
-    if (!reader) {
-        return NULL;
-    }
-    reader->kernel.base = reader->base = base;
-    reader->kernel.source = reader->source = EbWvrSourceCreate(base->engine);
-    reader->file = file;
-    reader->define = define;
-    reader->clientData = clientData;
-    if (!EbWvrCutterInit(&reader->cutter, base, reader->source) || !reader->source ||
-        !EbBaseAddSource(base, &reader->source->source)) {
-        EbWvrReaderDestroy(reader);
-        return NULL;
-    }
-    return reader;
-}
-
-void
-EbWvrReaderDestroy(EbWvrReader *reader)
-{
-    if (reader) {
-        EbWvrKernelFree(&reader->kernel);
-        EbWvrCutterFree(&reader->cutter);
-        EbSourceRelease(reader->source ? &reader->source->source : NULL);
-        EbFree(reader->base->engine, reader);
-    }
-}
+} EbWvrReader;
 
 static bool
 CheckSize(const EbWvrReader *reader, uint64_t size)
@@ -60,13 +30,6 @@ CheckSize(const EbWvrReader *reader, uint64_t size)
     return size <= EB_MAX_LOG_BYTES || EB_FAIL(reader->base->engine, EB_ERROR_LIMIT, "bytes", NULL,
                                                "%s: the log is larger than %" PRIu64 " GiB",
                                                reader->file, EB_MAX_LOG_BYTES >> 30);
-}
-
-bool
-EbWvrExpect(EbWvrReader *reader, uint64_t size)
-{
-    reader->source->bytes.expectedSize = size;
-    return CheckSize(reader, size);
 }
 
 static bool
@@ -192,6 +155,7 @@ EndAt(EbWvrReader *reader, const uint8_t *address, const char *cause)
 {
     EbBase *base = reader->base;
     reader->stage = ENDED;
+    reader->reader.hasEnded = true;
     if (reader->cutter.heldCount > 0 &&
         !EbBaseWarn(base,
                     "time was held at %" PRIu64 " of the records, where a stamp above the timer's "
@@ -325,30 +289,66 @@ Read(EbWvrReader *reader)
     return reader->stage != IN_EVENTS || ReadEvents(reader);
 }
 
-uint8_t *
-EbWvrReserve(EbWvrReader *reader, size_t *size)
+static bool
+Expect(EbReader *generalReader, uint64_t size)
 {
-    return EbBytesReserve(&reader->source->bytes, size);
+    EbWvrReader *reader = (EbWvrReader *)generalReader;
+    reader->source->bytes.expectedSize = size;
+    return CheckSize(reader, size);
 }
 
-bool
-EbWvrPush(EbWvrReader *reader, size_t size)
+static uint8_t *
+Reserve(EbReader *reader, size_t *size)
 {
+    return EbBytesReserve(&((EbWvrReader *)reader)->source->bytes, size);
+}
+
+static bool
+Push(EbReader *generalReader, size_t size)
+{
+    EbWvrReader *reader = (EbWvrReader *)generalReader;
     EbBytes *bytes = &reader->source->bytes;
     EbBytesCommit(bytes, size);
     return CheckSize(reader, EbBytesOffset(bytes, bytes->end)) && Read(reader);
 }
 
-bool
-EbWvrHasEnded(const EbWvrReader *reader)
+static bool
+Finish(EbReader *generalReader, const char *loss)
 {
-    return reader->stage == ENDED;
-}
-
-bool
-EbWvrFinish(EbWvrReader *reader, const char *loss)
-{
+    EbWvrReader *reader = (EbWvrReader *)generalReader;
     reader->loss = loss;
     reader->cutter.isAtEnd = true;
     return Read(reader);
+}
+
+static void
+Destroy(EbReader *generalReader)
+{
+    EbWvrReader *reader = (EbWvrReader *)generalReader;
+    EbWvrKernelFree(&reader->kernel);
+    EbWvrCutterFree(&reader->cutter);
+    EbSourceRelease(reader->source ? &reader->source->source : NULL);
+    EbFree(reader->base->engine, reader);
+}
+
+EbReader *
+EbWvrReaderCreate(EbBase *base, const char *file, EbWvrDefine *define, void *clientData)
+{
+    static const EbReaderMethods methods = {Expect, Reserve, Push, Finish, Destroy};
+    EbWvrReader *reader = EbAllocateZeroed(base->engine, 1, sizeof *reader);
+    if (!reader) {
+        return NULL;
+    }
+    reader->reader.methods = &methods;
+    reader->kernel.base = reader->base = base;
+    reader->kernel.source = reader->source = EbWvrSourceCreate(base->engine);
+    reader->file = file;
+    reader->define = define;
+    reader->clientData = clientData;
+    if (!EbWvrCutterInit(&reader->cutter, base, reader->source) || !reader->source ||
+        !EbBaseAddSource(base, &reader->source->source)) {
+        Destroy(&reader->reader);
+        return NULL;
+    }
+    return &reader->reader;
 }

@@ -1,0 +1,79 @@
+/*
+ * Reads a log's files through Tcl's file system, and tells the script how far it has got.
+ */
+#include "tcl/load.h"
+
+/* A raw read goes straight to its place, and not through the channel's buffers. */
+static bool
+ReadFile(void *clientData, uint8_t *bytes, size_t *size)
+{
+    const EbLogFile *file = clientData;
+    const Tcl_Size count =
+        Tcl_ReadRaw(Tcl_GetTopChannel(file->channel), (char *)bytes, (Tcl_Size)*size);
+    if (count < 0) {
+        Tcl_Interp *interp = file->load->package->interp;
+        Tcl_SetObjResult(interp, Tcl_ObjPrintf("error reading \"%s\": %s",
+                                               Tcl_GetString(file->path), Tcl_PosixError(interp)));
+        return EbHostFailed(file->load->package);
+    }
+    *size = (size_t)count;
+    file->load->done += *size;
+    return true;
+}
+
+bool
+EbLogFileOpen(EbLogFile *file, EbLoading *load, Tcl_Obj *path)
+{
+    EbPackage *package = load->package;
+    *file = (EbLogFile){.load = load, .path = path};
+    file->channel = Tcl_FSOpenFileChannel(package->interp, path, "rb", 0);
+    if (!file->channel) {
+        return EbHostFailed(package);
+    }
+    Tcl_StatBuf *status = Tcl_AllocStatBuf();
+    if (Tcl_FSStat(path, status) == 0) {
+        file->size = Tcl_GetSizeFromStat(status);
+    }
+    Tcl_Free((char *)status);
+    file->input = EbInputOpen(&package->engine, EbGetText(package, path), ReadFile, file);
+    return file->input != NULL;
+}
+
+void
+EbLogFileClose(EbLogFile *file)
+{
+    EbInputClose(file->input);
+    if (file->channel) {
+        Tcl_Close(NULL, file->channel);
+    }
+}
+
+bool
+EbReportProgress(const EbLoading *load)
+{
+    if (!load->progress || !*Tcl_GetString(load->progress)) {
+        return true;
+    }
+    Tcl_Interp *interp = load->package->interp;
+    Tcl_Obj *command = Tcl_DuplicateObj(load->progress);
+    Tcl_IncrRefCount(command);
+    Tcl_Size length;
+    int code = Tcl_ListObjLength(interp, command, &length);
+    if (code == TCL_OK) {
+        Tcl_ListObjAppendElement(NULL, command, EbNewUnsigned(load->done));
+        Tcl_ListObjAppendElement(NULL, command,
+                                 EbNewUnsigned(load->size > load->done ? load->size : load->done));
+        code = Tcl_EvalObjEx(interp, command, TCL_EVAL_GLOBAL);
+    }
+    Tcl_DecrRefCount(command);
+    if (code == TCL_ERROR) {
+        return EbHostFailed(load->package);
+    }
+    Tcl_ResetResult(interp);
+    if (code == TCL_BREAK) {
+        Tcl_SetObjResult(interp, Tcl_NewStringObj("the load was cancelled", -1));
+        Tcl_SetErrorCode(interp, "EVENTBASE", "CANCELLED", (char *)NULL);
+        return EbHostFailed(load->package);
+    }
+    return true;
+}
