@@ -1,0 +1,34 @@
+# Loads a log as the options of the group `log` say.
+
+# Returns the base's command.
+proc ::eventbase::cli::Load {options path {root ::eb}} {
+    set arguments {}
+    if {[dict exists $options --definitions]} {
+        lappend arguments -definitions [dict get $options --definitions]
+    }
+    if {[IsTerminal stderr]} {
+        lappend arguments -progress [list ::eventbase::cli::ShowProgress [clock milliseconds]]
+    }
+    if {[dict exists $options --labels]} {
+        Use labels
+        set labels [ReadLabels [dict get $options --labels]]
+    }
+    wvEventBaseLoad $path $root -quiet {*}$arguments
+    ClearProgress
+    foreach warning [dict get [$root info] warnings] {
+        Warn "$path: $warning"
+    }
+    if {[info exists labels]} {
+        ApplyLabels $root [dict get $options --labels] $labels
+    }
+    return $root
+}
+
+# The words that make another command load the same log in the same way.
+proc ::eventbase::cli::LogArguments {options path} {
+    set words [list [expr {[string match -* $path] ? "./" : ""}]$path]
+    foreach definitions [Get $options --definitions] {
+        lappend words --definitions $definitions
+    }
+    list {*}$words {*}[dict filter $options key --labels]
+}

@@ -1,0 +1,87 @@
+# The eventbase command: finds the subcommand, and turns whatever goes wrong into one line.
+#
+# A subcommand NAME is a row below and a file NAME.tcl, which is sourced only when it is used. In
+# the namespace ::eventbase::cli::NAME, that file has a variable `usage` (see options.tcl) and a
+# procedure `run {options operand...}`. A mistake is any Tcl error.
+
+namespace eval ::eventbase::cli {
+    variable subcommands {
+        shell   "run tclsh with a log loaded as eb"
+    }
+    # The exit status. A subcommand sets it before it prints, so that a closed pipe keeps it.
+    variable status 0
+    variable sourced {}
+}
+
+proc ::eventbase::cli::main {arguments} {
+    variable status
+    try {
+        Use terminal options units table load
+        Dispatch [SetUpTerminal $arguments]
+        flush stdout
+    } trap {POSIX EPIPE} {} {
+    } on error {message details} {
+        set status 2
+        catch {flush stdout}
+        catch {
+            ClearProgress
+            if {[info exists ::env(EVENTBASE_TRACE)]} {
+                puts stderr [dict get $details -errorinfo]
+            }
+            puts stderr "eventbase: [Printable [string map {\n " "} $message]]"
+        }
+    }
+    exit $status
+}
+
+# Sources files of this folder, once each.
+proc ::eventbase::cli::Use {args} {
+    variable sourced
+    foreach name $args {
+        if {$name ni $sourced} {
+            lappend sourced $name
+            uplevel #0 [list source -encoding utf-8 [file join $::eventbase::library cli $name.tcl]]
+        }
+    }
+}
+
+proc ::eventbase::cli::Mistake {message} {
+    throw {EVENTBASE USAGE} $message
+}
+
+proc ::eventbase::cli::Dispatch {arguments} {
+    variable subcommands
+    set arguments [lassign $arguments name]
+    if {$name eq "help" && [llength $arguments] > 0} {
+        set arguments [list {*}[lassign $arguments name] --help]
+    }
+    switch -- $name {
+        --help - -h - help {return [PrintOverview]}
+        --version          {return [puts "eventbase [package present eventbase]"]}
+        ""                 {Mistake "expected a command, such as \"summary LOG\"; see --help"}
+    }
+    if {![dict exists $subcommands $name]} {
+        if {[file isfile $name]} {
+            Mistake "expected a command before the file, as in: [CommandLine summary $name]"
+        }
+        Mistake "unknown command \"$name\": must be [Choices [dict keys $subcommands]]"
+    }
+    namespace eval $name {namespace path ::eventbase::cli}
+    Use $name
+    set usage [set ${name}::usage]
+    lassign [ParseArguments $name $usage $arguments] options operands
+    if {[dict exists $options --help]} {
+        return [PrintHelp $name $usage]
+    }
+    ${name}::run $options {*}$operands
+}
+
+proc ::eventbase::cli::PrintOverview {} {
+    variable subcommands
+    puts "usage: eventbase COMMAND ?ARGUMENT ...?\n"
+    dict for {name purpose} $subcommands {
+        puts [format "  %-9s %s" $name $purpose]
+    }
+    puts "\n\"eventbase COMMAND --help\" tells more, and --version gives the release. To begin:\n"
+    puts "  [CommandLine summary [file join $::eventbase::library demos sample.wvr]]"
+}

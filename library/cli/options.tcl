@@ -1,0 +1,216 @@
+# Parses a subcommand's arguments and prints its help, both from its usage, which is a dict:
+#
+#   operands   their names, as in {RULES LOG...}; ?LOG? may be left out, and LOG... repeats
+#   about      what it does, for --help
+#   groups     the names of the shared groups of options that it takes
+#   options    its own: a name, the name of its value ("" for none) and a line of help, for each.
+#              An option whose value ends in ... may be repeated, and gives a list.
+#   examples   lines of arguments
+
+namespace eval ::eventbase::cli {
+    variable optionGroups {
+        window {
+            --from TIME "leave out what is before this time, such as 1.5 or 1500ms"
+            --to TIME "leave out what is after this time"
+            --context NAMES... "only these tasks or interrupts, separated by commas"
+        }
+        events {
+            --type NAMES... "only these event types, by name or glob pattern"
+            --class NAMES... "only these classes of event"
+            --object ID "only events on this object, by id or label"
+            --cpu N "only events on this CPU"
+            --where TEST... "only events that pass a test, such as 'priority < 100'"
+        }
+        table {
+            --format FORMAT "text (the default), csv or json"
+            --columns NAMES... "the columns to show, separated by commas, or all"
+        }
+        log {
+            --definitions PATH... "a .e file, or a folder of them, with your own events"
+            --labels FILE "names for kernel objects, as lines \"id name\""
+        }
+    }
+}
+
+proc ::eventbase::cli::Get {dictionary key {default ""}} {
+    if {[dict exists $dictionary $key]} {
+        return [dict get $dictionary $key]
+    }
+    return $default
+}
+
+proc ::eventbase::cli::Choices {names} {
+    if {[llength $names] < 2} {
+        return [lindex $names 0]
+    }
+    return "[join [lrange $names 0 end-1] {, }] or [lindex $names end]"
+}
+
+proc ::eventbase::cli::OptionsOf {usage} {
+    variable optionGroups
+    concat [Get $usage options] \
+        {*}[lmap group [Get $usage groups] {dict get $optionGroups $group}] \
+        {--help "" "show this help"}
+}
+
+# Returns a dict of the options that were given, by their full names, and the list of operands.
+proc ::eventbase::cli::ParseArguments {command usage arguments} {
+    foreach {name valueName -} [OptionsOf $usage] {
+        dict set known $name $valueName
+    }
+    set options {}
+    set operands {}
+    while {[llength $arguments] > 0} {
+        set arguments [lassign $arguments word]
+        if {$word eq "--"} {
+            lappend operands {*}$arguments
+            break
+        } elseif {$word in {--help -h}} {
+            return {{--help 1} {}}
+        } elseif {[string match -?* $word]} {
+            TakeOption $command $known $word arguments options
+        } else {
+            lappend operands $word
+        }
+    }
+    CheckOperands $command [dict get $usage operands] $operands
+    list $options $operands
+}
+
+proc ::eventbase::cli::TakeOption {command known word argumentsVar optionsVar} {
+    upvar 1 $argumentsVar arguments $optionsVar options
+    set name [lindex [split $word =] 0]
+    if {![dict exists $known $name]} {
+        UnknownOption $command [dict keys $known] $name
+    }
+    set valueName [dict get $known $name]
+    if {$valueName eq ""} {
+        if {$name ne $word} {
+            Mistake "$name takes no value"
+        }
+        dict set options $name 1
+        return
+    }
+    if {$name ne $word} {
+        set value [string range $word [string length $name=] end]
+    } elseif {[llength $arguments] == 0 || [dict exists $known [lindex $arguments 0]]} {
+        Mistake "$name needs a value: $name [string trimright $valueName .]"
+    } else {
+        set arguments [lassign $arguments value]
+    }
+    if {[string match *... $valueName]} {
+        dict lappend options $name $value
+    } elseif {[dict exists $options $name]} {
+        Mistake "$name is given twice"
+    } else {
+        dict set options $name $value
+    }
+}
+
+# Knows Tcl's spelling of an option, and the start of one.
+proc ::eventbase::cli::UnknownOption {command names name} {
+    set letters [string map {- "" _ ""} $name]
+    foreach candidate $names {
+        if {[string equal -nocase -length [expr {max(3, [string length $letters])}] \
+                $letters [string map {- ""} $candidate]]} {
+            Mistake "unknown option \"$name\"; did you mean $candidate?"
+        }
+    }
+    Mistake "unknown option \"$name\"; see \"eventbase $command --help\""
+}
+
+proc ::eventbase::cli::CheckOperands {command names operands} {
+    set required [lsearch -all -inline -not $names {\?*}]
+    if {[llength $operands] < [llength $required]} {
+        set problem "[string trimright [lindex $required [llength $operands]] .] is missing"
+    } elseif {[llength $operands] > [llength $names] && ![string match *...* $names]} {
+        set problem "\"[lindex $operands [llength $names]]\" is one argument too many"
+    } else {
+        return
+    }
+    Mistake "$problem; usage: eventbase $command [join $names]"
+}
+
+proc ::eventbase::cli::PrintHelp {command usage} {
+    puts "usage: eventbase $command [join [dict get $usage operands]] ?OPTION ...?\n"
+    set about [string trimright [string trimleft [dict get $usage about] \n]]
+    set indent [expr {[string length $about] - [string length [string trimleft $about]]}]
+    foreach line [split $about \n] {
+        puts [string range $line $indent end]
+    }
+    puts "\nOptions:"
+    foreach {name valueName help} [OptionsOf $usage] {
+        puts [format "  %-21s %s" "$name [string trimright $valueName .]" $help]
+    }
+    if {[dict exists $usage examples]} {
+        puts "\nExamples:"
+        foreach line [split [string trim [dict get $usage examples]] \n] {
+            puts "  eventbase $command [string trim $line]"
+        }
+    }
+}
+
+# The names that a repeatable option gave, each time as a,b or as a Tcl list.
+proc ::eventbase::cli::Names {options option} {
+    set names {}
+    foreach value [Get $options $option] {
+        if {[string first , $value] >= 0 || ![string is list $value]} {
+            set value [lmap name [split $value ,] {string trim $name}]
+        }
+        set value [lsearch -all -inline -not -exact $value ""]
+        if {[llength $value] == 0} {
+            Mistake "$option needs at least one name"
+        }
+        lappend names {*}$value
+    }
+    return $names
+}
+
+# The filter of a query, from the groups `window` and `events`.
+proc ::eventbase::cli::Filter {options} {
+    set filter {}
+    dict for {option value} $options {
+        switch -- $option {
+            --from - --to - --object - --cpu {}
+            --context - --type - --class     {set value [Names $options $option]}
+            --where                          {set value [concat {*}[lmap test $value {Test $test}]]}
+            default                          continue
+        }
+        lappend filter [string range $option 1 end] $value
+    }
+    return $filter
+}
+
+proc ::eventbase::cli::Test {text} {
+    if {[string is list $text] && [llength $text] > 0 && [llength $text] % 3 == 0} {
+        return $text
+    }
+    if {![regexp {^ *([^ =!<>&]+) *([=!<>]=|[<>&=]| glob ) *(.+)$} $text -> field op value]} {
+        Mistake "--where needs a field, a comparison and a value, such as 'priority < 100',\
+            but got \"$text\""
+    }
+    list $field [expr {$op eq "=" ? "==" : [string trim $op]}] [string trim $value]
+}
+
+proc ::eventbase::cli::ShellWord {word} {
+    if {[regexp {^[-A-Za-z0-9_./:,+@%][-A-Za-z0-9_./:,+@%=]*$} $word]} {
+        return $word
+    }
+    if {[Printable $word] eq $word} {
+        return '[string map {' '\\''} $word]'
+    }
+    # No control character may reach the terminal, so the shell has to make them.
+    binary scan [encoding convertto utf-8 $word] cu* bytes
+    return "\"\$(printf '[join [lmap byte $bytes {format \\%03o $byte}] {}]')\""
+}
+
+# A command to paste into a shell. It names this program as the user did, unless PATH finds it.
+proc ::eventbase::cli::CommandLine {args} {
+    variable program
+    set name $program
+    if {[file dirname $program] in [split [Get [array get ::env PATH] PATH] :]
+            && [file pathtype $program] eq "absolute"} {
+        set name [file tail $program]
+    }
+    join [lmap word [list $name {*}$args] {ShellWord $word}]
+}
