@@ -32,8 +32,7 @@ proc ::eventbase::ReadText {path} {
 
 # Without a byte order mark, the zeros beside a first ASCII character give UTF-16 and UTF-32 away.
 proc ::eventbase::DecodeText {bytes} {
-    binary scan $bytes H8 start
-    switch -glob -- [expr {[info exists start] ? "x$start" : ""}] {
+    switch -glob -- x[binary encode hex [string range $bytes 0 3]] {
         xfffe0000 - x??000000 {return [DecodeUnits $bytes iu*]}
         x0000feff - x000000?? {return [DecodeUnits $bytes Iu*]}
         xfffe* - x??00*       {return [DecodeUnits $bytes su*]}
