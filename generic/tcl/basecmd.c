@@ -1,6 +1,8 @@
 /*
  * The command of a base: what the log is, and what is in it.
  */
+#include <stdlib.h>
+
 #include "tcl/handle.h"
 
 static int
@@ -88,26 +90,42 @@ Names(const EbCall *call)
     return EbReturn(call->package, list);
 }
 
-/* Several types may share a name. */
+typedef struct TypeCount {
+    const char *name;
+    uint64_t count;
+} TypeCount;
+
+static int
+CompareNames(const void *a, const void *b)
+{
+    return strcmp(((const TypeCount *)a)->name, ((const TypeCount *)b)->name);
+}
+
+/* By name, as types are numbered in an order that depends on how the log's bytes arrived. */
 static int
 Types(const EbCall *call)
 {
+    const size_t typeCount = call->base->types.count;
     uint64_t *counts = EbCountTypes(call->base);
-    Tcl_Obj *dict = counts ? Tcl_NewDictObj() : NULL;
-    for (uint32_t type = 0; dict && type < call->base->types.count; type++) {
-        Tcl_Obj *name = EbTypeNameObj(call->handle, type);
-        Tcl_Obj *earlier = NULL;
-        Tcl_WideInt count = 0;
-        if (!name) {
-            EbDiscard(dict);
-            dict = NULL;
-        } else if (counts[type] > 0) {
-            if (Tcl_DictObjGet(NULL, dict, name, &earlier) == TCL_OK && earlier) {
-                Tcl_GetWideIntFromObj(NULL, earlier, &count);
+    TypeCount *types = counts ? EbAllocate(call->base->engine, typeCount, sizeof *types) : NULL;
+    Tcl_Obj *dict = NULL;
+    if (types) {
+        for (size_t i = 0; i < typeCount; i++) {
+            types[i] = (TypeCount){call->base->types.items[i]->name, counts[i]};
+        }
+        qsort(types, typeCount, sizeof *types, CompareNames);
+        dict = Tcl_NewDictObj();
+        for (size_t i = 0; i < typeCount; i++) {
+            /* Several types may share a name. */
+            if (i + 1 < typeCount && CompareNames(&types[i], &types[i + 1]) == 0) {
+                types[i + 1].count += types[i].count;
+            } else if (types[i].count > 0) {
+                Tcl_DictObjPut(NULL, dict, EbNewString(call->package, types[i].name),
+                               EbNewUnsigned(types[i].count));
             }
-            Tcl_DictObjPut(NULL, dict, name, EbNewUnsigned((uint64_t)count + counts[type]));
         }
     }
+    EbFree(call->base->engine, types);
     EbFree(call->base->engine, counts);
     return EbReturn(call->package, dict);
 }
