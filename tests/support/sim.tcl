@@ -2,6 +2,16 @@
 
 namespace eval sim {
     variable count 0
+    variable targets {
+        5-little  {--os 5}
+        5-big     {--os 5 --order big}
+        5-ppc     {--os 5 --order big --ppc}
+        6-little  {--os 6}
+        6-big-64  {--os 6 --order big --bits 64}
+        6-smp     {--os 6 --cpus 2}
+        7-big     {--os 7 --order big}
+        7-smp-64  {--os 7 --bits 64 --cpus 5}
+    }
 }
 
 # Returns the path of a new log.

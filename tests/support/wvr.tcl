@@ -200,3 +200,22 @@ apply {{} {
 proc wvr::records::Plain {kind id types args} {
     $kind $id {*}[concat {*}[lmap type $types value $args {list $type $value}]]
 }
+
+# A log that is short enough to check by eye. Its events, with their times in microseconds:
+#
+#      0 tA   stateChange       5 INT3 intEnt-3      20 tA stateChange
+#      0 tB   stateChange       8 INT3 (wakes tB)    20 tB (dispatch)
+#      0 idle stateChange       8 tB   stateChange   30 tB semTake 9
+#      0 tA   semTake 7         8 INT3 intExit       40 tB semTake 7
+#      5 tA   stateChange       8 tA   stateChange   40 tB user12
+proc wvr::example {args} {
+    build {*}$args {
+        task 1 tA 10; task 2 tB 20 2; comment "a note"
+        at 100; semTake 7
+        at 105; intEnter 3
+        at 108; wake 2; intExit
+        at 120; dispatch 2 20
+        at 130; semTake 9
+        at 140; semTake 7; user 12 hi 4096
+    }
+}
