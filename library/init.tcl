@@ -5,3 +5,27 @@ apply {{} {
         source -encoding utf-8 [file join $::eventbase::library $name.tcl]
     }
 } ::}
+
+namespace eval ::eventbase {
+    variable sourced {}
+}
+
+# Sources scripts of this folder, once each.
+proc ::eventbase::Need {args} {
+    variable library
+    variable sourced
+    foreach name $args {
+        if {$name ni $sourced} {
+            uplevel #0 [list source -encoding utf-8 [file join $library $name.tcl]]
+            lappend sourced $name
+        }
+    }
+}
+
+# Stands in for a procedure until its first call, so that loading the package stays quick.
+proc ::eventbase::OnDemand {procedure script} {
+    proc $procedure args "[list Need $script]\n[list tailcall ::eventbase::$procedure] {*}\$args"
+}
+
+eventbase::OnDemand Check rules
+eventbase::OnDemand compare compare

@@ -32,3 +32,15 @@ proc ::eventbase::cli::LogArguments {options path} {
     }
     list {*}$words {*}[dict filter $options key --labels]
 }
+
+# Operands in the wrong order must not cost the user a log.
+proc ::eventbase::cli::CheckOutput {out args} {
+    foreach input $args {
+        if {[file normalize $out/-] eq [file normalize $input/-]} {
+            Mistake "\"$out\" is also an input, and would be overwritten"
+        }
+    }
+    if {[file isfile $out] && [string match -nocase *.wvr [regsub {\.gz$} $out ""]]} {
+        Mistake "\"$out\" is a log, and would be overwritten"
+    }
+}

@@ -5,17 +5,19 @@
 # procedure `run {options operand...}`. A mistake is any Tcl error.
 
 namespace eval ::eventbase::cli {
+    namespace path ::eventbase
+
     variable subcommands {
         shell   "run tclsh with a log loaded as eb"
     }
     # The exit status. A subcommand sets it before it prints, so that a closed pipe keeps it.
     variable status 0
-    variable sourced {}
 }
 
 proc ::eventbase::cli::main {arguments} {
     variable status
     try {
+        Need rows
         Use terminal options units table load
         Dispatch [SetUpTerminal $arguments]
         flush stdout
@@ -36,13 +38,7 @@ proc ::eventbase::cli::main {arguments} {
 
 # Sources files of this folder, once each.
 proc ::eventbase::cli::Use {args} {
-    variable sourced
-    foreach name $args {
-        if {$name ni $sourced} {
-            lappend sourced $name
-            uplevel #0 [list source -encoding utf-8 [file join $::eventbase::library cli $name.tcl]]
-        }
-    }
+    Need {*}[lmap name $args {string cat cli/ $name}]
 }
 
 proc ::eventbase::cli::Mistake {message} {
@@ -66,7 +62,7 @@ proc ::eventbase::cli::Dispatch {arguments} {
         }
         Mistake "unknown command \"$name\": must be [Choices [dict keys $subcommands]]"
     }
-    namespace eval $name {namespace path ::eventbase::cli}
+    namespace eval $name {namespace path {::eventbase::cli ::eventbase}}
     Use $name
     set usage [set ${name}::usage]
     lassign [ParseArguments $name $usage $arguments] options operands

@@ -32,20 +32,6 @@ namespace eval ::eventbase::cli {
     }
 }
 
-proc ::eventbase::cli::Get {dictionary key {default ""}} {
-    if {[dict exists $dictionary $key]} {
-        return [dict get $dictionary $key]
-    }
-    return $default
-}
-
-proc ::eventbase::cli::Choices {names} {
-    if {[llength $names] < 2} {
-        return [lindex $names 0]
-    }
-    return "[join [lrange $names 0 end-1] {, }] or [lindex $names end]"
-}
-
 proc ::eventbase::cli::OptionsOf {usage} {
     variable optionGroups
     concat [Get $usage options] \
@@ -179,6 +165,17 @@ proc ::eventbase::cli::Filter {options} {
         lappend filter [string range $option 1 end] $value
     }
     return $filter
+}
+
+proc ::eventbase::cli::ExportArguments {options} {
+    set arguments [Filter $options]
+    if {[Names $options --columns] ni {"" all}} {
+        lappend arguments -fields [Names $options --columns]
+    }
+    if {[dict exists $options --limit]} {
+        lappend arguments -limit [dict get $options --limit]
+    }
+    return $arguments
 }
 
 proc ::eventbase::cli::Test {text} {

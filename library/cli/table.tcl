@@ -1,5 +1,6 @@
 # Prints rows as text, CSV or JSON. `kinds` is a dict from each column to its kind, as
-# `analyze -describe` gives it. Only text has units: the other two keep the exact values.
+# `analyze -describe` gives it, or boolean, or value for a number or a text.
+# Only text has units: the other two keep the exact values.
 
 namespace eval ::eventbase::cli {
     variable numericKinds {count bytes percent duration time number}
@@ -116,10 +117,14 @@ proc ::eventbase::cli::JsonValue {kind value} {
         return null
     } elseif {$kind eq "boolean"} {
         return [expr {$value ? "true" : "false"}]
-    } elseif {$kind in $numericKinds} {
+    } elseif {$kind in $numericKinds || ($kind eq "value" && [IsNumber $value])} {
         return $value
     }
     JsonText $value
+}
+
+proc ::eventbase::cli::IsNumber {text} {
+    regexp {^-?(0|[1-9][0-9]*)(\.[0-9]+)?$} $text
 }
 
 proc ::eventbase::cli::JsonText {text} {

@@ -87,6 +87,21 @@ proc ::eventbase::cli::Width {text} {
     return $width
 }
 
+proc ::eventbase::cli::PrintWrapped {text {indent ""} {hanging ""}} {
+    set line $indent
+    set separator ""
+    foreach word [split [Printable $text] " "] {
+        # A unit stays with its number.
+        if {[string length $line$word] > 95 && $separator ne "" && [string length $word] > 3} {
+            puts $line
+            lassign [list $hanging ""] line separator
+        }
+        append line $separator $word
+        set separator " "
+    }
+    puts $line
+}
+
 proc ::eventbase::cli::Warn {message {kind warning}} {
     flush stdout
     puts stderr "$kind: [Printable $message]"

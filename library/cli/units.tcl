@@ -2,7 +2,7 @@
 
 # A time stays exact, so that it can be passed back.
 proc ::eventbase::cli::Readable {kind value} {
-    if {$value eq ""} {
+    if {$value eq "" && $kind ne "bar"} {
         return -
     }
     switch -- $kind {
@@ -12,6 +12,29 @@ proc ::eventbase::cli::Readable {kind value} {
         list     {join $value ", "}
         default  {set value}
     }
+}
+
+# The same with no rounding, for where a value stands beside a limit.
+proc ::eventbase::cli::Exact {kind value} {
+    variable hasUnicode
+    if {$value eq "" || $kind ni {duration percent bytes} || $value == 0} {
+        return [Readable $kind $value]
+    } elseif {$kind ne "duration"} {
+        return [TrimZeros $value][dict get {percent % bytes " B"} $kind]
+    }
+    set nanoseconds [nanoseconds $value]
+    foreach {unit digits} [list s 9 ms 6 [expr {$hasUnicode ? "µs" : "us"}] 3 ns 0] {
+        if {$nanoseconds >= 10 ** $digits} break
+    }
+    set decimals [format %0${digits}d [expr {$nanoseconds % 10 ** $digits}]]
+    return "[TrimZeros [expr {$nanoseconds / 10 ** $digits}].$decimals] $unit"
+}
+
+proc ::eventbase::cli::TrimZeros {number} {
+    if {[string first . $number] < 0} {
+        return $number
+    }
+    string trimright [string trimright $number 0] .
 }
 
 proc ::eventbase::cli::ReadableDuration {seconds} {
@@ -43,8 +66,4 @@ proc ::eventbase::cli::ReadableBytes {bytes} {
 
 proc ::eventbase::cli::ReadablePercent {percent} {
     expr {$percent > 0 && $percent < 0.05 ? "<0.1%" : [format %.1f%% $percent]}
-}
-
-proc ::eventbase::cli::Plural {count noun} {
-    return "$count $noun[expr {$count == 1 ? "" : "s"}]"
 }

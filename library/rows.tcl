@@ -1,0 +1,69 @@
+# What check, compare and the command line all need to know about analyses and their rows.
+
+namespace eval ::eventbase {
+    variable analysisOptions {
+        -from -to -context -list -buckets -deadline -waitsOn -releasedBy -start -end -events -key
+        -order
+    }
+}
+
+# The engine's name for an option in any spelling, such as --released-by.
+proc ::eventbase::AnalysisOption {word} {
+    variable analysisOptions
+    set index [lsearch -exact -nocase $analysisOptions -[string map {- "" _ ""} $word]]
+    expr {$index < 0 ? $word : [lindex $analysisOptions $index]}
+}
+
+proc ::eventbase::Get {dictionary key {default ""}} {
+    if {[dict exists $dictionary $key]} {
+        return [dict get $dictionary $key]
+    }
+    return $default
+}
+
+proc ::eventbase::Choices {names {conjunction or}} {
+    if {[llength $names] < 2} {
+        return [lindex $names 0]
+    }
+    return "[join [lrange $names 0 end-1] {, }] $conjunction [lindex $names end]"
+}
+
+proc ::eventbase::Plural {count noun} {
+    return "$count $noun[expr {$count == 1 ? "" : "s"}]"
+}
+
+# A dict from each value of a column to the rows that have it, in order of appearance.
+proc ::eventbase::GroupBy {column rows} {
+    set groups {}
+    foreach row $rows {
+        dict lappend groups [dict get $row $column] $row
+    }
+    return $groups
+}
+
+# The rows that have a value in a column, greatest first.
+proc ::eventbase::Ranked {column rows} {
+    set pairs [lmap row $rows {
+        if {[dict get $row $column] eq ""} continue
+        list [dict get $row $column] $row
+    }]
+    lmap pair [lsort -real -decreasing -index 0 $pairs] {lindex $pair 1}
+}
+
+# The inverse of `nanoseconds`.
+proc ::eventbase::Seconds {nanoseconds} {
+    set size [expr {abs($nanoseconds)}]
+    set decimals [format %09d [expr {$size % 1000000000}]]
+    string cat [expr {$nanoseconds < 0 ? "-" : ""}] [expr {$size / 1000000000}] . \
+        [string range $decimals 0 5] [string trimright [string range $decimals 6 end] 0]
+}
+
+# The full name of a base's command, as the caller of the calling procedure sees it.
+proc ::eventbase::BaseCommand {name} {
+    set command [uplevel 2 [list namespace which -command $name]]
+    if {$command eq ""} {
+        throw [list EVENTBASE LOOKUP base $name] \
+            "there is no event base \"$name\"; wvEventBaseLoad makes one"
+    }
+    return $command
+}

@@ -1,0 +1,203 @@
+# Parses rules, `analysis ?option ...? pattern column op limit`, as people type them. Whatever is
+# not understood is an error: a guess could turn a typo into a rule that always passes.
+
+::eventbase::Need rows
+
+namespace eval ::eventbase::rules {
+    namespace path ::eventbase
+
+    # What word processors and web pages make of plain characters.
+    variable lookalikes {
+        \u00a0 " " \u202f " " \u2009 " " \u200b "" \ufeff "" \u2264 <= \u2265 >= \u2260 !=
+        \u201c \" \u201d \" \u2018 ' \u2019 ' \u2013 - \u2014 -- \u2212 -
+    }
+    variable timeUnits {
+        "" s s s sec s secs s second s seconds s ms ms msec ms us us usec us \u00b5s us \u03bcs us
+        ns ns nsec ns
+    }
+    variable byteUnits {"" 0 b 0 byte 0 bytes 0 kib 10 mib 20 gib 30}
+    variable mostLineLength 10000
+}
+
+proc ::eventbase::rules::Reject {message} {
+    throw {EVENTBASE VALUE rule} $message
+}
+
+# Runs a script, and puts a rule's line into any error.
+proc ::eventbase::rules::AtLine {line script} {
+    try {
+        uplevel 1 $script
+    } on error message {
+        throw [list EVENTBASE RULE $line] "line $line: $message"
+    }
+}
+
+# Returns a dict for each rule: line text analysis options isList pattern column op limit, with
+# the kinds of the analysis's columns, and the kind of this one.
+proc ::eventbase::rules::Parse {base text} {
+    variable lookalikes
+    variable mostLineLength
+    set rules {}
+    set number 0
+    foreach line [split [string map [list \r\n \n \r \n {*}$lookalikes] $text] \n] {
+        incr number
+        set line [string trim [regsub {(^|\s)#.*} $line ""]]
+        if {$line eq ""} continue
+        AtLine $number {
+            if {[string length $line] > $mostLineLength} {
+                Reject "a rule may have at most $mostLineLength characters"
+            }
+            lappend rules [dict replace [ParseRule $base $line] line $number]
+        }
+    }
+    if {[llength $rules] == 0} {
+        throw {EVENTBASE RULE 0} "there are no rules; one looks like: jobs tMain responseMax <= 15ms"
+    }
+    return $rules
+}
+
+proc ::eventbase::rules::ParseRule {base text} {
+    if {![regexp {^(.*[^<>=!])([<>=!]+)\s*([^<>=!]*)$} $text -> head op limit]} {
+        Reject "expected \"analysis pattern column op limit\", such as \"jobs tMain responseMax\
+            <= 15ms\", but got \"[string range $text 0 79]\""
+    }
+    if {$op ni {<= < >= > == != =}} {
+        Reject "bad comparison \"$op\": must be <=, <, >=, >, == or !="
+    }
+    set rule [ParseHead [Words $head]]
+    dict set rule text [regsub -all {\s+} $text " "]
+    dict set rule op [expr {$op eq "=" ? "==" : $op}]
+    set rule [ResolveColumn $base $rule]
+    dict set rule limit [ParseLimit $rule $limit]
+    dict set rule isUnitAssumed [expr {[dict get $rule kind] in {duration time}
+        && [regexp {^0*[1-9][0-9]*$} $limit]}]
+}
+
+# As in a Tcl list, but with single quotes too, and with backslashes left for the glob.
+proc ::eventbase::rules::Words {text} {
+    set word {\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}|"([^"]*)"|'([^']*)'|([^\s{}"']+)}
+    set words {}
+    set text [string trim [regsub -all {(^|\s)(--?[[:alpha:]-]+)=} $text {\1\2 }]]
+    while {$text ne ""} {
+        if {![regexp "^(?:$word)(?:\\s+|$)" $text all braced quoted singleQuoted bare]} {
+            Reject "a quote or brace is not matched in \"[string range $text 0 79]\""
+        }
+        lappend words $braced$quoted$singleQuoted$bare
+        set text [string range $text [string length $all] end]
+    }
+    return $words
+}
+
+proc ::eventbase::rules::ParseHead {words} {
+    variable timeUnits
+    set words [lassign $words analysis]
+    set rule [dict create analysis [string tolower $analysis] options {} isList 0]
+    set operands {}
+    while {[llength $words] > 0} {
+        set words [lassign $words word]
+        set option [AnalysisOption $word]
+        if {![string match -?* $word]} {
+            lappend operands $word
+        } elseif {$option eq "-list"} {
+            dict set rule isList 1
+        } elseif {[dict exists $rule options $option]} {
+            Reject "$option is given twice"
+        } elseif {$option eq "-context" && [dict get $rule analysis] ne "explain"} {
+            Reject "a rule names its contexts by its pattern, not with -context"
+        } else {
+            set words [lassign $words value]
+            if {$option in {-from -to -deadline}} {
+                if {[dict exists $timeUnits [string tolower [lindex $words 0]]]} {
+                    append value [lindex $words 0]
+                    set words [lrange $words 1 end]
+                }
+                set value [Seconds [ParseTime $value]]
+            }
+            dict set rule options $option $value
+        }
+    }
+    if {[llength $operands] != 2} {
+        Reject "expected a pattern and a column after \"$analysis\", such as \"tMain responseMax\",\
+            but got \"[join $operands]\""
+    }
+    dict replace $rule pattern [lindex $operands 0] column [lindex $operands 1]
+}
+
+# The words that follow `analyze`.
+proc ::eventbase::rules::Request {rule} {
+    list [dict get $rule analysis] {*}[dict get $rule options] \
+        {*}[expr {[dict get $rule isList] ? "-list" : ""}]
+}
+
+proc ::eventbase::rules::ResolveColumn {base rule} {
+    set kinds [$base analyze {*}[Request $rule] -describe]
+    set testable [dict replace $kinds rows count]
+    set typed [dict get $rule column]
+    set column [lsearch -inline -exact -nocase [dict keys $testable] [string map {_ "" - ""} $typed]]
+    if {$column eq ""} {
+        if {[dict get $rule analysis] eq "jobs" && [string tolower $typed] in {misses firstmissat}} {
+            Reject "\"$typed\" needs a deadline, as in: jobs -deadline 10ms tMain misses == 0"
+        }
+        set similar [lsearch -all -inline -nocase [dict keys $testable] [string range $typed 0 3]*]
+        Reject "[dict get $rule analysis] has no column \"$typed\": must be\
+            [Choices [expr {[llength $similar] > 1 ? $similar : [dict keys $testable]}]]"
+    }
+    dict replace $rule kinds $kinds column $column kind [dict get $testable $column]
+}
+
+# Times become nanoseconds, so that comparing them is exact.
+proc ::eventbase::rules::ParseLimit {rule typed} {
+    dict with rule {}
+    if {$typed eq ""} {
+        Reject "expected a limit after \"$op\""
+    }
+    switch -- $kind {
+        duration - time {return [ParseTime $typed]}
+        bytes           {return [ParseBytes $typed]}
+        count {
+            if {[regexp {^(?:[0-9]+|0[xX][[:xdigit:]]+)$} $typed]} {
+                return [Integer $typed]
+            }
+            Reject "$column is a count, so its limit must be a whole number, not \"$typed\""
+        }
+        percent {
+            if {[regexp {^([0-9]+\.?[0-9]*|\.[0-9]+)\s*%?$} $typed -> number]} {
+                return [scan $number %f]
+            }
+            Reject "$column is a percentage, so its limit must be like 20 or 2.5%, not \"$typed\""
+        }
+    }
+    # A misspelt name would differ from every value.
+    if {$op ne "=="} {
+        Reject "$column is not a number, so it can be tested only with =="
+    }
+    join [Words $typed]
+}
+
+proc ::eventbase::rules::Integer {text} {
+    expr {[string match -nocase 0x* $text] ? $text + 0 : [scan $text %lld]}
+}
+
+proc ::eventbase::rules::ParseTime {text} {
+    variable timeUnits
+    if {[regexp {^([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*(\S*)$} $text -> digits power unit]} {
+        # The capital of the micro sign is a Greek letter, which lowers to the other mu.
+        set unit [string tolower $unit]
+        if {[dict exists $timeUnits $unit]} {
+            return [nanoseconds $digits$power[dict get $timeUnits $unit]]
+        }
+    }
+    Reject "expected a time such as 15ms, 2.5us or 0.015 (seconds), but got \"$text\""
+}
+
+proc ::eventbase::rules::ParseBytes {text} {
+    variable byteUnits
+    if {[regexp {^0[xX][[:xdigit:]]+$} $text]} {
+        return [Integer $text]
+    }
+    if {![regexp {^([0-9]+)\s*([[:alpha:]]*)$} $text -> digits unit]
+            || ![dict exists $byteUnits [string tolower $unit]]} {
+        Reject "expected a whole number of bytes, KiB, MiB or GiB, but got \"$text\""
+    }
+    expr {[Integer $digits] << [dict get $byteUnits [string tolower $unit]]}
+}
