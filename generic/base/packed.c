@@ -1,9 +1,9 @@
 #include "base/packed.h"
 
 /* One loop for each pair of widths, so that the compiler can turn each into vector code. */
-#define CONVERT(To, to, From, from, offset)                           \
-    for (size_t i = 0; i < count; i++) {                              \
-        ((To *)(to))[i] = (To)(((const From *)(from))[i] + (offset)); \
+#define CONVERT(To, to, From, from, offset)                             \
+    for (size_t i = 0; i < count; i++) {                                \
+        *((To *)(to) + i) = (To)(((const From *)(from))[i] + (offset)); \
     }
 
 static void *

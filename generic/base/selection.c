@@ -113,7 +113,7 @@ ScanTypes(const EbBase *base, EbSelection *selection)
     const bool *passes = selection->typePasses.items;
     while (EbColumnsRead(&base->columns, selection->indexed, EbBaseCount(base), EB_WANT(TYPE),
                          &rows)) {
-        EbRow found[EB_BLOCK_ROWS];
+        EbRow found[EB_BLOCK_ROWS] = {0};
         size_t count = 0;
         for (size_t i = 0; i < rows.count; i++) {
             found[count] = rows.first + (EbRow)i;

@@ -1,5 +1,7 @@
 #include "base/value.h"
 
+#include <string.h>
+
 #include "base/text.h"
 
 EbValue
@@ -8,14 +10,13 @@ EbDecodeNumber(const uint8_t *bytes, EbEncoding encoding)
     EbValue value = {.kind = (EbValueKind)encoding.kind, .encoding = encoding};
     value.natural = EbLoad(bytes, encoding.size, encoding.isBigEndian);
     if (value.kind == EB_VALUE_SIGNED) {
-        const uint64_t sign = UINT64_C(1) << (8 * encoding.size - 1);
+        const uint64_t sign = UINT64_C(1) << (8U * encoding.size - 1) % 64;
         value.natural = (value.natural ^ sign) - sign;
     } else if (value.kind == EB_VALUE_REAL && encoding.size == sizeof(float)) {
-        const union {
-            uint32_t bits;
-            float number;
-        } single = {(uint32_t)value.natural};
-        value.real = single.number;
+        const uint32_t bits = (uint32_t)value.natural;
+        float single;
+        memcpy(&single, &bits, sizeof single);
+        value.real = single;
     }
     return value;
 }

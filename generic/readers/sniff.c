@@ -31,7 +31,9 @@ EbSniff(const uint8_t *bytes, size_t length)
     }
     size_t zeros = 0;
     size_t controls = 0;
-    length = length < EB_SNIFFED_BYTES ? length : EB_SNIFFED_BYTES;
+    if (length > EB_SNIFFED_BYTES) {
+        length = EB_SNIFFED_BYTES;
+    }
     for (size_t i = 0; i < length; i++) {
         zeros += bytes[i] == 0;
         controls += bytes[i] < '\t' || (bytes[i] > '\r' && bytes[i] < ' ');

@@ -118,7 +118,7 @@ EbGetText(EbPackage *package, Tcl_Obj *object)
 {
     /* Only surrogate pairs need converting. They are rare enough to keep for good. */
     const char *text = Tcl_GetString(object);
-    if (!strchr(text, '\xed')) {
+    if (!strchr(text, 0xed)) {
         return text;
     }
     Tcl_DString converted;

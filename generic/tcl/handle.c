@@ -153,6 +153,7 @@ EbQualify(Tcl_Interp *interp, Tcl_Obj *name)
 
 /* The client data of the command, if it has this delete procedure. */
 static void *
+/* cppcheck-suppress constParameter ; a function cannot be const */
 FindCommand(Tcl_Interp *interp, const char *name, Tcl_CmdDeleteProc *deleteProc)
 {
     Tcl_CmdInfo info;

@@ -21,7 +21,7 @@ typedef struct Format {
 /* The first takes whatever is not known, and says what it looks like if it is no log. */
 static const Format formats[] = {
     {"wvr", .open = EbOpenWvr},
-    {NULL},
+    {.name = NULL},
 };
 
 typedef struct Options {
@@ -128,7 +128,8 @@ ReadOneFile(EbLoading *load, const Format *format)
     EbReader *reader = NULL;
     if (EbLogFileOpen(&file, load, load->path)) {
         load->size = file.size;
-        reader = (format ? format : FindByContent(file.input))->open(load);
+        format = format ? format : FindByContent(file.input);
+        reader = format->open(load);
     }
     const bool isRead = reader && Pump(load, file.input, reader);
     if (reader) {
