@@ -1,7 +1,7 @@
 # Sourced by the C library when it is loaded, with ::eventbase::library set to this folder.
 
 apply {{} {
-    foreach name {text database userevent} {
+    foreach name {text output database userevent} {
         source -encoding utf-8 [file join $::eventbase::library $name.tcl]
     }
 } ::}

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/meaning.h"
 #include "base/objects.h"
 #include "base/selection.h"
 #include "base/text.h"
@@ -34,6 +35,7 @@ EbBaseDestroy(EbBase *base)
     EbEngine *engine = base->engine;
     EbSelectionsFree(base);
     EbObjectsFree(base);
+    EbMeaningFree(base);
     EbColumnsFree(&base->columns);
     EbContextsFree(&base->contexts);
     for (size_t i = 0; i < base->sources.count; i++) {

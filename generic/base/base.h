@@ -49,6 +49,7 @@ typedef struct EbBase {
     EB_ARRAY(EbSource *) sources;
     EbArena arena;                  /* for the contexts' indexes, and strings */
     struct EbObjects *objects;      /* see objects.h */
+    struct EbMeaning *meaning;      /* see meaning.h */
     struct EbSelection *selections; /* see selection.h */
     EbColumns columns;
 } EbBase;
@@ -97,6 +98,18 @@ static inline uint32_t
 EbStateAt(const EbBase *base, EbRow row)
 {
     return (uint32_t)EbColumnAt(&base->columns, EB_COLUMN_STATE, row);
+}
+
+static inline const EbType *
+EbTypeAt(const EbBase *base, EbRow row)
+{
+    return base->types.items[EbColumnAt(&base->columns, EB_COLUMN_TYPE, row)];
+}
+
+static inline uint32_t
+EbCpuAt(const EbBase *base, EbRow row)
+{
+    return (uint32_t)EbColumnAt(&base->columns, EB_COLUMN_CPU, row);
 }
 
 static inline EbEvent

@@ -57,6 +57,17 @@ EbFindObject(const EbObjects *objects, uint64_t id)
     return number == EB_NONE ? NULL : &objects->all.items[number];
 }
 
+bool
+EbRequireObject(EbBase *base, uint64_t id)
+{
+    const EbObjects *objects = EbIndexObjects(base);
+    char digits[EB_NUMBER_SPACE];
+    *EbWriteUnsigned(digits, id) = '\0';
+    return objects && (EbFindObject(objects, id) ||
+                       EB_FAIL(base->engine, EB_ERROR_LOOKUP, "object", digits,
+                               "unknown object %s: no event in the log names it", digits));
+}
+
 static const EbLabel *
 FindLabel(const EbObjects *objects, const char *text)
 {

@@ -34,6 +34,9 @@ const EbObjects *EbIndexObjects(EbBase *base);
 /* NULL if no event names the object. */
 const EbObject *EbFindObject(const EbObjects *objects, uint64_t id);
 
+/* Gives a lookup error unless some event names the object. */
+bool EbRequireObject(EbBase *base, uint64_t id);
+
 /* Reads an object's id, or a label in its place. */
 bool EbParseObject(const EbBase *base, const char *text, uint64_t *id);
 

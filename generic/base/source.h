@@ -9,12 +9,38 @@
 #include "base/value.h"
 
 typedef struct EbSource EbSource;
+struct EbInterpreter;
 
 typedef struct EbParameter {
     const char *name;
     int32_t offset;      /* from the locator, of a number that is always there; else -1 */
-    EbEncoding encoding; /* of such a number */
+    EbEncoding encoding; /* its kind tells numbers from text and lists */
 } EbParameter;
+
+/* What the events of a type do, in words that all formats share. Calls are logged as they start. */
+typedef enum EbOperation {
+    EB_NO_OPERATION,
+    EB_IMPLIED, /* the reader added the event, to show a change of state */
+    EB_INTERRUPT_ENTRY,
+    EB_INTERRUPT_EXIT,
+    EB_TAKE, /* this and those after it act on the event's object */
+    EB_GIVE,
+    EB_SEND,
+    EB_RECEIVE,
+    EB_ALLOCATE,
+    EB_FREE,
+    EB_RESIZE
+} EbOperation;
+
+/* An operation, and the parameters that it needs. Each may be EB_NONE. */
+typedef struct EbRole {
+    EbOperation operation;
+    uint32_t address;       /* of the block that is allocated, freed or resized */
+    uint32_t formerAddress; /* of a block that a resize has moved */
+    uint32_t size;
+    uint32_t urgency; /* not 0 for a message that goes to the front */
+    uint32_t timeout; /* 0 for a receive that does not wait */
+} EbRole;
 
 typedef struct EbType {
     const EbSource *source;
@@ -27,6 +53,7 @@ typedef struct EbType {
     uint32_t parameterCount;
     uint32_t objectParameter; /* the one that identifies a kernel object, or EB_NONE */
     const char *objectKind;
+    EbRole role;
 } EbType;
 
 typedef enum EbVocabulary { EB_TYPE_NAMES, EB_CLASS_NAMES, EB_PARAMETER_NAMES } EbVocabulary;
@@ -37,6 +64,9 @@ typedef struct EbSourceMethods {
 
     /* Whether the pattern matches anything that the log could have held, though it does not. */
     bool (*defines)(const EbSource *source, EbVocabulary vocabulary, const char *pattern);
+
+    /* Goes through the base's events and says what they mean; see meaning.h. May be NULL. */
+    bool (*interpret)(const EbSource *source, struct EbInterpreter *interpreter);
 
     void (*destroy)(EbSource *source);
 } EbSourceMethods;
@@ -79,6 +109,25 @@ EbObjectId(const EbType *type, uint64_t locator, uint64_t *id)
     *id = value.natural;
     return value.kind != EB_VALUE_EMPTY;
 }
+
+/* A parameter that a role names, as a number. */
+static inline uint64_t
+EbRoleValue(const EbType *type, uint64_t locator, uint32_t index, uint64_t ifAbsent)
+{
+    if (index == EB_NONE) {
+        return ifAbsent;
+    }
+    const EbValue value = EbParameterValue(type, locator, index);
+    return EbIsInteger(&value) ? value.natural : ifAbsent;
+}
+
+/* Appends "name:value", with the given separator; `isQuoted` makes it an element of a Tcl list. */
+void EbAppendParameter(EbBuffer *text, const EbType *type, uint64_t locator, uint32_t index,
+                       const char *separator, bool isQuoted);
+
+/* Appends all the parameters as a Tcl list. */
+void EbAppendParameters(EbBuffer *text, const EbType *type, uint64_t locator,
+                        const char *separator);
 
 /* The parameter's index, or EB_NONE. */
 uint32_t EbFindParameter(const EbType *type, const char *name);

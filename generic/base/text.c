@@ -58,6 +58,44 @@ EbAppendPrintable(EbBuffer *buffer, const uint8_t *bytes, size_t length)
     }
 }
 
+static bool
+IsSpecialInList(char character)
+{
+    return character == ' ' || character == '"' || character == '$' || character == ';' ||
+           (character >= '[' && character <= ']') || character == '{' || character == '}';
+}
+
+void
+EbQuoteElement(EbBuffer *buffer, size_t start)
+{
+    const size_t length = buffer->length - start;
+    size_t specials = 0;
+    bool canBrace = length == 0 || buffer->bytes[buffer->length - 1] != '\\';
+    for (size_t i = start; i < buffer->length; i++) {
+        specials += IsSpecialInList(buffer->bytes[i]);
+        canBrace &= buffer->bytes[i] != '{' && buffer->bytes[i] != '}';
+    }
+    const size_t extra = canBrace ? 2 : specials;
+    if ((specials == 0 && length > 0) || !EbBufferRoom(buffer, extra)) {
+        return;
+    }
+    char *element = buffer->bytes + start;
+    buffer->length += extra;
+    if (canBrace) {
+        memmove(element + 1, element, length);
+        element[0] = '{';
+        element[length + 1] = '}';
+        return;
+    }
+    for (size_t i = length; i-- > 0;) {
+        const char character = element[i];
+        element[i + specials] = character;
+        if (IsSpecialInList(character)) {
+            element[i + --specials] = '\\';
+        }
+    }
+}
+
 /* The NUL that ends the text also ends any sequence, so no length is needed. */
 static uint32_t
 Take(const char **text)

@@ -14,6 +14,9 @@ size_t EbNextCharacter(const uint8_t *bytes, size_t length, uint32_t *character)
 /* Appends the bytes as UTF-8, with \xNN for each that is not part of a printable character. */
 void EbAppendPrintable(EbBuffer *buffer, const uint8_t *bytes, size_t length);
 
+/* Makes the printable text from `start` to the buffer's end one element of a Tcl list. */
+void EbQuoteElement(EbBuffer *buffer, size_t start);
+
 /* Matches as Tcl's `string match` does: *, ?, [a-z] and backslash. */
 bool EbGlobMatches(const char *pattern, const char *text);
 

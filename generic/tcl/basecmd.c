@@ -3,7 +3,25 @@
  */
 #include <stdlib.h>
 
-#include "tcl/handle.h"
+#include "tcl/queries.h"
+
+int
+EbForward(const EbCall *call, const char *procedure, int first)
+{
+    Tcl_Obj *words[] = {Tcl_NewStringObj(procedure, -1), Tcl_NewObj()};
+    if (call->handle->token) {
+        Tcl_GetCommandFullName(call->interp, call->handle->token, words[1]);
+    }
+    Tcl_Obj *command = Tcl_NewListObj(2, words);
+    Tcl_ListObjReplace(NULL, command, 2, 0, call->objc - first, call->objv + first);
+    return Tcl_NREvalObj(call->interp, command, 0);
+}
+
+static int
+Check(const EbCall *call)
+{
+    return EbForward(call, "::eventbase::Check", 0);
+}
 
 static int
 Destroy(const EbCall *call)
@@ -134,10 +152,18 @@ int
 EbBaseCommand(void *handle, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
     static const EbSubcommand subcommands[] = {
-        {"destroy", Destroy, 0, 0, NULL},   {"events", Events, 0, 0, NULL},
-        {"header", Header, 0, 0, NULL},     {"info", Info, 0, 0, NULL},
-        {"interval", Interval, 0, 0, NULL}, {"names", Names, 0, 0, NULL},
-        {"types", Types, 0, 0, NULL},       {NULL, NULL, 0, 0, NULL},
+        {"analyze", EbAnalyzeSubcommand, 1, EB_ANY_NUMBER, "name ?option ...?"},
+        {"check", Check, 1, 2, "rules ?-allowIncomplete?"},
+        {"export", EbExportSubcommand, 2, EB_ANY_NUMBER, "format file ?filter?"},
+        EB_QUERY_SUBCOMMANDS,
+        {"destroy", Destroy, 0, 0, NULL},
+        {"events", Events, 0, 0, NULL},
+        {"header", Header, 0, 0, NULL},
+        {"info", Info, 0, 0, NULL},
+        {"interval", Interval, 0, 0, NULL},
+        {"names", Names, 0, 0, NULL},
+        {"types", Types, 0, 0, NULL},
+        {NULL, NULL, 0, 0, NULL},
     };
     (void)interp;
     const EbCall call = EbCallOf(handle, EB_NONE, handle, objc, objv);

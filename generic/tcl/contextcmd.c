@@ -1,7 +1,7 @@
 /*
  * The command of one context, such as eb.tShell.
  */
-#include "tcl/handle.h"
+#include "tcl/queries.h"
 
 static const EbContext *
 Context(const EbCall *call)
@@ -94,9 +94,13 @@ int
 EbContextCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
     static const EbSubcommand subcommands[] = {
-        {"events", Events, 0, 0, NULL},     {"index", Index, 1, 1, "time"},
-        {"kind", Kind, 0, 0, NULL},         {"name", Name, 0, 0, NULL},
-        {"priority", Priority, 0, 0, NULL}, {"taskId", TaskId, 0, 0, NULL},
+        {"events", Events, 0, 0, NULL},
+        {"index", Index, 1, 1, "time"},
+        {"kind", Kind, 0, 0, NULL},
+        {"name", Name, 0, 0, NULL},
+        {"priority", Priority, 0, 0, NULL},
+        {"taskId", TaskId, 0, 0, NULL},
+        EB_QUERY_SUBCOMMANDS,
         {NULL, NULL, 0, 0, NULL},
     };
     (void)interp;

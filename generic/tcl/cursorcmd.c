@@ -3,7 +3,7 @@
  */
 #include "base/cursor.h"
 #include "base/objects.h"
-#include "tcl/handle.h"
+#include "tcl/queries.h"
 
 typedef struct Command {
     EbDependent dependent;
@@ -57,6 +57,12 @@ static int
 Current(const EbCall *call)
 {
     return EbReturnDescription(call, Row(call), call->objc, call->objv);
+}
+
+static int
+Get(const EbCall *call)
+{
+    return EbReturnField(call, Row(call));
 }
 
 /* Each of these three takes NULL to unlock. */
@@ -176,6 +182,7 @@ CursorCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const obj
         {"contextLock", ContextLock, 1, 2, "boolean ?context?"},
         {"destroy", Destroy, 0, 0, NULL},
         {"eventTypeLock", EventTypeLock, 1, 2, "boolean ?type?"},
+        {"get", Get, 1, 1, "field"},
         {"info", Info, 0, 0, NULL},
         {"objectIdLock", ObjectIdLock, 1, 2, "boolean ?id?"},
         {"print", Print, 0, 0, NULL},

@@ -10,37 +10,10 @@ typedef struct Subject {
 } Subject;
 
 static void
-AppendParameter(EbBuffer *text, const Subject *subject, uint32_t index, const EbValue *value)
+AppendParameter(EbBuffer *text, const Subject *subject, uint32_t index, bool isQuoted)
 {
-    EbAppendString(text, subject->type->parameters[index].name);
-    for (const char *byte = subject->handle->separator; *byte; byte++) {
-        EbAppendChar(text, *byte);
-    }
-    EbAppendValue(text, value);
-}
-
-/* Appends a parameter as an element of a list. A number needs no quoting. */
-static void
-AppendElement(EbBuffer *text, const Subject *subject, uint32_t index)
-{
-    const EbValue value = EbParameterValue(subject->type, subject->event.locator, index);
-    if (EbIsInteger(&value) && subject->handle->isSeparatorPlain) {
-        AppendParameter(text, subject, index, &value);
-        return;
-    }
-    EbBuffer *element = &subject->handle->package->element;
-    EbBufferClear(element);
-    AppendParameter(element, subject, index, &value);
-    if (!EbBufferText(element)) {
-        text->failed = true;
-        return;
-    }
-    int flags = 0;
-    const Tcl_Size length = (Tcl_Size)element->length;
-    char *room = EbBufferRoom(text, (size_t)Tcl_ScanCountedElement(element->bytes, length, &flags));
-    if (room) {
-        text->length += (size_t)Tcl_ConvertCountedElement(element->bytes, length, room, flags);
-    }
+    EbAppendParameter(text, subject->type, subject->event.locator, index,
+                      subject->handle->separator, isQuoted);
 }
 
 /* The parameters are one string, which Tcl takes apart only if the script looks inside. */
@@ -50,12 +23,7 @@ Describe(const Subject *subject, Tcl_Obj *name)
     EbPackage *package = subject->handle->package;
     EbBuffer *text = &package->text;
     EbBufferClear(text);
-    for (uint32_t i = 0; i < subject->type->parameterCount; i++) {
-        if (i > 0) {
-            EbAppendChar(text, ' ');
-        }
-        AppendElement(text, subject, i);
-    }
+    EbAppendParameters(text, subject->type, subject->event.locator, subject->handle->separator);
     Tcl_Obj *parameters = name ? EbNewBufferText(package, text) : NULL;
     if (!parameters) {
         return NULL;
@@ -83,8 +51,7 @@ AppendCode(EbBuffer *text, const Subject *subject, char code)
     EbValue value;
     if (index < 9) {
         if (index < subject->type->parameterCount) {
-            value = EbParameterValue(subject->type, subject->event.locator, index);
-            AppendParameter(text, subject, index, &value);
+            AppendParameter(text, subject, index, false);
         }
         return true;
     }
@@ -130,7 +97,7 @@ AppendGroup(EbBuffer *text, const Subject *subject, const char *group, const cha
         const uint32_t index = (uint32_t)(*digit - '1');
         if (index < subject->type->parameterCount) {
             EbAppend(text, " ", text->length > start);
-            AppendElement(text, subject, index);
+            AppendParameter(text, subject, index, true);
         }
     }
     EbAppendChar(text, '}');

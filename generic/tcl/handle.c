@@ -21,7 +21,6 @@ EbHandleCreate(EbPackage *package, EbBase *base, const char *separator)
     handle->package = package;
     handle->base = base;
     snprintf(handle->separator, sizeof handle->separator, "%s", separator);
-    handle->isSeparatorPlain = !strpbrk(separator, " \t\n\r\f\v{}[]\"\\$;");
     package->references++;
     return handle;
 }

@@ -19,7 +19,6 @@ typedef struct EbHandle {
     Tcl_Command token; /* NULL once the command is deleted */
     struct EbDependent *dependents;
     char separator[8]; /* one character, between a parameter's name and its value */
-    bool isSeparatorPlain;
     EbObjCache contextNames;
     EbObjCache typeNames;
 } EbHandle;

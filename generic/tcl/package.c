@@ -32,7 +32,6 @@ EbPackageRelease(EbPackage *package)
     }
     EbDefinitionsFree(&package->engine, &package->definitions);
     EbBufferFree(&package->text);
-    EbBufferFree(&package->element);
     EbNamesFree(&package->convertedArguments);
     Tcl_FreeEncoding(package->utf8);
     Tcl_Free((char *)package);
@@ -63,7 +62,6 @@ CreatePackage(Tcl_Interp *interp)
         .integerType = integer->typePtr,
         .readSize = READ_SIZE,
         .text.engine = &package->engine,
-        .element.engine = &package->engine,
         .convertedArguments.arena.engine = &package->engine,
         .engine.isLetterOrDigit = IsLetterOrDigit,
     };

@@ -29,7 +29,6 @@ typedef struct EbPackage {
     EbDefinitionStack definitions; /* from wvEvent and eventbase::define */
     size_t readSize;               /* how much of a log to read at once */
     EbBuffer text;                 /* scratch, never in use while a script runs */
-    EbBuffer element;              /* likewise */
     EbNames convertedArguments;
     Tcl_Obj *states[EB_STATE_COUNT];
     EbEngine engine;

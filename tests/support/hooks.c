@@ -48,7 +48,7 @@ static int
 LiveAllocations(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
     const EbPackage *package = clientData;
-    const int scratch = (package->text.bytes != NULL) + (package->element.bytes != NULL);
+    const int scratch = (package->text.bytes != NULL);
     (void)objc;
     (void)objv;
     Tcl_SetObjResult(interp,

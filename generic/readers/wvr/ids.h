@@ -45,9 +45,17 @@ enum {
     WVR_PEND = 615,
     WVR_PEND_TERMINATE = 617,
     WVR_TICK_UNDELAY = 618,
+    WVR_FIRST_OBJECT_STEP = 619, /* the EVENT_OBJ_ records, but for 629 to 631 */
+    WVR_GIVING = 620,
+    WVR_TAKING = 621,
+    WVR_SENDING = 623,
+    WVR_RECEIVING = 624,
     WVR_STOP = 629,
     WVR_CONTINUE = 630,
     WVR_TICK_TIMEOUT = 631,
+    WVR_READ_TAKING = 647,
+    WVR_WRITE_TAKING = 648,
+    WVR_LAST_OBJECT_STEP = 648,
 
     /* Calls on kernel objects, which only the highest level logs. */
     WVR_FIRST_CALL = 10000,

@@ -1,6 +1,7 @@
 #include "readers/wvr/source.h"
 
 #include "base/text.h"
+#include "readers/wvr/meaning.h"
 
 static const EbWvrTarget *
 TargetOf(const EbWvrType *type)
@@ -108,6 +109,10 @@ ListParameters(EbWvrSource *source, EbWvrType *type)
             const bool isNumber = argument->kind <= EB_ARGUMENT_REAL && argument->count == 0;
             parameters[count] = (EbParameter){argument->name, isNumber && i < outer ? offset : -1,
                                               EbWvrEncoding(&source->target, argument)};
+            if (!isNumber) {
+                parameters[count].encoding.kind =
+                    argument->kind <= EB_ARGUMENT_REAL ? EB_VALUE_LIST : EB_VALUE_TEXT;
+            }
             arguments[count++] = (uint16_t)i;
         }
         const size_t size = EbWvrFixedSize(&source->target, argument);
@@ -116,6 +121,7 @@ ListParameters(EbWvrSource *source, EbWvrType *type)
     type->type.parameters = parameters;
     type->type.parameterCount = count;
     type->arguments = arguments;
+    type->type.role = EbWvrRoleOf(&source->target, &type->type);
     return true;
 }
 
@@ -238,6 +244,7 @@ EbWvrSourceCreate(EbEngine *engine)
     static const EbSourceMethods methods = {
         .decode = Decode,
         .defines = Defines,
+        .interpret = EbWvrInterpret,
         .destroy = Destroy,
     };
     EbWvrSource *source = EbAllocateZeroed(engine, 1, sizeof *source);

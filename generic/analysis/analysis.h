@@ -1,0 +1,133 @@
+/*
+ * The analyses. Each is one file that defines an EbAnalysis, and one row in analysis.c. They see
+ * only the base and its meaning, and so work on every format.
+ *
+ * An occurrence belongs, whole, to the window in which it starts.
+ */
+#ifndef EB_ANALYSIS_H
+#define EB_ANALYSIS_H
+
+#include "analysis/table.h"
+#include "base/meaning.h"
+#include "query/scan.h"
+
+/* In the order of their names. */
+typedef enum EbOption {
+    EB_OPTION_BUCKETS,
+    EB_OPTION_CONTEXT,
+    EB_OPTION_DEADLINE,
+    EB_OPTION_DESCRIBE,
+    EB_OPTION_END,
+    EB_OPTION_EVENTS,
+    EB_OPTION_FROM,
+    EB_OPTION_KEY,
+    EB_OPTION_LIST,
+    EB_OPTION_ORDER,
+    EB_OPTION_RELEASED_BY,
+    EB_OPTION_START,
+    EB_OPTION_TO,
+    EB_OPTION_WAITS_ON,
+    EB_OPTION_COUNT
+} EbOption;
+
+#define EB_OPTION(name) (1U << EB_OPTION_##name)
+
+/* The waits that end a job. */
+typedef struct EbJobEnds {
+    bool kinds[EB_WAIT_KINDS]; /* every wait of the kind */
+    EbMap objects;             /* and those for these objects */
+} EbJobEnds;
+
+typedef struct EbRequest {
+    EbBase *base;
+    unsigned given;  /* the options */
+    EbFilter window; /* from -from, -to and -context */
+    uint64_t buckets;
+    EbTime deadline;
+    EbJobEnds waitsOn;
+    uint64_t releasedBy;
+    EbFilter start;
+    EbFilter end;
+    EbFilter events;
+    EbField key;
+    bool isFifo;
+
+    /* Ready by the time that the analysis runs. */
+    const uint32_t *order;    /* the contexts, as they are listed */
+    const EbMeaning *meaning; /* if the analysis asks for it */
+} EbRequest;
+
+typedef struct EbAnalysis {
+    const char *name;
+    unsigned options;  /* beside -from, -to, -context, -list and -describe */
+    unsigned required; /* of these */
+    bool needsTimer;
+    bool needsMeaning;
+    EbLevel level;           /* the lowest that can answer */
+    const char *columns;     /* as EbTableAddColumns takes them */
+    const char *listColumns; /* NULL if its rows are occurrences anyway */
+
+    /* May be NULL. Checks how the options go together, and adds the columns that they call for. */
+    bool (*prepare)(const EbRequest *request, EbTable *table);
+
+    bool (*run)(EbRequest *request, EbTable *table);
+} EbAnalysis;
+
+extern const EbAnalysis ebBlocking;
+extern const EbAnalysis ebCpu;
+extern const EbAnalysis ebDeadlocks;
+extern const EbAnalysis ebExplain;
+extern const EbAnalysis ebInterrupts;
+extern const EbAnalysis ebIntervals;
+extern const EbAnalysis ebInversions;
+extern const EbAnalysis ebJobs;
+extern const EbAnalysis ebMemory;
+extern const EbAnalysis ebQueues;
+extern const EbAnalysis ebSpans;
+
+/* NULL, with a lookup error that lists them all. */
+const EbAnalysis *EbFindAnalysis(EbEngine *engine, const char *name);
+
+/* With -describe, gives the table its columns and no rows. */
+bool EbAnalyze(const EbAnalysis *analysis, EbRequest *request, EbTable *table);
+
+void EbRequestFree(EbRequest *request);
+
+/* For analyses. */
+
+/* Gives an error that says what to log, unless the log has the level. */
+bool EbRequireLevel(const EbBase *base, EbLevel level, const char *asker);
+
+static inline bool
+EbIsList(const EbRequest *request)
+{
+    return request->given & EB_OPTION(LIST);
+}
+
+static inline bool
+EbIsWanted(const EbRequest *request, uint32_t context, EbTime start)
+{
+    return EbPassesContext(&request->window, context) && EbPassesTime(&request->window, start);
+}
+
+static inline size_t
+EbContextCount(const EbRequest *request)
+{
+    return request->base->contexts.all.count;
+}
+
+/* An array of zeros, with an item for each context. */
+static inline void *
+EbForEachContext(const EbRequest *request, size_t size)
+{
+    return EbAllocateZeroed(request->base->engine, EbContextCount(request), size);
+}
+
+/* The time of a row, or of the log's end for EB_NONE. */
+static inline EbTime
+EbTimeOrEnd(const EbBase *base, EbRow row)
+{
+    return row == EB_NONE ? EbBaseEnd(base) : EbTimeAt(base, row);
+}
+
+#endif

@@ -1,0 +1,131 @@
+/*
+ * blocking: how often and how long each task waits for each object.
+ */
+#include "analysis/analysis.h"
+#include "analysis/votes.h"
+#include "base/groups.h"
+
+typedef struct Group {
+    const EbWait *first;
+    uint32_t next; /* of the same context */
+    EbTime total;
+    EbTime unfinished;
+    uint64_t timeouts;
+    EbSamples durations;
+    EbVotes wakers;
+} Group;
+
+typedef struct Tally {
+    const EbRequest *request;
+    EbGroups numbers;
+    EB_ARRAY(Group) groups;
+} Tally;
+
+static void
+PutIdentity(const EbBase *base, const EbWait *wait, EbTable *table)
+{
+    const bool hasObject = EbHasObject(wait);
+    EbPutContext(table, wait->context);
+    EbPutIf(table, hasObject, EbUnsignedValue(wait->object));
+    EbPut(table, EbTextValue(hasObject ? base->types.items[wait->objectType]->objectKind : ""));
+}
+
+static bool
+Count(Tally *tally, const EbWait *wait, EbTime start)
+{
+    const EbBase *base = tally->request->base;
+    const uint32_t number = EbNumberPair(base->engine, &tally->numbers, wait->object,
+                                         wait->context << 1 | EbHasObject(wait));
+    Group *group = EB_ITEM(base->engine, &tally->groups, number, (Group){.first = wait});
+    if (!group) {
+        return false;
+    }
+    const EbTime duration = EbTimeOrEnd(base, wait->endRow) - start;
+    if (wait->endRow == EB_NONE) {
+        group->unfinished = duration;
+        return true;
+    }
+    group->total += duration;
+    group->timeouts += wait->ending == EB_TIMED_OUT;
+    return EbSamplesAdd(base->engine, &group->durations, (uint64_t)duration, start) &&
+           (wait->waker == EB_NONE || EbVote(base->engine, &group->wakers, wait->waker));
+}
+
+static bool
+PutGroups(Tally *tally, EbTable *table)
+{
+    const EbRequest *request = tally->request;
+    uint32_t *firstGroups = EbForEachContext(request, sizeof *firstGroups);
+    if (!firstGroups) {
+        return false;
+    }
+    memset(firstGroups, 0xff, EbContextCount(request) * sizeof *firstGroups);
+    for (uint32_t i = (uint32_t)tally->groups.count; i-- > 0;) {
+        Group *group = &tally->groups.items[i];
+        group->next = firstGroups[group->first->context];
+        firstGroups[group->first->context] = i;
+    }
+    for (size_t i = 0; i < EbContextCount(request); i++) {
+        for (uint32_t next = firstGroups[request->order[i]]; next < tally->groups.count;) {
+            Group *group = &tally->groups.items[next];
+            PutIdentity(request->base, group->first, table);
+            EbPutCount(table, group->durations.keys.count);
+            EbPutTime(table, group->total);
+            EbPutSamples(table, &group->durations);
+            EbPutCount(table, group->timeouts);
+            EbPutContext(table, EbWinner(&group->wakers));
+            EbPutTime(table, group->unfinished);
+            next = group->next;
+        }
+    }
+    EbFree(request->base->engine, firstGroups);
+    return true;
+}
+
+static bool
+Run(EbRequest *request, EbTable *table)
+{
+    const EbBase *base = request->base;
+    Tally tally = {.request = request};
+    bool isGood = true;
+    for (size_t i = 0; isGood && i < request->meaning->waits.count; i++) {
+        const EbWait *wait = &request->meaning->waits.items[i];
+        if (wait->kind != EB_WAIT_PEND || !wait->isWhole ||
+            EbContextOf(base, wait->context)->kind != EB_TASK) {
+            continue;
+        }
+        const EbTime start = EbTimeAt(base, wait->startRow);
+        if (!EbIsWanted(request, wait->context, start)) {
+            continue;
+        }
+        if (!EbIsList(request)) {
+            isGood = Count(&tally, wait, start);
+        } else if (wait->endRow != EB_NONE) {
+            PutIdentity(base, wait, table);
+            EbPutTime(table, start);
+            EbPutTime(table, EbTimeAt(base, wait->endRow) - start);
+            EbPutCount(table, wait->ending == EB_TIMED_OUT);
+            EbPutContext(table, wait->waker);
+        }
+    }
+    isGood = isGood && PutGroups(&tally, table);
+    for (size_t i = 0; i < tally.groups.count; i++) {
+        EbSamplesFree(base->engine, &tally.groups.items[i].durations);
+        EbMapFree(base->engine, &tally.groups.items[i].wakers.counts);
+    }
+    EbFree(base->engine, tally.groups.items);
+    EbGroupsFree(base->engine, &tally.numbers);
+    return isGood;
+}
+
+const EbAnalysis ebBlocking = {
+    .name = "blocking",
+    .needsTimer = true,
+    .needsMeaning = true,
+    .level = EB_LEVEL_STATES,
+    .columns = "context:context object:object kind:text waits:count total:duration duration* "
+               "timeouts:count wokenBy:context unfinished:duration",
+    .listColumns = "context:context object:object kind:text start:time duration:duration "
+                   "timeouts:count wokenBy:context",
+    .run = Run,
+};

@@ -1,0 +1,229 @@
+/*
+ * cpu: how long each context ran, was ready and was blocked. It clips to the window.
+ */
+#include "analysis/analysis.h"
+#include "analysis/occupancy.h"
+
+enum { MOST_BUCKETS = 100000 };
+
+typedef enum Activity { RUNNING, READY, BLOCKED, OTHER, ACTIVITIES } Activity;
+
+typedef struct Account {
+    EbTime since;
+    EbTime spent[ACTIVITIES];
+    uint64_t dispatches;
+    uint64_t preemptions;
+    uint32_t cpu; /* of the run that began at `since`, for -list */
+} Account;
+
+typedef struct Sweep {
+    const EbRequest *request;
+    EbOccupancy *occupancy;
+    Account *accounts;
+    uint8_t activities[EB_STATE_COUNT];
+} Sweep;
+
+static Activity
+ActivityOf(uint32_t state)
+{
+    return state & EB_RUNNING                     ? RUNNING
+           : state & (EB_DEAD | EB_STATE_UNKNOWN) ? OTHER
+           : state & EB_WAIT_BITS                 ? BLOCKED
+                                                  : READY;
+}
+
+static inline void
+Charge(Sweep *sweep, uint32_t context, EbTime time)
+{
+    Account *account = &sweep->accounts[context];
+    account->spent[sweep->activities[sweep->occupancy->states[context]]] += time - account->since;
+    account->since = time;
+}
+
+/* The return from an interrupt is an implied event, and is neither a dispatch nor a preemption. */
+static inline void
+CountDispatch(Sweep *sweep, size_t i)
+{
+    const EbOccupancy *occupancy = sweep->occupancy;
+    const uint32_t context = occupancy->rows.context[i];
+    const EbSeat *seat = &occupancy->seats[occupancy->rows.cpu[i]];
+    const bool isInterrupt = occupancy->isInterrupt[context];
+    const uint32_t rival = isInterrupt ? seat->current : seat->task;
+    if (rival == EB_NONE ||
+        (occupancy->isImplied[occupancy->rows.type[i]] && (isInterrupt || rival == context))) {
+        return;
+    }
+    sweep->accounts[context].dispatches++;
+    sweep->accounts[rival].preemptions += rival != context &&
+                                          occupancy->isInterrupt[rival] == isInterrupt &&
+                                          EbIsReady(occupancy->states[rival]);
+}
+
+static void
+PutIdentity(const Sweep *sweep, uint32_t context, EbTable *table)
+{
+    EbPutContext(table, context);
+    EbPut(table, EbTextValue(EbContextKindName(EbContextOf(sweep->request->base, context)->kind)));
+}
+
+static void
+PutAccount(const Sweep *sweep, uint32_t context, EbTime from, EbTime to, EbTable *table)
+{
+    const EbBase *base = sweep->request->base;
+    const Account *account = &sweep->accounts[context];
+    const bool isTask = EbContextOf(base, context)->kind == EB_TASK;
+    const bool knowsWaits = base->info.level >= EB_LEVEL_STATES;
+    PutIdentity(sweep, context, table);
+    EbPutTime(table, account->spent[RUNNING]);
+    EbPutShare(table, account->spent[RUNNING], to - from);
+    EbPutIf(table, knowsWaits, EbTimeValue(isTask ? account->spent[READY] : 0));
+    EbPutIf(table, knowsWaits, EbTimeValue(isTask ? account->spent[BLOCKED] : 0));
+    EbPutCount(table, account->dispatches);
+    EbPutIf(table, knowsWaits, EbUnsignedValue(account->preemptions));
+    if (sweep->request->given & EB_OPTION(BUCKETS)) {
+        EbPutTime(table, from);
+        EbPutTime(table, to);
+    }
+}
+
+static void
+SweepBucket(Sweep *sweep, EbTime from, EbTime to, EbRow end, EbTable *table)
+{
+    EbOccupancy *occupancy = sweep->occupancy;
+    const EbRequest *request = sweep->request;
+    for (size_t i = 0; i < EbContextCount(request); i++) {
+        sweep->accounts[i] = (Account){.since = from};
+    }
+    while (EbSweep(occupancy, end)) {
+        for (size_t i = 0; i < occupancy->rows.count; i++) {
+            Charge(sweep, occupancy->rows.context[i], occupancy->rows.time[i]);
+            if (EbTakesSeat(occupancy, i)) {
+                CountDispatch(sweep, i);
+            }
+            EbOccupy(occupancy, i);
+        }
+    }
+    for (size_t i = 0; i < EbContextCount(request); i++) {
+        const uint32_t context = request->order[i];
+        if (EbPassesContext(&request->window, context)) {
+            Charge(sweep, context, to);
+            PutAccount(sweep, context, from, to, table);
+        }
+    }
+}
+
+static void
+PutRun(const Sweep *sweep, uint32_t context, EbTime end, EbTable *table)
+{
+    const Account *account = &sweep->accounts[context];
+    if (end > account->since && EbPassesContext(&sweep->request->window, context)) {
+        PutIdentity(sweep, context, table);
+        EbPutTime(table, account->since);
+        EbPutTime(table, end - account->since);
+        EbPutCount(table, account->cpu);
+    }
+}
+
+static void
+ListRuns(Sweep *sweep, EbTime from, EbTime to, EbRow end, EbTable *table)
+{
+    EbOccupancy *occupancy = sweep->occupancy;
+    const EbRows *rows = &occupancy->rows;
+    for (uint32_t cpu = 0; cpu < EB_MAX_CPUS; cpu++) {
+        if (occupancy->seats[cpu].current != EB_NONE) {
+            sweep->accounts[occupancy->seats[cpu].current] = (Account){.since = from, .cpu = cpu};
+        }
+    }
+    while (EbSweep(occupancy, end) && !table->hasFailed) {
+        for (size_t i = 0; i < rows->count; i++) {
+            const uint32_t context = rows->context[i];
+            const bool wasRunning = occupancy->states[context] & EB_RUNNING;
+            const bool takesSeat = EbOccupy(occupancy, i);
+            if (wasRunning && (takesSeat || !(rows->state[i] & EB_RUNNING))) {
+                PutRun(sweep, context, rows->time[i], table);
+            }
+            if (takesSeat) {
+                sweep->accounts[context] = (Account){.since = rows->time[i], .cpu = rows->cpu[i]};
+            }
+        }
+    }
+    for (uint32_t context = 0; context < EbContextCount(sweep->request); context++) {
+        if (occupancy->states[context] & EB_RUNNING) {
+            PutRun(sweep, context, to, table);
+        }
+    }
+    EbSortRows(table, "start", false);
+}
+
+static EbTime
+Clamp(EbTime time, EbTime end)
+{
+    return time < 0 ? 0 : time > end ? end : time;
+}
+
+static void
+SweepBuckets(Sweep *sweep, EbTime from, EbTime to, EbRow end, EbTable *table)
+{
+    const EbRequest *request = sweep->request;
+    const EbTime count = request->given & EB_OPTION(BUCKETS) ? (EbTime)request->buckets : 1;
+    const EbTime length = to - from;
+    EbTime start = from;
+    for (EbTime i = 1; i <= count && !table->hasFailed; i++) {
+        const EbTime next = from + length / count * i + length % count * i / count;
+        const EbRow nextRow = EbColumnsSeek(&request->base->columns, next);
+        SweepBucket(sweep, start, next, i == count || nextRow > end ? end : nextRow, table);
+        start = next;
+    }
+}
+
+static bool
+Run(EbRequest *request, EbTable *table)
+{
+    const EbBase *base = request->base;
+    const EbTime from = Clamp(request->window.from, EbBaseEnd(base));
+    const EbTime to = Clamp(request->window.to, EbBaseEnd(base));
+    const EbRow end = EbRowAfter(base, request->window.to);
+    Sweep sweep = {.request = request,
+                   .occupancy =
+                       EbOccupancyAt(base, EbColumnsSeek(&base->columns, request->window.from)),
+                   .accounts = EbForEachContext(request, sizeof(Account))};
+    for (uint32_t state = 0; state < EB_STATE_COUNT; state++) {
+        sweep.activities[state] = (uint8_t)ActivityOf(state);
+    }
+    const bool isReady = sweep.occupancy && sweep.accounts;
+    if (isReady) {
+        (EbIsList(request) ? ListRuns : SweepBuckets)(&sweep, from, to, end, table);
+    }
+    EbOccupancyFree(sweep.occupancy);
+    EbFree(base->engine, sweep.accounts);
+    return isReady;
+}
+
+static bool
+Prepare(const EbRequest *request, EbTable *table)
+{
+    EbEngine *engine = request->base->engine;
+    if (!(request->given & EB_OPTION(BUCKETS))) {
+        return true;
+    }
+    if (request->buckets == 0 || EbIsList(request)) {
+        return EB_FAIL(engine, EB_ERROR_VALUE, "option", NULL,
+                       "-buckets takes a number from 1 up, and does not go with -list");
+    }
+    if (request->buckets > MOST_BUCKETS) {
+        return EB_FAIL(engine, EB_ERROR_LIMIT, "buckets", NULL, "there can be at most %d buckets",
+                       MOST_BUCKETS);
+    }
+    return EbTableAddColumns(table, "start:time end:time");
+}
+
+const EbAnalysis ebCpu = {
+    .name = "cpu",
+    .options = EB_OPTION(BUCKETS),
+    .needsTimer = true,
+    .columns = "context:context kind:text running:duration share:percent ready:duration "
+               "blocked:duration dispatches:count preemptions:count",
+    .listColumns = "context:context kind:text start:time running:duration cpu:count",
+    .prepare = Prepare,
+    .run = Run,
+};

@@ -1,0 +1,239 @@
+#include "analysis/deliveries.h"
+
+#include "base/groups.h"
+
+typedef struct Queue {
+    uint64_t object;
+    EB_ARRAY(EbRow) sends;
+    size_t head;
+    uint64_t backlog; /* what it held at the start of the log */
+    bool wasSeenEmpty;
+    bool isOpen;
+} Queue;
+
+typedef struct Trace {
+    EbBase *base;
+    const EbMeaning *meaning;
+    const uint64_t *object;
+    EbVisitDelivery *visit; /* NULL in the first pass, which only finds the backlogs */
+    void *clientData;
+    EbMap numbers;
+    EB_ARRAY(Queue) queues;
+    uint32_t *nextWaits; /* by context */
+    size_t nextEnded;
+} Trace;
+
+static bool
+Visit(const Trace *trace, const Queue *queue, EbDelivery delivery)
+{
+    delivery.queue = (uint32_t)(queue - trace->queues.items);
+    delivery.object = queue->object;
+    return !trace->visit || trace->visit(trace->clientData, &delivery);
+}
+
+static bool
+Enter(Trace *trace, Queue *queue, EbRow row, EbRow sendRow, bool isUrgent)
+{
+    if (queue->head == queue->sends.count) {
+        queue->head = queue->sends.count = 0;
+    }
+    /* Room at the front comes in bulk, so that a run of urgent messages is not quadratic. */
+    const size_t room = isUrgent && queue->head == 0 ? queue->sends.count + 1 : 0;
+    if (!EB_RESERVE(trace->base->engine, &queue->sends, room + 1)) {
+        return false;
+    }
+    if (room > 0) {
+        memmove(queue->sends.items + room, queue->sends.items, queue->sends.count * sizeof(EbRow));
+        queue->sends.count += room;
+        queue->head = room;
+    }
+    queue->sends.items[isUrgent ? --queue->head : queue->sends.count++] = sendRow;
+    return Visit(trace, queue, (EbDelivery){.step = EB_ENTERED, .row = row, .sendRow = sendRow});
+}
+
+static bool
+EnterSent(Trace *trace, Queue *queue, EbRow row, EbRow sendRow)
+{
+    const EbBase *base = trace->base;
+    const EbType *type = sendRow == EB_NONE ? NULL : EbTypeAt(base, sendRow);
+    const bool isUrgent =
+        type && EbRoleValue(type, EbColumnAt(&base->columns, EB_COLUMN_LOCATOR, sendRow),
+                            type->role.urgency, 0);
+    return Enter(trace, queue, row, sendRow, isUrgent);
+}
+
+static Queue *
+QueueOf(Trace *trace, uint64_t object)
+{
+    EbEngine *engine = trace->base->engine;
+    const uint32_t number = EbNumberKey(engine, &trace->numbers, object);
+    Queue *queue = EB_ITEM(engine, &trace->queues, number, (Queue){.object = object});
+    if (queue && !queue->isOpen) {
+        queue->isOpen = true;
+        queue->head = queue->sends.count = 0;
+        for (uint64_t i = 0; i < queue->backlog; i++) {
+            if (!Enter(trace, queue, 0, EB_NONE, false)) {
+                return NULL;
+            }
+        }
+    }
+    return queue;
+}
+
+static bool
+Deliver(Trace *trace, Queue *queue, EbRow row, uint32_t context, const EbWait *wait)
+{
+    const bool isEmpty = queue->head == queue->sends.count;
+    queue->backlog += isEmpty && !queue->wasSeenEmpty && !trace->visit;
+    return Visit(trace, queue,
+                 (EbDelivery){.step = EB_DELIVERED,
+                              .row = row,
+                              .sendRow = isEmpty ? EB_NONE : queue->sends.items[queue->head++],
+                              .context = context,
+                              .wait = wait});
+}
+
+/* A send is logged as it starts, so one from before a wait can still be what ends it. */
+static bool
+DropLost(Trace *trace, Queue *queue, const EbWait *wait)
+{
+    const size_t kept = wait->ending == EB_SERVED;
+    for (; queue->sends.count - queue->head > kept; queue->head++) {
+        const EbRow sendRow = queue->sends.items[queue->head];
+        if (sendRow != EB_NONE && sendRow > wait->startRow) {
+            break;
+        }
+        const EbDelivery lost = {
+            .step = EB_LOST, .row = wait->startRow, .sendRow = sendRow, .context = wait->context};
+        if (!Visit(trace, queue, lost)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool
+IsTraced(const Trace *trace, const EbWait *wait)
+{
+    return trace->object ? wait->operation != EB_NO_OPERATION && wait->object == *trace->object
+                         : wait->operation == EB_SEND || wait->operation == EB_RECEIVE;
+}
+
+static bool
+EndWait(Trace *trace, const EbWait *wait)
+{
+    Queue *queue = QueueOf(trace, wait->object);
+    if (!queue) {
+        return false;
+    }
+    if (wait->operation == EB_SEND) {
+        return wait->ending != EB_SERVED || EnterSent(trace, queue, wait->endRow, wait->callRow);
+    }
+    queue->wasSeenEmpty = true;
+    return DropLost(trace, queue, wait) &&
+           (wait->ending != EB_SERVED || Deliver(trace, queue, wait->endRow, wait->context, wait));
+}
+
+static bool
+EndWaitsBefore(Trace *trace, EbRow row)
+{
+    const EbMeaning *meaning = trace->meaning;
+    for (; trace->nextEnded < meaning->endedWaits.count; trace->nextEnded++) {
+        const EbWait *wait = &meaning->waits.items[meaning->endedWaits.items[trace->nextEnded]];
+        if (wait->endRow >= row) {
+            break;
+        }
+        if (IsTraced(trace, wait) && !EndWait(trace, wait)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool
+Call(Trace *trace, EbRow row)
+{
+    const EbEvent event = EbEventAt(trace->base, row);
+    const EbType *type = trace->base->types.items[event.type];
+    const bool isSend = type->role.operation == EB_SEND || type->role.operation == EB_GIVE;
+    const EbWait *wait = EbWaitOfCall(trace->meaning, &trace->nextWaits[event.context], row);
+    uint64_t object;
+    if (!EbObjectId(type, event.locator, &object)) {
+        return true;
+    }
+    Queue *queue = EndWaitsBefore(trace, row) ? QueueOf(trace, object) : NULL;
+    const EbDelivery call = {.step = isSend ? EB_SEND_CALLED : EB_RECEIVE_CALLED,
+                             .row = row,
+                             .sendRow = EB_NONE,
+                             .context = event.context,
+                             .wait = wait};
+    if (!queue || !Visit(trace, queue, call)) {
+        return false;
+    }
+    if (isSend) {
+        return wait || EnterSent(trace, queue, row, row);
+    }
+    if (wait) {
+        queue->wasSeenEmpty = true;
+        return wait->endRow != EB_NONE || DropLost(trace, queue, wait);
+    }
+    const bool findsNothing = queue->head == queue->sends.count &&
+                              (EbRoleValue(type, event.locator, type->role.timeout, 1) == 0 ||
+                               EbIsCutShort(trace->base, event.context, row));
+    return findsNothing || Deliver(trace, queue, row, event.context, NULL);
+}
+
+static bool
+Pass(Trace *trace, EbFilter *calls)
+{
+    trace->nextEnded = 0;
+    for (size_t i = 0; i < trace->meaning->contexts.count; i++) {
+        trace->nextWaits[i] = trace->meaning->contexts.items[i].firstWait;
+    }
+    for (size_t i = 0; i < trace->queues.count; i++) {
+        trace->queues.items[i].isOpen = false;
+    }
+    EbWalk walk;
+    bool isGood = EbWalkBegin(&walk, calls);
+    for (EbRow row = EbWalkNext(&walk); isGood && row != EB_NONE; row = EbWalkNext(&walk)) {
+        isGood = Call(trace, row);
+    }
+    isGood = EbScanEnd(&walk.scan) && isGood && EndWaitsBefore(trace, EB_NONE);
+    for (size_t i = 0; i < trace->queues.count; i++) {
+        Queue *queue = &trace->queues.items[i];
+        while (isGood && queue->head < queue->sends.count) {
+            const EbRow sendRow = queue->sends.items[queue->head++];
+            isGood = Visit(trace, queue, (EbDelivery){.step = EB_LEFT, .sendRow = sendRow});
+        }
+    }
+    return isGood;
+}
+
+bool
+EbTraceDeliveries(EbBase *base, const uint64_t *object, EbVisitDelivery *visit, void *clientData)
+{
+    const unsigned onQueues = 1U << EB_SEND | 1U << EB_RECEIVE;
+    const unsigned onSemaphores = 1U << EB_GIVE | 1U << EB_TAKE;
+    Trace trace = {.base = base,
+                   .meaning = EbMeaningOf(base),
+                   .object = object,
+                   .clientData = clientData,
+                   .nextWaits =
+                       EbAllocate(base->engine, base->contexts.all.count, sizeof(uint32_t))};
+    EbFilter calls = EbFilterOf(base);
+    calls.hasObject = object != NULL;
+    calls.object = object ? *object : 0;
+    bool isGood = trace.meaning && trace.nextWaits &&
+                  EbFilterOperations(&calls, onQueues | (object ? onSemaphores : 0)) &&
+                  Pass(&trace, &calls);
+    trace.visit = visit;
+    isGood = isGood && Pass(&trace, &calls);
+    for (size_t i = 0; i < trace.queues.count; i++) {
+        EbFree(base->engine, trace.queues.items[i].sends.items);
+    }
+    EbFree(base->engine, trace.queues.items);
+    EbFree(base->engine, trace.nextWaits);
+    EbMapFree(base->engine, &trace.numbers);
+    EbFilterFree(&calls);
+    return isGood;
+}

@@ -1,0 +1,40 @@
+/*
+ * Matches each receive or take with the send or give that it got: first in, first out, but for
+ * urgent messages.
+ *
+ * A log shows calls and waits, and not what a queue held. So what was there before the log is
+ * worked out from the receives that found something unsent, and whatever seems to be there when a
+ * receiver blocks was in fact lost.
+ */
+#ifndef EB_DELIVERIES_H
+#define EB_DELIVERIES_H
+
+#include "base/meaning.h"
+#include "query/scan.h"
+
+typedef enum EbDeliveryStep {
+    EB_SEND_CALLED,
+    EB_RECEIVE_CALLED,
+    EB_ENTERED, /* it is now in the queue */
+    EB_DELIVERED,
+    EB_LOST,
+    EB_LEFT /* in the queue at the end of the log */
+} EbDeliveryStep;
+
+typedef struct EbDelivery {
+    EbDeliveryStep step;
+    uint32_t queue; /* the object's number, as objects first occur */
+    uint64_t object;
+    EbRow row;          /* of the step; for EB_ENTERED before the log, 0 */
+    EbRow sendRow;      /* or EB_NONE, where that was not logged */
+    uint32_t context;   /* that made the call, or got or missed the delivery */
+    const EbWait *wait; /* the receiver's, or NULL if it did not block */
+} EbDelivery;
+
+typedef bool EbVisitDelivery(void *clientData, const EbDelivery *delivery);
+
+/* Visits every step in order: of one semaphore or queue, or for NULL of all queues. */
+bool EbTraceDeliveries(EbBase *base, const uint64_t *object, EbVisitDelivery *visit,
+                       void *clientData);
+
+#endif

@@ -1,0 +1,139 @@
+/*
+ * interrupts: how long each takes from entry to exit, with any nested in it, and how often it
+ * comes.
+ */
+#include "analysis/analysis.h"
+#include "analysis/occupancy.h"
+
+typedef struct Entry {
+    EbTime start;
+    uint32_t context;
+    size_t cell; /* where its row starts, for -list */
+} Entry;
+
+typedef struct Interrupt {
+    uint64_t count;
+    Entry latest; /* if it is wanted; else its context is EB_NONE */
+    EbSamples durations;
+    EbSamples intervals;
+} Interrupt;
+
+typedef EB_ARRAY(Entry) Stack;
+
+typedef struct Sweep {
+    const EbRequest *request;
+    EbTable *table;
+    Interrupt *interrupts;
+    Stack stacks[EB_MAX_CPUS];
+} Sweep;
+
+enum { DURATION_CELL = 2, INTERVAL_CELL = 3 };
+
+static bool
+Measure(Sweep *sweep, const Entry *entry, EbTime end, size_t cell)
+{
+    if (entry->context == EB_NONE) {
+        return true;
+    }
+    if (EbIsList(sweep->request)) {
+        sweep->table->cells.items[entry->cell + cell] = EbTimeValue(end - entry->start);
+        return true;
+    }
+    Interrupt *interrupt = &sweep->interrupts[entry->context];
+    return EbSamplesAdd(sweep->request->base->engine,
+                        cell == DURATION_CELL ? &interrupt->durations : &interrupt->intervals,
+                        (uint64_t)(end - entry->start), entry->start);
+}
+
+static bool
+Enter(Sweep *sweep, Stack *stack, uint32_t context, EbTime time)
+{
+    EbTable *table = sweep->table;
+    Interrupt *interrupt = &sweep->interrupts[context];
+    if (interrupt->count > 0 && !Measure(sweep, &interrupt->latest, time, INTERVAL_CELL)) {
+        return false;
+    }
+    const bool isWanted = EbIsWanted(sweep->request, context, time);
+    interrupt->latest = (Entry){time, isWanted ? context : EB_NONE, table->cells.count};
+    interrupt->count += isWanted;
+    if (isWanted && EbIsList(sweep->request)) {
+        EbPutContext(table, context);
+        EbPutTime(table, time);
+        EbPutTime(table, -1);
+        EbPutTime(table, -1);
+    }
+    return !table->hasFailed && EB_PUSH(sweep->request->base->engine, stack, interrupt->latest);
+}
+
+static bool
+Leave(Sweep *sweep, Stack *stack, size_t depth, EbTime time)
+{
+    while (stack->count > depth) {
+        if (!Measure(sweep, &stack->items[--stack->count], time, DURATION_CELL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* An entry may not be logged as one, and a dispatch may take the place of all the exits. */
+static bool
+SweepRows(Sweep *sweep, EbOccupancy *occupancy)
+{
+    const EbRows *rows = &occupancy->rows;
+    const EbType *const *types = sweep->request->base->types.items;
+    bool isGood = true;
+    for (size_t i = 0; isGood && i < rows->count; i++) {
+        const bool takesSeat = EbOccupy(occupancy, i);
+        Stack *stack = &sweep->stacks[rows->cpu[i]];
+        if (!occupancy->isInterrupt[rows->context[i]]) {
+            isGood = !takesSeat || Leave(sweep, stack, 0, rows->time[i]);
+            continue;
+        }
+        const EbOperation operation = types[rows->type[i]]->role.operation;
+        if (operation == EB_INTERRUPT_EXIT) {
+            isGood = stack->count == 0 || Leave(sweep, stack, stack->count - 1, rows->time[i]);
+        } else if (operation == EB_INTERRUPT_ENTRY || (takesSeat && operation != EB_IMPLIED)) {
+            isGood = Enter(sweep, stack, rows->context[i], rows->time[i]);
+        }
+    }
+    return isGood;
+}
+
+static bool
+Run(EbRequest *request, EbTable *table)
+{
+    const EbBase *base = request->base;
+    Sweep sweep = {request, table, EbForEachContext(request, sizeof(Interrupt)), {{0}}};
+    EbOccupancy *occupancy =
+        EbOccupancyAt(base, EbColumnsSeek(&base->columns, request->window.from));
+    bool isGood = sweep.interrupts && occupancy;
+    while (isGood && EbSweep(occupancy, EbBaseCount(base))) {
+        isGood = SweepRows(&sweep, occupancy);
+    }
+    for (size_t i = 0; sweep.interrupts && i < EbContextCount(request); i++) {
+        Interrupt *interrupt = &sweep.interrupts[request->order[i]];
+        if (isGood && interrupt->count > 0 && !EbIsList(request)) {
+            EbPutContext(table, request->order[i]);
+            EbPutCount(table, interrupt->count);
+            EbPutSamples(table, &interrupt->durations);
+            EbPutSamples(table, &interrupt->intervals);
+        }
+        EbSamplesFree(base->engine, &interrupt->durations);
+        EbSamplesFree(base->engine, &interrupt->intervals);
+    }
+    for (size_t cpu = 0; cpu < EB_MAX_CPUS; cpu++) {
+        EbFree(base->engine, sweep.stacks[cpu].items);
+    }
+    EbFree(base->engine, sweep.interrupts);
+    EbOccupancyFree(occupancy);
+    return isGood;
+}
+
+const EbAnalysis ebInterrupts = {
+    .name = "interrupts",
+    .needsTimer = true,
+    .columns = "context:context count:count duration* interval*",
+    .listColumns = "context:context start:time duration:duration interval:duration",
+    .run = Run,
+};

@@ -1,0 +1,217 @@
+/*
+ * inversions: waits behind a task of lower priority, and the tasks in between that made them
+ * longer.
+ */
+#include "analysis/analysis.h"
+#include "analysis/occupancy.h"
+
+/* A wait for a task of lower priority. */
+typedef struct Suspect {
+    const EbWait *wait;
+    int64_t waitersPriority;
+    int64_t holdersPriority;
+    EB_ARRAY(uint32_t) intruders;
+} Suspect;
+
+typedef struct Sweep {
+    const EbRequest *request;
+    EbTable *table;
+    EbOccupancy *occupancy;
+    size_t nextWait;
+    Suspect coming; /* the next to start; its wait is NULL after the last */
+    EB_ARRAY(Suspect) open;
+    EbRow nextEnd;
+    EbTime now;
+    bool hasChanged;    /* since the open suspects were last looked at */
+    uint32_t *holdings; /* by context: how many open suspects it is the holder of */
+    uint32_t cpuLimit;
+    EbRow runStarts[EB_MAX_CPUS];
+    EbBuffer names;
+} Sweep;
+
+static void
+FindComing(Sweep *sweep)
+{
+    const EbRequest *request = sweep->request;
+    const EbBase *base = request->base;
+    while (sweep->nextWait < request->meaning->waits.count) {
+        const EbWait *wait = &request->meaning->waits.items[sweep->nextWait++];
+        if (wait->holder == EB_NONE || !wait->isWhole ||
+            !EbIsWanted(request, wait->context, EbTimeAt(base, wait->startRow))) {
+            continue;
+        }
+        const int64_t waiters = EbPriorityBefore(base, wait->context, wait->startRow);
+        const int64_t holders = EbPriorityBefore(base, wait->holder, wait->startRow);
+        if (wait->evidence == EB_INHERITED_FROM_WAITER || (waiters != -1 && holders > waiters)) {
+            sweep->coming = (Suspect){wait, waiters, holders, {0}};
+            return;
+        }
+    }
+    sweep->coming.wait = NULL;
+}
+
+static bool
+AddIntruder(EbEngine *engine, Suspect *suspect, uint32_t intruder)
+{
+    for (size_t i = suspect->intruders.count; i-- > 0;) {
+        if (suspect->intruders.items[i] == intruder) {
+            return true;
+        }
+    }
+    return EB_PUSH(engine, &suspect->intruders, intruder);
+}
+
+/* Time is about to pass with things as they are. */
+static bool
+LookForIntruders(Sweep *sweep)
+{
+    const EbBase *base = sweep->request->base;
+    const EbOccupancy *occupancy = sweep->occupancy;
+    sweep->hasChanged = false;
+    for (uint32_t cpu = 0; cpu < sweep->cpuLimit; cpu++) {
+        const uint32_t task = occupancy->seats[cpu].current;
+        if (task == EB_NONE || EbContextOf(base, task)->kind != EB_TASK ||
+            !(occupancy->states[task] & EB_RUNNING)) {
+            continue;
+        }
+        int64_t priority = INT64_MIN;
+        for (size_t i = 0; i < sweep->open.count; i++) {
+            Suspect *suspect = &sweep->open.items[i];
+            if (!EbIsReady(occupancy->states[suspect->wait->holder])) {
+                continue;
+            }
+            if (priority == INT64_MIN) {
+                priority = EbPriorityBefore(base, task, sweep->runStarts[cpu] + 1);
+            }
+            if (priority > suspect->waitersPriority && priority < suspect->holdersPriority &&
+                !AddIntruder(base->engine, suspect, task)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void
+PutSuspect(Sweep *sweep, const Suspect *suspect)
+{
+    static const char *const evidence[] = {"inferred", "inherited", "took"};
+    const EbBase *base = sweep->request->base;
+    const EbWait *wait = suspect->wait;
+    EbTable *table = sweep->table;
+    if (wait->evidence == EB_NO_EVIDENCE && suspect->intruders.count == 0) {
+        return;
+    }
+    sweep->names.length = 0;
+    for (size_t i = 0; i < suspect->intruders.count; i++) {
+        EbListContext(&sweep->names, base, suspect->intruders.items[i]);
+    }
+    const EbTime start = EbTimeAt(base, wait->startRow);
+    EbPutContext(table, wait->context);
+    EbPutContext(table, wait->holder);
+    EbPutIf(table, EbHasObject(wait), EbUnsignedValue(wait->object));
+    EbPutTime(table, start);
+    EbPutTime(table, EbTimeOrEnd(base, wait->endRow) - start);
+    EbPut(table, EbTextValue(evidence[wait->evidence]));
+    EbPutBuffer(table, &sweep->names);
+    EbPutCount(table, wait->endRow != EB_NONE);
+}
+
+/* Closes the suspects that end at or before the row. */
+static void
+Close(Sweep *sweep, EbRow row)
+{
+    size_t kept = 0;
+    sweep->nextEnd = EB_NONE;
+    for (size_t i = 0; i < sweep->open.count; i++) {
+        Suspect *suspect = &sweep->open.items[i];
+        const EbRow endRow = suspect->wait->endRow;
+        if (endRow <= row) {
+            PutSuspect(sweep, suspect);
+            sweep->holdings[suspect->wait->holder]--;
+            EbFree(sweep->request->base->engine, suspect->intruders.items);
+        } else {
+            sweep->nextEnd = endRow < sweep->nextEnd ? endRow : sweep->nextEnd;
+            sweep->open.items[kept++] = *suspect;
+        }
+    }
+    sweep->open.count = kept;
+}
+
+static bool
+Open(Sweep *sweep)
+{
+    const EbWait *wait = sweep->coming.wait;
+    if (!EB_PUSH(sweep->request->base->engine, &sweep->open, sweep->coming)) {
+        return false;
+    }
+    sweep->holdings[wait->holder]++;
+    sweep->nextEnd = wait->endRow < sweep->nextEnd ? wait->endRow : sweep->nextEnd;
+    sweep->hasChanged = true;
+    FindComing(sweep);
+    return true;
+}
+
+static bool
+SweepRows(Sweep *sweep)
+{
+    EbOccupancy *occupancy = sweep->occupancy;
+    const EbRows *rows = &occupancy->rows;
+    for (size_t i = 0; i < rows->count; i++) {
+        const EbRow row = rows->first + (EbRow)i;
+        if (sweep->open.count > 0 && sweep->hasChanged && rows->time[i] > sweep->now &&
+            !LookForIntruders(sweep)) {
+            return false;
+        }
+        sweep->now = rows->time[i];
+        if (EbOccupy(occupancy, i)) {
+            sweep->runStarts[rows->cpu[i]] = row;
+            sweep->cpuLimit = rows->cpu[i] < sweep->cpuLimit ? sweep->cpuLimit : rows->cpu[i] + 1;
+            sweep->hasChanged = true;
+        }
+        sweep->hasChanged |= sweep->holdings[rows->context[i]] > 0;
+        if (row == sweep->nextEnd) {
+            Close(sweep, row);
+        }
+        if (sweep->coming.wait && row == sweep->coming.wait->startRow && !Open(sweep)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool
+Run(EbRequest *request, EbTable *table)
+{
+    const EbBase *base = request->base;
+    Sweep sweep = {.request = request,
+                   .table = table,
+                   .occupancy = EbOccupancyAt(base, 0),
+                   .nextEnd = EB_NONE,
+                   .holdings = EbForEachContext(request, sizeof(uint32_t)),
+                   .names.engine = base->engine};
+    bool isGood = sweep.occupancy && sweep.holdings;
+    FindComing(&sweep);
+    while (isGood && (sweep.coming.wait || sweep.open.count > 0) &&
+           EbSweep(sweep.occupancy, EbBaseCount(base))) {
+        isGood = SweepRows(&sweep);
+    }
+    table->hasFailed |= !isGood;
+    Close(&sweep, EB_NONE);
+    EbSortRows(table, "start", false);
+    EbOccupancyFree(sweep.occupancy);
+    EbFree(base->engine, sweep.holdings);
+    EbFree(base->engine, sweep.open.items);
+    EbBufferFree(&sweep.names);
+    return isGood;
+}
+
+const EbAnalysis ebInversions = {
+    .name = "inversions",
+    .needsTimer = true,
+    .needsMeaning = true,
+    .level = EB_LEVEL_STATES,
+    .columns = "context:context holder:context object:object start:time duration:duration "
+               "evidence:text intruders:list finished:count",
+    .run = Run,
+};

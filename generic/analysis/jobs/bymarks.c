@@ -1,0 +1,102 @@
+/*
+ * The user's own events mark the jobs, and a job belongs to the task that logs its end.
+ *
+ * A task that starts again with no end between keeps its first start, which makes no job look
+ * shorter than it was. Starts from a context that logs no ends, such as an interrupt, are claimed
+ * first in, first out.
+ */
+#include "analysis/jobs/jobs.h"
+#include "analysis/marks.h"
+
+typedef struct Task {
+    bool logsEnds;
+    bool isInJob;
+    EbRow startRow;
+    EbRow lastEndRow;
+} Task;
+
+typedef struct Sweep {
+    const EbRequest *request;
+    Task *tasks;
+    EB_ARRAY(EbRow) foreignStarts;
+    size_t claimed;
+    uint32_t lastClaimant;
+    EbVisitJob *visit;
+    void *clientData;
+} Sweep;
+
+static bool
+NoteEnd(void *clientData, EbRow row, bool isEnd)
+{
+    Sweep *sweep = clientData;
+    sweep->tasks[EbContextAt(sweep->request->base, row)].logsEnds |= isEnd;
+    return true;
+}
+
+static bool
+Report(const Sweep *sweep, uint32_t context, EbRow startRow, EbRow endRow)
+{
+    const EbBase *base = sweep->request->base;
+    const EbRow lastEndRow = sweep->tasks[context].lastEndRow;
+    if (!EbIsWantedTask(sweep->request, context)) {
+        return true;
+    }
+    EbJob job = EbJobReleasedAt(base, context, startRow);
+    job.waker = job.waker == context ? EB_NONE : job.waker;
+    EbMeasureJob(base, &job, startRow > lastEndRow ? startRow : lastEndRow, endRow);
+    return sweep->visit(sweep->clientData, &job);
+}
+
+static bool
+Visit(void *clientData, EbRow row, bool isEnd)
+{
+    Sweep *sweep = clientData;
+    const uint32_t context = EbContextAt(sweep->request->base, row);
+    Task *task = &sweep->tasks[context];
+    if (!isEnd) {
+        task->startRow = task->isInJob ? task->startRow : row;
+        task->isInJob = true;
+        return task->logsEnds || EB_PUSH(sweep->request->base->engine, &sweep->foreignStarts, row);
+    }
+    bool isGood = true;
+    if (task->isInJob) {
+        isGood = Report(sweep, context, task->startRow, row);
+    } else if (sweep->claimed < sweep->foreignStarts.count) {
+        sweep->lastClaimant = context;
+        isGood = Report(sweep, context, sweep->foreignStarts.items[sweep->claimed++], row);
+    }
+    task->isInJob = false;
+    task->lastEndRow = row;
+    return isGood;
+}
+
+/* If nothing claims the starts of a task that logs no ends, they are its own, and unfinished. */
+static bool
+ReportUnfinished(const Sweep *sweep)
+{
+    const bool areClaimed = sweep->lastClaimant != EB_NONE;
+    for (uint32_t i = 0; i < EbContextCount(sweep->request); i++) {
+        const Task *task = &sweep->tasks[i];
+        if (task->isInJob && (task->logsEnds || !areClaimed) &&
+            !Report(sweep, i, task->startRow, EB_NONE)) {
+            return false;
+        }
+    }
+    return !areClaimed || sweep->claimed == sweep->foreignStarts.count ||
+           Report(sweep, sweep->lastClaimant, sweep->foreignStarts.items[sweep->claimed], EB_NONE);
+}
+
+bool
+EbFindJobsByMarks(EbRequest *request, EbVisitJob *visit, void *clientData)
+{
+    Sweep sweep = {.request = request,
+                   .tasks = EbForEachContext(request, sizeof(Task)),
+                   .lastClaimant = EB_NONE,
+                   .visit = visit,
+                   .clientData = clientData};
+    const bool isGood = sweep.tasks && EbVisitMarks(request, NoteEnd, &sweep) &&
+                        EbVisitMarks(request, Visit, &sweep) && ReportUnfinished(&sweep);
+    EbFree(request->base->engine, sweep.tasks);
+    EbFree(request->base->engine, sweep.foreignStarts.items);
+    return isGood;
+}

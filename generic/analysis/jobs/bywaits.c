@@ -1,0 +1,148 @@
+/*
+ * A job runs from the end of one of its task's waits to the start of the next, leaving out the
+ * waits that are part of the work: by default, those for a lock.
+ */
+#include "analysis/jobs/jobs.h"
+#include "base/objects.h"
+
+typedef struct Task {
+    uint32_t state; /* its running and wait bits */
+    uint32_t nextWait;
+    const EbWait *waits[EB_WAIT_KINDS]; /* the latest of each kind */
+    bool isInJob;
+    EbTime runningSince;
+    EbJob job;
+} Task;
+
+typedef struct Sweep {
+    const EbRequest *request;
+    Task *tasks;
+    EbVisitJob *visit;
+    void *clientData;
+} Sweep;
+
+static bool
+EndsJobs(const EbRequest *request, const EbWait *wait)
+{
+    if (!(request->given & EB_OPTION(WAITS_ON))) {
+        return wait->evidence == EB_NO_EVIDENCE;
+    }
+    return request->waitsOn.kinds[wait->kind] ||
+           (EbHasObject(wait) && EbMapGet(&request->waitsOn.objects, wait->object) != EB_NONE);
+}
+
+/* Of the waits that a state shows, one that ends jobs; or NULL. */
+static const EbWait *
+WaitBetweenJobs(const Sweep *sweep, const Task *task, uint32_t state)
+{
+    for (EbWaitKind kind = 0; kind < EB_WAIT_KINDS; kind++) {
+        const EbWait *wait = task->waits[kind];
+        if (state & EbWaitBitsOf(kind) && wait && EndsJobs(sweep->request, wait)) {
+            return wait;
+        }
+    }
+    return NULL;
+}
+
+static void
+Release(const Sweep *sweep, Task *task, uint32_t context, EbTime time)
+{
+    const EbWait *wait = WaitBetweenJobs(sweep, task, task->state);
+    if (wait) {
+        task->isInJob = true;
+        task->job =
+            (EbJob){context, EB_FINISHED, time, -1, 0, 0, wait->waker, wait->entryRow, wait};
+        task->runningSince = time;
+    }
+}
+
+static bool
+Change(Sweep *sweep, uint32_t context, EbRow row, uint32_t state)
+{
+    const EbWait *waits = sweep->request->meaning->waits.items;
+    const EbTime time = EbTimeAt(sweep->request->base, row);
+    Task *task = &sweep->tasks[context];
+    while (task->nextWait != EB_NONE && waits[task->nextWait].startRow <= row) {
+        task->waits[waits[task->nextWait].kind] = &waits[task->nextWait];
+        task->nextWait = waits[task->nextWait].next;
+    }
+    if (!task->isInJob && !(state & EB_WAIT_BITS) && task->state & EB_WAIT_BITS) {
+        Release(sweep, task, context, time);
+    }
+    task->job.execution += task->state & EB_RUNNING ? time - task->runningSince : 0;
+    task->runningSince = time;
+    task->state = state;
+    if (state & EB_RUNNING) {
+        task->job.start = task->job.start < 0 ? time : task->job.start;
+        return true;
+    }
+    if (state & EB_STATE_UNKNOWN) {
+        task->isInJob = false;
+    }
+    if (!task->isInJob || !(state & EB_DEAD || WaitBetweenJobs(sweep, task, state))) {
+        return true;
+    }
+    task->isInJob = false;
+    task->job.end = time;
+    return task->job.start < 0 || sweep->visit(sweep->clientData, &task->job);
+}
+
+static bool
+SweepRows(Sweep *sweep, const EbScan *scan)
+{
+    uint64_t contexts[EB_BLOCK_ROWS];
+    uint64_t states[EB_BLOCK_ROWS];
+    EbScanColumn(scan, EB_COLUMN_CONTEXT, contexts);
+    EbScanColumn(scan, EB_COLUMN_STATE, states);
+    for (size_t i = 0; i < scan->count; i++) {
+        const uint32_t state = (uint32_t)states[i] & ~(uint32_t)(EB_LOCKED | EB_INHERITED);
+        if (state != sweep->tasks[contexts[i]].state &&
+            !Change(sweep, (uint32_t)contexts[i], scan->rows[i], state)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A mistyped id would otherwise pass for a task that has no jobs. */
+static bool
+CheckObjects(const EbRequest *request)
+{
+    const EbMap *objects = &request->waitsOn.objects;
+    for (size_t i = 0; objects->slots && i <= objects->mask; i++) {
+        if (objects->slots[i].value != EB_NONE &&
+            !EbRequireObject(request->base, objects->slots[i].key)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool
+EbFindJobsByWaits(EbRequest *request, EbVisitJob *visit, void *clientData)
+{
+    EbBase *base = request->base;
+    Sweep sweep = {request, EbForEachContext(request, sizeof(Task)), visit, clientData};
+    EbFilter ofTasks = EbFilterOf(base);
+    ofTasks.contexts = EbForEachContext(request, sizeof(bool));
+    bool isGood = sweep.tasks && ofTasks.contexts && CheckObjects(request);
+    for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
+        ofTasks.contexts[i] = EbIsWantedTask(request, i);
+        sweep.tasks[i].nextWait = request->meaning->contexts.items[i].firstWait;
+    }
+    EbScan scan = {0};
+    isGood = isGood && EbScanBegin(&scan, &ofTasks);
+    while (isGood && EbScanMore(&scan)) {
+        isGood = SweepRows(&sweep, &scan);
+    }
+    isGood = EbScanEnd(&scan) && isGood;
+    for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
+        EbJob *job = &sweep.tasks[i].job;
+        job->outcome = EB_UNFINISHED;
+        job->end = EbBaseEnd(base);
+        isGood = !sweep.tasks[i].isInJob || visit(clientData, job);
+    }
+    EbFilterFree(&ofTasks);
+    EbFree(base->engine, sweep.tasks);
+    return isGood;
+}

@@ -1,0 +1,275 @@
+/*
+ * explain: where one task's time went, in its worst job or in a window. Each instant has exactly
+ * one cause, so the durations add up to the window.
+ */
+#include "analysis/jobs/jobs.h"
+#include "analysis/occupancy.h"
+#include "base/groups.h"
+
+typedef enum CauseKind {
+    RUNNING,
+    PREEMPTION,
+    INTERRUPT,
+    HOLDER,   /* of what the task waits for, running */
+    INTRUDER, /* a task that ran in the holder's place */
+    WAIT,
+    DELAY,
+    SUSPENSION,
+    READY, /* but nothing known had its CPU */
+    ABSENT,
+    CAUSE_KINDS
+} CauseKind;
+
+typedef struct Cause {
+    CauseKind kind;
+    uint32_t context;
+    const EbWait *wait; /* that gives the object, or NULL */
+    EbTime duration;
+} Cause;
+
+/* Where a context that is ready will run next, which is the CPU that it is waiting for. */
+typedef struct Outlook {
+    uint32_t context;
+    EbRow until;
+    uint32_t cpu;
+} Outlook;
+
+typedef struct Sweep {
+    const EbRequest *request;
+    uint32_t task;
+    EbOccupancy *occupancy;
+    uint32_t nextWait;
+    const EbWait *pend; /* the task's latest */
+    Outlook outlook;
+    EbGroups numbers;
+    EB_ARRAY(Cause) causes;
+} Sweep;
+
+static uint32_t
+CpuAwaited(Sweep *sweep, uint32_t context, EbRow row)
+{
+    const EbBase *base = sweep->request->base;
+    Outlook *outlook = &sweep->outlook;
+    if (outlook->context != context || row > outlook->until) {
+        const EbRow next = EbNextRun(base, context, row);
+        const EbRow last = EbLastRun(base, context, row);
+        const EbRow run = next != EB_NONE ? next : last;
+        *outlook = (Outlook){context, next, EbCpuAt(base, run != EB_NONE ? run : row - 1)};
+
+        /* While it is only interrupted it stays where it was, wherever it may go afterwards. */
+        if (last != EB_NONE && sweep->occupancy->seats[EbCpuAt(base, last)].task == context) {
+            *outlook = (Outlook){context, row, EbCpuAt(base, last)};
+        }
+    }
+    return outlook->cpu;
+}
+
+/* Who has the CPU that a ready context is waiting for. */
+static Cause
+Blame(Sweep *sweep, uint32_t context, EbRow row, CauseKind ifTask)
+{
+    const uint32_t rival = sweep->occupancy->seats[CpuAwaited(sweep, context, row)].current;
+    if (rival == EB_NONE || !(sweep->occupancy->states[rival] & EB_RUNNING)) {
+        return (Cause){.kind = READY, .context = EB_NONE};
+    }
+    const EbContextKind kind = EbContextOf(sweep->request->base, rival)->kind;
+    return (Cause){.kind = kind == EB_INTERRUPT ? INTERRUPT
+                           : kind == EB_TASK    ? ifTask
+                                                : READY,
+                   .context = rival};
+}
+
+static Cause
+CauseOfPend(Sweep *sweep, EbRow row)
+{
+    const EbWait *waits = sweep->request->meaning->waits.items;
+    for (; sweep->nextWait != EB_NONE && waits[sweep->nextWait].startRow < row;
+         sweep->nextWait = waits[sweep->nextWait].next) {
+        if (waits[sweep->nextWait].kind == EB_WAIT_PEND) {
+            sweep->pend = &waits[sweep->nextWait];
+        }
+    }
+    const EbWait *wait = sweep->pend;
+    if (!wait || wait->holder == EB_NONE) {
+        return (Cause){WAIT, wait ? wait->waker : EB_NONE, wait, 0};
+    }
+    const uint32_t state = sweep->occupancy->states[wait->holder];
+    Cause cause = {.kind = READY};
+    if (EbIsReady(state)) {
+        cause = Blame(sweep, wait->holder, row, INTRUDER);
+    }
+    if (cause.kind == READY) {
+        cause = (Cause){.kind = state & EB_RUNNING ? HOLDER : WAIT, .context = wait->holder};
+    }
+    cause.wait = wait;
+    return cause;
+}
+
+/* Of the time just before a row. */
+static Cause
+CauseBefore(Sweep *sweep, EbRow row)
+{
+    const uint32_t state = sweep->occupancy->states[sweep->task];
+    if (state & EB_RUNNING) {
+        return (Cause){.kind = RUNNING, .context = sweep->task};
+    }
+    if (EbIsReady(state)) {
+        return Blame(sweep, sweep->task, row, PREEMPTION);
+    }
+    if (state & (EB_DEAD | EB_STATE_UNKNOWN)) {
+        return (Cause){.kind = ABSENT, .context = EB_NONE};
+    }
+    if (state & EB_PENDED) {
+        return CauseOfPend(sweep, row);
+    }
+    return (Cause){.kind = state & EB_DELAYED ? DELAY : SUSPENSION, .context = EB_NONE};
+}
+
+static bool
+HasObject(const Cause *cause)
+{
+    return cause->wait && EbHasObject(cause->wait);
+}
+
+static bool
+Charge(Sweep *sweep, EbRow row, EbTime duration)
+{
+    EbEngine *engine = sweep->request->base->engine;
+    const Cause cause = CauseBefore(sweep, row);
+    const uint32_t tag = ((cause.context + 1) * CAUSE_KINDS + cause.kind) * 2 + HasObject(&cause);
+    const uint32_t number =
+        EbNumberPair(engine, &sweep->numbers, HasObject(&cause) ? cause.wait->object : 0, tag);
+    Cause *total = EB_ITEM(engine, &sweep->causes, number, cause);
+    if (total) {
+        total->duration += duration;
+    }
+    return total != NULL;
+}
+
+static bool
+SweepWindow(Sweep *sweep, EbTime from, EbTime to)
+{
+    const EbRow end = EbRowAfter(sweep->request->base, to);
+    const EbRows *rows = &sweep->occupancy->rows;
+    EbTime now = from;
+    while (EbSweep(sweep->occupancy, end)) {
+        for (size_t i = 0; i < rows->count; i++) {
+            if (rows->time[i] > now &&
+                !Charge(sweep, rows->first + (EbRow)i, rows->time[i] - now)) {
+                return false;
+            }
+            now = rows->time[i];
+            EbOccupy(sweep->occupancy, i);
+        }
+    }
+    return now == to || Charge(sweep, end, to - now);
+}
+
+static bool
+Explain(const EbRequest *request, uint32_t task, EbTime from, EbTime to, EbTable *table)
+{
+    static const char *const names[] = {"running", "preemption", "interrupt",  "holder", "intruder",
+                                        "wait",    "delay",      "suspension", "ready",  "absent"};
+    const EbBase *base = request->base;
+    Sweep sweep = {.request = request,
+                   .task = task,
+                   .occupancy = EbOccupancyAt(base, EbRowAfter(base, from)),
+                   .nextWait = request->meaning->contexts.items[task].firstWait,
+                   .outlook.context = EB_NONE};
+    const bool isGood = sweep.occupancy && SweepWindow(&sweep, from, to);
+    for (size_t i = 0; isGood && i < sweep.causes.count; i++) {
+        const Cause *cause = &sweep.causes.items[i];
+        EbPut(table, EbTextValue(names[cause->kind]));
+        EbPutContext(table, cause->context);
+        EbPutIf(table, HasObject(cause),
+                EbUnsignedValue(HasObject(cause) ? cause->wait->object : 0));
+        EbPutTime(table, cause->duration);
+        EbPutShare(table, cause->duration, to - from);
+        EbPutTime(table, from);
+        EbPutTime(table, to);
+    }
+    EbSortRows(table, "duration", true);
+    EbOccupancyFree(sweep.occupancy);
+    EbGroupsFree(base->engine, &sweep.numbers);
+    EbFree(base->engine, sweep.causes.items);
+    return isGood;
+}
+
+typedef struct Worst {
+    const EbFilter *window;
+    bool isFound;
+    EbJob job;
+} Worst;
+
+/* An unfinished job that is already the longest is the worst. */
+static bool
+KeepWorst(void *clientData, const EbJob *job)
+{
+    Worst *worst = clientData;
+    if (job->outcome != EB_NEVER_RUN && EbPassesTime(worst->window, job->release) &&
+        (!worst->isFound || job->end - job->release > worst->job.end - worst->job.release)) {
+        worst->isFound = true;
+        worst->job = *job;
+    }
+    return true;
+}
+
+static uint32_t
+OnlyTask(const EbRequest *request)
+{
+    uint32_t task = EB_NONE;
+    for (uint32_t i = 0; i < EbContextCount(request); i++) {
+        if (EbIsWantedTask(request, i) && task != EB_NONE) {
+            return EB_NONE;
+        }
+        task = EbIsWantedTask(request, i) ? i : task;
+    }
+    return task;
+}
+
+static bool
+Run(EbRequest *request, EbTable *table)
+{
+    const EbBase *base = request->base;
+    const uint32_t task = OnlyTask(request);
+    if (task == EB_NONE) {
+        return EB_FAIL(base->engine, EB_ERROR_VALUE, "context", NULL,
+                       "explain is about one task: name it with -context");
+    }
+    if (request->given & EB_OPTION(FROM) && request->given & EB_OPTION(TO)) {
+        const EbTime from = request->window.from < 0 ? 0 : request->window.from;
+        const EbTime to =
+            request->window.to < EbBaseEnd(base) ? request->window.to : EbBaseEnd(base);
+        return from >= to || Explain(request, task, from, to, table);
+    }
+    Worst worst = {.window = &request->window};
+    if (!EbFindJobs(request, KeepWorst, &worst)) {
+        return false;
+    }
+    if (!worst.isFound) {
+        return EB_FAIL(base->engine, EB_ERROR_LOOKUP, "job", EbContextOf(base, task)->name,
+                       "%.200s has no job here: give both -from and -to, to explain any stretch of "
+                       "time",
+                       EbContextOf(base, task)->name);
+    }
+    return Explain(request, task, worst.job.release, worst.job.end, table);
+}
+
+static bool
+Prepare(const EbRequest *request, EbTable *table)
+{
+    (void)table;
+    return EbCheckJobOptions(request);
+}
+
+const EbAnalysis ebExplain = {
+    .name = "explain",
+    .options = EB_JOB_OPTIONS,
+    .needsTimer = true,
+    .needsMeaning = true,
+    .level = EB_LEVEL_STATES,
+    .columns = "cause:text context:context object:object duration:duration share:percent "
+               "start:time end:time",
+    .prepare = Prepare,
+    .run = Run,
+};

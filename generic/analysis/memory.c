@@ -1,0 +1,155 @@
+/*
+ * memory: what each partition gave out, in the bytes that were asked for, and what never came back.
+ */
+#include "analysis/analysis.h"
+#include "base/groups.h"
+
+typedef struct Block {
+    uint64_t address;
+    uint64_t size;
+    EbRow row;
+    bool isWanted;
+} Block;
+
+typedef struct Partition {
+    uint64_t id;
+    uint64_t allocations;
+    uint64_t frees;
+    uint64_t unmatchedFrees;
+    uint64_t peak;
+    uint64_t outstanding;
+    EB_ARRAY(Block) blocks; /* that are not freed, in no order */
+    EbMap byAddress;
+} Partition;
+
+typedef struct Tally {
+    const EbRequest *request;
+    EbMap numbers;
+    EB_ARRAY(Partition) partitions;
+} Tally;
+
+static bool
+Remove(Partition *partition, uint64_t address, Block *block)
+{
+    const uint32_t place = EbMapGet(&partition->byAddress, address);
+    if (place >= partition->blocks.count) {
+        return false;
+    }
+    *block = partition->blocks.items[place];
+    partition->outstanding -= block->isWanted ? block->size : 0;
+    partition->blocks.items[place] = partition->blocks.items[--partition->blocks.count];
+    EbMapProbe(&partition->byAddress, partition->blocks.items[place].address)->value = place;
+    EbMapRemove(&partition->byAddress, address);
+    return true;
+}
+
+/* A block that was there already must have been freed by a call that was not logged. */
+static bool
+Add(EbEngine *engine, Partition *partition, Block block)
+{
+    Block former;
+    Remove(partition, block.address, &former);
+    partition->outstanding += block.isWanted ? block.size : 0;
+    if (partition->outstanding > partition->peak) {
+        partition->peak = partition->outstanding;
+    }
+    return EbMapPut(engine, &partition->byAddress, block.address,
+                    (uint32_t)partition->blocks.count) &&
+           EB_PUSH(engine, &partition->blocks, block);
+}
+
+static bool
+Apply(Tally *tally, EbRow row)
+{
+    const EbBase *base = tally->request->base;
+    const EbEvent event = EbEventAt(base, row);
+    const EbType *type = base->types.items[event.type];
+    const EbRole *role = &type->role;
+    const Block block = {EbRoleValue(type, event.locator, role->address, 0),
+                         EbRoleValue(type, event.locator, role->size, 0), row,
+                         EbIsWanted(tally->request, event.context, event.time)};
+    uint64_t id;
+    if (block.address == 0 || !EbObjectId(type, event.locator, &id)) {
+        return true;
+    }
+    const uint32_t number = EbNumberKey(base->engine, &tally->numbers, id);
+    Partition *partition = EB_ITEM(base->engine, &tally->partitions, number, (Partition){.id = id});
+    if (!partition) {
+        return false;
+    }
+    Block former;
+    if (role->operation == EB_ALLOCATE) {
+        partition->allocations += block.isWanted;
+        return Add(base->engine, partition, block);
+    }
+    if (role->operation == EB_FREE) {
+        partition->frees += block.isWanted;
+        partition->unmatchedFrees += !Remove(partition, block.address, &former) && block.isWanted;
+        return true;
+    }
+    /* A resize that moves the block may have logged an allocation and a free of its own. */
+    if (!Remove(partition, EbRoleValue(type, event.locator, role->formerAddress, 0), &former) &&
+        !Remove(partition, block.address, &former)) {
+        return true;
+    }
+    return Add(base->engine, partition,
+               (Block){block.address, block.size, former.row, former.isWanted});
+}
+
+static void
+PutPartition(const EbRequest *request, const Partition *partition, EbTable *table)
+{
+    for (size_t i = 0; EbIsList(request) && i < partition->blocks.count; i++) {
+        const Block *block = &partition->blocks.items[i];
+        if (block->isWanted) {
+            EbPutCount(table, partition->id);
+            EbPutContext(table, EbContextAt(request->base, block->row));
+            EbPutTime(table, EbTimeAt(request->base, block->row));
+            EbPutCount(table, block->address);
+            EbPutCount(table, block->size);
+        }
+    }
+    if (!EbIsList(request) && partition->allocations + partition->frees > 0) {
+        EbPutCount(table, partition->id);
+        EbPutCount(table, partition->allocations);
+        EbPutCount(table, partition->frees);
+        EbPutCount(table, partition->unmatchedFrees);
+        EbPutCount(table, partition->peak);
+        EbPutCount(table, partition->outstanding);
+    }
+}
+
+static bool
+Run(EbRequest *request, EbTable *table)
+{
+    EbEngine *engine = request->base->engine;
+    Tally tally = {.request = request};
+    EbFilter calls = EbFilterOf(request->base);
+    EbWalk walk = {0};
+    bool isGood = EbFilterOperations(&calls, 1U << EB_ALLOCATE | 1U << EB_FREE | 1U << EB_RESIZE) &&
+                  EbWalkBegin(&walk, &calls);
+    for (EbRow row = EbWalkNext(&walk); isGood && row != EB_NONE; row = EbWalkNext(&walk)) {
+        isGood = Apply(&tally, row);
+    }
+    isGood = EbScanEnd(&walk.scan) && isGood;
+    for (size_t i = 0; i < tally.partitions.count; i++) {
+        Partition *partition = &tally.partitions.items[i];
+        PutPartition(request, partition, table);
+        EbFree(engine, partition->blocks.items);
+        EbMapFree(engine, &partition->byAddress);
+    }
+    EbFree(engine, tally.partitions.items);
+    EbMapFree(engine, &tally.numbers);
+    EbFilterFree(&calls);
+    EbSortRows(table, "start", false);
+    return isGood;
+}
+
+const EbAnalysis ebMemory = {
+    .name = "memory",
+    .level = EB_LEVEL_OBJECTS,
+    .columns = "partition:object allocations:count frees:count unmatchedFrees:count peak:bytes "
+               "outstanding:bytes",
+    .listColumns = "partition:object context:context start:time address:count size:bytes",
+    .run = Run,
+};

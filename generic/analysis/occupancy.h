@@ -1,0 +1,78 @@
+/*
+ * Each context's state, and who has each CPU, as a sweep goes through the events.
+ */
+#ifndef EB_OCCUPANCY_H
+#define EB_OCCUPANCY_H
+
+#include "base/base.h"
+
+typedef struct EbSeat {
+    uint32_t current; /* EB_NONE until it is known, like the next */
+    uint32_t task;    /* the latest that is not an interrupt */
+} EbSeat;
+
+typedef struct EbOccupancy {
+    const EbBase *base;
+    uint32_t *states; /* EB_STATE_UNKNOWN before a context's first event */
+    bool *isImplied;  /* by type */
+    bool *isInterrupt;
+    EbSeat seats[EB_MAX_CPUS];
+    EbRows rows; /* those that EbSweep gave last */
+} EbOccupancy;
+
+/* As things are just before a row. */
+EbOccupancy *EbOccupancyAt(const EbBase *base, EbRow row);
+void EbOccupancyFree(EbOccupancy *occupancy);
+
+/* Gives the next rows before `end`, or returns false. The caller passes each to EbOccupy. */
+static inline bool
+EbSweep(EbOccupancy *occupancy, EbRow end)
+{
+    EbRows *rows = &occupancy->rows;
+    return EbColumnsRead(&occupancy->base->columns, rows->first + (EbRow)rows->count, end,
+                         EB_WANT_ALL & ~EB_WANT(LOCATOR), rows);
+}
+
+/*
+ * Whether the row puts its context on its CPU. An implied event of a context that runs already may
+ * have been logged by another CPU.
+ */
+static inline bool
+EbTakesSeat(const EbOccupancy *occupancy, size_t i)
+{
+    const EbRows *rows = &occupancy->rows;
+    const uint32_t context = rows->context[i];
+    return rows->state[i] & EB_RUNNING && (!(occupancy->states[context] & EB_RUNNING) ||
+                                           (occupancy->seats[rows->cpu[i]].current != context &&
+                                            !occupancy->isImplied[rows->type[i]]));
+}
+
+/* Returns EbTakesSeat. */
+static inline bool
+EbOccupy(EbOccupancy *occupancy, size_t i)
+{
+    const EbRows *rows = &occupancy->rows;
+    const uint32_t context = rows->context[i];
+    const bool takesSeat = EbTakesSeat(occupancy, i);
+    if (takesSeat) {
+        EbSeat *seat = &occupancy->seats[rows->cpu[i]];
+        seat->current = context;
+        seat->task = occupancy->isInterrupt[context] ? seat->task : context;
+    }
+    occupancy->states[context] = rows->state[i];
+    return takesSeat;
+}
+
+static inline bool
+EbIsReady(uint32_t state)
+{
+    return !(state & (EB_RUNNING | EB_WAIT_BITS | EB_STATE_UNKNOWN));
+}
+
+/* The first row from `row` on at which the context runs, or EB_NONE. */
+EbRow EbNextRun(const EbBase *base, uint32_t context, EbRow row);
+
+/* The row at which the context's last run before `row` began, or EB_NONE. */
+EbRow EbLastRun(const EbBase *base, uint32_t context, EbRow row);
+
+#endif

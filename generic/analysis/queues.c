@@ -1,0 +1,127 @@
+/*
+ * queues: the traffic of each message queue. A message is in the queue, and its latency runs, until
+ * the receive that gets it returns.
+ */
+#include "analysis/analysis.h"
+#include "analysis/deliveries.h"
+
+typedef struct Queue {
+    uint64_t object;
+    uint64_t sends;
+    uint64_t receives;
+    uint64_t depth;
+    uint64_t depthMax;
+    EB_ARRAY(EbRow) returns; /* of the receives that have been woken, but have yet to run */
+    EbSamples latencies;
+} Queue;
+
+typedef struct Tally {
+    const EbRequest *request;
+    EbTable *table;
+    EB_ARRAY(Queue) queues;
+} Tally;
+
+static void
+PassReturnsBefore(Queue *queue, EbRow row)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < queue->returns.count; i++) {
+        queue->returns.items[kept] = queue->returns.items[i];
+        kept += queue->returns.items[i] > row;
+    }
+    queue->depth -= queue->returns.count - kept;
+    queue->returns.count = kept;
+}
+
+/* A message is about a context if it is from or to it. */
+static bool
+Deliver(Tally *tally, Queue *queue, const EbDelivery *delivery)
+{
+    const EbRequest *request = tally->request;
+    const EbBase *base = request->base;
+    const EbRow returnRow = delivery->wait ? delivery->wait->resumeRow : delivery->row;
+    if (queue->depth > queue->returns.count && !EB_PUSH(base->engine, &queue->returns, returnRow)) {
+        return false;
+    }
+    if (delivery->sendRow == EB_NONE || returnRow == EB_NONE) {
+        return true;
+    }
+    const EbTime start = EbTimeAt(base, delivery->sendRow);
+    const EbTime latency = EbTimeAt(base, returnRow) - start;
+    const uint32_t sender = EbContextAt(base, delivery->sendRow);
+    if (!EbIsWanted(request, sender, start) && !EbIsWanted(request, delivery->context, start)) {
+        return true;
+    }
+    if (EbIsList(request)) {
+        EbPutCount(tally->table, queue->object);
+        EbPutTime(tally->table, start);
+        EbPutTime(tally->table, latency);
+        EbPutContext(tally->table, sender);
+        EbPutContext(tally->table, delivery->context);
+        return true;
+    }
+    return EbSamplesAdd(base->engine, &queue->latencies, (uint64_t)latency, start);
+}
+
+static bool
+Visit(void *clientData, const EbDelivery *delivery)
+{
+    Tally *tally = clientData;
+    const EbRequest *request = tally->request;
+    while (tally->queues.count <= delivery->queue) {
+        if (!EB_PUSH(request->base->engine, &tally->queues, (Queue){0})) {
+            return false;
+        }
+    }
+    Queue *queue = &tally->queues.items[delivery->queue];
+    queue->object = delivery->object;
+    if (delivery->step == EB_DELIVERED) {
+        return Deliver(tally, queue, delivery);
+    }
+    if (delivery->step == EB_LOST || delivery->step == EB_LEFT) {
+        queue->depth -= queue->depth > queue->returns.count;
+        return true;
+    }
+    const EbTime time = EbTimeAt(request->base, delivery->row);
+    const bool isWanted = EbIsWanted(request, delivery->context, time);
+    PassReturnsBefore(queue, delivery->row);
+    queue->sends += delivery->step == EB_SEND_CALLED && isWanted;
+    queue->receives += delivery->step == EB_RECEIVE_CALLED && isWanted;
+    queue->depth += delivery->step == EB_ENTERED;
+    if (queue->depth > queue->depthMax && EbPassesTime(&request->window, time)) {
+        queue->depthMax = queue->depth;
+    }
+    return true;
+}
+
+static bool
+Run(EbRequest *request, EbTable *table)
+{
+    EbEngine *engine = request->base->engine;
+    Tally tally = {.request = request, .table = table};
+    const bool isGood = EbTraceDeliveries(request->base, NULL, Visit, &tally);
+    for (size_t i = 0; i < tally.queues.count; i++) {
+        Queue *queue = &tally.queues.items[i];
+        if (isGood && !EbIsList(request) && queue->sends + queue->receives > 0) {
+            EbPutCount(table, queue->object);
+            EbPutCount(table, queue->sends);
+            EbPutCount(table, queue->receives);
+            EbPutCount(table, queue->depthMax);
+            EbPutSamples(table, &queue->latencies);
+        }
+        EbFree(engine, queue->returns.items);
+        EbSamplesFree(engine, &queue->latencies);
+    }
+    EbFree(engine, tally.queues.items);
+    EbSortRows(table, "start", false);
+    return isGood;
+}
+
+const EbAnalysis ebQueues = {
+    .name = "queues",
+    .needsTimer = true,
+    .level = EB_LEVEL_OBJECTS,
+    .columns = "object:object sends:count receives:count depthMax:count latency*",
+    .listColumns = "object:object start:time latency:duration sender:context receiver:context",
+    .run = Run,
+};

@@ -1,0 +1,174 @@
+/*
+ * spans: the time from an event that matches -start to the one that closes it. A span belongs to
+ * the context of its start.
+ */
+#include "analysis/marks.h"
+
+/* The open starts of one key are a ring, which the map points into at the one to close next. */
+typedef struct Start {
+    EbRow row; /* EB_NONE while it is spare */
+    uint32_t next;
+    uint32_t previous;
+} Start;
+
+typedef struct Account {
+    uint64_t unmatched;
+    EbSamples durations;
+} Account;
+
+typedef struct Tally {
+    const EbRequest *request;
+    EbTable *table;
+    Account *accounts;
+    EbMap open; /* by key */
+    EB_ARRAY(Start) starts;
+    uint32_t spare;
+} Tally;
+
+static void
+CountUnmatched(Tally *tally, EbRow row)
+{
+    const EbBase *base = tally->request->base;
+    const uint32_t context = EbContextAt(base, row);
+    tally->accounts[context].unmatched += EbIsWanted(tally->request, context, EbTimeAt(base, row));
+}
+
+static bool
+Open(Tally *tally, uint64_t key, EbRow row)
+{
+    EbEngine *engine = tally->request->base->engine;
+    if (tally->spare == EB_NONE) {
+        if (!EB_PUSH(engine, &tally->starts, ((Start){EB_NONE, EB_NONE, EB_NONE}))) {
+            return false;
+        }
+        tally->spare = (uint32_t)tally->starts.count - 1;
+    }
+    Start *starts = tally->starts.items;
+    const uint32_t added = tally->spare;
+    const uint32_t first = EbMapGet(&tally->open, key);
+    tally->spare = starts[added].next;
+    starts[added] =
+        first == EB_NONE ? (Start){row, added, added} : (Start){row, first, starts[first].previous};
+    starts[starts[added].previous].next = added;
+    starts[starts[added].next].previous = added;
+    return (first != EB_NONE && tally->request->isFifo) ||
+           EbMapPut(engine, &tally->open, key, added);
+}
+
+/* EB_NONE if the key has none open. */
+static EbRow
+TakeStart(Tally *tally, uint64_t key)
+{
+    const uint32_t taken = EbMapGet(&tally->open, key);
+    if (taken >= tally->starts.count) {
+        return EB_NONE;
+    }
+    Start *starts = tally->starts.items;
+    const Start start = starts[taken];
+    starts[start.previous].next = start.next;
+    starts[start.next].previous = start.previous;
+    starts[taken] = (Start){EB_NONE, tally->spare, EB_NONE};
+    tally->spare = taken;
+    if (start.next == taken) {
+        EbMapRemove(&tally->open, key);
+    } else {
+        EbMapProbe(&tally->open, key)->value = start.next;
+    }
+    return start.row;
+}
+
+static bool
+Close(Tally *tally, EbRow startRow, EbRow endRow)
+{
+    const EbRequest *request = tally->request;
+    const EbBase *base = request->base;
+    const uint32_t context = EbContextAt(base, startRow);
+    const EbTime start = EbTimeAt(base, startRow);
+    const EbTime duration = EbTimeAt(base, endRow) - start;
+    if (!EbIsWanted(request, context, start)) {
+        return true;
+    }
+    if (!EbIsList(request)) {
+        return EbSamplesAdd(base->engine, &tally->accounts[context].durations, (uint64_t)duration,
+                            start);
+    }
+    EbPutContext(tally->table, context);
+    EbPutTime(tally->table, start);
+    EbPutTime(tally->table, duration);
+    EbPutContext(tally->table, EbContextAt(base, endRow));
+    if (request->given & EB_OPTION(KEY)) {
+        EbPut(tally->table, EbFieldAt(&request->key, startRow));
+    }
+    return true;
+}
+
+static bool
+Visit(void *clientData, EbRow row, bool isEnd)
+{
+    Tally *tally = clientData;
+    const EbRequest *request = tally->request;
+    const EbValue key = request->given & EB_OPTION(KEY)
+                            ? EbFieldAt(&request->key, row)
+                            : EbUnsignedValue(EbContextAt(request->base, row));
+    const bool hasKey = key.kind != EB_VALUE_EMPTY;
+    if (hasKey && !isEnd) {
+        return Open(tally, EbValueKey(&key), row);
+    }
+    const EbRow startRow = hasKey ? TakeStart(tally, EbValueKey(&key)) : EB_NONE;
+    if (startRow == EB_NONE) {
+        CountUnmatched(tally, row);
+        return true;
+    }
+    return Close(tally, startRow, row);
+}
+
+static bool
+Run(EbRequest *request, EbTable *table)
+{
+    EbEngine *engine = request->base->engine;
+    Tally tally = {.request = request,
+                   .table = table,
+                   .accounts = EbForEachContext(request, sizeof(Account)),
+                   .spare = EB_NONE};
+    const bool isGood = tally.accounts && EbVisitMarks(request, Visit, &tally);
+    for (size_t i = 0; isGood && i < tally.starts.count; i++) {
+        if (tally.starts.items[i].row != EB_NONE) {
+            CountUnmatched(&tally, tally.starts.items[i].row);
+        }
+    }
+    for (size_t i = 0; tally.accounts && i < EbContextCount(request); i++) {
+        Account *account = &tally.accounts[request->order[i]];
+        if (isGood && !EbIsList(request) &&
+            account->durations.keys.count + account->unmatched > 0) {
+            EbPutContext(table, request->order[i]);
+            EbPutCount(table, account->durations.keys.count);
+            EbPutSamples(table, &account->durations);
+            EbPutCount(table, account->unmatched);
+        }
+        EbSamplesFree(engine, &account->durations);
+    }
+    EbFree(engine, tally.accounts);
+    EbFree(engine, tally.starts.items);
+    EbMapFree(engine, &tally.open);
+    EbSortRows(table, "start", false);
+    return isGood;
+}
+
+static bool
+Prepare(const EbRequest *request, EbTable *table)
+{
+    return !(request->given & EB_OPTION(KEY)) ||
+           (EbCheckSingleValued(&request->key) &&
+            (!EbIsList(request) || EbTableAddColumns(table, "key:text")));
+}
+
+const EbAnalysis ebSpans = {
+    .name = "spans",
+    .options = EB_OPTION(START) | EB_OPTION(END) | EB_OPTION(KEY) | EB_OPTION(ORDER),
+    .required = EB_OPTION(START) | EB_OPTION(END),
+    .needsTimer = true,
+    .columns = "context:context count:count duration* unmatched:count",
+    .listColumns = "context:context start:time duration:duration endContext:context",
+    .prepare = Prepare,
+    .run = Run,
+};

@@ -1,0 +1,170 @@
+#include "analysis/table.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/objects.h"
+#include "base/text.h"
+
+static bool
+AddColumn(EbTable *table, const char *stem, size_t length, const char *suffix, const char *kind)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%.*s%s", (int)length, stem, suffix);
+    const EbTableColumn column = {EbArenaString(&table->arena, name, strlen(name)),
+                                  EbArenaString(&table->arena, kind, strcspn(kind, " "))};
+    return column.name && column.kind && EB_PUSH(table->arena.engine, &table->columns, column);
+}
+
+bool
+EbTableAddColumns(EbTable *table, const char *columns)
+{
+    static const char *const suffixes[] = {"Min", "Mean", "P50", "P99", "Max"};
+    bool isGood = true;
+    while (isGood && *columns) {
+        const size_t length = strcspn(columns, ":*");
+        if (columns[length] == '*') {
+            for (size_t i = 0; isGood && i < EB_COUNT_OF(suffixes); i++) {
+                isGood = AddColumn(table, columns, length, suffixes[i], "duration");
+            }
+            isGood = isGood && AddColumn(table, columns, length, "MaxAt", "time");
+        } else {
+            isGood = AddColumn(table, columns, length, "", columns + length + 1);
+        }
+        columns += strcspn(columns, " ");
+        columns += *columns == ' ';
+    }
+    return isGood;
+}
+
+void
+EbTableFree(EbTable *table)
+{
+    EbFree(table->arena.engine, table->columns.items);
+    EbFree(table->arena.engine, table->cells.items);
+    EbArenaFree(&table->arena);
+}
+
+void
+EbPut(EbTable *table, EbValue value)
+{
+    EbEngine *engine = table->arena.engine;
+    if (table->hasFailed) {
+        return;
+    }
+    if (table->cells.count == EB_MAX_TABLE_CELLS) {
+        EbSetError(engine, EB_ERROR_LIMIT, "result", NULL,
+                   "the result has more than %d values: narrow it with -from, -to or -context",
+                   EB_MAX_TABLE_CELLS);
+    }
+    table->hasFailed =
+        table->cells.count == EB_MAX_TABLE_CELLS || !EB_PUSH(engine, &table->cells, value);
+}
+
+void
+EbPutSamples(EbTable *table, EbSamples *samples)
+{
+    const EbSummary summary = EbSummarize(samples, EB_VALUE_TIME);
+    EbPut(table, summary.min);
+    EbPut(table, summary.mean);
+    EbPut(table, summary.p50);
+    EbPut(table, summary.p99);
+    EbPut(table, summary.max);
+    EbPut(table, summary.maxAt);
+}
+
+void
+EbPutBuffer(EbTable *table, EbBuffer *text)
+{
+    const char *copy =
+        EbBufferText(text) ? EbArenaString(&table->arena, text->bytes, text->length) : NULL;
+    table->hasFailed |= !copy;
+    EbPut(table, EbTextValue(copy ? copy : ""));
+}
+
+void
+EbPutContext(EbTable *table, uint32_t context)
+{
+    EbPutIf(table, context != EB_NONE, EbUnsignedValue(context));
+}
+
+void
+EbPutTime(EbTable *table, EbTime time)
+{
+    EbPutIf(table, time >= 0, EbTimeValue(time));
+}
+
+void
+EbPutShare(EbTable *table, EbTime part, EbTime whole)
+{
+    EbPutIf(table, whole > 0, EbRealValue(whole > 0 ? 100 * (double)part / (double)whole : 0));
+}
+
+static void
+ListValue(EbBuffer *list, EbValue value)
+{
+    EbAppend(list, " ", list->length > 0);
+    const size_t start = list->length;
+    EbAppendValue(list, &value);
+    EbQuoteElement(list, start);
+}
+
+void
+EbListContext(EbBuffer *list, const EbBase *base, uint32_t context)
+{
+    ListValue(list, EbTextValue(EbContextOf(base, context)->name));
+}
+
+void
+EbListObject(EbBuffer *list, const EbBase *base, uint64_t id)
+{
+    const char *label = EbObjectLabel(base, id);
+    ListValue(list, label ? EbTextValue(label) : EbUnsignedValue(id));
+}
+
+typedef struct Place {
+    uint64_t key;
+    size_t row;
+} Place;
+
+static int
+ComparePlaces(const void *left, const void *right)
+{
+    const Place *a = left;
+    const Place *b = right;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
+                            : (a->row > b->row) - (a->row < b->row);
+}
+
+void
+EbSortRows(EbTable *table, const char *column, bool isDescending)
+{
+    EbEngine *engine = table->arena.engine;
+    const size_t width = table->columns.count;
+    size_t index = 0;
+    while (index < width && strcmp(table->columns.items[index].name, column) != 0) {
+        index++;
+    }
+    if (table->hasFailed || index == width || table->cells.count == 0) {
+        return;
+    }
+    const size_t count = table->cells.count / width;
+    Place *places = EbAllocate(engine, count, sizeof *places);
+    EbValue *sorted = places ? EbAllocate(engine, table->cells.count, sizeof *sorted) : NULL;
+    table->hasFailed = !sorted;
+    if (sorted) {
+        for (size_t row = 0; row < count; row++) {
+            const uint64_t key = table->cells.items[row * width + index].natural;
+            places[row] = (Place){isDescending ? ~key : key, row};
+        }
+        qsort(places, count, sizeof *places, ComparePlaces);
+        for (size_t row = 0; row < count; row++) {
+            memcpy(sorted + row * width, table->cells.items + places[row].row * width,
+                   width * sizeof *sorted);
+        }
+        EbFree(engine, table->cells.items);
+        table->cells.items = sorted;
+        table->cells.capacity = table->cells.count;
+    }
+    EbFree(engine, places);
+}

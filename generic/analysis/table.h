@@ -1,0 +1,71 @@
+/*
+ * What an analysis returns: rows with the same flat columns. Cells are put one after another, row
+ * by row. A failure is remembered, so that an analysis puts freely and its caller asks once.
+ */
+#ifndef EB_TABLE_H
+#define EB_TABLE_H
+
+#include "base/base.h"
+#include "query/samples.h"
+
+enum { EB_MAX_TABLE_CELLS = 100000000 };
+
+typedef struct EbTableColumn {
+    const char *name;
+
+    /*
+     * One of context, object, text, list, count, bytes, percent, duration and time. A number in a
+     * column of contexts is a context's, and one in a column of objects is shown as its label.
+     */
+    const char *kind;
+} EbTableColumn;
+
+/* All zeros but for the arena's engine is a table with no columns. */
+typedef struct EbTable {
+    EbArena arena;
+    EB_ARRAY(EbTableColumn) columns;
+    EB_ARRAY(EbValue) cells;
+    bool hasFailed;
+} EbTable;
+
+/*
+ * Adds columns, given as "name:kind", with spaces between. "name*" stands for the six that
+ * EbPutSamples fills.
+ */
+bool EbTableAddColumns(EbTable *table, const char *columns);
+
+void EbTableFree(EbTable *table);
+
+void EbPut(EbTable *table, EbValue value);
+
+/* A distribution of durations. It reorders the samples. */
+void EbPutSamples(EbTable *table, EbSamples *samples);
+
+/* Copies the text. */
+void EbPutBuffer(EbTable *table, EbBuffer *text);
+
+/* These put an empty cell for EB_NONE, for a negative time, and for a whole of 0. */
+void EbPutContext(EbTable *table, uint32_t context);
+void EbPutTime(EbTable *table, EbTime time);
+void EbPutShare(EbTable *table, EbTime part, EbTime whole);
+
+static inline void
+EbPutCount(EbTable *table, uint64_t count)
+{
+    EbPut(table, EbUnsignedValue(count));
+}
+
+static inline void
+EbPutIf(EbTable *table, bool isPresent, EbValue value)
+{
+    EbPut(table, isPresent ? value : (EbValue){.kind = EB_VALUE_EMPTY});
+}
+
+/* Appends to a list, for a column of lists. */
+void EbListContext(EbBuffer *list, const EbBase *base, uint32_t context);
+void EbListObject(EbBuffer *list, const EbBase *base, uint64_t id);
+
+/* Sorts the rows by a column of times or counts. Rows that tie keep their order. */
+void EbSortRows(EbTable *table, const char *column, bool isDescending);
+
+#endif

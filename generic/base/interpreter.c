@@ -1,0 +1,186 @@
+#include "base/interpreter.h"
+
+static bool
+Prepare(EbInterpreter *interpreter)
+{
+    const EbBase *base = interpreter->base;
+    const size_t count = base->contexts.all.count;
+    interpreter->courses = EbAllocate(base->engine, count, sizeof *interpreter->courses);
+    if (!interpreter->courses || !EbLockBookInit(&interpreter->locks, base, interpreter->meaning)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        interpreter->courses[i] = (EbCourse){.state = EB_NONE,
+                                             .open = {EB_NONE, EB_NONE, EB_NONE},
+                                             .lastWait = EB_NONE,
+                                             .unresumed = EB_NONE,
+                                             .entryRow = EB_NONE,
+                                             .callRow = EB_NONE,
+                                             .priority = EbContextOf(base, i)->priority};
+        const EbContextMeaning context = {.firstWait = EB_NONE};
+        if (!EB_PUSH(base->engine, &interpreter->meaning->contexts, context)) {
+            return false;
+        }
+    }
+    /* Room for more than real logs have: pages that stay untouched cost nothing, but moving does.
+     */
+    return EB_RESERVE(base->engine, &interpreter->meaning->waits, EbBaseCount(base) / 12 + 1);
+}
+
+bool
+EbInterpret(EbBase *base, EbMeaning *meaning)
+{
+    EbInterpreter interpreter = {.base = base, .meaning = meaning, .locks.engine = base->engine};
+    bool isDone = Prepare(&interpreter);
+    for (size_t i = 0; isDone && i < base->sources.count; i++) {
+        const EbSource *source = base->sources.items[i];
+        isDone = !source->methods->interpret || source->methods->interpret(source, &interpreter);
+    }
+    isDone = isDone && EbListDeadlocks(&interpreter.locks);
+    EbLockBookFree(&interpreter.locks);
+    EbFree(base->engine, interpreter.courses);
+    return isDone;
+}
+
+static void
+TakeObject(EbWait *wait, const EbCause *cause)
+{
+    wait->object = cause->object;
+    wait->objectType = cause->objectType;
+    wait->operation = (uint8_t)cause->operation;
+}
+
+static bool
+StartWait(EbInterpreter *interpreter, EbRow row, uint32_t context, EbWaitKind kind,
+          const EbCause *cause)
+{
+    EbMeaning *meaning = interpreter->meaning;
+    EbCourse *course = &interpreter->courses[context];
+    const uint32_t number = (uint32_t)meaning->waits.count;
+    if (!EB_RESERVE(interpreter->base->engine, &meaning->waits, 1)) {
+        return false;
+    }
+    EbWait *wait = &meaning->waits.items[meaning->waits.count++];
+    memset(wait, 0xff, sizeof *wait);
+    TakeObject(wait, kind == EB_WAIT_PEND && cause->isLogged ? cause : &EB_UNKNOWN_CAUSE);
+    wait->context = context;
+    wait->startRow = row;
+    wait->kind = (uint8_t)kind;
+    wait->ending = EB_ENDED_OTHERWISE;
+    wait->evidence = EB_NO_EVIDENCE;
+    wait->isWhole = cause->isLogged;
+
+    *(course->lastWait == EB_NONE ? &meaning->contexts.items[context].firstWait
+                                  : &meaning->waits.items[course->lastWait].next) = number;
+    course->open[kind] = course->lastWait = number;
+    if (course->unresumed == EB_NONE) {
+        course->unresumed = number;
+    }
+    if (EbHasObject(wait) && wait->object == course->callObject) {
+        wait->callRow = course->callRow;
+        course->callRow = EB_NONE;
+    }
+    return wait->operation != EB_TAKE || EbBookWait(&interpreter->locks, number);
+}
+
+static void
+FindHolder(const EbInterpreter *interpreter, EbWait *wait)
+{
+    if (wait->operation != EB_TAKE || wait->ending != EB_SERVED || wait->holder != EB_NONE ||
+        EbContextOf(interpreter->base, wait->waker)->kind != EB_TASK) {
+        return;
+    }
+    const EbCourse *giver = &interpreter->courses[wait->waker];
+    wait->holder = wait->waker;
+    if (giver->gaveWhatItHeld && giver->callObject == wait->object) {
+        wait->evidence = EB_TOOK;
+    }
+}
+
+static bool
+EndWait(EbInterpreter *interpreter, EbRow row, uint32_t number, const EbCause *cause)
+{
+    EbWait *wait = &interpreter->meaning->waits.items[number];
+    wait->endRow = row;
+    wait->waker = cause->waker;
+    wait->ending = (uint8_t)cause->ending;
+    if (!wait->isWhole && wait->kind == EB_WAIT_PEND && cause->ending == EB_SERVED) {
+        TakeObject(wait, cause);
+    }
+    if (wait->waker != EB_NONE) {
+        wait->entryRow = interpreter->courses[wait->waker].entryRow;
+        FindHolder(interpreter, wait);
+    }
+    return EB_PUSH(interpreter->base->engine, &interpreter->meaning->endedWaits, number) &&
+           (wait->operation != EB_TAKE || EbBookWaitEnd(&interpreter->locks, number));
+}
+
+bool
+EbReportState(EbInterpreter *interpreter, EbRow row, uint32_t context, uint32_t state,
+              const EbCause *cause)
+{
+    EbCourse *course = &interpreter->courses[context];
+    const bool haveWaitsChanged =
+        course->state == EB_NONE || (course->state ^ state) & EB_WAIT_BITS;
+    course->state = state;
+    for (EbWaitKind kind = 0; haveWaitsChanged && kind < EB_WAIT_KINDS; kind++) {
+        const uint32_t open = course->open[kind];
+        if (state & EbWaitBitsOf(kind)) {
+            if (open == EB_NONE && !StartWait(interpreter, row, context, kind, cause)) {
+                return false;
+            }
+        } else if (open != EB_NONE) {
+            course->open[kind] = EB_NONE;
+            if (!EndWait(interpreter, row, open, cause)) {
+                return false;
+            }
+        }
+    }
+    if ((state & (EB_RUNNING | EB_WAIT_BITS)) == EB_RUNNING) {
+        while (course->unresumed != EB_NONE) {
+            EbWait *wait = &interpreter->meaning->waits.items[course->unresumed];
+            wait->resumeRow = row;
+            course->unresumed = wait->next;
+        }
+    }
+    return true;
+}
+
+bool
+EbReportCall(EbInterpreter *interpreter, EbRow row, uint32_t context, EbOperation operation,
+             uint64_t object)
+{
+    EbCourse *course = &interpreter->courses[context];
+    course->callRow = row;
+    course->callObject = object;
+    course->gaveWhatItHeld = false;
+    if (operation == EB_GIVE) {
+        return EbBookGive(&interpreter->locks, context, object, &course->gaveWhatItHeld);
+    }
+    return operation != EB_TAKE || EbBookTake(&interpreter->locks, context, object);
+}
+
+bool
+EbReportPriority(EbInterpreter *interpreter, EbRow row, uint32_t context, int64_t priority)
+{
+    if (interpreter->courses[context].priority == priority) {
+        return true;
+    }
+    interpreter->courses[context].priority = priority;
+    const EbPriorityChange change = {row, priority};
+    return EB_PUSH(interpreter->base->engine,
+                   &interpreter->meaning->contexts.items[context].priorities, change);
+}
+
+bool
+EbReportLending(EbInterpreter *interpreter, uint32_t context, uint32_t holder)
+{
+    const uint32_t number = interpreter->courses[context].open[EB_WAIT_PEND];
+    EbWait *wait = number == EB_NONE ? NULL : &interpreter->meaning->waits.items[number];
+    if (!wait || !wait->isWhole || wait->holder != EB_NONE) {
+        return true;
+    }
+    wait->holder = holder;
+    wait->evidence = EB_INHERITED_FROM_WAITER;
+    return wait->operation != EB_TAKE || EbBookLending(&interpreter->locks, number);
+}

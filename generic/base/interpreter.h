@@ -1,0 +1,71 @@
+/*
+ * Fills the tables of meaning.h. A source goes through its events in order and reports what only it
+ * can know; the interpreter makes waits of that, and follows who holds which lock.
+ */
+#ifndef EB_INTERPRETER_H
+#define EB_INTERPRETER_H
+
+#include "base/locks.h"
+
+/* What a source knows of why a state changed. EB_UNKNOWN_CAUSE is nothing. */
+typedef struct EbCause {
+    bool isLogged;       /* a wait that starts here really starts here */
+    uint32_t objectType; /* of the event that names the object, or EB_NONE */
+    uint64_t object;
+    EbOperation operation; /* what the waiting context does with the object */
+    uint32_t waker;        /* or EB_NONE */
+    EbEnding ending;
+} EbCause;
+
+#define EB_UNKNOWN_CAUSE ((EbCause){.objectType = EB_NONE, .waker = EB_NONE})
+
+typedef struct EbCourse {
+    uint32_t state; /* of the context's latest change that was reported; EB_NONE before its first */
+    uint32_t open[EB_WAIT_KINDS];
+    uint32_t lastWait;
+    uint32_t unresumed; /* the earliest wait since which the context has not run */
+    EbRow entryRow;
+    EbRow callRow;
+    uint64_t callObject;
+    bool gaveWhatItHeld; /* in that call */
+    int64_t priority;
+} EbCourse;
+
+typedef struct EbInterpreter {
+    EbBase *base;
+    EbMeaning *meaning;
+    EbCourse *courses; /* by context */
+    EbLockBook locks;
+} EbInterpreter;
+
+bool EbInterpret(EbBase *base, EbMeaning *meaning);
+
+/* For sources. */
+
+/* Whether an event with this state has to be reported to EbReportState. */
+static inline bool
+EbIsNews(const EbInterpreter *interpreter, uint32_t context, uint32_t state)
+{
+    const uint32_t former = interpreter->courses[context].state;
+    return (former ^ state) & ~(uint32_t)(EB_LOCKED | EB_INHERITED);
+}
+
+bool EbReportState(EbInterpreter *interpreter, EbRow row, uint32_t context, uint32_t state,
+                   const EbCause *cause);
+
+/* The start of a take, give, send or receive. */
+bool EbReportCall(EbInterpreter *interpreter, EbRow row, uint32_t context, EbOperation operation,
+                  uint64_t object);
+
+bool EbReportPriority(EbInterpreter *interpreter, EbRow row, uint32_t context, int64_t priority);
+
+/* The kernel has lent the context's priority to the holder of what it waits for. */
+bool EbReportLending(EbInterpreter *interpreter, uint32_t context, uint32_t holder);
+
+static inline void
+EbReportEntry(EbInterpreter *interpreter, EbRow row, uint32_t interrupt)
+{
+    interpreter->courses[interrupt].entryRow = row;
+}
+
+#endif

@@ -1,0 +1,45 @@
+/*
+ * Follows who holds which semaphore, and finds the cycles of tasks that wait for each other.
+ *
+ * A log does not say whether a semaphore is a lock or a signal, nor whether a call succeeded. So a
+ * context holds what it has taken and not given, and a semaphore is a lock unless it is mostly
+ * given by contexts that do not hold it.
+ */
+#ifndef EB_LOCKS_H
+#define EB_LOCKS_H
+
+#include "base/groups.h"
+#include "base/meaning.h"
+
+typedef struct EbSemaphore {
+    uint32_t owner;     /* or EB_NONE */
+    uint32_t contender; /* the last to take it since: the owner, if the first turns out to block */
+    uint64_t releases;
+    uint64_t signals;
+} EbSemaphore;
+
+typedef struct EbLockBook {
+    EbEngine *engine;
+    EbMeaning *meaning;
+    uint32_t *blockedIn; /* each context's wait for a semaphore, or EB_NONE */
+    EbGroups numbers;
+    EB_ARRAY(EbSemaphore) semaphores;
+    EB_ARRAY(uint32_t) holds; /* how often a context holds a semaphore */
+    EB_ARRAY(uint32_t) cycles;
+} EbLockBook;
+
+bool EbLockBookInit(EbLockBook *book, const EbBase *base, EbMeaning *meaning);
+void EbLockBookFree(EbLockBook *book);
+
+bool EbBookTake(EbLockBook *book, uint32_t context, uint64_t object);
+bool EbBookGive(EbLockBook *book, uint32_t context, uint64_t object, bool *wasHeld);
+
+/* These three take the number of a wait for a semaphore. */
+bool EbBookWait(EbLockBook *book, uint32_t wait);
+bool EbBookLending(EbLockBook *book, uint32_t wait);
+bool EbBookWaitEnd(EbLockBook *book, uint32_t wait);
+
+/* At the end of the log, adds to the meaning the cycles that were really deadlocks. */
+bool EbListDeadlocks(EbLockBook *book);
+
+#endif

@@ -1,0 +1,64 @@
+#include "base/meaning.h"
+
+#include "base/interpreter.h"
+
+void
+EbMeaningFree(EbBase *base)
+{
+    EbMeaning *meaning = base->meaning;
+    if (!meaning) {
+        return;
+    }
+    for (size_t i = 0; i < meaning->contexts.count; i++) {
+        EbFree(base->engine, meaning->contexts.items[i].priorities.items);
+    }
+    EbFree(base->engine, meaning->contexts.items);
+    EbFree(base->engine, meaning->waits.items);
+    EbFree(base->engine, meaning->endedWaits.items);
+    EbFree(base->engine, meaning->deadlocks.items);
+    EbFree(base->engine, meaning);
+    base->meaning = NULL;
+}
+
+const EbMeaning *
+EbMeaningOf(EbBase *base)
+{
+    if (base->meaning && base->meaning->rowCount == EbBaseCount(base)) {
+        return base->meaning;
+    }
+    EbMeaningFree(base);
+    base->meaning = EbAllocateZeroed(base->engine, 1, sizeof *base->meaning);
+    if (base->meaning && EbInterpret(base, base->meaning)) {
+        base->meaning->rowCount = EbBaseCount(base);
+    } else {
+        EbMeaningFree(base);
+    }
+    return base->meaning;
+}
+
+int64_t
+EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row)
+{
+    const EbContextMeaning *meaning = &base->meaning->contexts.items[context];
+    size_t low = 0;
+    size_t high = meaning->priorities.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (meaning->priorities.items[middle].row < row) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low > 0 ? meaning->priorities.items[low - 1].priority
+                   : EbContextOf(base, context)->priority;
+}
+
+/* A call that blocks logs its object and then its wait, with no other event of its own between. */
+bool
+EbIsCutShort(const EbBase *base, uint32_t context, EbRow callRow)
+{
+    const EbRowList *rows = &EbContextOf(base, context)->rows;
+    const size_t count = EbRowListCount(rows);
+    return EbRowListAt(rows, count < 2 ? 0 : count - 2) <= callRow;
+}

@@ -1,0 +1,107 @@
+/*
+ * What events mean, in tables that are the same for all formats. With the types' roles, these are
+ * all that an analysis knows of a kernel. They are filled on first use; see interpreter.h.
+ */
+#ifndef EB_MEANING_H
+#define EB_MEANING_H
+
+#include "base/base.h"
+
+typedef enum EbWaitKind {
+    EB_WAIT_PEND,
+    EB_WAIT_DELAY,
+    EB_WAIT_SUSPENSION, /* also stopped, or dead */
+    EB_WAIT_KINDS
+} EbWaitKind;
+
+typedef enum EbEnding {
+    EB_ENDED_OTHERWISE, /* or not at all */
+    EB_TIMED_OUT,
+    EB_SERVED /* it got what it waited for */
+} EbEnding;
+
+/* How the holder of a lock is known. */
+typedef enum EbEvidence { EB_NO_EVIDENCE, EB_INHERITED_FROM_WAITER, EB_TOOK } EbEvidence;
+
+/* What is absent is EB_NONE. */
+typedef struct EbWait {
+    uint64_t object;
+    uint32_t objectType; /* the type of the event that named the object */
+    uint32_t context;
+    uint32_t next; /* of the same context */
+    uint32_t waker;
+    uint32_t holder; /* with no evidence, just the task whose give ended the wait */
+    EbRow callRow;
+    EbRow startRow;
+    EbRow endRow;
+    EbRow resumeRow; /* the first from the end on at which the context runs */
+    EbRow entryRow;  /* of the waker, if that is an interrupt */
+    uint8_t kind;
+    uint8_t operation; /* what the context was trying to do */
+    uint8_t ending;
+    uint8_t evidence;
+    bool isWhole; /* its start is in the log */
+} EbWait;
+
+static inline bool
+EbHasObject(const EbWait *wait)
+{
+    return wait->objectType != EB_NONE;
+}
+
+static inline uint32_t
+EbWaitBitsOf(EbWaitKind kind)
+{
+    return kind == EB_WAIT_PEND    ? EB_PENDED
+           : kind == EB_WAIT_DELAY ? EB_DELAYED
+                                   : EB_SUSPENDED | EB_STOPPED | EB_DEAD;
+}
+
+typedef struct EbPriorityChange {
+    EbRow row;
+    int64_t priority;
+} EbPriorityChange;
+
+typedef struct EbContextMeaning {
+    uint32_t firstWait;
+    EB_ARRAY(EbPriorityChange) priorities;
+} EbContextMeaning;
+
+typedef struct EbMeaning {
+    EbRow rowCount;
+    EB_ARRAY(EbWait) waits;        /* as they start */
+    EB_ARRAY(uint32_t) endedWaits; /* as they end */
+    EB_ARRAY(EbContextMeaning) contexts;
+
+    /*
+     * Waits, each for a lock that the next one's context holds, and the last for the first's. The
+     * first closed the cycle. EB_NONE follows each cycle.
+     */
+    EB_ARRAY(uint32_t) deadlocks;
+} EbMeaning;
+
+/* The base owns the tables. */
+const EbMeaning *EbMeaningOf(EbBase *base);
+void EbMeaningFree(EbBase *base);
+
+/* The context's priority just before the row, or -1. */
+int64_t EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row);
+
+/* Whether the log ends before it shows if the call at this row blocks. */
+bool EbIsCutShort(const EbBase *base, uint32_t context, EbRow callRow);
+
+/*
+ * The wait that a call led to, or NULL if it did not block. `*next` starts as the context's first
+ * wait, and goes along with the calls, which must come in order.
+ */
+static inline const EbWait *
+EbWaitOfCall(const EbMeaning *meaning, uint32_t *next, EbRow callRow)
+{
+    const EbWait *waits = meaning->waits.items;
+    while (*next != EB_NONE && waits[*next].startRow < callRow) {
+        *next = waits[*next].next;
+    }
+    return *next != EB_NONE && waits[*next].callRow == callRow ? &waits[*next] : NULL;
+}
+
+#endif

@@ -1,0 +1,293 @@
+/*
+ * A line for each event: aligned text, CSV, or JSON.
+ */
+#include "export/export.h"
+#include "export/quoting.h"
+
+enum { WIDEST_NAME = 32, SHORT_CELL = 32 };
+
+typedef enum Syntax { TEXT, CSV, JSON, JSON_LINES } Syntax;
+
+typedef struct Span {
+    uint32_t start;
+    uint32_t length;
+} Span;
+
+/* The cells that follow from the type or the context are written once each, into `ready`. */
+typedef struct Column {
+    EbField field;
+    size_t width; /* for text */
+    Span lead;    /* what goes before the cell */
+    Span *cells;  /* by type or context, with the lead; or NULL */
+    EbValue values[EB_BLOCK_ROWS];
+} Column;
+
+typedef struct Writer {
+    EbExport *export;
+    const EbBase *base;
+    Syntax syntax;
+    EbBuffer ready;
+    Column *columns;
+    size_t columnCount;
+    uint64_t written;
+} Writer;
+
+static size_t
+CountCharacters(const char *bytes, size_t length)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++) {
+        count += (bytes[i] & 0xc0) != 0x80;
+    }
+    return count;
+}
+
+static inline void
+AppendCell(const Writer *writer, EbBuffer *text, const Column *column, const EbValue *value)
+{
+    const size_t start = text->length;
+    if (writer->syntax == CSV) {
+        EbAppendCsv(text, value);
+    } else if (writer->syntax != TEXT) {
+        EbAppendJson(text, value);
+    } else {
+        EbAppendValue(text, value);
+        for (size_t width = text->failed
+                                ? column->width
+                                : CountCharacters(text->bytes + start, text->length - start);
+             width < column->width; width++) {
+            EbAppendChar(text, ' ');
+        }
+    }
+}
+
+static void
+AppendLead(const Writer *writer, EbBuffer *text, size_t index, const char *name)
+{
+    if (writer->syntax >= JSON) {
+        EbAppendChar(text, index == 0 ? '{' : ',');
+        EbAppendJsonString(text, name);
+        EbAppendChar(text, ':');
+    } else if (index > 0) {
+        EbAppendString(text, writer->syntax == CSV ? "," : "  ");
+    }
+}
+
+static EbValue
+ReadyValue(const Writer *writer, const Column *column, uint32_t index)
+{
+    return EbIsOfType(&column->field)
+               ? EbFieldOfType(&column->field, writer->base->types.items[index])
+               : EbTextValue(EbContextOf(writer->base, index)->name);
+}
+
+static size_t
+ReadyCount(const Writer *writer, const Column *column)
+{
+    return EbIsOfType(&column->field)               ? writer->base->types.count
+           : column->field.kind == EB_FIELD_CONTEXT ? writer->base->contexts.all.count
+                                                    : 0;
+}
+
+static size_t
+WidthOf(const Writer *writer, const Column *column, const char *name)
+{
+    char end[EB_NUMBER_SPACE];
+    const EbFieldKind kind = column->field.kind;
+    size_t width =
+        kind == EB_FIELD_TIME    ? (size_t)(EbWriteTime(end, EbBaseEnd(writer->base) | 1) - end)
+        : kind == EB_FIELD_NS    ? (size_t)(EbWriteSigned(end, EbBaseEnd(writer->base)) - end)
+        : kind >= EB_FIELD_INDEX ? sizeof "4294967295" - 1
+                                 : 0;
+    for (uint32_t i = 0; i < ReadyCount(writer, column); i++) {
+        const EbValue value = ReadyValue(writer, column, i);
+        const size_t length = value.kind == EB_VALUE_TEXT ? value.length : sizeof "65535" - 1;
+        width = length > width && length <= WIDEST_NAME ? length : width;
+    }
+    return width > strlen(name) ? width : strlen(name);
+}
+
+static bool
+PrepareColumn(Writer *writer, size_t index, const char *name)
+{
+    Column *column = &writer->columns[index];
+    EbBuffer *ready = &writer->ready;
+    if (!EbFieldInit(&column->field, writer->base, name)) {
+        return false;
+    }
+    column->width = WidthOf(writer, column, name);
+    column->lead.start = (uint32_t)ready->length;
+    AppendLead(writer, ready, index, name);
+    column->lead.length = (uint32_t)ready->length - column->lead.start;
+    if (ReadyCount(writer, column) == 0) {
+        return true;
+    }
+    column->cells = EbAllocate(writer->base->engine, ReadyCount(writer, column), sizeof(Span));
+    for (uint32_t i = 0; column->cells && i < ReadyCount(writer, column); i++) {
+        const EbValue value = ReadyValue(writer, column, i);
+        const size_t start = ready->length;
+        AppendLead(writer, ready, index, name);
+        AppendCell(writer, ready, column, &value);
+        column->cells[i] = (Span){(uint32_t)start, (uint32_t)(ready->length - start)};
+    }
+    return column->cells != NULL;
+}
+
+/* Copying a fixed size is much quicker, and `ready` has the room to be read past its end. */
+static inline void
+AppendReady(const Writer *writer, Span span)
+{
+    EbBuffer *text = &writer->export->text;
+    char *room = EbBufferRoom(text, span.length + SHORT_CELL);
+    if (room && span.length <= SHORT_CELL) {
+        memcpy(room, writer->ready.bytes + span.start, SHORT_CELL);
+    } else if (room) {
+        memcpy(room, writer->ready.bytes + span.start, span.length);
+    }
+    text->length += room ? span.length : 0;
+}
+
+static void
+AppendParameters(const Writer *writer, const EbType *type, uint64_t locator)
+{
+    EbBuffer *text = &writer->export->text;
+    const size_t start = text->length;
+    if (writer->syntax >= JSON) {
+        EbAppendJsonParameters(text, type, locator);
+    } else if (type->parameterCount > 0) {
+        EbAppendParameters(text, type, locator, writer->export->separator);
+        if (writer->syntax == CSV) {
+            EbQuoteCsv(text, start);
+        }
+    }
+}
+
+static inline void
+EndLine(const Writer *writer)
+{
+    EbBuffer *text = &writer->export->text;
+    while (writer->syntax == TEXT && text->length > 0 && text->bytes[text->length - 1] == ' ') {
+        text->length--;
+    }
+    if (writer->syntax >= JSON) {
+        EbAppendChar(text, '}');
+    }
+    if (writer->syntax != JSON) {
+        EbAppendChar(text, '\n');
+    }
+}
+
+static bool
+WriteRows(Writer *writer, const EbScan *scan)
+{
+    uint64_t contexts[EB_BLOCK_ROWS];
+    uint64_t types[EB_BLOCK_ROWS];
+    uint64_t locators[EB_BLOCK_ROWS];
+    EbScanColumn(scan, EB_COLUMN_CONTEXT, contexts);
+    EbScanColumn(scan, EB_COLUMN_TYPE, types);
+    EbScanColumn(scan, EB_COLUMN_LOCATOR, locators);
+    Column *const end = writer->columns + writer->columnCount;
+    for (Column *column = writer->columns; column < end; column++) {
+        if (!column->cells && column->field.kind != EB_FIELD_PARAMS) {
+            EbFieldGather(&column->field, scan->rows, scan->count, column->values);
+        }
+    }
+    for (size_t i = 0; i < scan->count && writer->written < writer->export->limit; i++) {
+        if (writer->syntax == JSON) {
+            EbAppendString(&writer->export->text, writer->written > 0 ? ",\n" : "\n");
+        }
+        for (const Column *column = writer->columns; column < end; column++) {
+            const uint64_t index = EbIsOfType(&column->field) ? types[i] : contexts[i];
+            AppendReady(writer, column->cells ? column->cells[index] : column->lead);
+            if (column->field.kind == EB_FIELD_PARAMS) {
+                AppendParameters(writer, writer->base->types.items[types[i]], locators[i]);
+            } else if (!column->cells) {
+                AppendCell(writer, &writer->export->text, column, &column->values[i]);
+            }
+        }
+        EndLine(writer);
+        writer->written++;
+        if (!EbExportDrain(writer->export)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool
+WriteAll(Writer *writer, const char *const *names)
+{
+    EbBuffer *text = &writer->export->text;
+    for (size_t i = 0; i < writer->columnCount; i++) {
+        if (!PrepareColumn(writer, i, names[i])) {
+            return false;
+        }
+        if (writer->syntax < JSON) {
+            const EbValue name = EbTextValue(names[i]);
+            AppendLead(writer, text, i, names[i]);
+            AppendCell(writer, text, &writer->columns[i], &name);
+        }
+    }
+    if (writer->syntax < JSON) {
+        EndLine(writer);
+    }
+    EbAppend(text, "[", writer->syntax == JSON);
+    EbScan scan = {0};
+    bool isGood = EbBufferRoom(&writer->ready, SHORT_CELL) && !writer->ready.failed &&
+                  EbScanBegin(&scan, writer->export->filter);
+    while (isGood && writer->written < writer->export->limit && EbScanMore(&scan)) {
+        isGood = WriteRows(writer, &scan);
+    }
+    EbAppendString(text, writer->syntax == JSON ? "\n]\n" : "");
+    return EbScanEnd(&scan) && isGood;
+}
+
+static bool
+Export(EbExport *export, Syntax syntax)
+{
+    static const char *const forPeople[] = {"time", "context", "name", "state", "params"};
+    static const char *const forPrograms[] = {"time", "context", "name",  "state",
+                                              "cpu",  "object",  "params"};
+    const EbBase *base = export->filter->base;
+    const char *const *usual = syntax == TEXT ? forPeople : forPrograms;
+    const size_t usualCount = syntax == TEXT ? EB_COUNT_OF(forPeople) : EB_COUNT_OF(forPrograms);
+    Writer writer = {.export = export,
+                     .base = base,
+                     .syntax = syntax,
+                     .ready.engine = base->engine,
+                     .columnCount = export->fields ? export->fieldCount : usualCount};
+    writer.columns = EbAllocateZeroed(base->engine, writer.columnCount, sizeof *writer.columns);
+    const bool isGood =
+        writer.columns && WriteAll(&writer, export->fields ? export->fields : usual);
+    for (size_t i = 0; writer.columns && i < writer.columnCount; i++) {
+        EbFieldFree(&writer.columns[i].field);
+        EbFree(base->engine, writer.columns[i].cells);
+    }
+    EbFree(base->engine, writer.columns);
+    EbBufferFree(&writer.ready);
+    return isGood;
+}
+
+bool
+EbExportText(EbExport *export)
+{
+    return Export(export, TEXT);
+}
+
+bool
+EbExportCsv(EbExport *export)
+{
+    return Export(export, CSV);
+}
+
+bool
+EbExportJson(EbExport *export)
+{
+    return Export(export, JSON);
+}
+
+bool
+EbExportJsonLines(EbExport *export)
+{
+    return Export(export, JSON_LINES);
+}

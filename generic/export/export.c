@@ -1,0 +1,27 @@
+#include "export/export.h"
+
+enum { PIECE_SIZE = 128 << 10 };
+
+static bool
+Flush(EbExport *export)
+{
+    const char *text = EbBufferText(&export->text);
+    const size_t length = export->text.length;
+    export->text.length = 0;
+    return text && export->sink(export->clientData, text, length);
+}
+
+bool
+EbExportDrain(EbExport *export)
+{
+    return export->text.length < PIECE_SIZE ? !export->text.failed : Flush(export);
+}
+
+bool
+EbRunExport(EbExport *export, EbExporter *exporter)
+{
+    export->text = (EbBuffer){.engine = export->filter->base->engine};
+    const bool isWritten = exporter(export) && Flush(export);
+    EbBufferFree(&export->text);
+    return isWritten;
+}

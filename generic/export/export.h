@@ -1,0 +1,40 @@
+/*
+ * Writes events out in other formats. It streams: the text goes to a sink in pieces of bounded
+ * size.
+ */
+#ifndef EB_EXPORT_H
+#define EB_EXPORT_H
+
+#include "query/scan.h"
+
+typedef bool EbSink(void *clientData, const char *bytes, size_t length);
+
+typedef struct EbExport {
+    EbFilter *filter;
+    const char *const *fields; /* NULL for the format's own choice */
+    size_t fieldCount;
+    uint64_t limit; /* the most events */
+    const char *separator;
+    EbSink *sink;
+    void *clientData;
+    EbBuffer text; /* UTF-8 that the sink has yet to get */
+} EbExport;
+
+typedef bool EbExporter(EbExport *export);
+
+/* events.c: a line for each event. */
+EbExporter EbExportText;
+EbExporter EbExportCsv;
+EbExporter EbExportJson;
+EbExporter EbExportJsonLines;
+
+/* perfetto.c: the Trace Event format, with a track for each context. */
+EbExporter EbExportPerfetto;
+
+/* Runs an exporter, and hands the sink the last of its text. */
+bool EbRunExport(EbExport *export, EbExporter *exporter);
+
+/* For exporters: hands the text to the sink if there is enough of it. */
+bool EbExportDrain(EbExport *export);
+
+#endif

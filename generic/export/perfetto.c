@@ -1,0 +1,159 @@
+/*
+ * The Trace Event format, which Perfetto's UI opens. Each context is a thread, whose states are
+ * slices and whose events are instants. The filter's times and contexts choose the slices, which
+ * are clipped; all of it chooses the instants.
+ */
+#include "export/export.h"
+#include "export/quoting.h"
+
+static void
+AppendNumber(EbBuffer *text, uint64_t number)
+{
+    const EbValue value = EbUnsignedValue(number);
+    EbAppendValue(text, &value);
+}
+
+static void
+AppendMicroseconds(EbBuffer *text, const char *key, EbTime time)
+{
+    const char fraction[] = {'.', (char)('0' + time / 100 % 10), (char)('0' + time / 10 % 10),
+                             (char)('0' + time % 10)};
+    EbAppendString(text, key);
+    AppendNumber(text, (uint64_t)time / 1000);
+    EbAppend(text, fraction, sizeof fraction);
+}
+
+/* Thread 0 would be taken for the idle thread. */
+static void
+BeginEvent(EbBuffer *text, const char *phase, uint32_t context, const char *name)
+{
+    EbAppendString(text, ",\n{\"ph\":\"");
+    EbAppendString(text, phase);
+    EbAppendString(text, "\",\"pid\":1,\"tid\":");
+    AppendNumber(text, (uint64_t)context + 2);
+    EbAppendString(text, ",\"name\":");
+    EbAppendJsonString(text, name);
+}
+
+static void
+NameThread(EbBuffer *text, const EbBase *base, uint32_t context, size_t place)
+{
+    BeginEvent(text, "M", context, "thread_name");
+    EbAppendString(text, ",\"args\":{\"name\":");
+    EbAppendJsonString(text, EbContextOf(base, context)->name);
+    EbAppendString(text, "}}");
+    BeginEvent(text, "M", context, "thread_sort_index");
+    EbAppendString(text, ",\"args\":{\"sort_index\":");
+    AppendNumber(text, place);
+    EbAppendString(text, "}}");
+}
+
+/* NULL for a state that leaves the track empty. */
+static const char *
+StateName(const EbContext *context, uint32_t state)
+{
+    if (state & EB_RUNNING) {
+        return state & EB_INHERITED ? "running (inherited)"
+               : state & EB_LOCKED  ? "running (locked)"
+                                    : "running";
+    }
+    if (context->kind != EB_TASK || state & (EB_DEAD | EB_STATE_UNKNOWN)) {
+        return NULL;
+    }
+    return state & EB_STOPPED     ? "stopped"
+           : state & EB_SUSPENDED ? "suspended"
+           : state & EB_PENDED    ? "pended"
+           : state & EB_DELAYED   ? "delayed"
+                                  : "ready";
+}
+
+static bool
+WriteSlice(EbExport *export, uint32_t context, const char *name, EbTime start, EbTime end)
+{
+    if (name && end > start) {
+        BeginEvent(&export->text, "X", context, name);
+        AppendMicroseconds(&export->text, ",\"cat\":\"state\",\"ts\":", start);
+        AppendMicroseconds(&export->text, ",\"dur\":", end - start);
+        EbAppendChar(&export->text, '}');
+    }
+    return EbExportDrain(export);
+}
+
+static bool
+WriteStates(EbExport *export, uint32_t context)
+{
+    const EbFilter *filter = export->filter;
+    const EbBase *base = filter->base;
+    const EbContext *about = EbContextOf(base, context);
+    const EbRow end = EbRowAfter(base, filter->to);
+    size_t place = EbRowListSeek(&about->rows, EbColumnsSeek(&base->columns, filter->from));
+    const char *name =
+        place > 0 ? StateName(about, EbStateAt(base, EbRowListAt(&about->rows, place - 1))) : NULL;
+    EbTime start = filter->from;
+    for (; place < EbRowListCount(&about->rows) && EbRowListAt(&about->rows, place) < end;
+         place++) {
+        const EbRow row = EbRowListAt(&about->rows, place);
+        const char *next = StateName(about, EbStateAt(base, row));
+        if (next && name ? strcmp(next, name) != 0 : next != name) {
+            if (!WriteSlice(export, context, name, start, EbTimeAt(base, row))) {
+                return false;
+            }
+            name = next;
+            start = EbTimeAt(base, row);
+        }
+    }
+    return WriteSlice(export, context, name, start,
+                      filter->to < EbBaseEnd(base) ? filter->to : EbBaseEnd(base));
+}
+
+static bool
+WriteInstants(EbExport *export)
+{
+    const EbBase *base = export->filter->base;
+    EbBuffer *text = &export->text;
+    EbWalk walk = {0};
+    bool isGood = EbFilterOperations(export->filter, ~(1U << EB_IMPLIED)) &&
+                  EbWalkBegin(&walk, export->filter);
+    EbRow row = EbWalkNext(&walk);
+    for (uint64_t count = 0; isGood && row != EB_NONE && count < export->limit; count++) {
+        const EbEvent event = EbEventAt(base, row);
+        const EbType *type = base->types.items[event.type];
+        BeginEvent(text, "i", event.context, type->name);
+        EbAppendString(text, ",\"cat\":");
+        EbAppendJsonString(text, *type->className ? type->className : "event");
+        AppendMicroseconds(text, ",\"s\":\"t\",\"ts\":", event.time);
+        EbAppendString(text, ",\"args\":");
+        EbAppendJsonParameters(text, type, event.locator);
+        EbAppendChar(text, '}');
+        isGood = EbExportDrain(export);
+        row = EbWalkNext(&walk);
+    }
+    return EbScanEnd(&walk.scan) && isGood;
+}
+
+bool
+EbExportPerfetto(EbExport *export)
+{
+    const EbBase *base = export->filter->base;
+    EbBuffer *text = &export->text;
+    if (export->fields) {
+        return EB_FAIL(base->engine, EB_ERROR_VALUE, "option", NULL,
+                       "the perfetto format has no choice of fields");
+    }
+    EbAppendString(text, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+                         "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":");
+    EbAppendJsonString(text, base->info.os);
+    EbAppendString(text, "}}");
+    uint32_t *order = EbContextsInOrder(&base->contexts);
+    bool isGood = order != NULL;
+    for (size_t i = 0; isGood && i < base->contexts.all.count; i++) {
+        if (EbPassesContext(export->filter, order[i])) {
+            NameThread(text, base, order[i], i);
+            isGood = WriteStates(export, order[i]);
+        }
+    }
+    EbFree(base->engine, order);
+    isGood = isGood && WriteInstants(export);
+    EbAppendString(text, "\n]}\n");
+    return isGood;
+}

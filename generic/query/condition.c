@@ -1,0 +1,196 @@
+#include "query/condition.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/objects.h"
+#include "base/text.h"
+
+enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
+
+static bool
+ReadComparison(EbCondition *condition, const char *word)
+{
+    static const struct {
+        const char *word;
+        unsigned orders;
+    } comparisons[] = {{"==", EQUAL},  {"!=", LESS | GREATER | UNORDERED},
+                       {"<", LESS},    {"<=", LESS | EQUAL},
+                       {">", GREATER}, {">=", GREATER | EQUAL},
+                       {"&", 0},       {"glob", 0}};
+    for (size_t i = 0; i < EB_COUNT_OF(comparisons); i++) {
+        if (strcmp(word, comparisons[i].word) == 0) {
+            condition->passingOrders = comparisons[i].orders;
+            condition->isGlob = *word == 'g';
+            return true;
+        }
+    }
+    return EB_FAIL(condition->shown.engine, EB_ERROR_VALUE, "operator", NULL,
+                   "bad operator \"%.200s\": must be ==, !=, <, <=, >, >=, & or glob", word);
+}
+
+static EbValue
+ReadNumber(const EbField *field, const char *text)
+{
+    EbValue value = {.kind = EB_VALUE_EMPTY};
+    const size_t length = strlen(text);
+    char *end;
+    if (field->kind == EB_FIELD_TIME) {
+        value.kind = EbParseTime(text, &value.integer) ? EB_VALUE_TIME : EB_VALUE_EMPTY;
+    } else if (*text == '-' && EbParseUnsigned(text + 1, length - 1, &value.natural) &&
+               value.natural <= (uint64_t)INT64_MAX + 1) {
+        value = EbSignedValue((int64_t)(0 - value.natural));
+    } else if (*text != '-' &&
+               (field->parameters ? EbParseObject(field->base, text, &value.natural)
+                                  : EbParseUnsigned(text, length, &value.natural))) {
+        value.kind = EB_VALUE_UNSIGNED;
+    } else {
+        value.real = strtod(text, &end);
+        value.kind = length > 0 && !*end && !isnan(value.real) ? EB_VALUE_REAL : EB_VALUE_EMPTY;
+    }
+    return value;
+}
+
+static bool
+CheckName(const EbCondition *condition)
+{
+    const EbBase *base = condition->field.base;
+    const EbFieldKind kind = condition->field.kind;
+    if (kind == EB_FIELD_CONTEXT) {
+        return EbContextsFind(&base->contexts, condition->text) != EB_NONE;
+    }
+    return EbBaseKnows(base, kind == EB_FIELD_CLASS ? EB_CLASS_NAMES : EB_TYPE_NAMES,
+                       condition->text);
+}
+
+/* A typo must not look like an honest lack of matches. */
+static bool
+CheckOperand(const EbCondition *condition, const char *field)
+{
+    const unsigned kinds = EbFieldKinds(&condition->field, NULL);
+    const unsigned orders = condition->passingOrders;
+    const bool isEquality = orders == EQUAL || orders & UNORDERED;
+    if (condition->isGlob || (isEquality && !*condition->text)) {
+        return true;
+    }
+    if (isEquality && !condition->field.parameters && kinds == EB_KIND(TEXT)) {
+        return CheckName(condition);
+    }
+    const bool isGood = orders == 0 ? EbIsInteger(&condition->number) && kinds != EB_KIND(TEXT)
+                                    : condition->number.kind != EB_VALUE_EMPTY || kinds == 0 ||
+                                          kinds & ~EB_NUMBER_KINDS;
+    const char *wanted = condition->field.kind == EB_FIELD_TIME ? "a time" : "a number";
+    return isGood ||
+           EB_FAIL(condition->shown.engine, EB_ERROR_VALUE, "operand", NULL,
+                   "cannot test %.200s against \"%.200s\": %s%s", field, condition->text,
+                   orders == 0 ? "& takes integers" : "expected ", orders == 0 ? "" : wanted);
+}
+
+bool
+EbConditionInit(EbCondition *condition, const EbBase *base, const char *field,
+                const char *comparison, const char *operand)
+{
+    *condition = (EbCondition){.shown.engine = base->engine};
+    if (EbFieldInit(&condition->field, base, field) && EbCheckSingleValued(&condition->field) &&
+        ReadComparison(condition, comparison)) {
+        condition->number = ReadNumber(&condition->field, operand);
+        condition->text = EbDuplicate(base->engine, operand);
+        if (condition->text && CheckOperand(condition, field)) {
+            return true;
+        }
+    }
+    EbConditionFree(condition);
+    return false;
+}
+
+void
+EbConditionFree(EbCondition *condition)
+{
+    EbFieldFree(&condition->field);
+    EbFree(condition->shown.engine, condition->text);
+    EbBufferFree(&condition->shown);
+}
+
+static inline bool
+IsNegative(const EbValue *value)
+{
+    return (value->kind == EB_VALUE_SIGNED || value->kind == EB_VALUE_TIME) && value->integer < 0;
+}
+
+static double
+AsReal(const EbValue *value)
+{
+    return value->kind == EB_VALUE_REAL ? value->real
+           : IsNegative(value)          ? (double)value->integer
+                                        : (double)value->natural;
+}
+
+static inline unsigned
+OrderOfNaturals(uint64_t a, uint64_t b)
+{
+    return 1U << ((a >= b) + (a > b));
+}
+
+static unsigned
+OrderOfNumbers(const EbValue *value, const EbValue *operand)
+{
+    if (value->kind == EB_VALUE_REAL || operand->kind == EB_VALUE_REAL) {
+        /* A FLOAT that is shown as 0.1 should equal 0.1. */
+        const bool isFloat = value->kind == EB_VALUE_REAL && value->encoding.size == sizeof(float);
+        const double a = AsReal(value);
+        const double b = isFloat ? (double)(float)AsReal(operand) : AsReal(operand);
+        return a < b ? LESS : a > b ? GREATER : a == b ? EQUAL : UNORDERED;
+    }
+    if (IsNegative(value) != IsNegative(operand)) {
+        return IsNegative(value) ? LESS : GREATER;
+    }
+    return OrderOfNaturals(value->natural, operand->natural);
+}
+
+bool
+EbConditionHolds(EbCondition *condition, const EbValue *value)
+{
+    if (value->kind == EB_VALUE_EMPTY) {
+        return condition->passingOrders == EQUAL && !*condition->text;
+    }
+    if (!condition->isGlob && condition->passingOrders == 0) {
+        return EbIsInteger(value) && value->natural & condition->number.natural;
+    }
+    if (!condition->isGlob && 1U << value->kind & EB_NUMBER_KINDS) {
+        return condition->passingOrders & (condition->number.kind == EB_VALUE_EMPTY
+                                               ? UNORDERED
+                                               : OrderOfNumbers(value, &condition->number));
+    }
+    condition->shown.length = 0;
+    EbAppendValue(&condition->shown, value);
+    const char *text = EbBufferText(&condition->shown);
+    if (!text || condition->isGlob) {
+        return text && EbGlobMatches(condition->text, text);
+    }
+    const int order = strcmp(text, condition->text);
+    return condition->passingOrders & (order < 0 ? LESS : order > 0 ? GREATER : EQUAL);
+}
+
+size_t
+EbConditionSift(EbCondition *condition, EbRow *rows, size_t count)
+{
+    EbValue values[EB_BLOCK_ROWS];
+    EbFieldGather(&condition->field, rows, count, values);
+
+    /* The usual case is worth a loop with no call and no guess about who passes. */
+    const bool isPlain = !condition->isGlob && condition->number.kind == EB_VALUE_UNSIGNED;
+    const unsigned orders = condition->passingOrders;
+    const uint64_t operand = condition->number.natural;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const EbValue *value = &values[i];
+        rows[kept] = rows[i];
+        if (isPlain && (value->kind == EB_VALUE_UNSIGNED || value->kind == EB_VALUE_BITS)) {
+            kept += (orders ? orders & OrderOfNaturals(value->natural, operand)
+                            : value->natural & operand) != 0;
+        } else {
+            kept += EbConditionHolds(condition, value);
+        }
+    }
+    return kept;
+}

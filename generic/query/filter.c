@@ -1,0 +1,181 @@
+#include "query/filter.h"
+
+#include "base/text.h"
+
+EbFilter
+EbFilterOf(EbBase *base)
+{
+    return (EbFilter){.base = base, .from = INT64_MIN, .to = INT64_MAX};
+}
+
+void
+EbFilterFree(EbFilter *filter)
+{
+    if (!filter->base) {
+        return;
+    }
+    EbEngine *engine = filter->base->engine;
+    for (size_t i = 0; i < filter->conditions.count; i++) {
+        EbConditionFree(&filter->conditions.items[i]);
+    }
+    EbFree(engine, filter->conditions.items);
+    EbFree(engine, filter->contexts);
+    EbFree(engine, filter->types);
+    EbFree(engine, filter->typePattern);
+    *filter = (EbFilter){0};
+}
+
+static bool *
+Mask(EbEngine *engine, bool **mask, size_t count)
+{
+    if (!*mask) {
+        *mask = EbAllocate(engine, count, sizeof **mask);
+        for (size_t i = 0; *mask && i < count; i++) {
+            (*mask)[i] = true;
+        }
+    }
+    return *mask;
+}
+
+static bool *
+ContextMask(EbFilter *filter)
+{
+    return Mask(filter->base->engine, &filter->contexts, filter->base->contexts.all.count);
+}
+
+static bool *
+TypeMask(EbFilter *filter)
+{
+    return Mask(filter->base->engine, &filter->types, filter->base->types.count);
+}
+
+bool
+EbFilterContext(EbFilter *filter, uint32_t context)
+{
+    bool *mask = ContextMask(filter);
+    for (size_t i = 0; mask && i < filter->base->contexts.all.count; i++) {
+        mask[i] &= i == context;
+    }
+    return mask != NULL;
+}
+
+bool
+EbFilterContextSet(EbFilter *filter, const bool *contexts)
+{
+    bool *mask = contexts ? ContextMask(filter) : NULL;
+    for (size_t i = 0; mask && i < filter->base->contexts.all.count; i++) {
+        mask[i] &= contexts[i];
+    }
+    return mask || !contexts;
+}
+
+static bool
+MarkContexts(const EbContexts *contexts, const char *pattern, bool *marks)
+{
+    bool isFound = false;
+    for (size_t i = 0; strpbrk(pattern, "*?[") && i < contexts->all.count; i++) {
+        if (EbGlobMatches(pattern, contexts->all.items[i].name)) {
+            isFound = marks[i] = true;
+        }
+    }
+    const uint32_t context = isFound ? EB_NONE : EbContextsFind(contexts, pattern);
+    if (context != EB_NONE) {
+        isFound = marks[context] = true;
+    }
+    return isFound;
+}
+
+bool
+EbFilterContexts(EbFilter *filter, const char *const *patterns, size_t count)
+{
+    const EbBase *base = filter->base;
+    bool *marks = EbAllocateZeroed(base->engine, base->contexts.all.count, sizeof *marks);
+    bool isGood = marks != NULL;
+    for (size_t i = 0; isGood && i < count; i++) {
+        isGood = MarkContexts(&base->contexts, patterns[i], marks);
+    }
+    isGood = isGood && EbFilterContextSet(filter, marks);
+    EbFree(base->engine, marks);
+    return isGood;
+}
+
+bool
+EbFilterTypes(EbFilter *filter, EbVocabulary vocabulary, const char *const *patterns, size_t count)
+{
+    const EbBase *base = filter->base;
+    for (size_t i = 0; i < count; i++) {
+        if (!EbBaseKnows(base, vocabulary, patterns[i])) {
+            return false;
+        }
+    }
+    bool *mask = TypeMask(filter);
+    for (size_t i = 0; mask && i < base->types.count; i++) {
+        const EbType *type = base->types.items[i];
+        bool matches = false;
+        for (size_t j = 0; j < count && !matches; j++) {
+            matches = vocabulary == EB_TYPE_NAMES ? EbTypeMatches(type, patterns[j])
+                                                  : EbGlobMatches(patterns[j], type->className);
+        }
+        mask[i] &= matches;
+    }
+    if (mask && vocabulary == EB_TYPE_NAMES && count == 1 && !filter->typePattern) {
+        filter->typePattern = EbDuplicate(base->engine, patterns[0]);
+        return filter->typePattern != NULL;
+    }
+    return mask != NULL;
+}
+
+bool
+EbFilterOperations(EbFilter *filter, unsigned operations)
+{
+    bool *mask = TypeMask(filter);
+    for (size_t i = 0; mask && i < filter->base->types.count; i++) {
+        mask[i] &= operations >> filter->base->types.items[i]->role.operation & 1;
+    }
+    return mask != NULL;
+}
+
+bool
+EbFilterHaving(EbFilter *filter, const EbField *field)
+{
+    bool *mask = field->parameters ? TypeMask(filter) : NULL;
+    for (size_t i = 0; mask && i < filter->base->types.count; i++) {
+        mask[i] &= field->parameters[i] != EB_NONE;
+    }
+    return mask || !field->parameters;
+}
+
+/* A test of the type or the context is made once for each, and not for each event. */
+static bool
+Fold(EbFilter *filter, EbCondition *condition)
+{
+    const EbBase *base = filter->base;
+    const bool isOfType = EbIsOfType(&condition->field);
+    bool *mask = isOfType ? TypeMask(filter) : ContextMask(filter);
+    for (uint32_t i = 0; mask && i < (isOfType ? base->types.count : base->contexts.all.count);
+         i++) {
+        const EbValue value = isOfType ? EbFieldOfType(&condition->field, base->types.items[i])
+                                       : EbTextValue(EbContextOf(base, i)->name);
+        mask[i] &= EbConditionHolds(condition, &value);
+    }
+    return mask && !condition->shown.failed;
+}
+
+bool
+EbFilterWhere(EbFilter *filter, const char *field, const char *comparison, const char *operand)
+{
+    EbCondition condition;
+    if (!EbConditionInit(&condition, filter->base, field, comparison, operand)) {
+        return false;
+    }
+    bool isFolded = false;
+    if (condition.field.kind <= EB_FIELD_CONTEXT) {
+        isFolded = Fold(filter, &condition);
+    } else if ((EbConditionHolds(&condition, &(EbValue){.kind = EB_VALUE_EMPTY}) ||
+                EbFilterHaving(filter, &condition.field)) &&
+               EB_PUSH(filter->base->engine, &filter->conditions, condition)) {
+        return true;
+    }
+    EbConditionFree(&condition);
+    return isFolded;
+}

@@ -1,0 +1,71 @@
+/*
+ * Goes through the events that pass a filter, up to a block at a time. It starts from the shortest
+ * index that applies, and builds an index only where that costs about as much as the scan.
+ */
+#ifndef EB_SCAN_H
+#define EB_SCAN_H
+
+#include "base/selection.h"
+#include "query/filter.h"
+
+/* All zeros may be ended. */
+typedef struct EbScan {
+    EbFilter *filter;
+    EbSelection *index; /* NULL to go through every row */
+    size_t next;        /* a place in the index, or a row */
+    size_t end;
+    bool testsContext;
+    bool testsType;
+    bool testsObject;
+    bool hasFailed;
+    size_t count;
+    EbRow rows[EB_BLOCK_ROWS];
+} EbScan;
+
+/* The filter must outlast the scan. Events that the base gains later are left out. */
+bool EbScanBegin(EbScan *scan, EbFilter *filter);
+
+/* Finds one or more rows, or returns false: at the end, or with `hasFailed` set. */
+bool EbScanMore(EbScan *scan);
+
+/* Returns false if the scan has failed. */
+bool EbScanEnd(EbScan *scan);
+
+static inline void
+EbScanColumn(const EbScan *scan, EbColumn column, uint64_t *values)
+{
+    EbColumnsGather(&scan->filter->base->columns, column, scan->rows, scan->count, values);
+}
+
+bool EbCountEvents(EbFilter *filter, uint64_t *count);
+
+/* The row after the last one at or before the time. */
+EbRow EbRowAfter(const EbBase *base, EbTime time);
+
+/* A scan that gives one row at a time. */
+typedef struct EbWalk {
+    EbScan scan;
+    size_t place;
+} EbWalk;
+
+static inline bool
+EbWalkBegin(EbWalk *walk, EbFilter *filter)
+{
+    walk->place = 0;
+    return EbScanBegin(&walk->scan, filter);
+}
+
+/* EB_NONE at the end. */
+static inline EbRow
+EbWalkNext(EbWalk *walk)
+{
+    if (walk->place >= walk->scan.count) {
+        walk->place = 0;
+        if (!EbScanMore(&walk->scan)) {
+            return EB_NONE;
+        }
+    }
+    return walk->scan.rows[walk->place++];
+}
+
+#endif

@@ -1,0 +1,220 @@
+#include "readers/wvr/meaning.h"
+
+#include "readers/wvr/ids.h"
+
+/* What has to be done for an event of each type. */
+typedef enum Chore {
+    JUST_REMEMBER,
+    IGNORE,
+    REPORT_CALL,
+    REPORT_ENTRY,
+    REPORT_DISPATCH,
+    REPORT_PRIORITY
+} Chore;
+
+/* An event that a record gave, and not one that the reader implied. */
+typedef struct Logged {
+    uint64_t locator;
+    uint32_t type; /* or EB_NONE */
+} Logged;
+
+typedef struct Pass {
+    EbInterpreter *interpreter;
+    const EbBase *base;
+    uint8_t *chores; /* by type */
+    Logged *latest;  /* by context */
+    EbMap tasks;     /* by id: the latest so far, or else the first to come */
+    uint32_t lastInterrupt[EB_MAX_CPUS];
+
+    /* The latest record, and the one before it in the same context. */
+    Logged record;
+    Logged previous;
+    uint32_t context;
+    uint32_t cpu;
+} Pass;
+
+static Chore
+ChoreOf(const EbSource *source, const EbType *type)
+{
+    const EbOperation operation = type->role.operation;
+    if (type->source != source || operation == EB_IMPLIED) {
+        return IGNORE;
+    }
+    if (operation >= EB_TAKE && operation <= EB_RECEIVE) {
+        return REPORT_CALL;
+    }
+    if (operation == EB_INTERRUPT_ENTRY || type->id == WVR_TICK) {
+        return REPORT_ENTRY;
+    }
+    if (type->id == WVR_DISPATCH || type->id == WVR_DISPATCH_INHERITED) {
+        return REPORT_DISPATCH;
+    }
+    const bool setsPriority = type->id == WVR_PRIORITY_RAISE || type->id == WVR_PRIORITY_LOWER;
+    return setsPriority ? REPORT_PRIORITY : JUST_REMEMBER;
+}
+
+static bool
+Prepare(Pass *pass, const EbSource *source)
+{
+    const EbBase *base = pass->base;
+    const size_t contextCount = base->contexts.all.count;
+    pass->chores = EbAllocate(base->engine, base->types.count, sizeof *pass->chores);
+    pass->latest = EbAllocate(base->engine, contextCount, sizeof *pass->latest);
+    if (!pass->chores || !pass->latest) {
+        return false;
+    }
+    for (size_t i = 0; i < base->types.count; i++) {
+        pass->chores[i] = (uint8_t)ChoreOf(source, base->types.items[i]);
+    }
+    memset(pass->latest, 0xff, contextCount * sizeof *pass->latest);
+    memset(pass->lastInterrupt, 0xff, sizeof pass->lastInterrupt);
+    for (uint32_t i = (uint32_t)contextCount; i-- > 0;) {
+        const EbContext *context = EbContextOf(base, i);
+        if (context->hasId && context->kind != EB_INTERRUPT &&
+            !EbMapPut(base->engine, &pass->tasks, context->id, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The kernel logs an EVENT_OBJ_ record just before a call blocks, or wakes someone. */
+static void
+TakeObject(const Pass *pass, bool isWaking, EbCause *cause)
+{
+    const EbType *type =
+        pass->previous.type == EB_NONE ? NULL : pass->base->types.items[pass->previous.type];
+    if (!type || type->id < WVR_FIRST_OBJECT_STEP || type->id > WVR_LAST_OBJECT_STEP ||
+        (type->id >= WVR_STOP && type->id <= WVR_TICK_TIMEOUT) ||
+        !EbObjectId(type, pass->previous.locator, &cause->object)) {
+        return;
+    }
+    cause->objectType = pass->previous.type;
+    if (type->id == WVR_SENDING || type->id == WVR_RECEIVING) {
+        cause->operation = (type->id == WVR_SENDING) != isWaking ? EB_SEND : EB_RECEIVE;
+    } else if (type->id == WVR_GIVING || type->id == WVR_TAKING || type->id >= WVR_READ_TAKING) {
+        cause->operation = EB_TAKE;
+    }
+}
+
+static EbCause
+CauseOf(const Pass *pass, uint64_t locator)
+{
+    EbCause cause = EB_UNKNOWN_CAUSE;
+    /* A state that a task was named with comes from a record that is no event. */
+    if (pass->record.type == EB_NONE || locator != pass->record.locator) {
+        return cause;
+    }
+    const uint64_t id = pass->base->types.items[pass->record.type]->id;
+    cause.isLogged = id != WVR_SET_STATE;
+    if (id == WVR_PEND || id == WVR_PEND_GET) {
+        TakeObject(pass, id == WVR_PEND_GET, &cause);
+    }
+    if (id >= WVR_DISPATCH && id <= WVR_IDLE) {
+        return cause;
+    }
+    const bool isByTick = id == WVR_TICK_UNDELAY || id == WVR_TICK_TIMEOUT;
+    const EbContextKind kind = EbContextOf(pass->base, pass->context)->kind;
+    const bool isLeftByInterrupt = isByTick || kind == EB_IDLE || kind == EB_UNKNOWN;
+    cause.waker = isLeftByInterrupt ? pass->lastInterrupt[pass->cpu] : pass->context;
+    cause.ending = isByTick ? EB_TIMED_OUT : id == WVR_PEND_GET ? EB_SERVED : EB_ENDED_OTHERWISE;
+    return cause;
+}
+
+static bool
+ReportPriority(Pass *pass, EbRow row, const EbType *type)
+{
+    const uint64_t locator = pass->record.locator;
+    const uint32_t task = EbMapGet(&pass->tasks, EbParameterValue(type, locator, 0).natural);
+    if (task == EB_NONE) {
+        return true;
+    }
+    return EbReportPriority(pass->interpreter, row, task,
+                            EbParameterValue(type, locator, 2).integer) &&
+           (type->id != WVR_PRIORITY_RAISE ||
+            EbReportLending(pass->interpreter, pass->context, task));
+}
+
+static inline bool
+DoChore(Pass *pass, EbRow row, Chore chore)
+{
+    const EbType *type = pass->base->types.items[pass->record.type];
+    uint64_t object;
+    if (chore == REPORT_CALL) {
+        return !EbObjectId(type, pass->record.locator, &object) ||
+               EbReportCall(pass->interpreter, row, pass->context, type->role.operation, object);
+    }
+    if (chore == REPORT_DISPATCH) {
+        return EbReportPriority(pass->interpreter, row, pass->context,
+                                EbParameterValue(type, pass->record.locator, 1).integer);
+    }
+    if (chore == REPORT_PRIORITY) {
+        return ReportPriority(pass, row, type);
+    }
+    /* A tick is an entry where it is the first that is seen of its interrupt. */
+    if (type->id != WVR_TICK || EbIsNews(pass->interpreter, pass->context, EB_RUNNING)) {
+        if (EbContextOf(pass->base, pass->context)->kind == EB_INTERRUPT) {
+            pass->lastInterrupt[pass->cpu] = pass->context;
+            EbReportEntry(pass->interpreter, row, pass->context);
+        }
+    }
+    return true;
+}
+
+static bool
+ReportState(Pass *pass, const EbRows *rows, size_t i)
+{
+    const uint32_t context = rows->context[i];
+    const uint32_t former = pass->interpreter->courses[context].state;
+    if (former == EB_NONE) {
+        const EbContext *about = EbContextOf(pass->base, context);
+        if (about->hasId && about->kind != EB_INTERRUPT &&
+            !EbMapPut(pass->base->engine, &pass->tasks, about->id, context)) {
+            return false;
+        }
+    }
+    const EbCause cause = (former ^ rows->state[i]) & EB_WAIT_BITS ? CauseOf(pass, rows->locator[i])
+                                                                   : EB_UNKNOWN_CAUSE;
+    return EbReportState(pass->interpreter, rows->first + (EbRow)i, context, rows->state[i],
+                         &cause);
+}
+
+static bool
+InterpretRows(Pass *pass, const EbRows *rows)
+{
+    for (size_t i = 0; i < rows->count; i++) {
+        const uint32_t context = rows->context[i];
+        const Chore chore = (Chore)pass->chores[rows->type[i]];
+        if (chore != IGNORE) {
+            pass->previous = pass->latest[context];
+            pass->latest[context] = pass->record = (Logged){rows->locator[i], rows->type[i]};
+            pass->context = context;
+            pass->cpu = rows->cpu[i];
+            if (chore != JUST_REMEMBER && !DoChore(pass, rows->first + (EbRow)i, chore)) {
+                return false;
+            }
+        }
+        if (EbIsNews(pass->interpreter, context, rows->state[i]) && !ReportState(pass, rows, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool
+EbWvrInterpret(const EbSource *source, EbInterpreter *interpreter)
+{
+    const EbBase *base = interpreter->base;
+    Pass pass = {.interpreter = interpreter, .base = base, .record.type = EB_NONE};
+    bool isGood = Prepare(&pass, source);
+    EbRows rows;
+    for (EbRow row = 0; isGood && EbColumnsRead(&base->columns, row, EbBaseCount(base),
+                                                EB_WANT_ALL & ~EB_WANT(TIME), &rows);
+         row += (EbRow)rows.count) {
+        isGood = InterpretRows(&pass, &rows);
+    }
+    EbFree(base->engine, pass.chores);
+    EbFree(base->engine, pass.latest);
+    EbMapFree(base->engine, &pass.tasks);
+    return isGood;
+}

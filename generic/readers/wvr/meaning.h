@@ -1,0 +1,14 @@
+/*
+ * What the records of a VxWorks log mean, in the words of base/meaning.h.
+ */
+#ifndef EB_WVR_MEANING_H
+#define EB_WVR_MEANING_H
+
+#include "base/interpreter.h"
+#include "readers/wvr/fields.h"
+
+EbRole EbWvrRoleOf(const EbWvrTarget *target, const EbType *type);
+
+bool EbWvrInterpret(const EbSource *source, EbInterpreter *interpreter);
+
+#endif

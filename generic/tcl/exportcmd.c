@@ -1,0 +1,116 @@
+/*
+ * eb export. library/output.tcl opens the file, so that it is replaced whole or not at all.
+ */
+#include "export/export.h"
+#include "tcl/queries.h"
+
+typedef struct Output {
+    EbPackage *package;
+    Tcl_Obj *path;
+    Tcl_Obj *state; /* from OpenOutput: the channel first; NULL until there is something to write */
+} Output;
+
+static bool
+Write(void *clientData, const char *bytes, size_t length)
+{
+    Output *output = clientData;
+    Tcl_Interp *interp = output->package->interp;
+    if (!output->state) {
+        output->state = EbCallLibrary(output->package, "::eventbase::OpenOutput", output->path);
+    }
+    Tcl_Obj *name = NULL;
+    Tcl_Channel channel = NULL;
+    if (output->state && Tcl_ListObjIndex(interp, output->state, 0, &name) == TCL_OK && name) {
+        channel = Tcl_GetChannel(interp, Tcl_GetString(name), NULL);
+    }
+    if (!channel) {
+        return EbHostFailed(output->package);
+    }
+    /* The text is UTF-8 already, and goes past the channel's buffers and encoding. */
+    Tcl_Size written = Tcl_Flush(channel) == TCL_OK ? 0 : -1;
+    for (size_t at = 0; written >= 0 && at < length; at += (size_t)written) {
+        const size_t piece = length - at < INT_MAX / 2 ? length - at : INT_MAX / 2;
+        written = Tcl_WriteRaw(Tcl_GetTopChannel(channel), bytes + at, (Tcl_Size)piece);
+    }
+    if (written < 0) {
+        Tcl_SetObjResult(interp,
+                         Tcl_ObjPrintf("error writing \"%s\": %s", Tcl_GetString(output->path),
+                                       Tcl_PosixError(interp)));
+        return EbHostFailed(output->package);
+    }
+    return true;
+}
+
+static int
+Close(const Output *output, int code)
+{
+    EbPackage *package = output->package;
+    if (!output->state) {
+        return code;
+    }
+    Tcl_InterpState outcome = Tcl_SaveInterpState(package->interp, code);
+    Tcl_Obj *result = EbCallLibrary(
+        package, code == TCL_OK ? "::eventbase::KeepOutput" : "::eventbase::DiscardOutput",
+        output->state);
+    Tcl_DecrRefCount(output->state);
+    if (result) {
+        Tcl_DecrRefCount(result);
+    } else if (code == TCL_OK) {
+        Tcl_DiscardInterpState(outcome);
+        return TCL_ERROR;
+    }
+    return Tcl_RestoreInterpState(package->interp, outcome);
+}
+
+static bool
+Export(const EbCall *call, EbExporter *exporter, Output *output)
+{
+    EbQuery query;
+    EbWords fields = {0};
+    bool isGood = EbGetQuery(call, call->objc - 2, call->objv + 2,
+                             1U << EB_QUERY_FIELDS | 1U << EB_QUERY_LIMIT, &query);
+    if (isGood && query.values[EB_QUERY_FIELDS]) {
+        isGood = EbGetFieldNames(call->package, query.values[EB_QUERY_FIELDS], &fields);
+    }
+    EbExport export = {.filter = &query.filter,
+                       .fields = fields.texts,
+                       .fieldCount = fields.count,
+                       .limit = query.limit,
+                       .separator = call->handle->separator,
+                       .sink = Write,
+                       .clientData = output};
+    isGood = isGood && EbRunExport(&export, exporter);
+    EbWordsFree(call->package, &fields);
+    EbFilterFree(&query.filter);
+    return isGood;
+}
+
+int
+EbExportSubcommand(const EbCall *call)
+{
+    static const struct {
+        const char *name;
+        EbExporter *exporter;
+    } formats[] = {{"csv", EbExportCsv},
+                   {"json", EbExportJson},
+                   {"jsonl", EbExportJsonLines},
+                   {"perfetto", EbExportPerfetto},
+                   {"png", NULL},
+                   {"text", EbExportText},
+                   {NULL, NULL}};
+    int format;
+    if (Tcl_GetIndexFromObjStruct(call->interp, call->objv[0], formats, sizeof *formats, "format",
+                                  TCL_EXACT, &format) != TCL_OK) {
+        return TCL_ERROR;
+    }
+    if (!formats[format].exporter) {
+        return EbForward(call, "::eventbase::ExportPng", 1);
+    }
+    Output output = {call->package, call->objv[1], NULL};
+    call->handle->references++;
+    const int code =
+        Close(&output,
+              Export(call, formats[format].exporter, &output) ? TCL_OK : EbTclError(call->package));
+    EbHandleRelease(call->handle);
+    return code;
+}

@@ -1,0 +1,68 @@
+/*
+ * Options and filters, from a command's words. What fails has set the engine's error.
+ */
+#ifndef EB_OPTIONS_H
+#define EB_OPTIONS_H
+
+#include "query/filter.h"
+#include "tcl/handle.h"
+
+/* The elements of a Tcl list, as UTF-8. It has its own list, which no script can change. */
+typedef struct EbWords {
+    Tcl_Obj *list;
+    Tcl_Obj **objects;
+    const char **texts;
+    size_t count;
+} EbWords;
+
+/* All zeros may be freed, and so may what this leaves when it fails. */
+bool EbGetWords(EbPackage *package, Tcl_Obj *list, EbWords *words);
+void EbWordsFree(EbPackage *package, EbWords *words);
+
+/* The same for a list of fields, which must have from 1 to 1000. */
+bool EbGetFieldNames(EbPackage *package, Tcl_Obj *list, EbWords *names);
+
+/* A table of these ends in one with no name. */
+typedef struct EbOptionName {
+    const char *name;
+    bool isFlag;
+} EbOptionName;
+
+/*
+ * Sets `values[i]` to the word after option i, or for a flag to the flag, and leaves the rest NULL.
+ * Only the options with their bit in `allowed` are taken. Of repeats, the last counts.
+ */
+bool EbGetOptions(EbPackage *package, const EbOptionName *table, unsigned allowed, int objc,
+                  Tcl_Obj *const objv[], Tcl_Obj *values[]);
+
+/* The options of a filter, and the three that some queries have beside them. */
+typedef enum EbQueryOption {
+    EB_QUERY_BY,
+    EB_QUERY_CLASS,
+    EB_QUERY_CONTEXT,
+    EB_QUERY_CPU,
+    EB_QUERY_FIELDS,
+    EB_QUERY_FROM,
+    EB_QUERY_LIMIT,
+    EB_QUERY_OBJECT,
+    EB_QUERY_TO,
+    EB_QUERY_TYPE,
+    EB_QUERY_WHERE,
+    EB_QUERY_OPTION_COUNT
+} EbQueryOption;
+
+typedef struct EbQuery {
+    EbFilter filter;
+    uint64_t limit;
+    Tcl_Obj *values[EB_QUERY_OPTION_COUNT];
+} EbQuery;
+
+/* `extras` has the bits of -by, -fields and -limit. The caller frees the filter, come what may. */
+bool EbGetQuery(const EbCall *call, int objc, Tcl_Obj *const objv[], unsigned extras,
+                EbQuery *query);
+
+/* Narrows a filter by -from, -to and -context, of which any may be NULL. */
+bool EbGetWindow(EbPackage *package, Tcl_Obj *from, Tcl_Obj *to, Tcl_Obj *contexts,
+                 EbFilter *filter);
+
+#endif

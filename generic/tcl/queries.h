@@ -1,0 +1,40 @@
+/*
+ * The subcommands that ask questions of the events. A base has them all, and a context those that
+ * EB_QUERY_SUBCOMMANDS lists.
+ */
+#ifndef EB_QUERIES_H
+#define EB_QUERIES_H
+
+#include "tcl/options.h"
+
+/* querycmd.c */
+EbSubcommandProc EbCountSubcommand;
+EbSubcommandProc EbStatsSubcommand;
+EbSubcommandProc EbObjectsSubcommand;
+EbSubcommandProc EbLabelSubcommand;
+
+/* selectcmd.c */
+EbSubcommandProc EbSelectSubcommand;
+EbSubcommandProc EbForeachSubcommand;
+
+/* Returns a field, named by the first argument, of a row that may be EB_NONE. */
+int EbReturnField(const EbCall *call, EbRow row);
+
+/* analyzecmd.c, exportcmd.c */
+EbSubcommandProc EbAnalyzeSubcommand;
+EbSubcommandProc EbExportSubcommand;
+
+/* Calls a procedure of the library with the base's name and the arguments from `first` on. */
+int EbForward(const EbCall *call, const char *procedure, int first);
+
+/* clang-format off */
+#define EB_QUERY_SUBCOMMANDS                                                            \
+    {"count", EbCountSubcommand, 0, EB_ANY_NUMBER, "?filter?"},                         \
+    {"foreach", EbForeachSubcommand, 2, EB_ANY_NUMBER, "fields ?filter? body"},         \
+    {"label", EbLabelSubcommand, 1, 2, "id ?name?"},                                    \
+    {"objects", EbObjectsSubcommand, 0, 0, NULL},                                       \
+    {"select", EbSelectSubcommand, 1, EB_ANY_NUMBER, "fields ?filter? ?-limit n?"},     \
+    {"stats", EbStatsSubcommand, 1, EB_ANY_NUMBER, "field ?filter? ?-by field?"}
+/* clang-format on */
+
+#endif

@@ -1,0 +1,127 @@
+/*
+ * The queries that sum events up: count, stats and objects; and label.
+ */
+#include "base/objects.h"
+#include "query/scan.h"
+#include "query/statistics.h"
+#include "tcl/queries.h"
+
+int
+EbCountSubcommand(const EbCall *call)
+{
+    EbQuery query;
+    uint64_t count = 0;
+    const bool isCounted =
+        EbGetQuery(call, call->objc, call->objv, 0, &query) && EbCountEvents(&query.filter, &count);
+    EbFilterFree(&query.filter);
+    return isCounted ? EbReturnInteger(call, (Tcl_WideInt)count) : EbTclError(call->package);
+}
+
+static Tcl_Obj *
+DescribeSamples(EbPackage *package, const EbStatistics *statistics, EbSamples *samples)
+{
+    static const char *const keys[] = {"count", "min", "mean", "p50", "p99", "max", "maxAt", "sum"};
+    EbSummary summary = EbSummarize(samples, statistics->kind);
+    summary.min.encoding.size = statistics->isFloat ? sizeof(float) : sizeof(double);
+    summary.p50.encoding = summary.p99.encoding = summary.max.encoding = summary.min.encoding;
+    const EbValue values[] = {EbUnsignedValue(samples->keys.count),
+                              summary.min,
+                              summary.mean,
+                              summary.p50,
+                              summary.p99,
+                              summary.max,
+                              summary.maxAt,
+                              EbTextValue(summary.sum)};
+    Tcl_Obj *dict = Tcl_NewListObj(0, NULL);
+    for (size_t i = 0; dict && i < EB_COUNT_OF(keys); i++) {
+        Tcl_ListObjAppendElement(NULL, dict, Tcl_NewStringObj(keys[i], -1));
+        dict = EbListAppend(dict, EbNewValue(package, &values[i]));
+    }
+    return dict;
+}
+
+static Tcl_Obj *
+DescribeGroups(EbPackage *package, const EbStatistics *statistics)
+{
+    Tcl_Obj *dict = Tcl_NewListObj(0, NULL);
+    for (size_t i = 0; dict && i < statistics->groups.count; i++) {
+        EbGroupSamples *group = &statistics->groups.items[i];
+        dict = EbListAppend(dict, EbNewValue(package, &group->key));
+        dict =
+            dict ? EbListAppend(dict, DescribeSamples(package, statistics, &group->samples)) : NULL;
+    }
+    return dict;
+}
+
+int
+EbStatsSubcommand(const EbCall *call)
+{
+    EbPackage *package = call->package;
+    EbQuery query;
+    EbField field = {0};
+    EbField by = {0};
+    EbStatistics statistics = {0};
+    Tcl_Obj *result = NULL;
+    if (EbGetQuery(call, call->objc - 1, call->objv + 1, 1U << EB_QUERY_BY, &query) &&
+        EbFieldInit(&field, call->base, EbGetText(package, call->objv[0]))) {
+        Tcl_Obj *byName = query.values[EB_QUERY_BY];
+        if ((!byName || EbFieldInit(&by, call->base, EbGetText(package, byName))) &&
+            EbGatherStatistics(&statistics, &query.filter, &field, byName ? &by : NULL)) {
+            result = byName
+                         ? DescribeGroups(package, &statistics)
+                         : DescribeSamples(package, &statistics, &statistics.groups.items->samples);
+        }
+    }
+    EbStatisticsFree(&package->engine, &statistics);
+    EbFieldFree(&field);
+    EbFieldFree(&by);
+    EbFilterFree(&query.filter);
+    return EbReturn(package, result);
+}
+
+static size_t
+CountInContext(const EbBase *base, const EbRowList *rows, uint32_t context)
+{
+    size_t count = 0;
+    for (size_t place = 0; place < EbRowListCount(rows); place++) {
+        count += EbContextAt(base, EbRowListAt(rows, place)) == context;
+    }
+    return count;
+}
+
+int
+EbObjectsSubcommand(const EbCall *call)
+{
+    EbPackage *package = call->package;
+    const EbObjects *objects = EbIndexObjects(call->base);
+    Tcl_Obj *rows = objects ? Tcl_NewListObj(0, NULL) : NULL;
+    for (size_t i = 0; rows && i < objects->all.count; i++) {
+        const EbObject *object = &objects->all.items[i];
+        const char *label = EbObjectLabel(call->base, object->id);
+        const size_t events = call->context == EB_NONE
+                                  ? EbRowListCount(&object->rows)
+                                  : CountInContext(call->base, &object->rows, call->context);
+        if (events > 0) {
+            Tcl_Obj *row = Tcl_NewDictObj();
+            EbDictSet(row, "object", EbNewUnsigned(object->id));
+            EbDictSet(row, "kind", EbNewString(package, object->kind));
+            EbDictSet(row, "label", EbNewString(package, label ? label : ""));
+            EbDictSet(row, "events", EbNewUnsigned(events));
+            Tcl_ListObjAppendElement(NULL, rows, row);
+        }
+    }
+    return EbReturn(package, rows);
+}
+
+int
+EbLabelSubcommand(const EbCall *call)
+{
+    EbPackage *package = call->package;
+    uint64_t id;
+    if (!EbParseObject(call->base, EbGetText(package, call->objv[0]), &id) ||
+        (call->objc == 2 && !EbSetObjectLabel(call->base, id, EbGetText(package, call->objv[1])))) {
+        return EbTclError(package);
+    }
+    const char *label = EbObjectLabel(call->base, id);
+    return EbReturn(package, EbNewString(package, label ? label : ""));
+}
