@@ -72,6 +72,7 @@ PutAccount(const Sweep *sweep, uint32_t context, EbTime from, EbTime to, EbTable
     const EbBase *base = sweep->request->base;
     const Account *account = &sweep->accounts[context];
     const bool isTask = EbContextOf(base, context)->kind == EB_TASK;
+    const bool isIdle = EbContextOf(base, context)->kind == EB_IDLE;
     const bool knowsWaits = base->info.level >= EB_LEVEL_STATES;
     PutIdentity(sweep, context, table);
     EbPutTime(table, account->spent[RUNNING]);
@@ -79,7 +80,7 @@ PutAccount(const Sweep *sweep, uint32_t context, EbTime from, EbTime to, EbTable
     EbPutIf(table, knowsWaits, EbTimeValue(isTask ? account->spent[READY] : 0));
     EbPutIf(table, knowsWaits, EbTimeValue(isTask ? account->spent[BLOCKED] : 0));
     EbPutCount(table, account->dispatches);
-    EbPutIf(table, knowsWaits, EbUnsignedValue(account->preemptions));
+    EbPutIf(table, knowsWaits, EbUnsignedValue(isIdle ? 0 : account->preemptions));
     if (sweep->request->given & EB_OPTION(BUCKETS)) {
         EbPutTime(table, from);
         EbPutTime(table, to);

@@ -5,11 +5,19 @@
 #include "analysis/analysis.h"
 #include "analysis/occupancy.h"
 
+/*
+ * With no other evidence, intruders must have had a twentieth of the wait. Over a long enough wait
+ * for work, some task is bound to get in the producer's way for a moment.
+ */
+enum { LEAST_INTRUSION_DIVISOR = 20 };
+
 /* A wait for a task of lower priority. */
 typedef struct Suspect {
     const EbWait *wait;
     int64_t waitersPriority;
     int64_t holdersPriority;
+    EbTime intrusion;
+    EbTime intrudedSince; /* or -1 */
     EB_ARRAY(uint32_t) intruders;
 } Suspect;
 
@@ -43,7 +51,7 @@ FindComing(Sweep *sweep)
         const int64_t waiters = EbPriorityBefore(base, wait->context, wait->startRow);
         const int64_t holders = EbPriorityBefore(base, wait->holder, wait->startRow);
         if (wait->evidence == EB_INHERITED_FROM_WAITER || (waiters != -1 && holders > waiters)) {
-            sweep->coming = (Suspect){wait, waiters, holders, {0}};
+            sweep->coming = (Suspect){wait, waiters, holders, 0, -1, {0}};
             return;
         }
     }
@@ -61,6 +69,13 @@ AddIntruder(EbEngine *engine, Suspect *suspect, uint32_t intruder)
     return EB_PUSH(engine, &suspect->intruders, intruder);
 }
 
+static void
+EndIntrusion(Suspect *suspect, EbTime time)
+{
+    suspect->intrusion += suspect->intrudedSince < 0 ? 0 : time - suspect->intrudedSince;
+    suspect->intrudedSince = -1;
+}
+
 /* Time is about to pass with things as they are. */
 static bool
 LookForIntruders(Sweep *sweep)
@@ -68,6 +83,9 @@ LookForIntruders(Sweep *sweep)
     const EbBase *base = sweep->request->base;
     const EbOccupancy *occupancy = sweep->occupancy;
     sweep->hasChanged = false;
+    for (size_t i = 0; i < sweep->open.count; i++) {
+        EndIntrusion(&sweep->open.items[i], sweep->now);
+    }
     for (uint32_t cpu = 0; cpu < sweep->cpuLimit; cpu++) {
         const uint32_t task = occupancy->seats[cpu].current;
         if (task == EB_NONE || EbContextOf(base, task)->kind != EB_TASK ||
@@ -83,9 +101,11 @@ LookForIntruders(Sweep *sweep)
             if (priority == INT64_MIN) {
                 priority = EbPriorityBefore(base, task, sweep->runStarts[cpu] + 1);
             }
-            if (priority > suspect->waitersPriority && priority < suspect->holdersPriority &&
-                !AddIntruder(base->engine, suspect, task)) {
-                return false;
+            if (priority > suspect->waitersPriority && priority < suspect->holdersPriority) {
+                suspect->intrudedSince = sweep->now;
+                if (!AddIntruder(base->engine, suspect, task)) {
+                    return false;
+                }
             }
         }
     }
@@ -99,21 +119,24 @@ PutSuspect(Sweep *sweep, const Suspect *suspect)
     const EbBase *base = sweep->request->base;
     const EbWait *wait = suspect->wait;
     EbTable *table = sweep->table;
-    if (wait->evidence == EB_NO_EVIDENCE && suspect->intruders.count == 0) {
+    const EbTime start = EbTimeAt(base, wait->startRow);
+    const EbTime duration = EbTimeOrEnd(base, wait->endRow) - start;
+    if (wait->evidence == EB_NO_EVIDENCE &&
+        suspect->intrusion <= duration / LEAST_INTRUSION_DIVISOR) {
         return;
     }
     sweep->names.length = 0;
     for (size_t i = 0; i < suspect->intruders.count; i++) {
         EbListContext(&sweep->names, base, suspect->intruders.items[i]);
     }
-    const EbTime start = EbTimeAt(base, wait->startRow);
     EbPutContext(table, wait->context);
     EbPutContext(table, wait->holder);
     EbPutIf(table, EbHasObject(wait), EbUnsignedValue(wait->object));
     EbPutTime(table, start);
-    EbPutTime(table, EbTimeOrEnd(base, wait->endRow) - start);
+    EbPutTime(table, duration);
     EbPut(table, EbTextValue(evidence[wait->evidence]));
     EbPutBuffer(table, &sweep->names);
+    EbPutTime(table, suspect->intrusion);
     EbPutCount(table, wait->endRow != EB_NONE);
 }
 
@@ -127,6 +150,7 @@ Close(Sweep *sweep, EbRow row)
         Suspect *suspect = &sweep->open.items[i];
         const EbRow endRow = suspect->wait->endRow;
         if (endRow <= row) {
+            EndIntrusion(suspect, sweep->now);
             PutSuspect(sweep, suspect);
             sweep->holdings[suspect->wait->holder]--;
             EbFree(sweep->request->base->engine, suspect->intruders.items);
@@ -212,6 +236,6 @@ const EbAnalysis ebInversions = {
     .needsMeaning = true,
     .level = EB_LEVEL_STATES,
     .columns = "context:context holder:context object:object start:time duration:duration "
-               "evidence:text intruders:list finished:count",
+               "evidence:text intruders:list intrusion:duration finished:count",
     .run = Run,
 };

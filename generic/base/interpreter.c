@@ -36,7 +36,7 @@ EbInterpret(EbBase *base, EbMeaning *meaning)
         const EbSource *source = base->sources.items[i];
         isDone = !source->methods->interpret || source->methods->interpret(source, &interpreter);
     }
-    isDone = isDone && EbListDeadlocks(&interpreter.locks);
+    isDone = isDone && EbCloseLockBook(&interpreter.locks);
     EbLockBookFree(&interpreter.locks);
     EbFree(base->engine, interpreter.courses);
     return isDone;

@@ -154,6 +154,14 @@ EbBookWaitEnd(EbLockBook *book, uint32_t wait)
     return true;
 }
 
+/* One give may be the first, which makes a lock free, or that of a take from before the log. */
+static bool
+IsSignal(const EbLockBook *book, const EbWait *wait)
+{
+    const EbSemaphore *semaphore = SemaphoreOf(book, wait);
+    return semaphore->signals > semaphore->releases + 1;
+}
+
 /* It was none if it was not all locks, or if a give from outside was the first to undo it. */
 static bool
 IsDeadlock(const EbLockBook *book, const uint32_t *cycle)
@@ -161,8 +169,7 @@ IsDeadlock(const EbLockBook *book, const uint32_t *cycle)
     const EbWait *firstToEnd = &book->meaning->waits.items[*cycle];
     for (; *cycle != EB_NONE; cycle++) {
         const EbWait *wait = &book->meaning->waits.items[*cycle];
-        const EbSemaphore *semaphore = SemaphoreOf(book, wait);
-        if (semaphore->signals > semaphore->releases + 1) {
+        if (IsSignal(book, wait)) {
             return false;
         }
         firstToEnd = wait->endRow < firstToEnd->endRow ? wait : firstToEnd;
@@ -171,8 +178,14 @@ IsDeadlock(const EbLockBook *book, const uint32_t *cycle)
 }
 
 bool
-EbListDeadlocks(EbLockBook *book)
+EbCloseLockBook(EbLockBook *book)
 {
+    for (size_t i = 0; i < book->meaning->waits.count; i++) {
+        EbWait *wait = &book->meaning->waits.items[i];
+        if (wait->holder != EB_NONE && wait->evidence == EB_NO_EVIDENCE && IsSignal(book, wait)) {
+            wait->holder = EB_NONE;
+        }
+    }
     bool isDeadlock = false;
     for (size_t i = 0; i < book->cycles.count; i++) {
         if (i == 0 || book->cycles.items[i - 1] == EB_NONE) {

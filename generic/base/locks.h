@@ -39,7 +39,10 @@ bool EbBookWait(EbLockBook *book, uint32_t wait);
 bool EbBookLending(EbLockBook *book, uint32_t wait);
 bool EbBookWaitEnd(EbLockBook *book, uint32_t wait);
 
-/* At the end of the log, adds to the meaning the cycles that were really deadlocks. */
-bool EbListDeadlocks(EbLockBook *book);
+/*
+ * At the end of the log it is known which semaphores are signals. Takes the holder from each wait
+ * for one, and adds to the meaning the cycles that were really deadlocks.
+ */
+bool EbCloseLockBook(EbLockBook *book);
 
 #endif

@@ -30,7 +30,7 @@ typedef struct EbWait {
     uint32_t context;
     uint32_t next; /* of the same context */
     uint32_t waker;
-    uint32_t holder; /* with no evidence, just the task whose give ended the wait */
+    uint32_t holder; /* with no evidence: the task whose give ended the wait, if it may be a lock */
     EbRow callRow;
     EbRow startRow;
     EbRow endRow;

@@ -79,6 +79,15 @@ Blame(Sweep *sweep, uint32_t context, EbRow row, CauseKind ifTask)
                    .context = rival};
 }
 
+/* With no evidence of a lock, a giver that is more urgent than the task is taken for a producer. */
+static bool
+IsBehindHolder(const EbBase *base, const EbWait *wait)
+{
+    return wait->evidence != EB_NO_EVIDENCE ||
+           (wait->holder != EB_NONE && EbPriorityBefore(base, wait->holder, wait->startRow) >=
+                                           EbPriorityBefore(base, wait->context, wait->startRow));
+}
+
 static Cause
 CauseOfPend(Sweep *sweep, EbRow row)
 {
@@ -90,7 +99,7 @@ CauseOfPend(Sweep *sweep, EbRow row)
         }
     }
     const EbWait *wait = sweep->pend;
-    if (!wait || wait->holder == EB_NONE) {
+    if (!wait || !IsBehindHolder(sweep->request->base, wait)) {
         return (Cause){WAIT, wait ? wait->waker : EB_NONE, wait, 0};
     }
     const uint32_t state = sweep->occupancy->states[wait->holder];
