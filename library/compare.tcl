@@ -33,7 +33,8 @@ proc ::eventbase::comparison::Changes {before after analysis options} {
 
 proc ::eventbase::comparison::Compare {before after analysis options} {
     set kinds [$before analyze $analysis {*}$options -describe]
-    set figuresOf [expr {[dict exists $kinds start] ? "Occurrences" : "Totals"}]
+    set isList [expr {[dict exists $kinds start] && $analysis ne "explain"}]
+    set figuresOf [expr {$isList ? "Occurrences" : "Totals"}]
     lassign [$figuresOf $kinds [$before analyze $analysis {*}$options]] columns old absent
     lassign [$figuresOf $kinds [$after analyze $analysis {*}$options]] columns new absent
     set changes {}
@@ -52,8 +53,8 @@ proc ::eventbase::comparison::Compare {before after analysis options} {
 
 # Returns the kinds of the columns to compare, the figures by name, and those of a missing name.
 proc ::eventbase::comparison::Totals {kinds rows} {
-    set naming [lmap column [dict keys $kinds] {
-        if {$column ni {context object} && $column ne [lindex $kinds 0]} continue
+    set naming [lmap {column kind} $kinds {
+        if {$kind ni {context object} && $column ne [lindex $kinds 0]} break
         set column
     }]
     set figures {}

@@ -67,3 +67,10 @@ proc ::eventbase::BaseCommand {name} {
     }
     return $command
 }
+
+# What an analysis cannot see in a log, so that finding nothing is not taken for all being well.
+proc ::eventbase::Caveat {base name} {
+    if {$name in {inversions deadlocks} && [dict get [$base info] level] eq "states"} {
+        return "this log does not record who takes a semaphore, so some $name may not show in it"
+    }
+}

@@ -28,6 +28,7 @@ proc ::eventbase::rules::Verdicts {base text isIncompleteAllowed} {
             if {[dict get $rule isUnitAssumed]} {
                 AddNote verdict "the limit has no unit, so it is in seconds"
             }
+            AddNote verdict [Caveat $base [dict get $rule analysis]]
             if {$isRefused} {
                 dict set verdict passed 0
                 AddNote verdict "the log is not complete (-allowIncomplete accepts that)"
@@ -78,7 +79,7 @@ proc ::eventbase::rules::Judge {base rule answersVar} {
     set key [KeyColumn $rule]
     set isByContext [expr {$key in {context contexts}}]
     set names [expr {$isByContext ? [$base names] : [dict keys [GroupBy $key $totals]]}]
-    if {$pattern ne "*" && [lsearch -glob $names $pattern] < 0} {
+    if {[lsearch -glob $names $pattern] < 0} {
         set similar [lsearch -inline -glob -nocase $names $pattern]
         return [Untestable $rule "\"$pattern\" matches no $key[expr {
             $similar eq "" ? "" : "; did you mean $similar?"}]"]

@@ -8,6 +8,13 @@ namespace eval ::eventbase::cli {
     namespace path ::eventbase
 
     variable subcommands {
+        summary "what a log is, who used the CPU, and what deserves a look"
+        dump    "list a log's events"
+        analyze "answer a timing question: jobs, cpu, inversions and more"
+        check   "test logs against a file of rules, as in CI"
+        compare "show what changed between two logs"
+        export  "write a log's events as CSV, JSON or a Perfetto trace"
+        report  "write one HTML page with the tables and their plots"
         shell   "run tclsh with a log loaded as eb"
     }
     # The exit status. A subcommand sets it before it prints, so that a closed pipe keeps it.

@@ -1,0 +1,77 @@
+# The numbers behind the plots, for the terminal and the report alike.
+
+namespace eval ::eventbase::cli {
+    # A row for each occurrence takes about a kilobyte.
+    variable mostPlotted 200000
+}
+
+# The occurrences behind one row of an analysis, or none if there are too many.
+proc ::eventbase::cli::Occurrences {base name options row} {
+    variable mostPlotted
+    if {[dict get $row [AnalysisTrait $name counted]] > $mostPlotted} {
+        return {}
+    }
+    if {[dict exists $row context]} {
+        dict set options -context [list [dict get $row context]]
+    }
+    set measure [AnalysisTrait $name plotted]
+    lmap occurrence [$base analyze $name {*}$options -list] {
+        if {[dict get $occurrence $measure] eq ""
+                || [Get $occurrence object [Get $row object]] ne [Get $row object]} continue
+        set occurrence
+    }
+}
+
+# Takes durations. Returns low, high and count for each bin, which holds its low end.
+proc ::eventbase::cli::Bins {durations} {
+    set values [lsort -integer [lmap duration $durations {nanoseconds $duration}]]
+    set edges [BinEdges [lindex $values 0] [lindex $values end]]
+    set bins {}
+    set below 0
+    foreach low [lrange $edges 0 end-1] high [lrange $edges 1 end] {
+        set count [expr {[lsearch -integer -bisect $values [expr {$high - 1}]] + 1 - $below}]
+        if {[incr below $count] > 0} {
+            lappend bins [Seconds $low] [Seconds $high] $count
+        }
+    }
+    return $bins
+}
+
+# Equal steps, unless the values span so much that most would then share the first bin.
+proc ::eventbase::cli::BinEdges {least most} {
+    if {$most > 20 * $least && $most > 20} {
+        set edges [list 0 [RoundStep [expr {max($least, $most / 100000) + 1}]]]
+        while {[lindex $edges end] <= $most} {
+            lappend edges [RoundStep [expr {[lindex $edges end] + 1}]]
+        }
+        return $edges
+    }
+    set step [RoundStep [expr {($most - $least) / 12 + 1}]]
+    set edges [expr {$least / $step * $step}]
+    while {[lindex $edges end] <= $most} {
+        lappend edges [expr {[lindex $edges end] + $step}]
+    }
+    return $edges
+}
+
+# The least of 1, 2, 5, 10, 20, ... that is not below a number.
+proc ::eventbase::cli::RoundStep {number} {
+    for {set power 1} {1} {set power [expr {$power * 10}]} {
+        foreach factor {1 2 5} {
+            if {$factor * $power >= $number} {
+                return [expr {$factor * $power}]
+            }
+        }
+    }
+}
+
+# From rows of `cpu -buckets`, a dict from each context that ran to its shares, the busiest first.
+proc ::eventbase::cli::LoadSeries {rows} {
+    set series [lmap {context group} [GroupBy context $rows] {
+        set shares [lmap row $group {expr {[dict get $row share] eq "" ? 0 : [dict get $row share]}}]
+        set total [tcl::mathop::+ {*}$shares]
+        if {$total == 0} continue
+        list $context $shares $total
+    }]
+    concat {*}[lmap entry [lsort -real -decreasing -index 2 $series] {lrange $entry 0 1}]
+}

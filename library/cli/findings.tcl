@@ -1,0 +1,220 @@
+# What deserves a look in a log, for the summary and the report.
+
+::eventbase::cli::Use analyses
+
+# A dict from each analysis to its rows, without those that the log cannot answer.
+proc ::eventbase::cli::Answers {base names} {
+    set answers {}
+    foreach name $names {
+        try {
+            dict set answers $name [$base analyze $name]
+        } trap {EVENTBASE UNLOGGED} message {
+            dict set answers unanswered $name $message
+        }
+    }
+    return $answers
+}
+
+# A label and a text for each line that says what the log is.
+proc ::eventbase::cli::Facts {base} {
+    set info [$base info]
+    dict with info {}
+    set kinds [GroupBy kind [lmap name [$base names] {list kind [$base.$name kind]}]]
+    set length [expr {$clock eq "timer" ? " over [Readable duration [lindex [$base interval] 1]]" : ""}]
+    set facts [list \
+        Target [join [lsearch -all -inline -not -exact [list $os $board [Plural $cpus CPU]] ""] ", "] \
+        Events "[Plural $events event]$length, in [Plural [llength [Get $kinds task]] task] and\
+            [Plural [llength [Get $kinds interrupt]] interrupt]" \
+        Logged [Get {
+            switches "context switches only"
+            states   "context switches and task states, but not calls on objects"
+            objects  "context switches, task states and calls on objects"
+        } $level $level]]
+    if {$clock ne "timer"} {
+        lappend facts Clock "no timer: the log gives the order of events, but not their times"
+    }
+    foreach note [$base header] {
+        if {[lindex $note 0] eq "EVENT_LOG_COMMENT"} {
+            lappend facts Comment [string range [lindex $note 2 end] [string length comment:] end]
+        }
+    }
+    return $facts
+}
+
+# Each is a dict: text, words (of a command that shows more, with "" for the log), isGrave, and for
+# a worst case its context, start and end.
+proc ::eventbase::cli::Findings {base answers} {
+    set jobs [Get $answers jobs]
+    set inversions [Get $answers inversions]
+    concat [LossFindings $base] \
+        [lmap row [lrange [Get $answers deadlocks] 0 2] {
+            Finding [DeadlockSentence $row] {analyze deadlocks ""} isGrave 1 \
+                context [lindex [dict get $row contexts] 0] {*}[Span [dict get $row start] 0]
+        }] \
+        [InversionFindings $inversions] [ResponseFindings $base $jobs] [UnfinishedFindings $jobs] \
+        [AdviceFindings $base $jobs $inversions]
+}
+
+proc ::eventbase::cli::Finding {text words args} {
+    dict create text $text words $words isGrave 0 {*}$args
+}
+
+proc ::eventbase::cli::FindingCommand {finding logArguments} {
+    set words [dict get $finding words]
+    set at [lsearch -exact $words ""]
+    CommandLine {*}[lreplace $words $at $at {*}$logArguments]
+}
+
+proc ::eventbase::cli::Span {start duration} {
+    list start $start end [Seconds [expr {[nanoseconds $start] + [nanoseconds $duration]}]]
+}
+
+proc ::eventbase::cli::LossFindings {base} {
+    set info [$base info]
+    if {[dict get $info complete]} {
+        return {}
+    }
+    wvCoordsCreate ::eventbase::cli::last $base [lindex [$base interval] 1]
+    for {set steps 0} {$steps < 20 && [last --]} {incr steps} {}
+    set from [lindex [last *] 1]
+    last destroy
+    list [Finding "Lost data: [join [lrange [dict get $info warnings] end-2 end] {; }]. The figures\
+        cover only what is there." [list dump "" {*}[expr {$from eq "" ? "" : "--from $from"}]] \
+        isGrave 1]
+}
+
+proc ::eventbase::cli::DeadlockSentence {row} {
+    dict with row {}
+    set waits [lmap task $contexts object $objects holder [list {*}[lrange $contexts 1 end] \
+            [lindex $contexts 0]] {
+        string cat "$task waits for $object, which $holder holds"
+    }]
+    set ending [expr {$finished ? " It is broken after [Readable duration $duration]." : ""}]
+    return "Deadlock at $start: [join $waits {; }].$ending"
+}
+
+# One for each waiter and holder, the longest first.
+proc ::eventbase::cli::InversionSentences {rows} {
+    set pairs {}
+    foreach row [Ranked duration $rows] {
+        dict lappend pairs [dict filter $row key context holder] $row
+    }
+    lmap group [dict values $pairs] {InversionSentence $group}
+}
+
+# Takes the inversions of one waiter and holder, the longest first.
+proc ::eventbase::cli::InversionSentence {rows} {
+    set longest [lindex $rows 0]
+    dict with longest {}
+    set text "$context waits [Readable duration $duration] for $holder at $start"
+    if {!$finished} {
+        append text ", and is still waiting when the log ends"
+    }
+    if {[llength $intruders] > 0} {
+        set names [lrange $intruders 0 2]
+        if {[llength $intruders] > 3} {
+            lappend names [Plural [expr {[llength $intruders] - 3}] other]
+        }
+        append text ", while [Choices $names and] [expr {[llength $names] > 1 ? "run" : "runs"}]"
+    }
+    if {$evidence eq "inferred"} {
+        append text " (inferred from who woke it)"
+    }
+    if {[llength $rows] > 1} {
+        set median [dict get [lindex $rows [expr {[llength $rows] / 2}]] duration]
+        append text ". It waits for $holder [llength $rows] times, typically\
+            [Readable duration $median]"
+    }
+    return $text.
+}
+
+proc ::eventbase::cli::InversionFindings {rows} {
+    set ranked [Ranked duration $rows]
+    if {[llength $ranked] == 0} {
+        return {}
+    }
+    set longest [lindex $ranked 0]
+    dict with longest {}
+    set pair [dict get [GroupBy holder [dict get [GroupBy context $ranked] $context]] $holder]
+    list [Finding "Longest priority inversion: [InversionSentence $pair]" \
+        [list analyze inversions "" --context $context] context $context {*}[Span $start $duration]]
+}
+
+# The worst response often belongs to a background task, so the most urgent of the periodic tasks
+# that are late come before it.
+proc ::eventbase::cli::ResponseFindings {base jobs} {
+    set worst [lindex [Ranked responseMax $jobs] 0]
+    set byUrgency [lsort -integer -index 0 [lmap row $jobs {
+        list [$base.[dict get $row context] priority] $row
+    }]]
+    set late {}
+    foreach entry $byUrgency {
+        if {[llength $late] < 2 && [IsLate $base [lindex $entry 1]]} {
+            lappend late [lindex $entry 1]
+        }
+    }
+    set findings [lmap row $late {ResponseFinding $row [expr {$row eq $worst}] 1}]
+    if {$worst ne "" && $worst ni $late} {
+        lappend findings [ResponseFinding $worst 1 0]
+    }
+    return $findings
+}
+
+proc ::eventbase::cli::ResponseFinding {row isWorst isLate} {
+    dict with row {}
+    set text "[expr {$isWorst ? "Worst response" : "Longer than its period"}]: $context takes\
+        [Readable duration $responseMax] at $responseMaxAt"
+    if {$jobs > 2} {
+        append text ", against a median of [Readable duration $responseP50]"
+    }
+    if {$isLate} {
+        append text " and a period of [Readable duration $periodP50]"
+    }
+    set span [Span $responseMaxAt $responseMax]
+    set words [list analyze explain "" --context $context]
+    if {$unfinished > $responseMax} {
+        lappend words --from [dict get $span start] --to [dict get $span end]
+    }
+    Finding $text. $words context $context {*}$span
+}
+
+# A task has a period only if, around its worst job, most of its releases keep to one.
+proc ::eventbase::cli::IsLate {base row} {
+    dict with row {}
+    if {$jobs < 10 || $responseMax <= $periodP50} {
+        return 0
+    }
+    set margin [expr {10 * [nanoseconds $periodP50]}]
+    set start [nanoseconds $responseMaxAt]
+    set nearby [$base analyze jobs -context [list $context] -list \
+        -from [Seconds [expr {max(0, $start - $margin)}]] \
+        -to [Seconds [expr {$start + [nanoseconds $responseMax] + $margin}]]]
+    set regular 0
+    foreach job $nearby {
+        set period [dict get $job period]
+        incr regular [expr {$period ne "" && abs($period - $periodP50) < 0.1 * $periodP50}]
+    }
+    expr {$regular >= 6 && $regular >= 0.6 * [llength $nearby]}
+}
+
+proc ::eventbase::cli::UnfinishedFindings {jobs} {
+    set row [lindex [Ranked unfinished $jobs] 0]
+    if {$row eq "" || [dict get $row unfinished] <= [Get [lindex [Ranked responseMax $jobs] 0] \
+            responseMax 0]} {
+        return {}
+    }
+    dict with row {}
+    list [Finding "Unfinished: a job of $context is [Readable duration $unfinished] old when the log\
+        ends, longer than any that finished." [list analyze explain "" --context $context]]
+}
+
+# Of the tasks with the most overruns, and the one with the longest inferred inversion.
+proc ::eventbase::cli::AdviceFindings {base jobs inversions} {
+    set inferred [GroupBy context [Ranked duration [Get [GroupBy evidence $inversions] inferred]]]
+    Need advice
+    lmap advice [JobAdvice $base {} [lrange [Ranked overruns $jobs] 0 1] [lindex $inferred 1]] {
+        dict with advice {}
+        Finding $text. [list analyze jobs "" --context $context \
+            {*}[OptionWords [list $option $value]]]
+    }
+}

@@ -1,0 +1,16 @@
+# Text inside XML, HTML and SVG.
+
+# XML has no way to write most control characters, so they are spelt as on a terminal.
+proc ::eventbase::cli::Escaped {text} {
+    string map {& &amp; < &lt; > &gt; \" &quot; ' &#39; \ufffe {\ufffe} \uffff {\uffff}} \
+        [Printable $text]
+}
+
+# The attributes are text, but the content is markup already.
+proc ::eventbase::cli::Element {name attributes args} {
+    set tag <$name
+    foreach {key value} $attributes {
+        append tag " $key=\"[Escaped $value]\""
+    }
+    return "$tag>[join $args ""]</$name>"
+}

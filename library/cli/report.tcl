@@ -1,0 +1,222 @@
+# eventbase report: one HTML page that needs no other file, and runs no script.
+#
+# A section is a row of `sections` and a procedure. That takes the report, a dict of the base, its
+# answers and the log's arguments, and returns markup, or nothing to be left out.
+
+::eventbase::cli::Use findings plots
+
+namespace eval ::eventbase::cli::report {
+    variable usage {
+        operands {LOG OUT.html}
+        about {
+            Writes one self-contained page with the summary, the analyses' tables and their plots,
+            to attach to a bug or a CI run.
+        }
+        groups log
+        examples {run.wvr run.html --labels objects.txt}
+    }
+    variable sections {
+        findings   "Worth a look"        FindingsSection
+        cpu        "CPU"                 CpuSection
+        jobs       "Jobs"                {AnalysisSection jobs responseMax}
+        deadlocks  "Deadlocks"           {AnalysisSection deadlocks start}
+        inversions "Priority inversions" {AnalysisSection inversions duration}
+        interrupts "Interrupts"          {AnalysisSection interrupts durationMax}
+        blocking   "Blocking"            {AnalysisSection blocking total}
+        queues     "Message queues"      {AnalysisSection queues sends}
+        memory     "Memory"              {AnalysisSection memory outstanding}
+        missing    "Not in this report"  MissingSection
+    }
+    variable introductions {
+        jobs "A job lasts from a task's release to its next wait, other than for a lock. Latency is
+            the time until it starts, and response the time until it ends."
+        deadlocks  "Each task waits for the object beside it, which the next task holds."
+        inversions "A task waits for a holder of lower priority. Intruders are tasks of a priority
+            in between that ran in the holder's place."
+        interrupts "The interval is from one entry to the next."
+        blocking   "Each task's waits on each object. A wait for work is no fault."
+        queues     "Latency is from a send to the return of the receive that got the message."
+        memory     "Only blocks that were allocated within the log are counted."
+    }
+    variable mostRows 25
+    variable mostFigures {jobs 8 interrupts 3 queues 3}
+}
+
+proc ::eventbase::cli::report::run {options log out} {
+    CheckOutput $out $log
+    set ::eventbase::cli::hasUnicode 1
+    set base [Load $options $log]
+    set answers [Answers $base {cpu jobs inversions deadlocks interrupts blocking queues memory}]
+    # The page travels, so its commands name neither this machine's folders nor its program.
+    set ::eventbase::cli::program eventbase
+    set page [Page [file tail $log] [dict create base $base answers $answers \
+        logArguments [LogArguments $options [file tail $log]]]]
+    WriteFile $out channel {puts $channel $page}
+}
+
+proc ::eventbase::cli::report::Page {title report} {
+    variable sections
+    set links {}
+    set body {}
+    foreach {id heading command} $sections {
+        if {[set content [{*}$command $report]] eq ""} continue
+        lappend links [Element a [list href #$id] $heading]
+        lappend body [Element section [list id $id] [Element h2 {} $heading] \n $content] \n
+    }
+    set facts [lmap {label text} [Facts [dict get $report base]] {
+        string cat [Element dt {} $label] [Element dd {} [Escaped $text]]
+    }]
+    string cat "<!DOCTYPE html>\n" [Element html {lang en} \
+        [Element head {} {<meta charset="utf-8"/>} \
+            {<meta name="viewport" content="width=device-width, initial-scale=1"/>} \
+            [Element title {} [Escaped "$title: event log report"]] \
+            [Element style {} [ReadText [file join $::eventbase::library cli report.css]]]] \n \
+        [Element body {} [Element h1 {} [Escaped $title]] [Element dl {} {*}$facts] \
+            [Element nav {} {*}$links] \n {*}$body \
+            [Element footer {} "Made by eventbase [package present eventbase]. Times are seconds\
+                from the start of the log. P50 is the median."]]]
+}
+
+proc ::eventbase::cli::report::Paragraph {text {class ""}} {
+    Element p [expr {$class eq "" ? "" : "class $class"}] [Escaped $text]
+}
+
+proc ::eventbase::cli::report::Command {line} {
+    Element p {} [Element code {} [Escaped $line]]
+}
+
+proc ::eventbase::cli::report::Table {kinds rows} {
+    set classes [dict map {- kind} $kinds {
+        expr {$kind in $::eventbase::cli::numericKinds ? "class number" : ""}
+    }]
+    set headings [lmap {name class} $classes {
+        Element th $class [regsub -all {([a-z])([A-Z])} [Escaped $name] {\1<wbr/>\2}]
+    }]
+    set lines [lmap row $rows {
+        Element tr {} {*}[lmap {name kind} $kinds {
+            Element td [dict get $classes $name] [Cell $kind [dict get $row $name]]
+        }]
+    }]
+    Element div {class scroll} [Element table {} [Element thead {} [Element tr {} {*}$headings]] \
+        [Element tbody {} [join $lines \n]]]
+}
+
+proc ::eventbase::cli::report::Cell {kind value} {
+    set markup [Escaped [Readable $kind $value]]
+    if {$kind eq "percent" && $value ne ""} {
+        append markup [Element span {class meter} \
+            [Element span [list style [format width:%.1f%% [expr {min($value, 100)}]]]]]
+    }
+    return $markup
+}
+
+proc ::eventbase::cli::report::MainTable {base name rows} {
+    set kinds [$base analyze $name -describe]
+    Table [ChosenColumns {} $kinds [MainColumns $name $kinds $rows]] $rows
+}
+
+# The first rows of an analysis, with the command that gives them all.
+proc ::eventbase::cli::report::RankedTable {report name column rows} {
+    variable mostRows
+    set markup [MainTable [dict get $report base] $name [lrange $rows 0 $mostRows-1]]
+    if {[llength $rows] > $mostRows} {
+        append markup [Paragraph "These are the first $mostRows of [llength $rows], by $column.\
+            For all of them:" aside] \
+            [Command [CommandLine analyze $name {*}[dict get $report logArguments]]]
+    }
+    return $markup
+}
+
+proc ::eventbase::cli::report::Figure {caption aside args} {
+    Element figure {} [Element figcaption {} [Escaped $caption] " " \
+        [Element span {class aside} [Escaped $aside]]] {*}$args
+}
+
+proc ::eventbase::cli::report::Length {base} {
+    nanoseconds [lindex [$base interval] 1]
+}
+
+proc ::eventbase::cli::report::FindingsSection {report} {
+    dict with report {}
+    join [lmap finding [Findings $base $answers] {
+        Element div [list class [expr {[dict get $finding isGrave] ? "finding grave" : "finding"}]] \
+            [Paragraph [dict get $finding text]] [Illustration $base $finding] \
+            [Command [FindingCommand $finding $logArguments]]
+    }] \n
+}
+
+# Markup that shows a worst case, which is a finding with a context, a start and an end.
+proc ::eventbase::cli::report::Illustration {base finding} {
+    if {![dict exists $finding start] || [dict get $finding start] == [dict get $finding end]} {
+        return ""
+    }
+    dict with finding {}
+    MainTable $base explain [$base analyze explain -context [list $context] -from $start -to $end]
+}
+
+proc ::eventbase::cli::report::CpuSection {report} {
+    dict with report {}
+    if {![dict exists $answers cpu]} {
+        return [Table {context context events count} [Ranked events [lmap name [$base names] {
+            dict create context $name events [$base.$name events]
+        }]]]
+    }
+    set rows [Ranked running [dict get $answers cpu]]
+    set busiest [lmap row [lrange $rows 0 11] {dict get $row context}]
+    if {[llength $busiest] == 0 || [Length $base] == 0} {
+        return ""
+    }
+    set series [LoadSeries [$base analyze cpu -context $busiest -buckets 300]]
+    string cat [Figure "Load over time" "A full band is all of one CPU." \
+        [plots::Load $series [Length $base]]] [RankedTable $report cpu running $rows]
+}
+
+proc ::eventbase::cli::report::AnalysisSection {name column report} {
+    variable introductions
+    variable mostFigures
+    dict with report {}
+    set rows [Get $answers $name]
+    if {[llength $rows] == 0} {
+        return ""
+    }
+    set valueless [Get [GroupBy $column $rows] ""]
+    set rows [Ranked $column $rows]
+    set markup [Paragraph [regsub -all {\s+} [dict get $introductions $name] " "] aside]
+    append markup [RankedTable $report $name $column [concat $rows $valueless]]
+    if {[dict exists $mostFigures $name]} {
+        set counted [AnalysisTrait $name counted]
+        set several [lmap row $rows {if {[dict get $row $counted] > 2} {set row} else continue}]
+        foreach row [lrange $several 0 [dict get $mostFigures $name]-1] {
+            append markup \n [Distribution $base $name $row]
+        }
+    }
+    return $markup
+}
+
+proc ::eventbase::cli::report::Distribution {base name row} {
+    set measure [AnalysisTrait $name plotted]
+    set subject [lindex $row 1]
+    set occurrences [Occurrences $base $name {} $row]
+    if {[llength $occurrences] == 0} {
+        return [Paragraph "$subject has too many to plot, or none that ended." aside]
+    }
+    Figure $subject "Each $measure over time, and their distribution. The worst is\
+        [Readable duration [dict get $row ${measure}Max]], at [dict get $row ${measure}MaxAt]." \
+        [plots::OverTime $occurrences $measure [Length $base]] \
+        [plots::Histogram [Bins [lmap occurrence $occurrences {dict get $occurrence $measure}]]]
+}
+
+proc ::eventbase::cli::report::MissingSection {report} {
+    dict with report {}
+    set reasons {}
+    dict for {name rows} [dict remove $answers unanswered] {
+        if {[llength $rows] == 0} {
+            set caveat [Caveat $base $name]
+            dict lappend reasons "none found[expr {$caveat eq "" ? "" : ", but $caveat"}]" $name
+        }
+    }
+    dict for {name message} [Get $answers unanswered] {
+        dict lappend reasons $message $name
+    }
+    join [lmap {reason names} $reasons {Paragraph "[string totitle [Choices $names and]]: $reason"}] \n
+}

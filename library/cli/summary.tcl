@@ -1,0 +1,96 @@
+# eventbase summary: the first look at a log.
+
+::eventbase::cli::Use findings
+
+namespace eval ::eventbase::cli::summary {
+    variable usage {
+        operands LOG
+        about {
+            Says what the log is, who used the CPU, and what deserves a look, each with the command
+            that shows more. As CSV or JSON, it is the table of contexts alone.
+        }
+        groups {table log}
+        examples run.wvr
+    }
+    variable mostRows 12
+}
+
+proc ::eventbase::cli::summary::run {options log} {
+    set isText [expr {[Format $options] eq "text"}]
+    set base [Load $options $log]
+    set answers [Answers $base [expr {$isText ? "cpu jobs inversions deadlocks" : "cpu"}]]
+    lassign [Contexts $base $answers] kinds rows
+    ChosenColumns $options $kinds
+    if {!$isText} {
+        return [PrintTable $options $kinds $rows]
+    }
+    set logArguments [LogArguments $options $log]
+    puts [Printable $log]
+    foreach {label text} [Facts $base] {
+        puts [format "  %-8s %s" $label [Printable $text]]
+    }
+    if {[llength $rows] > 0} {
+        PrintContexts $options $kinds $rows $logArguments
+    }
+    PrintFindings $base $answers $logArguments
+}
+
+# The kinds and rows of the table, the busiest first.
+proc ::eventbase::cli::summary::Contexts {base answers} {
+    set kinds {context context kind text priority count events count}
+    set rows [lmap name [$base names] {
+        set kind [$base.$name kind]
+        dict create context $name kind $kind events [$base.$name events] \
+            priority [expr {$kind eq "task" && [$base.$name priority] >= 0 ? [$base.$name priority] : ""}]
+    }]
+    if {![dict exists $answers cpu] || [dict get [$base info] clock] ne "timer"} {
+        return [list $kinds [Ranked events $rows]]
+    }
+    set usage [GroupBy context [dict get $answers cpu]]
+    set rows [lmap row $rows {
+        dict merge {running 0 share 0} [lindex [Get $usage [dict get $row context]] 0] $row
+    }]
+    list [list {*}$kinds running duration share percent] [Ranked running $rows]
+}
+
+proc ::eventbase::cli::summary::PrintContexts {options kinds rows logArguments} {
+    variable mostRows
+    set isTimed [dict exists $kinds share]
+    set more [expr {[llength $rows] - $mostRows}]
+    if {$more > 1} {
+        set rows [lrange $rows 0 $mostRows-1]
+    }
+    set kinds [ChosenColumns $options $kinds]
+    if {$isTimed} {
+        puts "\nWho used the CPU (a share is of one CPU)"
+        dict set kinds "" bar
+        set rows [lmap row $rows {
+            dict set row "" [Bar [expr {[dict get $row share] eq "" ? 0 : [dict get $row share] / 100.0}] 24]
+        }]
+    } else {
+        puts "\nWho logged the most"
+    }
+    PrintText $kinds $rows "  "
+    if {$more > 1} {
+        set words [expr {$isTimed ? [list analyze cpu {*}$logArguments]
+            : [list summary {*}$logArguments --format csv]}]
+        puts "  and $more more: [CommandLine {*}$words]"
+    }
+}
+
+proc ::eventbase::cli::summary::PrintFindings {base answers logArguments} {
+    puts "\nWorth a look"
+    set findings [Findings $base $answers]
+    if {[dict exists $answers unanswered jobs]} {
+        lappend findings [Finding [expr {[dict get [$base info] clock] eq "timer"
+            ? "Responses and inversions need to know why tasks wait: log task state transitions."
+            : "Times need a timestamp driver on the target. The events can still be listed."
+        }] {dump "" --limit 50}]
+    } elseif {[llength $findings] == 0} {
+        lappend findings [Finding "No task finishes a job in this log." {dump "" --limit 50}]
+    }
+    foreach finding $findings {
+        PrintWrapped [dict get $finding text] "  " "  "
+        puts "      [FindingCommand $finding $logArguments]"
+    }
+}
