@@ -25,7 +25,7 @@ proc ::eventbase::cli::Occurrences {base name options row} {
 # Takes durations. Returns low, high and count for each bin, which holds its low end.
 proc ::eventbase::cli::Bins {durations} {
     set values [lsort -integer [lmap duration $durations {nanoseconds $duration}]]
-    set edges [BinEdges [lindex $values 0] [lindex $values end]]
+    set edges [BinEdges [lsort -integer -unique $values]]
     set bins {}
     set below 0
     foreach low [lrange $edges 0 end-1] high [lrange $edges 1 end] {
@@ -38,15 +38,22 @@ proc ::eventbase::cli::Bins {durations} {
 }
 
 # Equal steps, unless the values span so much that most would then share the first bin.
-proc ::eventbase::cli::BinEdges {least most} {
-    if {$most > 20 * $least && $most > 20} {
-        set edges [list 0 [RoundStep [expr {max($least, $most / 100000) + 1}]]]
+proc ::eventbase::cli::BinEdges {values} {
+    set least [lindex $values 0]
+    set most [lindex $values end]
+    set leastAboveZero [lindex $values [expr {$least == 0 && $most > 0}]]
+    if {$most > 20 * $leastAboveZero} {
+        set edges [list 0 [RoundStep [expr {max($leastAboveZero / 3, $most / 100000)}]]]
         while {[lindex $edges end] <= $most} {
             lappend edges [RoundStep [expr {[lindex $edges end] + 1}]]
         }
         return $edges
     }
     set step [RoundStep [expr {($most - $least) / 12 + 1}]]
+    # Bins finer than a clock of microseconds would be empty by turns.
+    if {$step < 1000 && [lsearch -not -regexp $values {^0$|000$}] < 0} {
+        set step 1000
+    }
     set edges [expr {$least / $step * $step}]
     while {[lindex $edges end] <= $most} {
         lappend edges [expr {[lindex $edges end] + $step}]

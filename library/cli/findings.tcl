@@ -41,8 +41,8 @@ proc ::eventbase::cli::Facts {base} {
     return $facts
 }
 
-# Each is a dict: text, words (of a command that shows more, with "" for the log), isGrave, and for
-# a worst case its context, start and end.
+# Each is a dict: text (a title, a colon and a sentence), words (of a command that shows more, with
+# "" for the log), isGrave, and for a worst case its context, start and end.
 proc ::eventbase::cli::Findings {base answers} {
     set jobs [Get $answers jobs]
     set inversions [Get $answers inversions]
@@ -90,7 +90,7 @@ proc ::eventbase::cli::DeadlockSentence {row} {
         string cat "$task waits for $object, which $holder holds"
     }]
     set ending [expr {$finished ? " It is broken after [Readable duration $duration]." : ""}]
-    return "Deadlock at $start: [join $waits {; }].$ending"
+    return "Deadlock: from $start, [join $waits {; }].$ending"
 }
 
 # One for each waiter and holder, the longest first.
@@ -166,6 +166,8 @@ proc ::eventbase::cli::ResponseFinding {row isWorst isLate} {
         [Readable duration $responseMax] at $responseMaxAt"
     if {$jobs > 2} {
         append text ", against a median of [Readable duration $responseP50]"
+    } elseif {$jobs == 1} {
+        append text ", in its only job, of which it runs [Readable duration $executionMax]"
     }
     if {$isLate} {
         append text " and a period of [Readable duration $periodP50]"
@@ -214,7 +216,7 @@ proc ::eventbase::cli::AdviceFindings {base jobs inversions} {
     Need advice
     lmap advice [JobAdvice $base {} [lrange [Ranked overruns $jobs] 0 1] [lindex $inferred 1]] {
         dict with advice {}
-        Finding $text. [list analyze jobs "" --context $context \
-            {*}[OptionWords [list $option $value]]]
+        Finding "[expr {$option eq "-releasedBy" ? "Overruns" : "Split jobs"}]: $text." \
+            [list analyze jobs "" --context $context {*}[OptionWords [list $option $value]]]
     }
 }

@@ -119,7 +119,8 @@ proc ::eventbase::cli::plots::Histogram {bins} {
             set rise [expr {max(1.5, ($height - 4.0) * $count / $most)}]
             lappend parts [Box mark [expr {$x + 1}] [expr {$floor - $rise}] [expr {$step - 2}] $rise \
                     "$count from [Exact duration $low] to [Exact duration $high]"] \
-                [Label [expr {$x + $step / 2}] [expr {$floor - $rise - 3}] middle $count]
+                [Label [expr {$x + $step / 2}] [expr {$floor - $rise - 3}] middle \
+                    [expr {$count < 10000 ? $count : "[expr {round($count / 1000.0)}]k"}]]
         }
         incr index
     }

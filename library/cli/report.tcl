@@ -29,7 +29,8 @@ namespace eval ::eventbase::cli::report {
     }
     variable introductions {
         jobs "A job lasts from a task's release to its next wait, other than for a lock. Latency is
-            the time until it starts, and response the time until it ends."
+            the time until it starts, and response the time until it ends. Where a task has
+            overruns, jobs that ran back to back count as one."
         deadlocks  "Each task waits for the object beside it, which the next task holds."
         inversions "A task waits for a holder of lower priority. Intruders are tasks of a priority
             in between that ran in the holder's place."
@@ -139,9 +140,11 @@ proc ::eventbase::cli::report::Length {base} {
 proc ::eventbase::cli::report::FindingsSection {report} {
     dict with report {}
     join [lmap finding [Findings $base $answers] {
-        Element div [list class [expr {[dict get $finding isGrave] ? "finding grave" : "finding"}]] \
-            [Paragraph [dict get $finding text]] [Illustration $base $finding] \
-            [Command [FindingCommand $finding $logArguments]]
+        set class [expr {[dict get $finding isGrave] ? "finding grave" : "finding"}]
+        regexp {^([^:]*:)(.*)} [dict get $finding text] -> title sentence
+        Element div [list class $class] \
+            [Element p {} [Element strong {} [Escaped $title]] [Escaped $sentence]] \
+            [Illustration $base $finding] [Command [FindingCommand $finding $logArguments]]
     }] \n
 }
 
@@ -151,7 +154,13 @@ proc ::eventbase::cli::report::Illustration {base finding} {
         return ""
     }
     dict with finding {}
-    MainTable $base explain [$base analyze explain -context [list $context] -from $start -to $end]
+    set causes [$base analyze explain -context [list $context] -from $start -to $end]
+    set markup [Paragraph "Where the time of $context went, from $start to $end:" aside]
+    append markup [MainTable $base explain [lrange $causes 0 6]]
+    if {[llength $causes] > 7} {
+        append markup [Paragraph "And [Plural [expr {[llength $causes] - 7}] "smaller cause"]." aside]
+    }
+    return $markup
 }
 
 proc ::eventbase::cli::report::CpuSection {report} {
