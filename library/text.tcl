@@ -20,14 +20,18 @@ proc ::eventbase::ReadText {path} {
         throw {EVENTBASE LIMIT text} "$path: the file is larger than [expr {$mostTextBytes >> 20}] MiB"
     }
     set text [DecodeText $bytes]
-    if {[string index $text 0] eq "\ufeff"} {
+    # Unlike `string index`, matching does not convert the whole text to another form.
+    if {[string match \ufeff* $text]} {
         set text [string range $text 1 end]
     }
     # DOS editors end a file with Ctrl-Z.
-    if {[string index $text end] eq "\x1a"} {
+    if {[string match *\x1a $text]} {
         set text [string range $text 0 end-1]
     }
-    return [string map {\r\n \n \r \n} $text]
+    if {[string match *\r* $text]} {
+        set text [string map {\r\n \n \r \n} $text]
+    }
+    return $text
 }
 
 # Without a byte order mark, the zeros beside a first ASCII character give UTF-16 and UTF-32 away.

@@ -98,20 +98,6 @@ proc ::eventbase::cli::AnalysisOptions {options} {
     return $converted
 }
 
-# The inverse: words for a command line, from the engine's options.
-proc ::eventbase::cli::OptionWords {engineOptions} {
-    concat {*}[lmap {option value} $engineOptions {
-        if {$option in {-context -waitsOn} && [llength $value] > 1} {
-            set value [join $value ,]
-        }
-        list [ShellSpelling $option] $value
-    }]
-}
-
-proc ::eventbase::cli::ShellSpelling {option} {
-    return -[string tolower [regsub -all {[A-Z]} $option -&]]
-}
-
 # Runs an analysis. Its errors then spell options as the user has to.
 proc ::eventbase::cli::Analyze {base args} {
     WithShellSpelling {$base analyze {*}$args}

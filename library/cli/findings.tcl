@@ -1,7 +1,5 @@
 # What deserves a look in a log, for the summary and the report.
 
-::eventbase::cli::Use analyses
-
 # A dict from each analysis to its rows, without those that the log cannot answer.
 proc ::eventbase::cli::Answers {base names} {
     set answers {}

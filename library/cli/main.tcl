@@ -59,7 +59,7 @@ proc ::eventbase::cli::Dispatch {arguments} {
         set arguments [list {*}[lassign $arguments name] --help]
     }
     switch -- $name {
-        --help - -h - help {return [PrintOverview]}
+        --help - -h - help {Use help; return [PrintOverview]}
         --version          {return [puts "eventbase [package present eventbase]"]}
         ""                 {Mistake "expected a command, such as \"summary LOG\"; see --help"}
     }
@@ -74,17 +74,8 @@ proc ::eventbase::cli::Dispatch {arguments} {
     set usage [set ${name}::usage]
     lassign [ParseArguments $name $usage $arguments] options operands
     if {[dict exists $options --help]} {
+        Use help
         return [PrintHelp $name $usage]
     }
     ${name}::run $options {*}$operands
-}
-
-proc ::eventbase::cli::PrintOverview {} {
-    variable subcommands
-    puts "usage: eventbase COMMAND ?ARGUMENT ...?\n"
-    dict for {name purpose} $subcommands {
-        puts [format "  %-9s %s" $name $purpose]
-    }
-    puts "\n\"eventbase COMMAND --help\" tells more, and --version gives the release. To begin:\n"
-    puts "  [CommandLine summary [file join $::eventbase::library demos sample.wvr]]"
 }

@@ -1,4 +1,4 @@
-# Parses a subcommand's arguments and prints its help, both from its usage, which is a dict:
+# Parses a subcommand's arguments by its usage, which also gives its help, and is a dict:
 #
 #   operands   their names, as in {RULES LOG...}; ?LOG? may be left out, and LOG... repeats
 #   about      what it does, for --help
@@ -117,25 +117,6 @@ proc ::eventbase::cli::CheckOperands {command names operands} {
     Mistake "$problem; usage: eventbase $command [join $names]"
 }
 
-proc ::eventbase::cli::PrintHelp {command usage} {
-    puts "usage: eventbase $command [join [dict get $usage operands]] ?OPTION ...?\n"
-    set about [string trimright [string trimleft [dict get $usage about] \n]]
-    set indent [expr {[string length $about] - [string length [string trimleft $about]]}]
-    foreach line [split $about \n] {
-        puts [string range $line $indent end]
-    }
-    puts "\nOptions:"
-    foreach {name valueName help} [OptionsOf $usage] {
-        puts [format "  %-21s %s" "$name [string trimright $valueName .]" $help]
-    }
-    if {[dict exists $usage examples]} {
-        puts "\nExamples:"
-        foreach line [split [string trim [dict get $usage examples]] \n] {
-            puts "  eventbase $command [string trim $line]"
-        }
-    }
-}
-
 # The names that a repeatable option gave, each time as a,b or as a Tcl list.
 proc ::eventbase::cli::Names {options option} {
     set names {}
@@ -190,7 +171,8 @@ proc ::eventbase::cli::Test {text} {
 }
 
 proc ::eventbase::cli::ShellWord {word} {
-    if {[regexp {^[-A-Za-z0-9_./:,+@%][-A-Za-z0-9_./:,+@%=]*$} $word]} {
+    set plain abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:,+@%-
+    if {$word ne "" && [string trim $word $plain] eq ""} {
         return $word
     }
     if {[Printable $word] eq $word} {
@@ -201,13 +183,22 @@ proc ::eventbase::cli::ShellWord {word} {
     return "\"\$(printf '[join [lmap byte $bytes {format \\%03o $byte}] {}]')\""
 }
 
-# A command to paste into a shell. It names this program as the user did, unless PATH finds it.
+proc ::eventbase::cli::ShellSpelling {engineOption} {
+    return -[string map {releasedBy released-by waitsOn waits-on} $engineOption]
+}
+
+# Words for a command line, from the options of an analysis.
+proc ::eventbase::cli::OptionWords {engineOptions} {
+    concat {*}[lmap {option value} $engineOptions {
+        if {$option in {-context -waitsOn} && [llength $value] > 1} {
+            set value [join $value ,]
+        }
+        list [ShellSpelling $option] $value
+    }]
+}
+
+# A command to paste into a shell.
 proc ::eventbase::cli::CommandLine {args} {
     variable program
-    set name $program
-    if {[file dirname $program] in [split [Get [array get ::env PATH] PATH] :]
-            && [file pathtype $program] eq "absolute"} {
-        set name [file tail $program]
-    }
-    join [lmap word [list $name {*}$args] {ShellWord $word}]
+    join [lmap word [list $program {*}$args] {ShellWord $word}]
 }

@@ -52,7 +52,7 @@ proc ::eventbase::cli::plots::TimeAxis {left width top bottom length} {
 }
 
 # A band for each context, filled to its share of a CPU.
-proc ::eventbase::cli::plots::Load {series length} {
+proc ::eventbase::cli::plots::Load {base series length} {
     lassign {150 900 30} left width band
     set bottom [expr {[dict size $series] * $band}]
     set parts {}
@@ -67,7 +67,7 @@ proc ::eventbase::cli::plots::Load {series length} {
         }
         lappend parts [Label [expr {$left - 8}] [expr {$floor - 8}] end [string range $context 0 21]] \
             [Box band $left [expr {$floor - $band + 6}] $width [expr {$band - 6}]] \
-            [Element path [list class [expr {[string match idle* $context] ? "idle" : "mark"}] \
+            [Element path [list class [expr {[$base.$context kind] eq "idle" ? "idle" : "mark"}] \
                 d ${outline}V${floor}Z]]
     }
     Svg [expr {$left + $width + 24}] [expr {$bottom + 20}] "Load over time" \

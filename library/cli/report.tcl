@@ -3,7 +3,7 @@
 # A section is a row of `sections` and a procedure. That takes the report, a dict of the base, its
 # answers and the log's arguments, and returns markup, or nothing to be left out.
 
-::eventbase::cli::Use findings plots
+::eventbase::cli::Use analyses findings plots
 
 namespace eval ::eventbase::cli::report {
     variable usage {
@@ -177,7 +177,7 @@ proc ::eventbase::cli::report::CpuSection {report} {
     }
     set series [LoadSeries [$base analyze cpu -context $busiest -buckets 300]]
     string cat [Figure "Load over time" "A full band is all of one CPU." \
-        [plots::Load $series [Length $base]]] [RankedTable $report cpu running $rows]
+        [plots::Load $base $series [Length $base]]] [RankedTable $report cpu running $rows]
 }
 
 proc ::eventbase::cli::report::AnalysisSection {name column report} {

@@ -1,6 +1,7 @@
 # The standard channels: their encoding, what is safe to print on them, and the progress bar.
 
 namespace eval ::eventbase::cli {
+    # As the user would type it.
     variable program eventbase
     variable hasUnicode 0
     variable isProgressShown 0
@@ -10,39 +11,18 @@ namespace eval ::eventbase::cli {
 proc ::eventbase::cli::SetUpTerminal {arguments} {
     variable hasUnicode [expr {[encoding system] eq "utf-8"}]
     variable program $::argv0
-    if {!$hasUnicode && [IsPlainLocale]} {
-        set arguments [AssumeUtf8 $arguments]
+    if {[info exists ::env(PATH)] && [file pathtype $program] eq "absolute"
+            && [file dirname $program] in [split $::env(PATH) :]} {
+        set program [file tail $program]
+    }
+    if {!$hasUnicode} {
+        Use locale
+        if {[IsPlainLocale]} {
+            set arguments [AssumeUtf8 $arguments]
+        }
     }
     if {![IsTerminal stdout]} {
         chan configure stdout -buffering full
-    }
-    return $arguments
-}
-
-proc ::eventbase::cli::IsPlainLocale {} {
-    foreach name {LC_ALL LC_CTYPE LANG} {
-        if {[info exists ::env($name)] && $::env($name) ne ""} {
-            return [expr {$::env($name) in {C POSIX}}]
-        }
-    }
-    expr {$::tcl_platform(platform) eq "unix"}
-}
-
-# Tcl takes the C locale for Latin-1, where names are nearly always UTF-8. What we draw stays ASCII.
-proc ::eventbase::cli::AssumeUtf8 {arguments} {
-    set variables {::eventbase::library ::eventbase::folders ::eventbase::cli::program}
-    set decoded [lmap text [list $arguments {*}[lmap name $variables {set $name}]] {
-        set bytes [encoding convertto $text]
-        if {[catch {encoding convertfrom utf-8 $bytes} text]
-                || [encoding convertto utf-8 $text] ne $bytes} {
-            return $arguments
-        }
-        set text
-    }]
-    lassign $decoded arguments {*}$variables
-    encoding system utf-8
-    foreach channel {stdin stdout stderr} {
-        catch {chan configure $channel -encoding utf-8}
     }
     return $arguments
 }
@@ -53,7 +33,7 @@ proc ::eventbase::cli::IsTerminal {channel} {
 
 # Escapes what could move the cursor, or reorder the text around it.
 proc ::eventbase::cli::Printable {text {byteFormat {\x%02x}}} {
-    if {[string is print $text] && [string is ascii $text]} {
+    if {[string is print $text] && ![string match "*\[\u2028\u2029\]*" $text]} {
         return $text
     }
     set printable ""
@@ -72,7 +52,7 @@ proc ::eventbase::cli::Printable {text {byteFormat {\x%02x}}} {
 
 # The cells that a text takes on a terminal.
 proc ::eventbase::cli::Width {text} {
-    if {[string is ascii $text]} {
+    if {![string match "*\[\u0300-\u257f\u25a0-\uffff\]*" $text]} {
         return [string length $text]
     }
     set width 0
