@@ -29,3 +29,4 @@ proc ::eventbase::OnDemand {procedure script} {
 
 eventbase::OnDemand Check rules
 eventbase::OnDemand compare compare
+eventbase::OnDemand ExportPng viewer/png

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "timeline/pyramid.h"
+
 int
 EbWrongArguments(const EbCall *call, const char *usage)
 {
@@ -43,6 +45,7 @@ EbHandleRelease(EbHandle *handle)
         EbPackage *package = handle->package;
         FreeCache(&package->engine, &handle->contextNames);
         FreeCache(&package->engine, &handle->typeNames);
+        EbPyramidDestroy(handle->pyramid);
         EbBaseDestroy(handle->base);
         EbFree(&package->engine, handle);
         EbPackageRelease(package);

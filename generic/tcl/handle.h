@@ -21,6 +21,7 @@ typedef struct EbHandle {
     char separator[8]; /* one character, between a parameter's name and its value */
     EbObjCache contextNames;
     EbObjCache typeNames;
+    struct EbPyramid *pyramid; /* shared by the base's timelines, once there is one */
 } EbHandle;
 
 /* The start of the client data of a command that is deleted with its base. */

@@ -103,6 +103,7 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::define", EbDefineCommand},
         {"::eventbase::definitions", EbDefinitionsCommand},
         {"::eventbase::nanoseconds", EbParseTimeCommand},
+        {"::eventbase::Painter", EbPainterCommand},
         {"::eventbase::PrintableText", EbPrintableTextCommand},
     };
     if (!Tcl_InitStubs(interp, "8.6-", 0) || SourceLibrary(interp) != TCL_OK) {

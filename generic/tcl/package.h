@@ -43,6 +43,7 @@ Tcl_ObjCmdProc EbWvEventCommand;
 Tcl_ObjCmdProc EbDefineCommand;
 Tcl_ObjCmdProc EbDefinitionsCommand;
 Tcl_ObjCmdProc EbParseTimeCommand;
+Tcl_ObjCmdProc EbPainterCommand;
 Tcl_ObjCmdProc EbPrintableTextCommand;
 
 /* definitions.c: parses the files in a list, and pushes them. Fails with the engine's error. */

@@ -1,0 +1,91 @@
+/*
+ * Rows of a timeline, drawn over a stretch of time. A plot draws no text, since the fonts belong to
+ * whoever shows the picture: it lists the places that deserve a label instead.
+ *
+ * A new kind of row is one function like EbDrawContextRow, and one entry in plot.c's table.
+ */
+#ifndef EB_PLOT_H
+#define EB_PLOT_H
+
+#include "timeline/strip.h"
+
+typedef struct EbPlot EbPlot;
+typedef struct EbPlotRow EbPlotRow;
+
+typedef struct EbRowKind {
+    const char *name;
+    bool isOfCpu; /* else its subject is a context */
+    bool (*draw)(EbPlot *plot, const EbPlotRow *row, EbBox box);
+} EbRowKind;
+
+struct EbPlotRow {
+    const EbRowKind *kind;
+    uint32_t subject;
+    int top; /* from the top of the first row */
+    int height;
+};
+
+typedef struct EbLabel {
+    EbBox box;
+    const char *text;
+} EbLabel;
+
+/* All zeros but for the base and the pyramid is a plot with no rows. */
+struct EbPlot {
+    EbBase *base;
+    EbPyramid *pyramid;
+    EbStyle style;
+    EB_ARRAY(EbPlotRow) rows;
+    EB_ARRAY(uint32_t) rowOfContext; /* EB_NONE for one that is not shown */
+    EB_ARRAY(bool) isTypeHidden;
+
+    /* Of the picture that is being drawn. */
+    EbRaster raster;
+    EbBox area;
+    int scroll; /* how much of the rows is above the area */
+    EbStrip strip;
+    EB_ARRAY(EbLabel) labels;
+};
+
+/* Ends in one with no name. */
+const EbRowKind *EbRowKinds(void);
+
+void EbPlotClearRows(EbPlot *plot);
+bool EbPlotAddRow(EbPlot *plot, const EbRowKind *kind, uint32_t subject, int height);
+void EbPlotFree(EbPlot *plot);
+
+/* Draws the rows within the area of the plot's raster, and lists their labels. */
+bool EbPlotDraw(EbPlot *plot, EbBox area, int scroll, EbTime from, EbTime to);
+
+/* False if the context has no row. Else gives the box of its bar, which may be out of sight. */
+bool EbBarOfContext(const EbPlot *plot, uint32_t context, EbBox *bar);
+
+/* The part of a row in which states are drawn. The signs of events go above it. */
+EbBox EbBarOf(const EbStyle *style, EbBox row);
+
+static inline bool
+EbIsTypeHidden(const EbPlot *plot, uint32_t type)
+{
+    return type < plot->isTypeHidden.count && plot->isTypeHidden.items[type];
+}
+
+/* The next or previous event of a shown context and type, or of one context; else EB_NONE. */
+EbRow EbPlotStep(const EbPlot *plot, EbRow row, bool isForward, uint32_t context);
+
+/* states.c */
+bool EbDrawContextRow(EbPlot *plot, const EbPlotRow *row, EbBox box);
+bool EbDrawCpuRow(EbPlot *plot, const EbPlotRow *row, EbBox box);
+
+/* signs.c. A sign stands for an event; where they would be a smear, a row has none. */
+void EbDrawSigns(const EbPlot *plot, uint32_t context);
+void EbDrawSign(const EbPlot *plot, EbRow row);
+bool EbHasSign(const EbPlot *plot, EbRow row);
+
+/* links.c. Likewise only where there is room. */
+bool EbDrawSwitches(const EbPlot *plot);
+bool EbDrawWakeups(const EbPlot *plot);
+
+/* overview.c */
+bool EbDrawOverview(EbPlot *plot, EbBox box);
+
+#endif

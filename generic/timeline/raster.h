@@ -1,0 +1,69 @@
+/*
+ * A picture in memory, and the few ways to draw on it. Everything is clipped, so that a caller may
+ * draw what is only partly in sight. The raster does not own its pixels.
+ */
+#ifndef EB_RASTER_H
+#define EB_RASTER_H
+
+#include "base/engine.h"
+
+/* 0xRRGGBB. */
+typedef uint32_t EbColor;
+
+enum { EB_OPAQUE = 255, EB_PIXEL_SIZE = 3, EB_STAMP_LIMIT = 64 };
+
+/* The right and the bottom lie just outside. */
+typedef struct EbBox {
+    int left;
+    int top;
+    int right;
+    int bottom;
+} EbBox;
+
+typedef struct EbPoint {
+    double x;
+    double y;
+} EbPoint;
+
+typedef struct EbRaster {
+    uint8_t *pixels; /* red, green and blue, line by line */
+    int width;
+    int height;
+    EbBox clip;
+} EbRaster;
+
+/* A small square shape with smooth edges, as the opacity of each pixel. */
+typedef struct EbStamp {
+    int size;
+    uint8_t opacity[EB_STAMP_LIMIT][EB_STAMP_LIMIT];
+} EbStamp;
+
+static inline int
+EbLesser(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int
+EbGreater(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static inline EbBox
+EbOverlap(EbBox a, EbBox b)
+{
+    return (EbBox){EbGreater(a.left, b.left), EbGreater(a.top, b.top), EbLesser(a.right, b.right),
+                   EbLesser(a.bottom, b.bottom)};
+}
+
+void EbFill(const EbRaster *raster, EbBox box, EbColor color);
+void EbTint(const EbRaster *raster, EbBox box, EbColor color, int opacity);
+void EbPutStamp(const EbRaster *raster, const EbStamp *stamp, int left, int top, EbColor color);
+
+/* How much of the pixel at x and y a line with round ends covers, from 0 to EB_OPAQUE. */
+int EbLineCoverage(EbPoint from, EbPoint to, double width, int x, int y);
+
+void EbDrawLine(const EbRaster *raster, EbPoint from, EbPoint to, double width, EbColor color);
+
+#endif

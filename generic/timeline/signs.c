@@ -1,0 +1,64 @@
+/*
+ * The signs of events, above their context's bar: a shape and a colour for each class.
+ */
+#include "timeline/plot.h"
+
+/* A row has room if its signs have SPACING pixels each. No more than SCANNED events are looked at.
+ */
+enum { SPACING = 8, SCANNED = 2048, CLOSEST = 4 };
+
+bool
+EbHasSign(const EbPlot *plot, EbRow row)
+{
+    const uint32_t number = (uint32_t)EbColumnAt(&plot->base->columns, EB_COLUMN_TYPE, row);
+    return plot->base->types.items[number]->isSearchable && !EbIsTypeHidden(plot, number);
+}
+
+void
+EbDrawSign(const EbPlot *plot, EbRow row)
+{
+    const EbEvent event = EbEventAt(plot->base, row);
+    EbBox bar;
+    if (EbBarOfContext(plot, event.context, &bar)) {
+        const EbShape shape = EbShapeOfClass(plot->base->types.items[event.type]->className);
+        const int x = bar.left + EbPixelOf(&plot->strip, event.time);
+        const int y = bar.top - plot->style.stamps[shape].size / 2 - EbScaled(&plot->style, 1) - 1;
+        EbDrawShape(&plot->raster, &plot->style, shape, x, y, plot->style.signs[shape]);
+    }
+}
+
+/* The user's own events are rare and telling, so they are never left out for a neighbour. */
+static bool
+IsUsers(const EbPlot *plot, EbRow row)
+{
+    const EbType *type = plot->base->types.items[EbEventAt(plot->base, row).type];
+    return EbShapeOfClass(type->className) == EB_SHAPE_DIAMOND;
+}
+
+void
+EbDrawSigns(const EbPlot *plot, uint32_t context)
+{
+    const EbRowList *list = &EbContextOf(plot->base, context)->rows;
+    const size_t first = EbCountUpTo(plot->base, list, plot->strip.from - 1);
+    const size_t count = EbCountUpTo(plot->base, list, plot->strip.to) - first;
+    const size_t room = (size_t)(plot->strip.width / EbScaled(&plot->style, SPACING));
+    EbRow rows[SCANNED];
+    size_t signs = 0;
+    if (count > SCANNED) {
+        return;
+    }
+    EbRowListCopy(list, first, count, rows);
+    for (size_t i = 0; i < count && signs <= room; i++) {
+        if (EbHasSign(plot, rows[i])) {
+            rows[signs++] = rows[i];
+        }
+    }
+    int free = 0;
+    for (size_t i = 0; signs <= room && i < signs; i++) {
+        const int x = EbPixelOf(&plot->strip, EbTimeAt(plot->base, rows[i]));
+        if (x >= free || IsUsers(plot, rows[i])) {
+            EbDrawSign(plot, rows[i]);
+            free = x + EbScaled(&plot->style, CLOSEST);
+        }
+    }
+}

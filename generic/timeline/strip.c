@@ -1,0 +1,202 @@
+#include "timeline/strip.h"
+
+#include <string.h>
+
+/* A walk along a track, from left to right. */
+typedef struct Walk {
+    const EbStrip *strip;
+    const EbPyramid *pyramid;
+    const EbTrack *track;
+    const EbRowList *rows;
+    bool isCpu;
+    size_t place;
+    EbTime time; /* of the event at that place */
+    int x;
+} Walk;
+
+bool
+EbStripCut(EbStrip *strip, EbEngine *engine, int width, EbTime from, EbTime to)
+{
+    if (!EB_RESERVE(engine, &strip->edges, (size_t)width + 1) ||
+        !EB_RESERVE(engine, &strip->cells, (size_t)width)) {
+        return false;
+    }
+    strip->width = width;
+    strip->from = from;
+    strip->to = to;
+    const EbTime span = to - from;
+    for (int x = 0; x <= width; x++) {
+        strip->edges.items[x] = from + span / width * x + span % width * x / width;
+    }
+    return true;
+}
+
+void
+EbStripFree(const EbStrip *strip, EbEngine *engine)
+{
+    EbFree(engine, strip->edges.items);
+    EbFree(engine, strip->cells.items);
+}
+
+int
+EbPixelOf(const EbStrip *strip, EbTime time)
+{
+    if (time <= strip->from) {
+        return 0;
+    }
+    const EbPacked edges = {strip->edges.items, 0, sizeof(EbTime)};
+    const int x = (int)EbPackedSeek(&edges, (size_t)strip->width, (uint64_t)time);
+    return x < strip->width && strip->edges.items[x] == time ? x : x - 1;
+}
+
+void
+EbStripClear(const EbStrip *strip)
+{
+    memset(strip->cells.items, 0, (size_t)strip->width * sizeof *strip->cells.items);
+}
+
+/* Spreads what happened from the walk's time on over its pixels, and moves to its end. */
+static inline void
+Spread(Walk *walk, const EbSummary *summary)
+{
+    const EbStrip *strip = walk->strip;
+    const EbTime *edges = strip->edges.items;
+    const EbTime start = walk->time;
+    const EbTime end = summary->end;
+    const bool isBusy = summary->looks & EB_BUSY_LOOKS;
+    walk->time = end;
+    if (start == end ? !isBusy || end < strip->from : end <= strip->from) {
+        return;
+    }
+    int x = walk->x;
+    while (x < strip->width - 1 && edges[x] < start && edges[x + 1] <= start) {
+        x++;
+    }
+    for (;; x++) {
+        const EbTime left = start > edges[x] ? start : edges[x];
+        const EbTime limit = edges[x] + EbPixelLength(strip, x);
+        const float unit = (float)((end < limit ? end : limit) - left) * (1.0F / EB_WHOLE);
+        EbCell *cell = &strip->cells.items[x];
+        cell->busy += unit * (float)summary->busy;
+        cell->ready += unit * (float)summary->ready;
+        cell->looks |= summary->looks;
+        if (walk->isCpu && isBusy) {
+            EbCastVote(&cell->vote, summary->owner, unit * (float)summary->busy);
+        }
+        if (x == strip->width - 1 || edges[x + 1] >= end) {
+            break;
+        }
+    }
+    walk->x = x;
+}
+
+/* Goes on to the start of the next leaf. The last event's state holds to the end of the log. */
+static void
+ReadEvents(Walk *walk)
+{
+    const EbBase *base = walk->pyramid->base;
+    const size_t left = walk->track->events - walk->place;
+    const size_t toLeaf = EB_LEAF_EVENTS - walk->place % EB_LEAF_EVENTS;
+    const size_t count = left < toLeaf ? left : toLeaf;
+    const size_t withNext = count + (count < left);
+    EbRow rows[EB_LEAF_EVENTS + 1];
+    uint64_t times[EB_LEAF_EVENTS + 1];
+    uint64_t states[EB_LEAF_EVENTS];
+    uint64_t contexts[EB_LEAF_EVENTS] = {0};
+    times[count] = (uint64_t)EbBaseEnd(base);
+    EbRowListCopy(walk->rows, walk->place, withNext, rows);
+    EbColumnsGather(&base->columns, EB_COLUMN_TIME, rows, withNext, times);
+    EbColumnsGather(&base->columns, EB_COLUMN_STATE, rows, count, states);
+    if (walk->isCpu) {
+        EbColumnsGather(&base->columns, EB_COLUMN_CONTEXT, rows, count, contexts);
+    }
+    for (size_t i = 0; i < count && walk->time < walk->strip->to; i++) {
+        const uint32_t context = (uint32_t)contexts[i];
+        const EbLook look = walk->isCpu ? EbCpuLook(walk->pyramid, context, (uint32_t)states[i])
+                                        : walk->pyramid->looks[walk->track->kind][states[i]];
+        Spread(walk, &(EbSummary){(EbTime)times[i + 1], context, (uint16_t)(1U << look),
+                                  look < EB_LOOK_READY ? EB_WHOLE : 0,
+                                  look == EB_LOOK_READY ? EB_WHOLE : 0});
+    }
+    walk->place += count;
+}
+
+/* Takes the largest summary that starts here and is no longer than a pixel, if there is one. */
+static bool
+ReadSummary(Walk *walk, EbTime pixel)
+{
+    const EbSummary *best = NULL;
+    size_t size = 0;
+    for (size_t i = 0; i < walk->track->levels.count; i++) {
+        const EbSummaries *level = &walk->track->levels.items[i];
+        const size_t bits = EB_LEAF_BITS + i * EB_FAN_BITS;
+        const size_t index = walk->place >> bits;
+        if (index << bits != walk->place || index >= level->count ||
+            level->items[index].end - walk->time > pixel) {
+            break;
+        }
+        best = &level->items[index];
+        size = (size_t)1 << bits;
+    }
+    if (best) {
+        Spread(walk, best);
+        walk->place += size;
+    }
+    return best != NULL;
+}
+
+/* What starts at the very end of the log would be in no pixel, so it is put into the last. */
+static void
+AddEnd(const Walk *walk)
+{
+    const EbBase *base = walk->pyramid->base;
+    const EbStrip *strip = walk->strip;
+    if (walk->isCpu || strip->to != EbBaseEnd(base)) {
+        return;
+    }
+    for (size_t i = EbCountUpTo(base, walk->rows, strip->to - 1); i < walk->track->events; i++) {
+        const uint32_t state = EbStateAt(base, EbRowListAt(walk->rows, i));
+        strip->cells.items[strip->width - 1].looks |=
+            1U << walk->pyramid->looks[walk->track->kind][state] & EB_BUSY_LOOKS;
+    }
+}
+
+static void
+AddTrack(Walk *walk)
+{
+    const EbBase *base = walk->pyramid->base;
+    const EbStrip *strip = walk->strip;
+    if (walk->track->events == 0) {
+        return;
+    }
+    const size_t before = EbCountUpTo(base, walk->rows, strip->from - 1);
+    const EbTime pixel = (strip->to - strip->from) / strip->width;
+    walk->place = before > 0 ? before - 1 : 0;
+    walk->time = EbTimeAt(base, EbRowListAt(walk->rows, walk->place));
+    while (walk->place < walk->track->events && walk->time < strip->to) {
+        /* The first summaries reach back to time 0, before the first event. */
+        if (walk->place == 0 || !ReadSummary(walk, pixel)) {
+            ReadEvents(walk);
+        }
+    }
+    AddEnd(walk);
+}
+
+void
+EbStripAddContext(const EbStrip *strip, const EbPyramid *pyramid, uint32_t context)
+{
+    AddTrack(&(Walk){.strip = strip,
+                     .pyramid = pyramid,
+                     .track = &pyramid->contexts.items[context],
+                     .rows = &EbContextOf(pyramid->base, context)->rows});
+}
+
+void
+EbStripAddCpu(const EbStrip *strip, const EbPyramid *pyramid, uint32_t cpu)
+{
+    AddTrack(&(Walk){.strip = strip,
+                     .pyramid = pyramid,
+                     .track = &pyramid->cpus.items[cpu].track,
+                     .rows = &pyramid->cpus.items[cpu].switches,
+                     .isCpu = true});
+}

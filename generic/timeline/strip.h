@@ -1,0 +1,48 @@
+/*
+ * A stretch of time cut into pixels, and what one track did in each of them. Events are read one by
+ * one only where fewer than 16 share a pixel. Elsewhere a summary that is no longer than a pixel is
+ * spread over the two that it touches, so nothing is lost, or moved by more than one pixel.
+ */
+#ifndef EB_STRIP_H
+#define EB_STRIP_H
+
+#include "timeline/pyramid.h"
+
+typedef struct EbCell {
+    float busy; /* nanoseconds */
+    float ready;
+    uint32_t looks;
+    EbVote vote;
+} EbCell;
+
+/* All zeros is an empty strip. */
+typedef struct EbStrip {
+    int width;
+    EbTime from;
+    EbTime to;
+    EB_ARRAY(EbTime) edges; /* the first nanosecond of each pixel, and `to` */
+    EB_ARRAY(EbCell) cells;
+} EbStrip;
+
+/* The width is positive, and 0 <= from < to. */
+bool EbStripCut(EbStrip *strip, EbEngine *engine, int width, EbTime from, EbTime to);
+void EbStripFree(const EbStrip *strip, EbEngine *engine);
+
+/* The first pixel that shows a time, or the nearest to it. */
+int EbPixelOf(const EbStrip *strip, EbTime time);
+
+/* Several pixels may show the same nanosecond. */
+static inline EbTime
+EbPixelLength(const EbStrip *strip, int x)
+{
+    const EbTime length = strip->edges.items[x + 1] - strip->edges.items[x];
+    return length > 0 ? length : 1;
+}
+
+void EbStripClear(const EbStrip *strip);
+
+/* These add to the cells. The track must be up to date. */
+void EbStripAddContext(const EbStrip *strip, const EbPyramid *pyramid, uint32_t context);
+void EbStripAddCpu(const EbStrip *strip, const EbPyramid *pyramid, uint32_t cpu);
+
+#endif

@@ -1,0 +1,311 @@
+# Draws a scene. Texts are not drawn but listed, each as its left, its middle, a colour and the
+# text, so that the widget can set them in the screen's font. No two of them overlap.
+
+oo::define ::eventbase::timeline::Scene {
+    variable painter extent contexts settings palette rows tops rowOfContext classes
+    variable from to scroll size geometry marks selection cursor measure widths texts
+
+    # Returns the texts. The painter holds the picture until it is told to finish.
+    method render {{signs {}}} {
+        set texts {}
+        $painter begin {*}$size [dict get $palette paper]
+        my DrawBands
+        $painter clip [list 0 [my edge top] [lindex $size 0] [my edge bottom]]
+        my DrawRowHeads
+        $painter clip [list 0 0 {*}$size]
+        my DrawAxis
+        my DrawPlot $signs
+        my DrawAnnotations
+        $painter clip [list 0 0 {*}$size]
+        if {[dict get $settings overview]} {
+            my DrawOverview
+        }
+        my DrawLegend
+        return $texts
+    }
+
+    # Returns the bytes of a PPM file, with the texts in the built-in font.
+    method renderLettered {{signs {}}} {
+        my edge left
+        set saved [list $measure $widths]
+        lassign [list [list $painter measure] {}] measure widths
+        try {
+            foreach text [my render $signs] {
+                $painter text {*}$text
+            }
+        } finally {
+            lassign $saved measure widths
+        }
+        $painter finish
+    }
+
+    method color {role} {
+        dict get $palette $role
+    }
+
+    method Fill {left top right bottom role {opacity 255}} {
+        $painter fill [list $left $top $right $bottom] [dict get $palette $role] $opacity
+    }
+
+    method Text {left middle role text} {
+        set reach [my scaled 7]
+        if {$text ne "" && $left >= 0 && $left + [my Width $text] <= [lindex $size 0]
+                && $middle + $reach <= [lindex $size 1]} {
+            lappend texts [list $left $middle [dict get $palette $role] $text]
+        }
+    }
+
+    # Drops the middle of a text that is too wide, since names often differ only at the end.
+    method Fit {text room} {
+        set width [my Width $text]
+        if {$width <= $room} {
+            return $text
+        }
+        for {set kept [expr {[string length $text] * $room / $width}]} {$kept > 2} {incr kept -1} {
+            set tail [expr {$kept / 2}]
+            set short [string range $text 0 $kept-[expr {$tail + 1}]]…
+            append short [string range $text end-[expr {$tail - 1}] end]
+            if {[my Width $short] <= $room} {
+                return $short
+            }
+        }
+    }
+
+    method IsInRows {middle} {
+        expr {$middle - [my scaled 8] >= [my edge top] && $middle + [my scaled 8] <= [my edge bottom]}
+    }
+
+    method DrawBands {} {
+        lassign $size width height
+        set top [my edge top]
+        set bottom [my edge bottom]
+        my Fill 0 0 $width $top band
+        my Fill 0 [expr {$top - 1}] $width $top rule
+        my Fill 0 $bottom $width $height band
+        my Fill 0 $bottom $width [expr {$bottom + 1}] rule
+    }
+
+    method DrawRowHeads {} {
+        set margin [my scaled 8]
+        set right [expr {[my edge left] - $margin}]
+        set width [lindex $size 0]
+        set index [lsearch -integer -bisect $tops $scroll]
+        for {} {$index < [llength $rows] && [my RowTop $index] < [my edge bottom]} {incr index} {
+            lassign [lindex $rows $index] kind subject height
+            set top [my RowTop $index]
+            set bottom [expr {$top + $height}]
+            if {$kind eq "context" && $subject eq [lindex $cursor 1]} {
+                my Fill 0 $top $width $bottom focus
+            } elseif {$index % 2} {
+                my Fill 0 $top $width $bottom stripe
+            }
+            if {$kind eq "cpu" && [lindex $rows $index+1 0] ne "cpu"} {
+                my Fill 0 [expr {$bottom - 1}] $width $bottom rule
+            }
+            set middle [expr {$top + [my scaled [expr {$kind eq "context" ? 15 : 13}]]}]
+            if {[my IsInRows $middle]} {
+                lassign [my Title_$kind $subject] name remark
+                set left [expr {$right - [my Width $remark]}]
+                set room [expr {$left - $margin - [my scaled 4]}]
+                my Text $margin $middle text [my Fit $name $room]
+                my Text [expr {$room > 0 ? $left : -1}] $middle muted $remark
+            }
+        }
+    }
+
+    method DrawAxis {} {
+        set left [my edge left]
+        set top [my edge axis]
+        set middle [expr {($top + [my edge lane]) / 2}]
+        set gap [my scaled 4]
+        lassign [Ticks $from $to [expr {max(1, [my pixels] / [my scaled 90])}] \
+            [dict get $extent timed]] origin ticks
+        if {![dict get $extent timed]} {
+            set origin step
+        }
+        my Text [expr {$left - 2 * $gap - [my Width $origin]}] $middle text $origin
+        set free 0
+        foreach {time label} $ticks {
+            set x [my xOf $time]
+            my Fill $x [expr {$top + $gap}] [expr {$x + 1}] [my edge top] rule
+            my Fill $x [my edge top] [expr {$x + 1}] [my edge bottom] grid
+            if {$x >= $free} {
+                my Text [expr {$x + $gap}] $middle muted $label
+                set free [expr {$x + [my Width $label] + $gap}]
+            }
+        }
+        my Fill [expr {$left - 1}] $top $left [my edge bottom] rule
+    }
+
+    method DrawPlot {signs} {
+        set area [lmap side {left top right bottom} {my edge $side}]
+        set margin [my scaled 4]
+        $painter clip $area
+        foreach {box text} [$painter plot $area $scroll $from [expr {$from + [my span]}]] {
+            lassign $box left top right bottom
+            set middle [expr {($top + $bottom) / 2}]
+            if {[my IsInRows $middle]} {
+                my Text [expr {$left + $margin}] $middle onBar \
+                    [my Fit $text [expr {$right - $left - 2 * $margin}]]
+            }
+        }
+        $painter signs {*}$signs
+    }
+
+    # The lane below the axis has their captions, the most wanted first.
+    method DrawAnnotations {} {
+        set isTimed [dict get $extent timed]
+        set captions {}
+        $painter clip [list [my edge left] [my edge lane] [my edge right] [my edge bottom]]
+        if {$selection ne ""} {
+            lassign $selection start stop
+            lappend captions {*}[my DrawRange $start $stop "" selection \
+                [Duration [expr {$stop - $start}] $isTimed]]
+        }
+        dict for {id mark} $marks {
+            lappend captions {*}[my DrawRange {*}[lmap key {from to context} {
+                dict get $mark $key
+            }] mark [dict get $mark text]]
+        }
+        if {$cursor ne ""} {
+            set time [lindex $cursor 0]
+            lappend captions {*}[my DrawRange $time $time "" cursor [Instant $time $isTimed]]
+        }
+        set taken {}
+        foreach {left right role text} $captions {
+            my DrawCaption taken $left $right $role $text
+        }
+    }
+
+    # Returns what its caption needs, if it is in sight.
+    method DrawRange {start stop context role text} {
+        if {$stop < $from || $start > $to} return
+        set line [my scaled 1]
+        set left [my xOf $start]
+        set right [expr {[my xOf $stop] + $line}]
+        set lane [expr {[my edge top] - [my scaled 3]}]
+        set isWhole [expr {$context eq ""}]
+        lassign [expr {$isWhole ? [list $lane [my edge bottom]] : [my rowOf $context]}] top bottom
+        if {$top eq ""} return
+        my Fill $left $lane $right [my edge top] $role
+        if {!$isWhole} {
+            set top [expr {max($top, [my edge top])}]
+            set bottom [expr {max($top, $bottom)}]
+        }
+        my Fill $left $top $right $bottom $role [expr {$isWhole ? 22 : 44}]
+        my Fill $left $top [expr {$left + $line}] $bottom $role
+        my Fill [expr {$right - $line}] $top $right $bottom $role
+        list $left $right $role $text
+    }
+
+    method DrawCaption {takenVar left right role text} {
+        upvar 1 $takenVar taken
+        set margin [my scaled 4]
+        set text [my Fit $text [expr {[my pixels] - 2 * $margin}]]
+        if {$text eq ""} return
+        set width [expr {[my Width $text] + 2 * $margin}]
+        set center [expr {(max($left, [my edge left]) + min($right, [my edge right])) / 2}]
+        set left [Clamp [expr {$center - $width / 2}] [my edge left] \
+            [expr {[my edge right] - $width}]]
+        set right [expr {$left + $width}]
+        foreach {otherLeft otherRight} $taken {
+            if {$left < $otherRight + $margin && $otherLeft < $right + $margin} return
+        }
+        lappend taken $left $right
+        set bottom [expr {[my edge top] - [my scaled 3]}]
+        my Fill $left [my edge lane] $right $bottom $role
+        my Text [expr {$left + $margin}] [expr {([my edge lane] + $bottom) / 2}] onBar $text
+    }
+
+    method overviewX {time} {
+        expr {[my edge left] + $time * [my pixels] / max(1, [dict get $extent end])}
+    }
+
+    method DrawOverview {} {
+        set left [my edge left]
+        set right [my edge right]
+        set top [my scaled 5]
+        set bottom [expr {[my edge axis] - [my scaled 3]}]
+        my Text [my scaled 8] [expr {($top + $bottom) / 2}] muted \
+            [my Fit "Whole log" [expr {$left - [my scaled 12]}]]
+        my Fill $left $top $right $bottom paper
+        $painter overview [list $left $top $right $bottom]
+        dict for {id mark} $marks {
+            my Fill [my overviewX [dict get $mark from]] $top \
+                [expr {[my overviewX [dict get $mark to]] + [my scaled 2]}] \
+                [expr {$top + [my scaled 3]}] mark
+        }
+        set line [my scaled 2]
+        set start [expr {min([my overviewX $from], $right - $line)}]
+        set stop [expr {max([my overviewX $to], $start + $line)}]
+        my Fill $left $top $start $bottom band 140
+        my Fill $stop $top $right $bottom band 140
+        foreach box [list [list $start $top [expr {$start + $line}] $bottom] \
+                [list [expr {$stop - $line}] $top $stop $bottom] \
+                [list $start [expr {$top - $line}] $stop $top] \
+                [list $start $bottom $stop [expr {$bottom + $line}]]] {
+            my Fill {*}$box selection
+        }
+    }
+
+    # A flat list: what to draw (look, shape or note), of what, and its label.
+    method LegendEntries {} {
+        set entries {}
+        foreach look {running inherited locked interrupt idle ready pended delayed suspended} {
+            lappend entries look $look $look
+        }
+        set byShape {}
+        foreach class $classes {
+            if {$class ni [dict get $settings hideclasses]} {
+                dict lappend byShape [$painter shape $class] $class
+            }
+        }
+        foreach {shape names} [lsort -integer -stride 2 $byShape] {
+            if {[llength $names] > 2 || "" in $names} {
+                set names other
+            }
+            lappend entries shape [lindex $names 0] [join $names ", "]
+        }
+        if {[dict get $settings note] ne ""} {
+            lappend entries note "" [dict get $settings note]
+        }
+        return $entries
+    }
+
+    # The same, with the left of each and its line.
+    method FlowLegend {} {
+        set margin [my scaled 8]
+        lassign [list $margin 0] x line
+        lmap {what subject label} [expr {[dict get $settings legend] ? [my LegendEntries] : ""}] {
+            set indent [my scaled [dict get {look 28 shape 12 note 0} $what]]
+            set width [expr {$indent + [my Width $label]}]
+            if {$x > $margin && $x + $width + $margin > [lindex $size 0]} {
+                set x $margin
+                incr line
+            }
+            set entry [list $what $subject $label $x $indent $line]
+            incr x [expr {$width + 2 * $margin}]
+            set entry
+        }
+    }
+
+    method LegendHeight {} {
+        set line [lindex [my FlowLegend] end end]
+        expr {$line eq "" ? 0 : ($line + 1) * [my scaled 20] + [my scaled 8]}
+    }
+
+    method DrawLegend {} {
+        set half [my scaled 6]
+        foreach entry [my FlowLegend] {
+            lassign $entry what subject label x indent line
+            set middle [expr {[my edge bottom] + [my scaled 14] + $line * [my scaled 20]}]
+            if {$what eq "look"} {
+                $painter look [list $x [expr {$middle - $half}] [expr {$x + 4 * $half}] \
+                    [expr {$middle + $half}]] $subject
+            } elseif {$what eq "shape"} {
+                $painter shape [expr {$x + [my scaled 4]}] $middle $subject
+            }
+            my Text [expr {$x + $indent}] $middle muted $label
+        }
+    }
+}

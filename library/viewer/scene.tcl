@@ -1,0 +1,254 @@
+# What a timeline shows of one base, and where: its rows, its stretch of time and its marks. Times
+# are whole nanoseconds. The widget and `export png` each have one; render.tcl draws it.
+#
+# A row is a list of a kind, a subject and a height. The painter draws it by its kind, and the
+# methods Title_KIND and Probe_KIND say what it is called and what it holds at a time.
+
+oo::class create ::eventbase::timeline::Scene {
+    variable painter extent contexts settings palette rows tops rowOfContext classes
+    variable from to scroll size geometry marks selection cursor measure widths
+
+    constructor {base} {
+        namespace path [list {*}[namespace path] ::eventbase::timeline]
+        set painter [::eventbase::Painter [namespace current]::painter $base]
+        set extent [$painter extent]
+        set contexts [$painter contexts]
+        set settings {contexts {} cpus 0 hideclasses {} legend 0 note {} overview 0 scale 1
+            theme light}
+        lassign {0 0 {1 1}} from scroll size
+        set to [dict get $extent end]
+        lassign {} marks selection cursor geometry widths
+        set measure [list $painter measure]
+    }
+
+    # It is deleted with the base.
+    method painter {} {
+        return $painter
+    }
+
+    method extent {key} {
+        dict get $extent $key
+    }
+
+    method contexts {} {
+        return $contexts
+    }
+
+    # Must be called once before anything is asked or drawn. Unknown contexts are left out.
+    method configure {changes} {
+        set settings [dict merge $settings $changes]
+        set palette [Palette [dict get $settings theme]]
+        $painter style [expr {round(100 * [dict get $settings scale])}] \
+            {*}[lmap key {paper link arrow} {dict get $palette $key}] \
+            [dict values [dict get $palette looks]] [dict get $palette signs] \
+            [dict get $palette hues]
+        set classes [lsort -unique [$painter hide {*}[dict get $settings hideclasses]]]
+        my ListRows
+        my measureWith $measure
+    }
+
+    # The command gives the width of a text.
+    method measureWith {command} {
+        set measure $command
+        set widths {}
+        set geometry {}
+    }
+
+    method Width {text} {
+        if {![dict exists $widths $text]} {
+            if {[dict size $widths] > 2000} {
+                set widths {}
+            }
+            dict set widths $text [{*}$measure $text]
+        }
+        dict get $widths $text
+    }
+
+    method scaled {length} {
+        expr {int($length * [dict get $settings scale] + 0.5)}
+    }
+
+    method ListRows {} {
+        set height [my scaled 26]
+        lassign {} rows rowOfContext
+        for {set cpu 0} {[dict get $settings cpus] && $cpu < [dict get $extent cpus]} {incr cpu} {
+            lappend rows [list cpu $cpu $height]
+        }
+        set names [dict get $settings contexts]
+        if {[llength $names] == 0} {
+            set names [dict keys $contexts]
+        }
+        foreach name $names {
+            if {[dict exists $contexts $name] && ![dict exists $rowOfContext $name]} {
+                dict set rowOfContext $name [llength $rows]
+                lappend rows [list context $name $height]
+            }
+        }
+        $painter rows $rows
+        set top 0
+        set tops [list 0 {*}[lmap row $rows {incr top [lindex $row 2]}]]
+    }
+
+    # Each returns a name, and a remark that goes to the right of it.
+    method Title_cpu {cpu} {
+        list "CPU $cpu" ""
+    }
+    method Title_context {name} {
+        lassign [dict get $contexts $name] kind priority
+        list $name [expr {$kind eq "task" && $priority >= 0 ? $priority : ""}]
+    }
+
+    # Each returns the context that a row shows at a time and a depth below its top, if any.
+    method Probe_cpu {cpu time depth} {
+        if {$time ne "" && [set seq [$painter runner $cpu $time]] ne ""} {
+            dict get [$painter event $seq] context
+        }
+    }
+    method Probe_context {name time depth} {
+        return $name
+    }
+
+    method resize {width height} {
+        if {$size ne [list $width $height]} {
+            set size [list $width $height]
+            set geometry {}
+        }
+    }
+
+    # The height that shows every row.
+    method wholeHeight {} {
+        expr {[my edge top] + [lindex $tops end] + [my LegendHeight]}
+    }
+
+    # The sides of the rows' area (left, top, right, bottom), and the tops of `axis` and `lane`.
+    method edge {name} {
+        if {$geometry eq ""} {
+            my LayOut
+        }
+        dict get $geometry $name
+    }
+
+    method LayOut {} {
+        lassign $size width height
+        set axis [expr {[dict get $settings overview] ? [my scaled 44] : 0}]
+        set lane [expr {$axis + [my scaled 22]}]
+        set top [expr {$lane + [my scaled 20]}]
+        set left [expr {min([my GutterWidth], $width / 3)}]
+        set geometry [dict create axis $axis lane $lane top $top left $left \
+            right [expr {max($left + 1, $width - [my scaled 6])}] \
+            bottom [expr {max($top, $height - [my LegendHeight])}]]
+        my scrollTo $scroll
+    }
+
+    # Only the longest names are measured, as there may be thousands.
+    method GutterWidth {} {
+        set titles [lmap row $rows {
+            list [string length [lindex $row 1]] $row
+        }]
+        set widest [my Width "00.0000000 s +"]
+        foreach entry [lrange [lsort -integer -decreasing -index 0 $titles] 0 15] {
+            lassign [lindex $entry 1] kind subject
+            set name [lindex [my Title_$kind $subject] 0]
+            set widest [expr {max($widest, [my Width $name] + [my Width "  000"])}]
+        }
+        expr {min($widest + [my scaled 18], [my scaled 280])}
+    }
+
+    method pixels {} {
+        expr {[my edge right] - [my edge left]}
+    }
+
+    method view {} {
+        list $from $to
+    }
+
+    # Keeps the length where it can, and stays within the log.
+    method setView {start stop} {
+        set end [dict get $extent end]
+        set length [expr {min(max($stop - $start, 1), $end)}]
+        set from [Clamp $start 0 [expr {$end - $length}]]
+        set to [expr {$from + $length}]
+    }
+
+    # An empty log is drawn as if it lasted a nanosecond.
+    method span {} {
+        expr {max($to - $from, 1)}
+    }
+
+    # The first nanosecond of a pixel. This and the next agree with generic/timeline/strip.c.
+    method timeAt {x} {
+        expr {$from + [my span] * ($x - [my edge left]) / [my pixels]}
+    }
+
+    method xOf {time} {
+        set span [my span]
+        set pixels [my pixels]
+        set offset [expr {($time - $from) * $pixels}]
+        set x [expr {min(($offset + $pixels - 1) / $span, ($offset + $span - 1) / $span)}]
+        expr {[my edge left] + [Clamp $x -1 [expr {$time > $to ? $pixels + 1 : $pixels - 1}]]}
+    }
+
+    # How much of the rows is above the area, how much is in it, and how much there is.
+    method scrolled {} {
+        set room [expr {[my edge bottom] - [my edge top]}]
+        list $scroll $room [lindex $tops end]
+    }
+
+    method scrollTo {pixels} {
+        lassign [my scrolled] - room whole
+        set scroll [Clamp $pixels 0 [expr {$whole - $room}]]
+    }
+
+    method reveal {context} {
+        if {[dict exists $rowOfContext $context]} {
+            set index [dict get $rowOfContext $context]
+            set least [expr {[lindex $tops $index+1] - [lindex [my scrolled] 1]}]
+            my scrollTo [expr {min(max($scroll, $least), [lindex $tops $index])}]
+        }
+    }
+
+    method RowTop {index} {
+        expr {[my edge top] - $scroll + [lindex $tops $index]}
+    }
+
+    # The top and the bottom of a context's row, or nothing.
+    method rowOf {context} {
+        if {[dict exists $rowOfContext $context]} {
+            set index [dict get $rowOfContext $context]
+            list [my RowTop $index] [my RowTop $index+1]
+        }
+    }
+
+    # The shown context so many places from another, or the first.
+    method neighbour {context places} {
+        set names [dict keys $rowOfContext]
+        set place [lsearch -exact $names $context]
+        lindex $names [Clamp [expr {$place < 0 ? 0 : $place + $places}] 0 \
+            [expr {[llength $names] - 1}]]
+    }
+
+    # A dict: time, context, and seq for its last event by then. What is not there is empty.
+    method probe {x y} {
+        set found {time {} context {} seq {}}
+        set time [expr {$x >= [my edge left] && $x < [my edge right] ? [my timeAt $x] : ""}]
+        dict set found time $time
+        set index [lsearch -integer -bisect $tops [expr {$y - [my edge top] + $scroll}]]
+        if {$y >= [my edge top] && $y < [my edge bottom] && $index < [llength $rows]} {
+            lassign [lindex $rows $index] kind subject
+            set context [my Probe_$kind $subject $time [expr {$y - [my RowTop $index]}]]
+            dict set found context $context
+            if {$context ne "" && $time ne ""} {
+                dict set found seq [$painter latest $context $time]
+            }
+        }
+        return $found
+    }
+
+    # Marks are a dict of dicts (from to context text), a selection is its two times, and a cursor
+    # is a time and perhaps a context.
+    method annotate {newMarks newSelection newCursor} {
+        set marks $newMarks
+        set selection $newSelection
+        set cursor $newCursor
+    }
+}
