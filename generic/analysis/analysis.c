@@ -2,7 +2,7 @@
 
 static const EbAnalysis *const analyses[] = {
     &ebBlocking,   &ebCpu,  &ebDeadlocks, &ebExplain, &ebInterrupts, &ebIntervals,
-    &ebInversions, &ebJobs, &ebMemory,    &ebQueues,  &ebSpans,
+    &ebInversions, &ebJobs, &ebMemory,    &ebProfile, &ebQueues,     &ebSpans,
 };
 
 const EbAnalysis *

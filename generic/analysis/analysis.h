@@ -14,6 +14,7 @@
 /* In the order of their names. */
 typedef enum EbOption {
     EB_OPTION_BUCKETS,
+    EB_OPTION_CALLERS,
     EB_OPTION_CONTEXT,
     EB_OPTION_DEADLINE,
     EB_OPTION_DESCRIBE,
@@ -26,6 +27,7 @@ typedef enum EbOption {
     EB_OPTION_RELEASED_BY,
     EB_OPTION_START,
     EB_OPTION_TO,
+    EB_OPTION_TREE,
     EB_OPTION_WAITS_ON,
     EB_OPTION_COUNT
 } EbOption;
@@ -51,6 +53,7 @@ typedef struct EbRequest {
     EbFilter events;
     EbField key;
     bool isFifo;
+    const char *callee; /* from -callers */
 
     /* Ready by the time that the analysis runs. */
     const uint32_t *order;    /* the contexts, as they are listed */
@@ -82,6 +85,7 @@ extern const EbAnalysis ebIntervals;
 extern const EbAnalysis ebInversions;
 extern const EbAnalysis ebJobs;
 extern const EbAnalysis ebMemory;
+extern const EbAnalysis ebProfile;
 extern const EbAnalysis ebQueues;
 extern const EbAnalysis ebSpans;
 

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/callindex.h"
 #include "base/meaning.h"
 #include "base/objects.h"
 #include "base/selection.h"
@@ -35,6 +36,7 @@ EbBaseDestroy(EbBase *base)
     EbEngine *engine = base->engine;
     EbSelectionsFree(base);
     EbObjectsFree(base);
+    EbCallIndexFree(base);
     EbMeaningFree(base);
     EbColumnsFree(&base->columns);
     EbContextsFree(&base->contexts);
@@ -130,8 +132,8 @@ EbCountTypes(const EbBase *base)
     return counts;
 }
 
-static bool
-TypeHas(const EbType *type, EbVocabulary vocabulary, const char *pattern)
+bool
+EbTypeHas(const EbType *type, EbVocabulary vocabulary, const char *pattern)
 {
     switch (vocabulary) {
     case EB_TYPE_NAMES:
@@ -156,7 +158,7 @@ EbBaseKnows(const EbBase *base, EbVocabulary vocabulary, const char *pattern)
                                          "state, object, index, seq, params or a parameter's name"},
     };
     for (size_t i = 0; i < base->types.count; i++) {
-        if (TypeHas(base->types.items[i], vocabulary, pattern)) {
+        if (EbTypeHas(base->types.items[i], vocabulary, pattern)) {
             return true;
         }
     }

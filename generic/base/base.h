@@ -50,6 +50,7 @@ typedef struct EbBase {
     EbArena arena;                  /* for the contexts' indexes, and strings */
     struct EbObjects *objects;      /* see objects.h */
     struct EbMeaning *meaning;      /* see meaning.h */
+    struct EbCallIndex *calls;      /* see callindex.h */
     struct EbSelection *selections; /* see selection.h */
     EbColumns columns;
 } EbBase;

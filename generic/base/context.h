@@ -34,6 +34,7 @@ typedef struct EbContext {
     EbContextKind kind;
     bool hasId;
     uint64_t id;      /* a task's id, or an interrupt's level */
+    uint64_t process; /* a thread's, or 0 */
     int64_t priority; /* as first known, or -1; a lower number is more urgent */
     uint32_t cpu;     /* an interrupt's */
 } EbContext;

@@ -23,6 +23,9 @@ typedef enum EbOperation {
     EB_IMPLIED, /* the reader added the event, to show a change of state */
     EB_INTERRUPT_ENTRY,
     EB_INTERRUPT_EXIT,
+    EB_FUNCTION_ENTRY,
+    EB_FUNCTION_REENTRY, /* a call goes on that had begun before, such as a coroutine's */
+    EB_FUNCTION_EXIT,
     EB_TAKE, /* this and those after it act on the event's object */
     EB_GIVE,
     EB_SEND,
@@ -40,6 +43,15 @@ typedef struct EbRole {
     uint32_t size;
     uint32_t urgency; /* not 0 for a message that goes to the front */
     uint32_t timeout; /* 0 for a receive that does not wait */
+
+    /*
+     * A function's name, as text that lasts as long as the source, or its address. An entry has
+     * one; an exit without one ends the latest entry. Counters are the same for all of a log's
+     * calls.
+     */
+    uint32_t function;
+    uint32_t firstCounter;
+    uint32_t counterCount;
 } EbRole;
 
 typedef struct EbType {
@@ -67,6 +79,9 @@ typedef struct EbSourceMethods {
 
     /* Goes through the base's events and says what they mean; see meaning.h. May be NULL. */
     bool (*interpret)(const EbSource *source, struct EbInterpreter *interpreter);
+
+    /* Appends symbol or symbol+0xoffset for an event's address, if it has one. May be NULL. */
+    bool (*nameAddress)(const EbSource *source, uint64_t locator, uint64_t address, EbBuffer *name);
 
     void (*destroy)(EbSource *source);
 } EbSourceMethods;
@@ -134,5 +149,8 @@ uint32_t EbFindParameter(const EbType *type, const char *name);
 
 /* Whether the pattern is the type's number, or its name or symbol, or a glob that matches one. */
 bool EbTypeMatches(const EbType *type, const char *pattern);
+
+/* Whether the pattern matches the type, its class or one of its parameters. */
+bool EbTypeHas(const EbType *type, EbVocabulary vocabulary, const char *pattern);
 
 #endif

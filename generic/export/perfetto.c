@@ -1,8 +1,9 @@
 /*
- * The Trace Event format, which Perfetto's UI opens. Each context is a thread, whose states are
- * slices and whose events are instants. The filter's times and contexts choose the slices, which
- * are clipped; all of it chooses the instants.
+ * The Trace Event format, which Perfetto's UI opens. Each context is a thread, whose calls, or
+ * else states, are slices, and whose other events are instants. The filter's times and contexts
+ * choose the slices, which are clipped; all of it chooses the instants.
  */
+#include "base/calls.h"
 #include "export/export.h"
 #include "export/quoting.h"
 
@@ -106,13 +107,42 @@ WriteStates(EbExport *export, uint32_t context)
                       filter->to < EbBaseEnd(base) ? filter->to : EbBaseEnd(base));
 }
 
+/* -limit caps the calls too, as they are what a recording's events become. */
+static bool
+WriteCalls(EbExport *export, EbCallWalk *walk, uint32_t context, uint64_t *count)
+{
+    const EbFilter *filter = export->filter;
+    bool hasCalls = false;
+    EbCallWalkBegin(walk, context);
+    for (EbCallStep step; (step = EbCallWalkStep(walk)) != EB_WALK_ENDED;) {
+        const EbFrame *frame = EbTopFrame(walk);
+        const EbTime start = frame->entry.time > filter->from ? frame->entry.time : filter->from;
+        const EbTime end = walk->latest.time < filter->to ? walk->latest.time : filter->to;
+        hasCalls = true;
+        if (step == EB_WALK_ENTERED || end < start || (*count)++ >= export->limit) {
+            continue;
+        }
+        BeginEvent(&export->text, "X", context, EbFunctionName(walk, frame->function));
+        AppendMicroseconds(&export->text, ",\"cat\":\"call\",\"ts\":", start);
+        AppendMicroseconds(&export->text, ",\"dur\":", end - start);
+        EbAppendString(&export->text, ",\"args\":");
+        EbAppendJsonParameters(&export->text, filter->base->types.items[frame->entry.type],
+                               frame->entry.locator);
+        EbAppendChar(&export->text, '}');
+        if (!EbExportDrain(export)) {
+            return false;
+        }
+    }
+    return !walk->hasFailed && (hasCalls || WriteStates(export, context));
+}
+
 static bool
 WriteInstants(EbExport *export)
 {
     const EbBase *base = export->filter->base;
     EbBuffer *text = &export->text;
     EbWalk walk = {0};
-    bool isGood = EbFilterOperations(export->filter, ~(1U << EB_IMPLIED)) &&
+    bool isGood = EbFilterOperations(export->filter, ~(1U << EB_IMPLIED | EB_CALL_OPERATIONS)) &&
                   EbWalkBegin(&walk, export->filter);
     EbRow row = EbWalkNext(&walk);
     for (uint64_t count = 0; isGood && row != EB_NONE && count < export->limit; count++) {
@@ -145,13 +175,17 @@ EbExportPerfetto(EbExport *export)
     EbAppendJsonString(text, base->info.os);
     EbAppendString(text, "}}");
     uint32_t *order = EbContextsInOrder(&base->contexts);
-    bool isGood = order != NULL;
+    EbCallWalk *walk = order && EbHasCalls(base) ? EbCallWalkCreate(base) : NULL;
+    uint64_t callCount = 0;
+    bool isGood = order && (walk || !EbHasCalls(base));
     for (size_t i = 0; isGood && i < base->contexts.all.count; i++) {
         if (EbPassesContext(export->filter, order[i])) {
             NameThread(text, base, order[i], i);
-            isGood = WriteStates(export, order[i]);
+            isGood = walk ? WriteCalls(export, walk, order[i], &callCount)
+                          : WriteStates(export, order[i]);
         }
     }
+    EbCallWalkDestroy(walk);
     EbFree(base->engine, order);
     isGood = isGood && WriteInstants(export);
     EbAppendString(text, "\n]}\n");

@@ -1,5 +1,6 @@
 #include "readers/bytes.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/platform.h"
@@ -83,6 +84,14 @@ EbBytesOffset(const EbBytes *bytes, const uint8_t *address)
         }
     }
     return 0;
+}
+
+bool
+EbCheckLogSize(EbEngine *engine, const char *file, uint64_t size)
+{
+    return size <= EB_MAX_LOG_BYTES ||
+           EB_FAIL(engine, EB_ERROR_LIMIT, "bytes", NULL,
+                   "%s: the log is larger than %" PRIu64 " GiB", file, EB_MAX_LOG_BYTES >> 30);
 }
 
 void

@@ -36,6 +36,9 @@ void EbBytesCommit(EbBytes *bytes, size_t size);
 /* The offset in the log of an address in any segment. */
 uint64_t EbBytesOffset(const EbBytes *bytes, const uint8_t *address);
 
+/* Fails for a size above the limit. */
+bool EbCheckLogSize(EbEngine *engine, const char *file, uint64_t size);
+
 void EbBytesFree(EbBytes *bytes);
 
 #endif

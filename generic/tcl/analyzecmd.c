@@ -6,20 +6,14 @@
 #include "tcl/queries.h"
 
 static const EbOptionName options[EB_OPTION_COUNT + 1] = {
-    [EB_OPTION_BUCKETS] = {"-buckets", false},
-    [EB_OPTION_CONTEXT] = {"-context", false},
-    [EB_OPTION_DEADLINE] = {"-deadline", false},
-    [EB_OPTION_DESCRIBE] = {"-describe", true},
-    [EB_OPTION_END] = {"-end", false},
-    [EB_OPTION_EVENTS] = {"-events", false},
-    [EB_OPTION_FROM] = {"-from", false},
-    [EB_OPTION_KEY] = {"-key", false},
-    [EB_OPTION_LIST] = {"-list", true},
-    [EB_OPTION_ORDER] = {"-order", false},
-    [EB_OPTION_RELEASED_BY] = {"-releasedBy", false},
-    [EB_OPTION_START] = {"-start", false},
-    [EB_OPTION_TO] = {"-to", false},
-    [EB_OPTION_WAITS_ON] = {"-waitsOn", false},
+    [EB_OPTION_BUCKETS] = {"-buckets", false},  [EB_OPTION_CALLERS] = {"-callers", false},
+    [EB_OPTION_CONTEXT] = {"-context", false},  [EB_OPTION_DEADLINE] = {"-deadline", false},
+    [EB_OPTION_DESCRIBE] = {"-describe", true}, [EB_OPTION_END] = {"-end", false},
+    [EB_OPTION_EVENTS] = {"-events", false},    [EB_OPTION_FROM] = {"-from", false},
+    [EB_OPTION_KEY] = {"-key", false},          [EB_OPTION_LIST] = {"-list", true},
+    [EB_OPTION_ORDER] = {"-order", false},      [EB_OPTION_RELEASED_BY] = {"-releasedBy", false},
+    [EB_OPTION_START] = {"-start", false},      [EB_OPTION_TO] = {"-to", false},
+    [EB_OPTION_TREE] = {"-tree", true},         [EB_OPTION_WAITS_ON] = {"-waitsOn", false},
 };
 
 /* A filter that does not start with an option is short for -type. */
@@ -81,6 +75,9 @@ GetOption(const EbCall *call, EbOption option, Tcl_Obj *value, EbRequest *reques
     switch (option) {
     case EB_OPTION_BUCKETS:
         return EbGetUnsigned(package, value, &request->buckets);
+    case EB_OPTION_CALLERS:
+        request->callee = text;
+        return true;
     case EB_OPTION_DEADLINE:
         return EbGetTime(package, value, &request->deadline) &&
                (request->deadline >= 0 || EB_FAIL(&package->engine, EB_ERROR_VALUE, "time", NULL,

@@ -25,14 +25,6 @@ typedef struct EbWvrReader {
 } EbWvrReader;
 
 static bool
-CheckSize(const EbWvrReader *reader, uint64_t size)
-{
-    return size <= EB_MAX_LOG_BYTES || EB_FAIL(reader->base->engine, EB_ERROR_LIMIT, "bytes", NULL,
-                                               "%s: the log is larger than %" PRIu64 " GiB",
-                                               reader->file, EB_MAX_LOG_BYTES >> 30);
-}
-
-static bool
 ReadRevision(EbWvrReader *reader, const uint8_t *bytes)
 {
     EbWvrTarget *target = &reader->source->target;
@@ -294,7 +286,7 @@ Expect(EbReader *generalReader, uint64_t size)
 {
     EbWvrReader *reader = (EbWvrReader *)generalReader;
     reader->source->bytes.expectedSize = size;
-    return CheckSize(reader, size);
+    return EbCheckLogSize(reader->base->engine, reader->file, size);
 }
 
 static uint8_t *
@@ -309,7 +301,8 @@ Push(EbReader *generalReader, size_t size)
     EbWvrReader *reader = (EbWvrReader *)generalReader;
     EbBytes *bytes = &reader->source->bytes;
     EbBytesCommit(bytes, size);
-    return CheckSize(reader, EbBytesOffset(bytes, bytes->end)) && Read(reader);
+    return EbCheckLogSize(reader->base->engine, reader->file, EbBytesOffset(bytes, bytes->end)) &&
+           Read(reader);
 }
 
 static bool

@@ -1,6 +1,7 @@
 /*
  * Which calls take, give, send, receive, allocate and free.
  */
+#include "base/calls.h"
 #include "readers/wvr/ids.h"
 #include "readers/wvr/meaning.h"
 
@@ -34,12 +35,12 @@ Place(const char *parameters, char letter)
 static EbRole
 MakeRole(EbOperation operation, const char *parameters)
 {
-    return (EbRole){operation,
-                    Place(parameters, 'a'),
-                    Place(parameters, 'f'),
-                    Place(parameters, 's'),
-                    Place(parameters, 'u'),
-                    Place(parameters, 't')};
+    return (EbRole){.operation = operation,
+                    .address = Place(parameters, 'a'),
+                    .formerAddress = Place(parameters, 'f'),
+                    .size = Place(parameters, 's'),
+                    .urgency = Place(parameters, 'u'),
+                    .timeout = Place(parameters, 't')};
 }
 
 EbRole
@@ -64,5 +65,7 @@ EbWvrRoleOf(const EbWvrTarget *target, const EbType *type)
             return MakeRole(calls[i].operation, "");
         }
     }
-    return MakeRole(EB_NO_OPERATION, "");
+    EbRole role = MakeRole(EB_NO_OPERATION, "");
+    EbRecognizeCall(type, &role);
+    return role;
 }

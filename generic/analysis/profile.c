@@ -1,0 +1,369 @@
+/*
+ * profile: where the time of function calls went. Calls are gathered in groups, each of which
+ * becomes a row: by function, by the caller of one function, or by their place in the call tree.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "analysis/analysis.h"
+#include "base/calls.h"
+
+enum { MAX_COUNTERS = 8 };
+
+typedef struct Group {
+    uint32_t function; /* with -callers, the caller; EB_NONE for an outermost call */
+    uint32_t parent;   /* in the tree, or EB_NONE */
+    uint32_t depth;
+    uint32_t openCount; /* a call inside another of its group adds nothing to the total */
+    uint64_t calls;
+    uint64_t unfinished;
+    EbTime total;
+    EbTime self;
+    EbSamples durations;
+} Group;
+
+typedef struct Counted {
+    uint64_t total;
+    uint64_t self;
+} Counted;
+
+typedef struct Profile {
+    const EbRequest *request;
+    EbTable *table;
+    EbCallWalk *walk;
+    uint32_t counterCount;
+    uint32_t callee; /* EB_NONE until it is met */
+    EB_ARRAY(Group) groups;
+    EB_ARRAY(Counted) counted; /* by group, and then by counter */
+    EbMap groupByKey;
+} Profile;
+
+static bool
+IsTree(const EbRequest *request)
+{
+    return request->given & EB_OPTION(TREE);
+}
+
+/* The type that names the counters. In a merged log, others may have none. */
+static const EbType *
+CountingType(const EbBase *base)
+{
+    for (size_t i = 0; i < base->types.count; i++) {
+        const EbType *type = base->types.items[i];
+        if (EbIsEntry(type) && type->role.counterCount - 1 < MAX_COUNTERS) {
+            return type;
+        }
+    }
+    return NULL;
+}
+
+static bool
+Prepare(const EbRequest *request, EbTable *table)
+{
+    if (IsTree(request) + EbIsList(request) + (request->callee != NULL) > 1) {
+        return EB_FAIL(request->base->engine, EB_ERROR_VALUE, "option", NULL,
+                       "profile takes only one of -callers, -list and -tree");
+    }
+    if (EbIsList(request)) {
+        return true;
+    }
+    bool isGood =
+        EbTableAddColumns(table, request->callee   ? "caller:text"
+                                 : IsTree(request) ? "depth:count"
+                                                   : "") &&
+        EbTableAddColumns(table, "calls:count total:duration self:duration") &&
+        EbTableAddColumns(table, IsTree(request) ? ""
+                                                 : "min:duration mean:duration p99:duration "
+                                                   "max:duration maxAt:time") &&
+        EbTableAddColumns(table, "unfinished:count");
+    const EbType *type = CountingType(request->base);
+    for (uint32_t i = 0; isGood && type && i < type->role.counterCount; i++) {
+        const char *name = type->parameters[type->role.firstCounter + i].name;
+        char columns[128];
+        snprintf(columns, sizeof columns, "%.40sTotal:count %.40sSelf:count", name, name);
+        isGood = EbTableAddColumns(table, columns);
+    }
+    return isGood;
+}
+
+static uint32_t
+AddGroup(Profile *profile, uint64_t key, uint32_t parent, uint32_t function)
+{
+    EbEngine *engine = profile->request->base->engine;
+    const uint32_t number = (uint32_t)profile->groups.count;
+    const uint32_t depth = parent == EB_NONE ? 0 : profile->groups.items[parent].depth + 1;
+    bool isAdded = EB_PUSH(engine, &profile->groups,
+                           ((Group){.function = function, .parent = parent, .depth = depth})) &&
+                   EbMapPut(engine, &profile->groupByKey, key, number);
+    for (uint32_t i = 0; isAdded && i < profile->counterCount; i++) {
+        isAdded = EB_PUSH(engine, &profile->counted, (Counted){0});
+    }
+    return isAdded ? number : EB_NONE;
+}
+
+/* Marks the frame with its group, unless it is not wanted. */
+static bool
+Enter(Profile *profile, EbFrame *frame, const EbFrame *caller)
+{
+    const EbRequest *request = profile->request;
+    uint32_t function = frame->function;
+    if (request->callee) {
+        if (strcmp(EbFunctionName(profile->walk, function), request->callee) != 0) {
+            return true;
+        }
+        profile->callee = function;
+        function = caller ? caller->function : EB_NONE;
+    }
+    if (!EbPassesTime(&request->window, frame->entry.time)) {
+        return true;
+    }
+    const uint32_t parent = caller && IsTree(request) ? caller->mark : EB_NONE;
+    const uint64_t key = (uint64_t)parent << 32 | function;
+    frame->mark = EbMapGet(&profile->groupByKey, key);
+    if (EB_RARELY(frame->mark == EB_NONE) &&
+        (frame->mark = AddGroup(profile, key, parent, function)) == EB_NONE) {
+        return false;
+    }
+    Group *group = &profile->groups.items[frame->mark];
+    group->openCount++;
+    group->calls +=
+        request->base->types.items[frame->entry.type]->role.operation == EB_FUNCTION_ENTRY;
+    return true;
+}
+
+static uint64_t
+CounterAt(const EbBase *base, const EbEvent *event, uint32_t counter)
+{
+    const EbType *type = base->types.items[event->type];
+    return counter < type->role.counterCount
+               ? EbRoleValue(type, event->locator, type->role.firstCounter + counter, 0)
+               : 0;
+}
+
+/* What a callee counted is taken off its caller's own count, before that is added. */
+static void
+Count(const Profile *profile, const EbFrame *frame, const EbFrame *caller)
+{
+    const EbBase *base = profile->request->base;
+    const size_t width = profile->counterCount;
+    for (uint32_t i = 0; i < width; i++) {
+        const uint64_t count =
+            CounterAt(base, &profile->walk->latest, i) - CounterAt(base, &frame->entry, i);
+        if (frame->mark != EB_NONE) {
+            Counted *counted = &profile->counted.items[frame->mark * width + i];
+            counted->self += count;
+            counted->total += profile->groups.items[frame->mark].openCount == 1 ? count : 0;
+        }
+        if (caller && caller->mark != EB_NONE) {
+            profile->counted.items[caller->mark * width + i].self -= count;
+        }
+    }
+}
+
+static void
+PutFunction(const Profile *profile, uint32_t function)
+{
+    EbBuffer *name = &profile->walk->text;
+    EbBufferClear(name);
+    EbAppendString(name, function == EB_NONE ? "" : EbFunctionName(profile->walk, function));
+    EbPutBuffer(profile->table, name);
+}
+
+static void
+PutCall(const Profile *profile, const EbFrame *frame, EbTime duration)
+{
+    EbTable *table = profile->table;
+    PutFunction(profile, frame->function);
+    EbPutContext(table, frame->entry.context);
+    EbPutTime(table, frame->entry.time);
+    EbPutTime(table, duration);
+    EbPutTime(table, duration - frame->inCallees);
+    EbPutCount(table, profile->walk->stack.count - 1);
+    EbPutCount(table, profile->walk->exitRow == EB_NONE);
+}
+
+/* Many threads, with the times of a damaged log, could pass the largest. */
+static EbTime
+SaturatedSum(EbTime a, EbTime b)
+{
+    return a > INT64_MAX - b ? INT64_MAX : a + b;
+}
+
+static bool
+Leave(const Profile *profile, const EbFrame *frame, const EbFrame *caller)
+{
+    if (EB_RARELY(profile->counterCount > 0)) {
+        Count(profile, frame, caller);
+    }
+    if (frame->mark == EB_NONE) {
+        return true;
+    }
+    const EbTime duration = profile->walk->latest.time - frame->entry.time;
+    if (EbIsList(profile->request)) {
+        PutCall(profile, frame, duration);
+        return !profile->table->hasFailed;
+    }
+    Group *group = &profile->groups.items[frame->mark];
+    group->self = SaturatedSum(group->self, duration - frame->inCallees);
+    group->total = SaturatedSum(group->total, --group->openCount == 0 ? duration : 0);
+    group->unfinished += profile->walk->exitRow == EB_NONE;
+    return IsTree(profile->request) ||
+           EbSamplesAdd(profile->request->base->engine, &group->durations, (uint64_t)duration,
+                        frame->entry.time);
+}
+
+static bool
+AddContext(Profile *profile, uint32_t context)
+{
+    EbCallWalk *walk = profile->walk;
+    EbCallWalkBegin(walk, context);
+    for (EbCallStep step; (step = EbCallWalkStep(walk)) != EB_WALK_ENDED;) {
+        EbFrame *frame = EbTopFrame(walk);
+        const EbFrame *caller = walk->stack.count > 1 ? frame - 1 : NULL;
+        if (!(step == EB_WALK_ENTERED ? Enter(profile, frame, caller)
+                                      : Leave(profile, frame, caller))) {
+            return false;
+        }
+    }
+    return !walk->hasFailed;
+}
+
+static void
+PutGroup(const Profile *profile, uint32_t number)
+{
+    const EbRequest *request = profile->request;
+    EbTable *table = profile->table;
+    Group *group = &profile->groups.items[number];
+    if (request->callee) {
+        PutFunction(profile, profile->callee);
+    }
+    PutFunction(profile, group->function);
+    if (IsTree(request)) {
+        EbPutCount(table, group->depth);
+    }
+    EbPutCount(table, group->calls);
+    EbPutTime(table, group->total);
+    EbPutTime(table, group->self);
+    if (!IsTree(request)) {
+        const EbSummary summary = EbSummarize(&group->durations, EB_VALUE_TIME);
+        const EbValue cells[] = {summary.min, summary.mean, summary.p99, summary.max,
+                                 summary.maxAt};
+        for (size_t i = 0; i < EB_COUNT_OF(cells); i++) {
+            EbPut(table, cells[i]);
+        }
+    }
+    EbPutCount(table, group->unfinished);
+    for (size_t i = 0; i < profile->counterCount; i++) {
+        const Counted *counted =
+            &profile->counted.items[(size_t)number * profile->counterCount + i];
+        EbPutCount(table, counted->total);
+        EbPutCount(table, counted->self);
+    }
+}
+
+typedef struct Sibling {
+    EbTime total;
+    uint32_t group;
+    uint32_t next;       /* in the order of the output, among those with the same parent */
+    uint32_t firstChild; /* these two are by group, whatever the order of the array */
+} Sibling;
+
+static int
+CompareTotals(const void *left, const void *right)
+{
+    const Sibling *a = left;
+    const Sibling *b = right;
+    return a->total != b->total ? (a->total > b->total) - (a->total < b->total)
+                                : (a->group < b->group) - (a->group > b->group);
+}
+
+/* Each group comes before its children, and the largest first. Other than in a tree, all are roots.
+ */
+static bool
+PutGroups(const Profile *profile)
+{
+    const Group *groups = profile->groups.items;
+    const uint32_t count = (uint32_t)profile->groups.count;
+    Sibling *links = EbAllocate(profile->request->base->engine, count, sizeof *links);
+    if (!links) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        links[i] = (Sibling){groups[i].total, i, EB_NONE, EB_NONE};
+    }
+    qsort(links, count, sizeof *links, CompareTotals);
+    uint32_t at = EB_NONE;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t group = links[i].group;
+        uint32_t *first =
+            groups[group].parent == EB_NONE ? &at : &links[groups[group].parent].firstChild;
+        links[group].next = *first;
+        *first = group;
+    }
+    while (at != EB_NONE) {
+        PutGroup(profile, at);
+        uint32_t next = links[at].firstChild;
+        for (; next == EB_NONE && at != EB_NONE; at = groups[at].parent) {
+            next = links[at].next;
+        }
+        at = next;
+    }
+    EbFree(profile->request->base->engine, links);
+    return true;
+}
+
+static bool
+Gather(Profile *profile)
+{
+    const EbRequest *request = profile->request;
+    for (size_t i = 0; i < EbContextCount(request); i++) {
+        if (EbPassesContext(&request->window, request->order[i]) &&
+            !AddContext(profile, request->order[i])) {
+            return false;
+        }
+    }
+    return !request->callee || profile->callee != EB_NONE ||
+           EB_FAIL(request->base->engine, EB_ERROR_LOOKUP, "function", request->callee,
+                   "unknown function \"%.200s\": must be one that the profile lists",
+                   request->callee);
+}
+
+static bool
+Run(EbRequest *request, EbTable *table)
+{
+    EbEngine *engine = request->base->engine;
+    if (!EbRequireCalls(request->base, "profile")) {
+        return false;
+    }
+    const EbType *counting = EbIsList(request) ? NULL : CountingType(request->base);
+    Profile profile = {.request = request,
+                       .table = table,
+                       .callee = EB_NONE,
+                       .walk = EbCallWalkCreate(request->base),
+                       .counterCount = counting ? counting->role.counterCount : 0};
+    const bool isGood =
+        profile.walk && Gather(&profile) && (EbIsList(request) || PutGroups(&profile));
+    if (EbIsList(request)) {
+        EbSortRows(table, "depth", false);
+        EbSortRows(table, "start", false);
+    }
+    for (size_t i = 0; i < profile.groups.count; i++) {
+        EbSamplesFree(engine, &profile.groups.items[i].durations);
+    }
+    EbFree(engine, profile.groups.items);
+    EbFree(engine, profile.counted.items);
+    EbMapFree(engine, &profile.groupByKey);
+    EbCallWalkDestroy(profile.walk);
+    return isGood;
+}
+
+const EbAnalysis ebProfile = {
+    .name = "profile",
+    .options = EB_OPTION(CALLERS) | EB_OPTION(TREE),
+    .needsTimer = true,
+    .columns = "function:text",
+    .listColumns = "function:text context:context start:time duration:duration self:duration "
+                   "depth:count unfinished:count",
+    .prepare = Prepare,
+    .run = Run,
+};
