@@ -1,11 +1,5 @@
 # Sourced by the C library when it is loaded, with ::eventbase::library set to this folder.
 
-apply {{} {
-    foreach name {text output database userevent} {
-        source -encoding utf-8 [file join $::eventbase::library $name.tcl]
-    }
-} ::}
-
 namespace eval ::eventbase {
     variable sourced {}
 }
@@ -27,6 +21,10 @@ proc ::eventbase::OnDemand {procedure script} {
     proc $procedure args "[list Need $script]\n[list tailcall ::eventbase::$procedure] {*}\$args"
 }
 
+eventbase::Need database userevent
+eventbase::OnDemand ReadText text
+eventbase::OnDemand WriteFile output
+eventbase::OnDemand OpenOutput output
 eventbase::OnDemand Check rules
 eventbase::OnDemand compare compare
 eventbase::OnDemand ExportPng viewer/png

@@ -3,6 +3,8 @@
  */
 #include "tcl/package.h"
 
+enum { MOST_PLAIN_BYTES = 1 << 20 };
+
 static EbDefinitionFile *
 ParseText(EbPackage *package, const char *name, Tcl_Obj *text)
 {
@@ -14,8 +16,33 @@ ParseText(EbPackage *package, const char *name, Tcl_Obj *text)
     return file;
 }
 
+/*
+ * Reads a small file that needs no decoding, as the built-in ones are. ReadText takes every other,
+ * and reports errors, but for these it would be a third of the time to load a small log.
+ */
+static bool
+ReadPlainFile(Tcl_Obj *path, Tcl_DString *text)
+{
+    Tcl_StatBuf *status = Tcl_AllocStatBuf();
+    const Tcl_WideUInt size = Tcl_FSStat(path, status) == 0 ? Tcl_GetSizeFromStat(status) : 0;
+    Tcl_Free((char *)status);
+    Tcl_Channel channel =
+        size > 0 && size < MOST_PLAIN_BYTES ? Tcl_FSOpenFileChannel(NULL, path, "r", 0) : NULL;
+    if (!channel) {
+        return false;
+    }
+    Tcl_DStringSetLength(text, (Tcl_Size)size);
+    char *bytes = Tcl_DStringValue(text);
+    bool isPlain = Tcl_ReadRaw(channel, bytes, (Tcl_Size)size) == (Tcl_Size)size;
+    Tcl_Close(NULL, channel);
+    for (size_t i = 0; isPlain && i < size; i++) {
+        isPlain = (bytes[i] >= ' ' && bytes[i] <= '~') || bytes[i] == '\n';
+    }
+    return isPlain;
+}
+
 static EbDefinitionFile *
-ParseFile(EbPackage *package, Tcl_Obj *path)
+DecodeAndParse(EbPackage *package, Tcl_Obj *path)
 {
     Tcl_Obj *text = EbCallLibrary(package, "::eventbase::ReadText", path);
     if (!text) {
@@ -23,6 +50,20 @@ ParseFile(EbPackage *package, Tcl_Obj *path)
     }
     EbDefinitionFile *file = ParseText(package, EbGetText(package, path), text);
     Tcl_DecrRefCount(text);
+    return file;
+}
+
+static EbDefinitionFile *
+ParseFile(EbPackage *package, Tcl_Obj *path)
+{
+    Tcl_DString text;
+    Tcl_DStringInit(&text);
+    EbDefinitionFile *file =
+        ReadPlainFile(path, &text)
+            ? EbParseDefinitions(&package->engine, EbGetText(package, path),
+                                 Tcl_DStringValue(&text), (size_t)Tcl_DStringLength(&text))
+            : DecodeAndParse(package, path);
+    Tcl_DStringFree(&text);
     if (file) {
         file->isOnDisk = true;
     }

@@ -1,6 +1,8 @@
 # What the command line knows of each analysis, beyond the columns that the engine describes. One
 # that is not listed here still works, and shows all its columns.
 
+::eventbase::cli::Use filter
+
 namespace eval ::eventbase::cli {
     # `main` is the columns that text shows. `plotted` is the measure whose distribution is drawn,
     # and `counted` the column that says how many there are.

@@ -1,5 +1,7 @@
 # eventbase dump: the events, written by the engine.
 
+::eventbase::cli::Use filter
+
 namespace eval ::eventbase::cli::dump {
     variable usage {
         operands LOG

@@ -1,5 +1,7 @@
 # eventbase export: the events, for other tools.
 
+::eventbase::cli::Use filter
+
 namespace eval ::eventbase::cli::export {
     variable usage {
         operands {FORMAT LOG OUT}

@@ -44,7 +44,7 @@ proc ::eventbase::cli::Facts {base} {
 proc ::eventbase::cli::Findings {base answers} {
     set jobs [Get $answers jobs]
     set inversions [Get $answers inversions]
-    concat [LossFindings $base] \
+    concat [expr {[dict get [$base info] complete] ? "" : [LossFindings $base]}] \
         [lmap row [lrange [Get $answers deadlocks] 0 2] {
             Finding [DeadlockSentence $row] {analyze deadlocks ""} isGrave 1 \
                 context [lindex [dict get $row contexts] 0] {*}[Span [dict get $row start] 0]
@@ -69,9 +69,6 @@ proc ::eventbase::cli::Span {start duration} {
 
 proc ::eventbase::cli::LossFindings {base} {
     set info [$base info]
-    if {[dict get $info complete]} {
-        return {}
-    }
     wvCoordsCreate ::eventbase::cli::last $base [lindex [$base interval] 1]
     for {set steps 0} {$steps < 20 && [last --]} {incr steps} {}
     set from [lindex [last *] 1]
@@ -142,17 +139,23 @@ proc ::eventbase::cli::InversionFindings {rows} {
 # that are late come before it.
 proc ::eventbase::cli::ResponseFindings {base jobs} {
     set worst [lindex [Ranked responseMax $jobs] 0]
-    set byUrgency [lsort -integer -index 0 [lmap row $jobs {
+    set suspects [lmap row $jobs {
+        if {[dict get $row jobs] < 10 || [dict get $row responseMax] <= [dict get $row periodP50]} {
+            continue
+        }
         list [$base.[dict get $row context] priority] $row
-    }]]
-    set late {}
-    foreach entry $byUrgency {
-        if {[llength $late] < 2 && [IsLate $base [lindex $entry 1]]} {
-            lappend late [lindex $entry 1]
+    }]
+    set findings {}
+    foreach suspect [lrange [lsort -integer -index 0 $suspects] 0 3] {
+        set row [lindex $suspect 1]
+        if {[llength $findings] < 2 && [IsPeriodic $base $row]} {
+            lappend findings [ResponseFinding $row [expr {$row eq $worst}] 1]
+            if {$row eq $worst} {
+                set worst ""
+            }
         }
     }
-    set findings [lmap row $late {ResponseFinding $row [expr {$row eq $worst}] 1}]
-    if {$worst ne "" && $worst ni $late} {
+    if {$worst ne ""} {
         lappend findings [ResponseFinding $worst 1 0]
     }
     return $findings
@@ -179,20 +182,16 @@ proc ::eventbase::cli::ResponseFinding {row isWorst isLate} {
 }
 
 # A task has a period only if, around its worst job, most of its releases keep to one.
-proc ::eventbase::cli::IsLate {base row} {
-    dict with row {}
-    if {$jobs < 10 || $responseMax <= $periodP50} {
-        return 0
-    }
-    set margin [expr {10 * [nanoseconds $periodP50]}]
-    set start [nanoseconds $responseMaxAt]
-    set nearby [$base analyze jobs -context [list $context] -list \
-        -from [Seconds [expr {max(0, $start - $margin)}]] \
-        -to [Seconds [expr {$start + [nanoseconds $responseMax] + $margin}]]]
+proc ::eventbase::cli::IsPeriodic {base row} {
+    set usual [dict get $row periodP50]
+    set start [dict get $row responseMaxAt]
+    set nearby [$base analyze jobs -context [list [dict get $row context]] -list \
+        -from [format %.9f [expr {max(0, $start - 8 * $usual)}]] \
+        -to [format %.9f [expr {$start + [dict get $row responseMax] + 8 * $usual}]]]
     set regular 0
     foreach job $nearby {
         set period [dict get $job period]
-        incr regular [expr {$period ne "" && abs($period - $periodP50) < 0.1 * $periodP50}]
+        incr regular [expr {$period ne "" && abs($period - $usual) < 0.1 * $usual}]
     }
     expr {$regular >= 6 && $regular >= 0.6 * [llength $nearby]}
 }

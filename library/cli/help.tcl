@@ -1,4 +1,21 @@
-# What --help prints.
+# What --help and --version print.
+
+proc ::eventbase::cli::AnswerWithoutSubcommand {word arguments} {
+    variable subcommands
+    if {$word eq "help" && [lindex $arguments 0] ni {"" help}} {
+        Dispatch [list [lindex $arguments 0] --help]
+    } elseif {$word in {--help -h help}} {
+        PrintOverview
+    } elseif {$word eq "--version"} {
+        puts "eventbase [package present eventbase]"
+    } elseif {$word eq ""} {
+        Mistake "expected a command, such as \"summary LOG\"; see \"eventbase --help\""
+    } elseif {[file isfile $word]} {
+        Mistake "expected a command before the file, as in: [CommandLine summary $word]"
+    } else {
+        Mistake "unknown command \"$word\": must be [Choices [dict keys $subcommands]]"
+    }
+}
 
 proc ::eventbase::cli::PrintOverview {} {
     variable subcommands

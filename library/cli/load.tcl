@@ -6,15 +6,16 @@ proc ::eventbase::cli::Load {options path {root ::eb}} {
     if {[dict exists $options --definitions]} {
         lappend arguments -definitions [dict get $options --definitions]
     }
-    if {[IsTerminal stderr]} {
-        lappend arguments -progress [list ::eventbase::cli::ShowProgress [clock milliseconds]]
-    }
     if {[dict exists $options --labels]} {
         Use labels
         set labels [ReadLabels [dict get $options --labels]]
     }
-    wvEventBaseLoad $path $root -quiet {*}$arguments
-    ClearProgress
+    if {[IsTerminal stderr]} {
+        Use progress
+        LoadWithProgress $path $root -quiet {*}$arguments
+    } else {
+        wvEventBaseLoad $path $root -quiet {*}$arguments
+    }
     foreach warning [dict get [$root info] warnings] {
         Warn "$path: $warning"
     }

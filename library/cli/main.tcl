@@ -32,15 +32,16 @@ proc ::eventbase::cli::main {arguments} {
     } on error {message details} {
         set status 2
         catch {flush stdout}
-        catch {
-            ClearProgress
-            if {[info exists ::env(EVENTBASE_TRACE)]} {
-                puts stderr [dict get $details -errorinfo]
-            }
-            puts stderr "eventbase: [Printable [string map {\n " "} $message]]"
-        }
+        catch {Complain $message $details}
     }
     exit $status
+}
+
+proc ::eventbase::cli::Complain {message details} {
+    if {[info exists ::env(EVENTBASE_TRACE)]} {
+        puts stderr [dict get $details -errorinfo]
+    }
+    puts stderr "eventbase: [Printable [string map {\n " "} $message]]"
 }
 
 # Sources files of this folder, once each.
@@ -55,19 +56,9 @@ proc ::eventbase::cli::Mistake {message} {
 proc ::eventbase::cli::Dispatch {arguments} {
     variable subcommands
     set arguments [lassign $arguments name]
-    if {$name eq "help" && [llength $arguments] > 0} {
-        set arguments [list {*}[lassign $arguments name] --help]
-    }
-    switch -- $name {
-        --help - -h - help {Use help; return [PrintOverview]}
-        --version          {return [puts "eventbase [package present eventbase]"]}
-        ""                 {Mistake "expected a command, such as \"summary LOG\"; see --help"}
-    }
     if {![dict exists $subcommands $name]} {
-        if {[file isfile $name]} {
-            Mistake "expected a command before the file, as in: [CommandLine summary $name]"
-        }
-        Mistake "unknown command \"$name\": must be [Choices [dict keys $subcommands]]"
+        Use help
+        return [AnswerWithoutSubcommand $name $arguments]
     }
     namespace eval $name {namespace path {::eventbase::cli ::eventbase}}
     Use $name

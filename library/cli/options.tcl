@@ -133,54 +133,12 @@ proc ::eventbase::cli::Names {options option} {
     return $names
 }
 
-# The filter of a query, from the groups `window` and `events`.
-proc ::eventbase::cli::Filter {options} {
-    set filter {}
-    dict for {option value} $options {
-        switch -- $option {
-            --from - --to - --object - --cpu {}
-            --context - --type - --class     {set value [Names $options $option]}
-            --where                          {set value [concat {*}[lmap test $value {Test $test}]]}
-            default                          continue
-        }
-        lappend filter [string range $option 1 end] $value
-    }
-    return $filter
-}
-
-proc ::eventbase::cli::ExportArguments {options} {
-    set arguments [Filter $options]
-    if {[Names $options --columns] ni {"" all}} {
-        lappend arguments -fields [Names $options --columns]
-    }
-    if {[dict exists $options --limit]} {
-        lappend arguments -limit [dict get $options --limit]
-    }
-    return $arguments
-}
-
-proc ::eventbase::cli::Test {text} {
-    if {[string is list $text] && [llength $text] > 0 && [llength $text] % 3 == 0} {
-        return $text
-    }
-    if {![regexp {^ *([^ =!<>&]+) *([=!<>]=|[<>&=]| glob ) *(.+)$} $text -> field op value]} {
-        Mistake "--where needs a field, a comparison and a value, such as 'priority < 100',\
-            but got \"$text\""
-    }
-    list $field [expr {$op eq "=" ? "==" : [string trim $op]}] [string trim $value]
-}
-
 proc ::eventbase::cli::ShellWord {word} {
-    set plain abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:,+@%-
-    if {$word ne "" && [string trim $word $plain] eq ""} {
+    if {[string is wordchar -strict [string map {- _ / _ . _ , _} $word]]} {
         return $word
     }
-    if {[Printable $word] eq $word} {
-        return '[string map {' '\\''} $word]'
-    }
-    # No control character may reach the terminal, so the shell has to make them.
-    binary scan [encoding convertto utf-8 $word] cu* bytes
-    return "\"\$(printf '[join [lmap byte $bytes {format \\%03o $byte}] {}]')\""
+    Use characters
+    QuoteForShell $word
 }
 
 proc ::eventbase::cli::ShellSpelling {engineOption} {

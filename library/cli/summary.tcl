@@ -20,9 +20,11 @@ proc ::eventbase::cli::summary::run {options log} {
     set base [Load $options $log]
     set answers [Answers $base [expr {$isText ? "cpu jobs inversions deadlocks" : "cpu"}]]
     lassign [Contexts $base $answers] kinds rows
-    ChosenColumns $options $kinds
     if {!$isText} {
         return [PrintTable $options $kinds $rows]
+    }
+    if {[dict exists $options --columns]} {
+        set kinds [ChosenColumns $options $kinds]
     }
     set logArguments [LogArguments $options $log]
     puts [Printable $log]
@@ -30,7 +32,7 @@ proc ::eventbase::cli::summary::run {options log} {
         puts [format "  %-8s %s" $label [Printable $text]]
     }
     if {[llength $rows] > 0} {
-        PrintContexts $options $kinds $rows $logArguments
+        PrintContexts $kinds $rows $logArguments
     }
     PrintFindings $base $answers $logArguments
 }
@@ -38,37 +40,32 @@ proc ::eventbase::cli::summary::run {options log} {
 # The kinds and rows of the table, the busiest first.
 proc ::eventbase::cli::summary::Contexts {base answers} {
     set kinds {context context kind text priority count events count}
+    set usage [GroupBy context [Get $answers cpu]]
     set rows [lmap name [$base names] {
+        set priority [$base.$name priority]
         set kind [$base.$name kind]
-        dict create context $name kind $kind events [$base.$name events] \
-            priority [expr {$kind eq "task" && [$base.$name priority] >= 0 ? [$base.$name priority] : ""}]
+        list {*}[lindex [Get $usage $name {{running 0 share 0}}] 0] context $name kind $kind \
+            events [$base.$name events] priority [expr {$kind eq "task" && $priority >= 0 ? $priority : ""}]
     }]
-    if {![dict exists $answers cpu] || [dict get [$base info] clock] ne "timer"} {
+    if {![dict exists $answers cpu] || [lindex [$base interval] 1] == 0} {
         return [list $kinds [Ranked events $rows]]
     }
-    set usage [GroupBy context [dict get $answers cpu]]
-    set rows [lmap row $rows {
-        dict merge {running 0 share 0} [lindex [Get $usage [dict get $row context]] 0] $row
-    }]
     list [list {*}$kinds running duration share percent] [Ranked running $rows]
 }
 
-proc ::eventbase::cli::summary::PrintContexts {options kinds rows logArguments} {
+proc ::eventbase::cli::summary::PrintContexts {kinds rows logArguments} {
     variable mostRows
     set isTimed [dict exists $kinds share]
     set more [expr {[llength $rows] - $mostRows}]
     if {$more > 1} {
         set rows [lrange $rows 0 $mostRows-1]
     }
-    set kinds [ChosenColumns $options $kinds]
     if {$isTimed} {
         puts "\nWho used the CPU (a share is of one CPU)"
         dict set kinds "" bar
-        set rows [lmap row $rows {
-            dict set row "" [Bar [expr {[dict get $row share] eq "" ? 0 : [dict get $row share] / 100.0}] 24]
-        }]
+        set rows [lmap row $rows {dict set row "" [Bar [expr {[dict get $row share] / 100.0}] 24]}]
     } else {
-        puts "\nWho logged the most"
+        puts "\nContexts"
     }
     PrintText $kinds $rows "  "
     if {$more > 1} {

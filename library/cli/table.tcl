@@ -49,13 +49,14 @@ proc ::eventbase::cli::PrintTable {options kinds rows {main all}} {
 # The kind `number` is for cells that are readable already, and are set to the right.
 proc ::eventbase::cli::PrintText {kinds rows {indent ""}} {
     variable numericKinds
-    set columns {}
-    dict for {name kind} $kinds {
+    set lines [lrepeat [expr {[llength $rows] + 1}] $indent]
+    foreach {name kind} $kinds {
         set cells [lmap row $rows {Printable [Readable $kind [dict get $row $name]]}]
-        lappend columns [Aligned [linsert $cells 0 $name] [expr {$kind in $numericKinds}]]
+        set cells [Aligned [linsert $cells 0 $name] [expr {$kind in $numericKinds}]]
+        set lines [lmap line $lines cell $cells {string cat $line $cell "  "}]
     }
-    for {set line 0} {$line <= [llength $rows]} {incr line} {
-        puts $indent[string trimright [join [lmap cells $columns {lindex $cells $line}] "  "]]
+    foreach line $lines {
+        puts [string trimright $line]
     }
 }
 

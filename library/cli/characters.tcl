@@ -1,0 +1,38 @@
+# Text that is not plain: what Printable, Width and ShellWord seldom need.
+
+proc ::eventbase::cli::EscapeControls {text byteFormat} {
+    set printable ""
+    foreach character [split $text ""] {
+        scan $character %c code
+        if {$code < 0x20 || ($code >= 0x7f && $code < 0xa0)} {
+            set character [format $byteFormat $code]
+        } elseif {($code >= 0x2028 && $code <= 0x202e) || ($code >= 0x2066 && $code <= 0x2069)
+                || $code in {1564 8206 8207}} {
+            set character [format {\u%04x} $code]
+        }
+        append printable $character
+    }
+    return $printable
+}
+
+proc ::eventbase::cli::CountCells {text} {
+    set width 0
+    foreach character [split $text ""] {
+        scan $character %c code
+        incr width [expr {
+            ($code >= 0x300 && $code < 0x370) || ($code >= 0x200b && $code <= 0x200d) ? 0 :
+            ($code >= 0x2e80 && $code < 0xa4d0) || ($code >= 0xac00 && $code < 0xd7a4)
+                || ($code >= 0xff00 && $code <= 0xff60) || $code >= 0x1f300 ? 2 : 1
+        }]
+    }
+    return $width
+}
+
+proc ::eventbase::cli::QuoteForShell {word} {
+    if {[Printable $word] eq $word} {
+        return '[string map {' '\\''} $word]'
+    }
+    # No control character may reach the terminal, so the shell has to make them.
+    binary scan [encoding convertto utf-8 $word] cu* bytes
+    return "\"\$(printf '[join [lmap byte $bytes {format \\%03o $byte}] {}]')\""
+}

@@ -1,0 +1,37 @@
+# From the options of the groups `window` and `events` to those of a query.
+
+proc ::eventbase::cli::Filter {options} {
+    set filter {}
+    dict for {option value} $options {
+        switch -- $option {
+            --from - --to - --object - --cpu {}
+            --context - --type - --class     {set value [Names $options $option]}
+            --where                          {set value [concat {*}[lmap test $value {Test $test}]]}
+            default                          continue
+        }
+        lappend filter [string range $option 1 end] $value
+    }
+    return $filter
+}
+
+proc ::eventbase::cli::ExportArguments {options} {
+    set arguments [Filter $options]
+    if {[Names $options --columns] ni {"" all}} {
+        lappend arguments -fields [Names $options --columns]
+    }
+    if {[dict exists $options --limit]} {
+        lappend arguments -limit [dict get $options --limit]
+    }
+    return $arguments
+}
+
+proc ::eventbase::cli::Test {text} {
+    if {[string is list $text] && [llength $text] > 0 && [llength $text] % 3 == 0} {
+        return $text
+    }
+    if {![regexp {^ *([^ =!<>&]+) *([=!<>]=|[<>&=]| glob ) *(.+)$} $text -> field op value]} {
+        Mistake "--where needs a field, a comparison and a value, such as 'priority < 100',\
+            but got \"$text\""
+    }
+    list $field [expr {$op eq "=" ? "==" : [string trim $op]}] [string trim $value]
+}
