@@ -3,12 +3,13 @@
  *
  * A task that starts again with no end between keeps its first start, which makes no job look
  * shorter than it was. Starts from a context that logs no ends, such as an interrupt, are claimed
- * first in, first out.
+ * first in, first out, by the tasks that log none of their own.
  */
 #include "analysis/jobs/jobs.h"
 #include "analysis/marks.h"
 
 typedef struct Task {
+    bool logsStarts;
     bool logsEnds;
     bool isInJob;
     EbRow startRow;
@@ -26,10 +27,12 @@ typedef struct Sweep {
 } Sweep;
 
 static bool
-NoteEnd(void *clientData, EbRow row, bool isEnd)
+NoteMark(void *clientData, EbRow row, bool isEnd)
 {
     Sweep *sweep = clientData;
-    sweep->tasks[EbContextAt(sweep->request->base, row)].logsEnds |= isEnd;
+    Task *task = &sweep->tasks[EbContextAt(sweep->request->base, row)];
+    task->logsStarts |= !isEnd;
+    task->logsEnds |= isEnd;
     return true;
 }
 
@@ -43,7 +46,12 @@ Report(const Sweep *sweep, uint32_t context, EbRow startRow, EbRow endRow)
     }
     EbJob job = EbJobReleasedAt(base, context, startRow);
     job.waker = job.waker == context ? EB_NONE : job.waker;
-    EbMeasureJob(base, &job, startRow > lastEndRow ? startRow : lastEndRow, endRow);
+    if (endRow == EB_NONE) {
+        job.outcome = EB_UNFINISHED;
+        job.end = EbBaseEnd(base);
+    } else {
+        EbMeasureJob(base, &job, startRow > lastEndRow ? startRow : lastEndRow, endRow);
+    }
     return sweep->visit(sweep->clientData, &job);
 }
 
@@ -61,7 +69,7 @@ Visit(void *clientData, EbRow row, bool isEnd)
     bool isGood = true;
     if (task->isInJob) {
         isGood = Report(sweep, context, task->startRow, row);
-    } else if (sweep->claimed < sweep->foreignStarts.count) {
+    } else if (!task->logsStarts && sweep->claimed < sweep->foreignStarts.count) {
         sweep->lastClaimant = context;
         isGood = Report(sweep, context, sweep->foreignStarts.items[sweep->claimed++], row);
     }
@@ -82,8 +90,12 @@ ReportUnfinished(const Sweep *sweep)
             return false;
         }
     }
-    return !areClaimed || sweep->claimed == sweep->foreignStarts.count ||
-           Report(sweep, sweep->lastClaimant, sweep->foreignStarts.items[sweep->claimed], EB_NONE);
+    for (size_t i = sweep->claimed; areClaimed && i < sweep->foreignStarts.count; i++) {
+        if (!Report(sweep, sweep->lastClaimant, sweep->foreignStarts.items[i], EB_NONE)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool
@@ -94,7 +106,7 @@ EbFindJobsByMarks(EbRequest *request, EbVisitJob *visit, void *clientData)
                    .lastClaimant = EB_NONE,
                    .visit = visit,
                    .clientData = clientData};
-    const bool isGood = sweep.tasks && EbVisitMarks(request, NoteEnd, &sweep) &&
+    const bool isGood = sweep.tasks && EbVisitMarks(request, NoteMark, &sweep) &&
                         EbVisitMarks(request, Visit, &sweep) && ReportUnfinished(&sweep);
     EbFree(request->base->engine, sweep.tasks);
     EbFree(request->base->engine, sweep.foreignStarts.items);
