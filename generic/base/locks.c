@@ -182,8 +182,10 @@ EbCloseLockBook(EbLockBook *book)
 {
     for (size_t i = 0; i < book->meaning->waits.count; i++) {
         EbWait *wait = &book->meaning->waits.items[i];
-        if (wait->holder != EB_NONE && wait->evidence == EB_NO_EVIDENCE && IsSignal(book, wait)) {
+        if (wait->holder != EB_NONE && wait->evidence != EB_INHERITED_FROM_WAITER &&
+            IsSignal(book, wait)) {
             wait->holder = EB_NONE;
+            wait->evidence = EB_NO_EVIDENCE;
         }
     }
     bool isDeadlock = false;
