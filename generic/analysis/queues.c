@@ -11,6 +11,7 @@ typedef struct Queue {
     uint64_t receives;
     uint64_t depth;
     uint64_t depthMax;
+    bool hasReachedWindow;
     EB_ARRAY(EbRow) returns; /* of the receives that have been woken, but have yet to run */
     EbSamples latencies;
 } Queue;
@@ -31,6 +32,15 @@ PassReturnsBefore(Queue *queue, EbRow row)
     }
     queue->depth -= queue->returns.count - kept;
     queue->returns.count = kept;
+}
+
+static void
+ReachWindow(const EbRequest *request, Queue *queue)
+{
+    const EbRow first = EbColumnsSeek(&request->base->columns, request->window.from);
+    PassReturnsBefore(queue, first > 0 ? first - 1 : 0);
+    queue->depthMax = queue->depth;
+    queue->hasReachedWindow = true;
 }
 
 /* A message is about a context if it is from or to it. */
@@ -84,6 +94,9 @@ Visit(void *clientData, const EbDelivery *delivery)
     }
     const EbTime time = EbTimeAt(request->base, delivery->row);
     const bool isWanted = EbIsWanted(request, delivery->context, time);
+    if (!queue->hasReachedWindow && time >= request->window.from) {
+        ReachWindow(request, queue);
+    }
     PassReturnsBefore(queue, delivery->row);
     queue->sends += delivery->step == EB_SEND_CALLED && isWanted;
     queue->receives += delivery->step == EB_RECEIVE_CALLED && isWanted;
