@@ -6,7 +6,7 @@ tcltest::configure {*}$argv
 namespace import tcltest::test tcltest::testConstraint
 
 apply {{folder} {
-    foreach name {built scratch check random inspect shared sim wvr} {
+    foreach name {answer built scratch check random inspect shared sim story wvr} {
         source -encoding utf-8 [file join $folder $name.tcl]
     }
 }} [file dirname [file normalize [info script]]]

@@ -5,6 +5,11 @@
 #include "truth.h"
 
 typedef struct {
+    uint64_t start;
+    uint64_t end;
+} Stretch;
+
+typedef struct {
     const Kernel *kernel;
     const Wait *wait;
     const Context *holder;
@@ -12,6 +17,7 @@ typedef struct {
     uint32_t holderPriority;
     const Wait **lastIntrudedOn; /* by context, so that each is listed once for a wait */
     ARRAY(const Context *) intruders;
+    ARRAY(Stretch) intrusions;
 } Search;
 
 static bool
@@ -95,11 +101,14 @@ findIntrudersIn(Search *search, const Spans *runs, Moment from, Moment to)
     for (size_t i = runIndexAt(runs, from); i < runs->count && runs->items[i].start < to; i++) {
         const Span *run = &runs->items[i];
         const Context *task = run->context;
-        if (task->kind == KIND_TASK && run->priority > search->waiterPriority &&
-            run->priority < search->holderPriority &&
-            search->lastIntrudedOn[task->serial] != search->wait &&
-            timeOf(search->kernel, later(run->start, from)) <
-                timeOf(search->kernel, earlier(run->end, to))) {
+        const Stretch stretch = {timeOf(search->kernel, later(run->start, from)),
+                                 timeOf(search->kernel, earlier(run->end, to))};
+        if (task->kind != KIND_TASK || run->priority <= search->waiterPriority ||
+            run->priority >= search->holderPriority || stretch.start >= stretch.end) {
+            continue;
+        }
+        APPEND(search->intrusions, stretch);
+        if (search->lastIntrudedOn[task->serial] != search->wait) {
             search->lastIntrudedOn[task->serial] = search->wait;
             APPEND(search->intruders, task);
         }
@@ -112,7 +121,7 @@ findIntruders(Search *search)
     const Wait *wait = search->wait;
     const StateChange *changes = search->holder->states.items;
     const size_t count = search->holder->states.count;
-    search->intruders.count = 0;
+    search->intruders.count = search->intrusions.count = 0;
     for (size_t i = stateIndexAt(search->holder, wait->start);
          i < count && changes[i].at < wait->end; i++) {
         const bool ready = changes[i].state == 0;
@@ -124,8 +133,36 @@ findIntruders(Search *search)
     }
 }
 
+static int
+compareStarts(const void *leftItem, const void *rightItem)
+{
+    const Stretch *left = leftItem;
+    const Stretch *right = rightItem;
+    return (left->start > right->start) - (left->start < right->start);
+}
+
+/* Intruders may run side by side, on several CPUs. */
+static uint64_t
+intrusionOf(Search *search)
+{
+    Stretch *stretches = search->intrusions.items;
+    if (search->intrusions.count > 0) {
+        qsort(stretches, search->intrusions.count, sizeof *stretches, compareStarts);
+    }
+    uint64_t total = 0;
+    uint64_t reached = 0;
+    for (size_t i = 0; i < search->intrusions.count; i++) {
+        if (stretches[i].end > reached) {
+            total +=
+                stretches[i].end - (stretches[i].start > reached ? stretches[i].start : reached);
+            reached = stretches[i].end;
+        }
+    }
+    return total;
+}
+
 static void
-printInversion(const Truth *truth, const Search *search, const char *evidence)
+printInversion(const Truth *truth, Search *search, const char *evidence)
 {
     const Wait *wait = search->wait;
     beginRow(truth);
@@ -137,6 +174,7 @@ printInversion(const Truth *truth, const Search *search, const char *evidence)
                 timeOf(truth->kernel, wait->end) - timeOf(truth->kernel, wait->start));
     printNumber(truth, "finished", wait->ending != STILL_WAITING);
     printWord(truth, "evidence", evidence);
+    printNumber(truth, "intrusion", intrusionOf(search));
     fputs(" intruders {", truth->file);
     for (size_t i = 0; i < search->intruders.count; i++) {
         fprintf(truth->file, "%s%s", i > 0 ? " " : "", search->intruders.items[i]->name);
@@ -175,5 +213,6 @@ printInversions(const Truth *truth)
         examine(truth, &search, &kernel->history.waits.items[i]);
     }
     free(search.intruders.items);
+    free(search.intrusions.items);
     free(search.lastIntrudedOn);
 }

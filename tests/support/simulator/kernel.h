@@ -63,6 +63,7 @@ struct Context {
     size_t wait;     /* these three are indexes into the history */
     size_t outgoing; /* the message for which it awaits room */
     size_t incoming; /* the message with which its receive will return */
+    Object *incomingFrom;
 
     /* As far as the log has told: it lags behind the above, most of all at the lowest level. */
     struct {
@@ -98,6 +99,7 @@ struct Object {
     struct {
         uint32_t capacity;
         uint32_t depthMax;
+        uint32_t handedOver; /* to receivers that have yet to run */
         uint32_t oldest;
         uint64_t sends;
         uint64_t receives;
@@ -208,6 +210,7 @@ void semaphoreRelease(Kernel *kernel, Object *semaphore);
 Object *queueCreate(Kernel *kernel, uint32_t capacity);
 void queueSend(Kernel *kernel, Object *queue, uint32_t timeout);
 void queueReceive(Kernel *kernel, Object *queue, uint32_t timeout);
+void queueFinishReceive(Kernel *kernel, Context *task);
 
 /* partitions.c */
 Object *partitionCreate(Kernel *kernel, uint32_t blocksInUse);

@@ -23,13 +23,19 @@ timeoutField(const Kernel *kernel, uint32_t timeout)
 }
 
 static void
+noteDepth(Object *queue)
+{
+    if (queue->count + queue->queue.handedOver > queue->queue.depthMax) {
+        queue->queue.depthMax = queue->count + queue->queue.handedOver;
+    }
+}
+
+static void
 put(Object *queue, size_t message)
 {
     queue->queue.ring[(queue->queue.oldest + queue->count) % MAX_QUEUE_DEPTH] = message;
     queue->count++;
-    if (queue->count > queue->queue.depthMax) {
-        queue->queue.depthMax = queue->count;
-    }
+    noteDepth(queue);
 }
 
 static size_t
@@ -61,6 +67,9 @@ queueSend(Kernel *kernel, Object *queue, uint32_t timeout)
         schedulerPend(kernel, queue, timeout);
     } else {
         receiver->incoming = message;
+        receiver->incomingFrom = queue;
+        queue->queue.handedOver++;
+        noteDepth(queue);
         schedulerWake(kernel, receiver, EVENT_WINDPENDQGET, ENDED_BY_OBJECT);
     }
     schedulerLeaveKernel(kernel);
@@ -85,5 +94,15 @@ queueReceive(Kernel *kernel, Object *queue, uint32_t timeout)
         logEvent(kernel, EVENT_OBJ_MSGRECEIVE, FIELDS(queue->id));
         schedulerWake(kernel, sender, EVENT_WINDPENDQGET, ENDED_BY_OBJECT);
         schedulerLeaveKernel(kernel);
+    }
+}
+
+void
+queueFinishReceive(Kernel *kernel, Context *task)
+{
+    if (task->incomingFrom != NULL) {
+        noteReceipt(kernel, task->incoming, task);
+        task->incomingFrom->queue.handedOver--;
+        task->incomingFrom = NULL;
     }
 }

@@ -152,8 +152,7 @@ dispatch(Kernel *kernel)
     logDispatch(kernel, next);
     cpu->task = next;
     schedulerMakeCurrent(kernel, next);
-    noteReceipt(kernel, next->incoming, next);
-    next->incoming = NONE;
+    queueFinishReceive(kernel, next);
 }
 
 static bool
