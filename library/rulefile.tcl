@@ -32,8 +32,8 @@ proc ::eventbase::rules::AtLine {line script} {
     }
 }
 
-# Returns a dict for each rule: line text analysis options isList pattern column op limit, with
-# the kinds of the analysis's columns, and the kind of this one.
+# Returns a dict for each rule: line text analysis options isList pattern column op limit notes,
+# with the kinds of the analysis's columns, and the kind of this one.
 proc ::eventbase::rules::Parse {base text} {
     variable lookalikes
     variable mostLineLength
@@ -69,8 +69,18 @@ proc ::eventbase::rules::ParseRule {base text} {
     dict set rule op [expr {$op eq "=" ? "==" : $op}]
     set rule [ResolveColumn $base $rule]
     dict set rule limit [ParseLimit $rule $limit]
-    dict set rule isUnitAssumed [expr {[dict get $rule kind] in {duration time}
-        && [regexp {^0*[1-9][0-9]*$} $limit]}]
+    if {[dict get $rule kind] in {duration time}} {
+        NoteBareTime rule limit $limit
+    }
+    return $rule
+}
+
+# Whoever writes 15 may well mean 15ms, and the rule would then always pass.
+proc ::eventbase::rules::NoteBareTime {ruleVar what typed} {
+    upvar 1 $ruleVar rule
+    if {[regexp {^0*[1-9][0-9]*(\.[0-9]*)?$} $typed]} {
+        dict lappend rule notes "the $what has no unit, so it is in seconds"
+    }
 }
 
 # As in a Tcl list, but with single quotes too, and with backslashes left for the glob.
@@ -91,7 +101,7 @@ proc ::eventbase::rules::Words {text} {
 proc ::eventbase::rules::ParseHead {words} {
     variable timeUnits
     set words [lassign $words analysis]
-    set rule [dict create analysis [string tolower $analysis] options {} isList 0]
+    set rule [dict create analysis [string tolower $analysis] options {} isList 0 notes {}]
     set operands {}
     while {[llength $words] > 0} {
         set words [lassign $words word]
@@ -110,6 +120,9 @@ proc ::eventbase::rules::ParseHead {words} {
                 if {[dict exists $timeUnits [string tolower [lindex $words 0]]]} {
                     append value [lindex $words 0]
                     set words [lrange $words 1 end]
+                }
+                if {$option eq "-deadline"} {
+                    NoteBareTime rule deadline $value
                 }
                 set value [Seconds [ParseTime $value]]
             }

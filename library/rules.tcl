@@ -11,7 +11,7 @@ proc ::eventbase::Check {base args} {
     }
     if {[llength $texts] != 1} {
         throw {TCL WRONGARGS} \
-            "wrong # args: should be \"[namespace tail $base] check text ?-allowIncomplete?\""
+            "wrong # args: should be \"[namespace tail $base] check rules ?-allowIncomplete?\""
     }
     lmap verdict [rules::Verdicts $base [lindex $texts 0] [expr {[llength $args] > 1}]] {
         dict remove $verdict line kind
@@ -25,10 +25,7 @@ proc ::eventbase::rules::Verdicts {base text isIncompleteAllowed} {
     set verdicts {}
     foreach rule [Parse $base $text] {
         foreach verdict [AtLine [dict get $rule line] {Judge $base $rule answers}] {
-            if {[dict get $rule isUnitAssumed]} {
-                AddNote verdict "the limit has no unit, so it is in seconds"
-            }
-            AddNote verdict [Caveat $base [dict get $rule analysis]]
+            AddNote verdict {*}[dict get $rule notes] [Caveat $base [dict get $rule analysis]]
             if {$isRefused} {
                 dict set verdict passed 0
                 AddNote verdict "the log is not complete (-allowIncomplete accepts that)"
@@ -44,9 +41,9 @@ proc ::eventbase::rules::Verdict {rule context value passed {at ""} {note ""}} {
         note $note line [dict get $rule line] kind [dict get $rule kind]
 }
 
-proc ::eventbase::rules::AddNote {verdictVar note} {
+proc ::eventbase::rules::AddNote {verdictVar args} {
     upvar 1 $verdictVar verdict
-    set notes [list [dict get $verdict note] $note]
+    set notes [list [dict get $verdict note] {*}$args]
     dict set verdict note [join [lsearch -all -inline -not -exact $notes ""] "; "]
 }
 
@@ -77,8 +74,7 @@ proc ::eventbase::rules::Judge {base rule answersVar} {
         return [Untestable $rule $message]
     }
     set key [KeyColumn $rule]
-    set isByContext [expr {$key in {context contexts}}]
-    set names [expr {$isByContext ? [$base names] : [dict keys [GroupBy $key $totals]]}]
+    set names [if {$key in {context contexts}} {$base names} else {dict keys [GroupBy $key $totals]}]
     if {[lsearch -glob $names $pattern] < 0} {
         set similar [lsearch -inline -glob -nocase $names $pattern]
         return [Untestable $rule "\"$pattern\" matches no $key[expr {
@@ -113,7 +109,7 @@ proc ::eventbase::rules::Matching {rule rows} {
     set pattern [dict get $rule pattern]
     set isList [expr {[dict get $rule kinds $key] eq "list"}]
     lmap row $rows {
-        set names [expr {$isList ? [dict get $row $key] : [list [dict get $row $key]]}]
+        set names [if {$isList} {dict get $row $key} else {list [dict get $row $key]}]
         if {[lsearch -glob $names $pattern] < 0} continue
         set row
     }

@@ -84,6 +84,9 @@ proc ::eventbase::cli::MainColumns {name kinds rows} {
 # The engine's options for those of the groups `window` and `analysis`.
 proc ::eventbase::cli::AnalysisOptions {options} {
     set converted [Filter $options]
+    if {[string is digit -strict [Get $options --deadline]]} {
+        Warn "the deadline has no unit, so it is in seconds" note
+    }
     dict for {option value} $options {
         switch -- $option {
             --deadline - --released-by - --key - --order - --buckets {}
@@ -112,6 +115,6 @@ proc ::eventbase::cli::WithShellSpelling {script} {
         foreach option $::eventbase::analysisOptions {
             regsub -all "(^|\[ \"\])$option\\M" $message \\1[ShellSpelling $option] message
         }
-        return -options $details $message
+        return -options $details [string map {"-describe, " ""} $message]
     }
 }

@@ -35,6 +35,9 @@ proc ::eventbase::cli::analyze::run {options name log} {
     set base [Load $options $log]
     set kinds [Analyze $base $name {*}$request {*}$list -describe]
     ChosenColumns $options $kinds
+    if {[nanoseconds [Get $request -from 0]] > [nanoseconds [lindex [$base interval] 1]]} {
+        Mistake "--from is after the end of the log, at [lindex [$base interval] 1]"
+    }
     set rows [Analyze $base $name {*}$request {*}$list]
     if {!$isText || $list ne "" || [dict exists $options --columns]} {
         PrintTable $options $kinds $rows

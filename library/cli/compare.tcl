@@ -29,7 +29,7 @@ proc ::eventbase::cli::compare::run {options before after {analysis ""}} {
     if {$analysis eq "" && [dict size [dict remove $request -from -to -context]] > 0} {
         Mistake "name the analysis that the options are for, as in: compare BEFORE AFTER jobs"
     }
-    set bases [list [Load $options $before ::before] [Load $options $after ::after]]
+    set bases [list [Load $options $before ::ebBefore] [Load $options $after ::ebAfter]]
     set changes [WithShellSpelling {
         ::eventbase::comparison::Changes {*}$bases [string tolower $analysis] $request
     }]
@@ -77,7 +77,8 @@ proc ::eventbase::cli::compare::ReadableChange {kind before after change} {
     if {$kind eq "percent"} {
         set text [format "%+.2f points" $change]
     }
-    list change $text relative [expr {$before == 0 ? "" : [format %+.1f%% [expr {100.0 * $change / $before}]]}]
+    list change $text \
+        relative [expr {$before == 0 ? "" : [format %+.1f%% [expr {100.0 * $change / $before}]]}]
 }
 
 proc ::eventbase::cli::compare::WarnOfDifferences {bases analysis request paths} {

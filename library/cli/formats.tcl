@@ -1,17 +1,16 @@
 # Rows as CSV and JSON, for table.tcl.
 
 proc ::eventbase::cli::PrintCsv {kinds rows} {
-    variable numericKinds
     set isTerminal [IsTerminal stdout]
     chan configure stdout -encoding utf-8
     puts [join [dict keys $kinds] ,]
     foreach row $rows {
         puts [join [lmap {name kind} $kinds {
             set cell [dict get $row $name]
-            if {$kind ni $numericKinds} {
-                set cell [CsvText [expr {$isTerminal ? [Printable $cell] : [string cat $cell]}]]
+            if {$isTerminal} {
+                set cell [Printable $cell]
             }
-            set cell
+            if {[IsNumber $kind $cell]} {set cell} else {CsvText $cell}
         }] ,]
     }
 }
@@ -42,21 +41,22 @@ proc ::eventbase::cli::PrintJson {kinds rows} {
 
 # An object is a string, as it may be a label, and many readers round an id above 2^53.
 proc ::eventbase::cli::JsonValue {kind value} {
-    variable numericKinds
     if {$kind eq "list"} {
         return "\[[join [lmap element $value {JsonText $element}] ,]\]"
     } elseif {$value eq ""} {
         return null
     } elseif {$kind eq "boolean"} {
         return [expr {$value ? "true" : "false"}]
-    } elseif {$kind in $numericKinds || ($kind eq "value" && [IsNumber $value])} {
+    } elseif {[IsNumber $kind $value]} {
         return $value
     }
     JsonText $value
 }
 
-proc ::eventbase::cli::IsNumber {text} {
-    regexp {^-?(0|[1-9][0-9]*)(\.[0-9]+)?$} $text
+proc ::eventbase::cli::IsNumber {kind value} {
+    variable numericKinds
+    expr {$kind in $numericKinds
+        || ($kind eq "value" && [regexp {^-?(0|[1-9][0-9]*)(\.[0-9]+)?(e[-+][0-9]+)?$} $value])}
 }
 
 proc ::eventbase::cli::JsonText {text} {

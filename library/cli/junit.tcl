@@ -31,7 +31,7 @@ proc ::eventbase::cli::JunitCase {verdict} {
     dict with verdict {}
     set parts {}
     if {$value ne ""} {
-        lappend parts "$context has [Exact $kind $value][expr {$at eq "" ? "" : " at $at"}]"
+        lappend parts "the value is [Exact $kind $value][expr {$at eq "" ? "" : " at $at"}]"
     }
     if {$note ne ""} {
         lappend parts $note

@@ -27,7 +27,8 @@ proc ::eventbase::cli::ReadLabels {path} {
 
 # Takes the line also as a spreadsheet saves it, or as id = name.
 proc ::eventbase::cli::ParseLabel {line} {
-    set pattern {^"?(0[xX][[:xdigit:]]+|[0-9]+)"?(?:\s*[,;:=]\s*|\s+)(.*[^\s,;])[\s,;]*$}
+    set separator {(?:\s*[,;]\s*|\s*[:=]\s+|[:=]|\s+)}
+    set pattern [string cat {^"?(0[xX][[:xdigit:]]+|[0-9]+)"?} $separator {(.*[^\s,;])[\s,;]*$}]
     if {![regexp $pattern $line -> id name]} {
         Mistake "expected an id and a name, such as \"0x3ffdde4 frameReady\", but got\
             \"[string range $line 0 79]\""

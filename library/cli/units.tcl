@@ -14,13 +14,15 @@ proc ::eventbase::cli::Readable {kind value} {
     }
 }
 
-# The same with no rounding, for where a value stands beside a limit.
+# The same with all the digits that matter, for where a value stands beside a limit.
 proc ::eventbase::cli::Exact {kind value} {
     variable hasUnicode
     if {$value eq "" || $kind ni {duration percent bytes} || $value == 0} {
         return [Readable $kind $value]
-    } elseif {$kind ne "duration"} {
-        return [TrimZeros $value][dict get {percent % bytes " B"} $kind]
+    } elseif {$kind eq "percent"} {
+        return [TrimZeros [format %.4f $value]]%
+    } elseif {$kind eq "bytes"} {
+        return "$value B"
     }
     set nanoseconds [nanoseconds $value]
     foreach {unit digits} [list s 9 ms 6 [expr {$hasUnicode ? "µs" : "us"}] 3 ns 0] {

@@ -1,0 +1,110 @@
+# Runs the eventbase command, and reads what it writes with Python's parsers.
+
+namespace eval cli {
+    variable sample [built::sourcePath library demos sample.wvr]
+    # What would be markup, a formula or a command somewhere. As a label, it names tControl's mutex.
+    variable hostile "=1+2,\"q\" 'a' <b>&amp;</script> \x1b\[2J\x07 \\n \$x \[exit\] \{ \u202e\u00e9"
+    variable escaped [string map {\x1b {\x1b} \x07 {\x07} \u202e {\u202e}} $hostile]
+    tcltest::testConstraint python [expr {[auto_execok python3] ne ""}]
+    set ::env(LC_ALL) C.UTF-8
+}
+
+proc cli::run {args} {
+    built::run [built::path eventbase] {*}$args
+}
+
+# The standard output of a command that must succeed.
+proc cli::output {args} {
+    set result [run {*}$args]
+    if {[dict get $result status] != 0} {
+        error "eventbase $args: $result"
+    }
+    dict get $result stdout
+}
+
+# The one line of a command that must be refused.
+proc cli::mistake {args} {
+    set result [run {*}$args]
+    dict with result {}
+    check::equal [list $status $stdout] {2 {}} "status and output of $args"
+    check::that {[regexp {^eventbase: ([^\n]*)\n$} $stderr -> message]} "one line in $stderr"
+    scratch::relative $message
+}
+
+# Runs a line of shell, in which $eventbase is the command.
+proc cli::shell {line} {
+    built::run env eventbase=[built::path eventbase] sh [scratch::writeText line.sh $line]
+}
+
+# The lines that match a pattern, with single spaces.
+proc cli::lines {pattern text} {
+    lsearch -all -inline [lmap line [split $text \n] {regsub -all { +} [string trim $line] " "}] \
+        $pattern
+}
+
+# Evaluates a Python expression of `text`, and returns its lists, dicts and strings as Tcl's.
+proc cli::python {expression text} {
+    set result [built::run python3 [built::sourcePath tests support readback.py] $expression \
+        [scratch::writeText readback $text]]
+    check::equal [dict get $result stderr] "" "Python's complaint"
+    dict get $result stdout
+}
+
+proc cli::csv {text} {
+    Rows [python {list(csv.DictReader(io.StringIO(text, newline=""), strict=True))} $text]
+}
+
+proc cli::json {text} {
+    Rows [python {json.loads(text)} $text]
+}
+
+# Quoted as Tcl would, so that rows compare as strings.
+proc cli::Rows {rows} {
+    lmap row $rows {dict create {*}$row}
+}
+
+# A list for each element, in order: its tag, attributes and text.
+proc cli::xml {text} {
+    python {[[e.tag, e.attrib, e.text or ""] for e in xml.fromstring(text.encode()).iter()]} $text
+}
+
+proc cli::readFile {path} {
+    encoding convertfrom utf-8 [scratch::read $path]
+}
+
+# Returns what a terminal gets from a command, and is given to type.
+proc cli::onTerminal {typed args} {
+    python {on_terminal(text.split("\0"))} [join [list $typed {*}$args] \0]
+}
+
+proc cli::hasNoControls {text} {
+    check::that {![regexp {[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e]} $text]} "controls in $text"
+}
+
+# The sample's mutex, the one object of its inversions.
+proc cli::sampleMutex {} {
+    variable sample
+    wvEventBaseLoad $sample ::cli::base
+    set object [dict get [lindex [base analyze inversions] 0] object]
+    base destroy
+    return $object
+}
+
+proc cli::hostileLabels {} {
+    variable hostile
+    scratch::writeText labels.txt "[sampleMutex] $hostile\n"
+}
+
+# A log whose board, comment and task name are hostile.
+proc cli::hostileLog {} {
+    variable hostile
+    set bytes [encoding convertto utf-8 $hostile]
+    scratch::write hostile.wvr [wvr::build -board $bytes {
+        comment $bytes
+        task 1 $bytes 100
+        task 2 @SUM+1 50
+        at 10; user 1 $bytes
+        at 20; dispatch 2 50
+        at 30; user 2
+    }]
+}
