@@ -168,6 +168,10 @@ EbValueKey(const EbValue *value)
     if (value->kind == EB_VALUE_EMPTY) {
         return EbHashBytes("", 0);
     }
+    /* These share their bits with unsigned numbers that they do not equal. */
+    if (value->kind == EB_VALUE_REAL || (value->kind == EB_VALUE_SIGNED && value->integer < 0)) {
+        return EbHashBytes(&value->natural, sizeof value->natural) + value->kind;
+    }
     return 1U << value->kind & EB_NUMBER_KINDS ? value->natural
                                                : EbHashBytes(value->bytes, value->length);
 }
