@@ -51,16 +51,36 @@ ReadNumber(const EbField *field, const char *text)
     return value;
 }
 
+/* Whether -type or -class would take the text, though no type has just that text in the field. */
 static bool
-CheckName(const EbCondition *condition)
+IsOnlyPattern(const EbCondition *condition, EbVocabulary vocabulary)
+{
+    const EbBase *base = condition->field.base;
+    bool matches = false;
+    for (size_t i = 0; i < base->types.count; i++) {
+        const EbValue value = EbFieldOfType(&condition->field, base->types.items[i]);
+        if (strcmp((const char *)value.bytes, condition->text) == 0) {
+            return false;
+        }
+        matches |= EbTypeHas(base->types.items[i], vocabulary, condition->text);
+    }
+    return matches;
+}
+
+static bool
+CheckName(const EbCondition *condition, const char *field)
 {
     const EbBase *base = condition->field.base;
     const EbFieldKind kind = condition->field.kind;
     if (kind == EB_FIELD_CONTEXT) {
         return EbContextsFind(&base->contexts, condition->text) != EB_NONE;
     }
-    return EbBaseKnows(base, kind == EB_FIELD_CLASS ? EB_CLASS_NAMES : EB_TYPE_NAMES,
-                       condition->text);
+    const EbVocabulary vocabulary = kind == EB_FIELD_CLASS ? EB_CLASS_NAMES : EB_TYPE_NAMES;
+    return EbBaseKnows(base, vocabulary, condition->text) &&
+           (!IsOnlyPattern(condition, vocabulary) ||
+            EB_FAIL(base->engine, EB_ERROR_VALUE, "operand", NULL,
+                    "no event's %s is exactly \"%.200s\": give it to %s instead", field,
+                    condition->text, kind == EB_FIELD_CLASS ? "-class" : "-type"));
 }
 
 /* A typo must not look like an honest lack of matches. */
@@ -74,7 +94,7 @@ CheckOperand(const EbCondition *condition, const char *field)
         return true;
     }
     if (isEquality && !condition->field.parameters && kinds == EB_KIND(TEXT)) {
-        return CheckName(condition);
+        return CheckName(condition, field);
     }
     const bool isGood = orders == 0 ? EbIsInteger(&condition->number) && kinds != EB_KIND(TEXT)
                                     : condition->number.kind != EB_VALUE_EMPTY || kinds == 0 ||
