@@ -171,6 +171,9 @@ EndLine(const Writer *writer)
     }
     if (writer->syntax >= JSON) {
         EbAppendChar(text, '}');
+    } else if (writer->syntax == CSV && writer->columnCount == 1 &&
+               (text->length == 0 || text->bytes[text->length - 1] == '\n')) {
+        EbAppendString(text, "\"\""); /* parsers skip a blank line */
     }
     if (writer->syntax != JSON) {
         EbAppendChar(text, '\n');
