@@ -19,9 +19,11 @@ proc ::eventbase::OpenOutput {path} {
     if {$path eq "-"} {
         return [list stdout $path]
     }
-    # A device or a pipe cannot be replaced, and a link has to be followed.
-    if {[file exists $path] && ![file isfile $path] || [regexp {^/(dev|proc)/(std|fd|self)} $path]} {
-        set output [list [open $path a] $path]
+    # A device or a pipe cannot be replaced, and a link has to be followed. `open` would run a name
+    # that starts with a bar.
+    if {[file exists $path] && ![file isfile $path]
+            || [regexp {^/(dev|proc)/(std|fd|self)} $path]} {
+        set output [list [open [regsub {^\|} $path ./&] a] $path]
     } else {
         set target [file dirname [file normalize [file join $path -]]]
         set draft [file join [file dirname $target] .eventbase-[pid]-[clock microseconds]]
