@@ -14,14 +14,18 @@ namespace eval story {
     namespace path ::wvr::records
 }
 
-proc story::load {script args} {
-    inspect::load [wvr::build {
+proc story::load {script} {
+    inspect::load [bytes $script]
+}
+
+proc story::bytes {script} {
+    wvr::build {
         dict for {name id} $::story::ids {
             task $id $name [expr {10 * $id}]
         }
         run tA
         apply [list {} $script ::story]
-    }] {*}$args
+    }
 }
 
 proc story::Id {task} {
