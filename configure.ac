@@ -39,6 +39,7 @@ AS_IF([test -z "$TCLSH"], [AC_MSG_ERROR([no tclsh$TCL_VERSION: name it with TCLS
 AC_CHECK_HEADER([zlib.h], [], [AC_MSG_ERROR([no zlib.h, which Tcl uses too: install zlib1g-dev])])
 AC_SEARCH_LIBS([inflate], [z], [], [AC_MSG_ERROR([no zlib: install zlib1g-dev])])
 AC_SEARCH_LIBS([dladdr], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([atan2], [m])
 AC_CHECK_PROGS([DTPLITE], [dtplite])
 

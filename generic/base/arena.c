@@ -3,14 +3,8 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/platform.h"
 
-enum {
-    FIRST_REGION = 4 << 10,
-    LARGEST_REGION = 64 << 20,
-    REGION_GROWTH = 4,
-    PREFAULT_STEP = 256 << 10
-};
+enum { FIRST_REGION = 4 << 10, LARGEST_REGION = 64 << 20, REGION_GROWTH = 4 };
 
 typedef struct EbRegion {
     struct EbRegion *older;
@@ -36,7 +30,7 @@ AddRegion(EbArena *arena, size_t needed)
     region->size = size;
     arena->newest = region;
     arena->used = 0;
-    arena->faulted = 0;
+    EbPrefaultStop(&arena->prefaulter);
     return true;
 }
 
@@ -50,10 +44,7 @@ EbArenaAllocate(EbArena *arena, size_t size)
     uint8_t *bytes = (uint8_t *)arena->newest->bytes;
     void *block = bytes + arena->used;
     arena->used += size;
-    while (arena->faulted < arena->used && arena->faulted + PREFAULT_STEP <= arena->newest->size) {
-        EbPrefault(bytes + arena->faulted, PREFAULT_STEP);
-        arena->faulted += PREFAULT_STEP;
-    }
+    EbPrefaultAhead(&arena->prefaulter, bytes + arena->used, bytes + arena->newest->size);
     return block;
 }
 
@@ -78,6 +69,7 @@ EbArenaString(EbArena *arena, const char *text, size_t length)
 void
 EbArenaFree(EbArena *arena)
 {
+    EbPrefaultStop(&arena->prefaulter);
     while (arena->newest) {
         EbRegion *region = arena->newest;
         arena->newest = region->older;

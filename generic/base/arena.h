@@ -6,13 +6,14 @@
 #define EB_ARENA_H
 
 #include "base/engine.h"
+#include "base/platform.h"
 
 /* All zeros but for the engine is an empty arena. */
 typedef struct EbArena {
     EbEngine *engine;
     struct EbRegion *newest;
     size_t used;
-    size_t faulted;
+    EbPrefaulter prefaulter;
 } EbArena;
 
 /* Aligned for any integer or pointer. */

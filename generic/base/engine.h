@@ -19,6 +19,13 @@
 #define EB_RARELY(condition) (condition)
 #endif
 
+/* Marks a function whose loops gain from wider vectors, to be compiled for those as well. */
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
+#define EB_VECTORIZED __attribute__((target_clones("avx2", "default")))
+#else
+#define EB_VECTORIZED
+#endif
+
 #define EB_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* No row, context, type or object. */

@@ -50,6 +50,19 @@ EbIsNews(const EbInterpreter *interpreter, uint32_t context, uint32_t state)
     return (former ^ state) & ~(uint32_t)(EB_LOCKED | EB_INHERITED);
 }
 
+/* The same, but deals with the commonest news itself: being interrupted, and going on. */
+static inline bool
+EbTakeState(EbInterpreter *interpreter, uint32_t context, uint32_t state)
+{
+    EbCourse *course = &interpreter->courses[context];
+    const uint32_t changes = (course->state ^ state) & ~(uint32_t)(EB_LOCKED | EB_INHERITED);
+    if (changes & (course->unresumed == EB_NONE ? ~(uint32_t)EB_RUNNING : ~0U)) {
+        return true;
+    }
+    course->state = state;
+    return false;
+}
+
 bool EbReportState(EbInterpreter *interpreter, EbRow row, uint32_t context, uint32_t state,
                    const EbCause *cause);
 

@@ -14,7 +14,7 @@ Prepare(EbArena *arena, size_t count, uint64_t origin, unsigned width, EbPacked 
     return distances;
 }
 
-bool
+EB_VECTORIZED bool
 EbPack64(EbArena *arena, const uint64_t *restrict values, size_t count, uint64_t origin,
          EbPacked *packed)
 {
@@ -37,7 +37,7 @@ EbPack64(EbArena *arena, const uint64_t *restrict values, size_t count, uint64_t
     return true;
 }
 
-bool
+EB_VECTORIZED bool
 EbPack32(EbArena *arena, const uint32_t *restrict values, size_t count, uint32_t origin,
          EbPacked *packed)
 {
@@ -82,15 +82,12 @@ EbPack32(EbArena *arena, const uint32_t *restrict values, size_t count, uint32_t
         }                                                                           \
     }
 
-void
-EbUnpack64(const EbPacked *packed, size_t first, size_t count, uint64_t *restrict values)
-{
-    UNPACK(uint64_t)
-}
+EB_VECTORIZED void
+EbUnpack64(const EbPacked *packed, size_t first, size_t count,
+           uint64_t *restrict values){UNPACK(uint64_t)}
 
-void
-EbUnpack32(const EbPacked *packed, size_t first, size_t count,
-           uint32_t *restrict values){UNPACK(uint32_t)}
+EB_VECTORIZED void EbUnpack32(const EbPacked *packed, size_t first, size_t count,
+                              uint32_t *restrict values){UNPACK(uint32_t)}
 
 size_t EbPackedSeek(const EbPacked *packed, size_t count, uint64_t value)
 {

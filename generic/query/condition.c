@@ -191,26 +191,39 @@ EbConditionHolds(EbCondition *condition, const EbValue *value)
     return condition->passingOrders & (order < 0 ? LESS : order > 0 ? GREATER : EQUAL);
 }
 
+/* The usual tests need no call, and no guess about who passes. */
+static inline bool
+NaturalPasses(uint64_t number, unsigned orders, uint64_t operand)
+{
+    return orders ? orders & OrderOfNaturals(number, operand) : number & operand;
+}
+
 size_t
 EbConditionSift(EbCondition *condition, EbRow *rows, size_t count)
 {
+    const EbValue *number = &condition->number;
+    const bool isPlain = !condition->isGlob && !IsNegative(number) &&
+                         (number->kind == EB_VALUE_UNSIGNED || number->kind == EB_VALUE_TIME);
+    const unsigned orders = condition->passingOrders;
+    const uint64_t operand = number->natural;
+    size_t kept = 0;
+    EbColumn column;
+    if (isPlain && EbFieldIsColumn(&condition->field, &column)) {
+        uint64_t cells[EB_BLOCK_ROWS];
+        EbColumnsGather(&condition->field.base->columns, column, rows, count, cells);
+        for (size_t i = 0; i < count; i++) {
+            rows[kept] = rows[i];
+            kept += NaturalPasses(cells[i], orders, operand);
+        }
+        return kept;
+    }
     EbValue values[EB_BLOCK_ROWS];
     EbFieldGather(&condition->field, rows, count, values);
-
-    /* The usual case is worth a loop with no call and no guess about who passes. */
-    const bool isPlain = !condition->isGlob && condition->number.kind == EB_VALUE_UNSIGNED;
-    const unsigned orders = condition->passingOrders;
-    const uint64_t operand = condition->number.natural;
-    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        const EbValue *value = &values[i];
         rows[kept] = rows[i];
-        if (isPlain && (value->kind == EB_VALUE_UNSIGNED || value->kind == EB_VALUE_BITS)) {
-            kept += (orders ? orders & OrderOfNaturals(value->natural, operand)
-                            : value->natural & operand) != 0;
-        } else {
-            kept += EbConditionHolds(condition, value);
-        }
+        kept += isPlain && values[i].kind == EB_VALUE_UNSIGNED
+                    ? NaturalPasses(values[i].natural, orders, operand)
+                    : EbConditionHolds(condition, &values[i]);
     }
     return kept;
 }

@@ -76,6 +76,13 @@ ColumnOf(EbFieldKind kind)
     }
 }
 
+bool
+EbFieldIsColumn(const EbField *field, EbColumn *column)
+{
+    *column = ColumnOf(field->kind);
+    return field->kind >= EB_FIELD_TIME && field->kind <= EB_FIELD_STATE;
+}
+
 static EbValueKind
 NumberKindOf(EbFieldKind kind)
 {

@@ -42,6 +42,9 @@ EbIsOfType(const EbField *field)
 /* Of a field that follows from the type. */
 EbValue EbFieldOfType(const EbField *field, const EbType *type);
 
+/* Says whether the field is a column's number as it is, and which column's. */
+bool EbFieldIsColumn(const EbField *field, EbColumn *column);
+
 EbValue EbFieldAt(const EbField *field, EbRow row);
 
 /* The same for up to a block of rows, which ascend. */

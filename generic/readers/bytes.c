@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/platform.h"
-
 enum { FIRST_SEGMENT = 64 << 10, LARGEST_GUESS = 64 << 20 };
 
 /* A byte more than is expected leaves room for the read that finds the end of the file. */
@@ -36,6 +34,7 @@ AddSegment(EbBytes *bytes)
     }
     bytes->segments.items[bytes->segments.count++] =
         (EbSegment){start, (size_t)size - EB_BYTES_SLACK, offset};
+    EbPrefaultStop(&bytes->prefaulter);
     bytes->unread = start;
     bytes->end = start + carried;
     return true;
@@ -60,9 +59,7 @@ EbBytesReserve(EbBytes *bytes, size_t *size)
     if (*size > Room(bytes)) {
         *size = Room(bytes);
     }
-    if (*size >= FIRST_SEGMENT) {
-        EbPrefault(bytes->end, *size);
-    }
+    EbPrefaultAhead(&bytes->prefaulter, bytes->end, bytes->end + Room(bytes));
     return bytes->end;
 }
 
@@ -97,6 +94,7 @@ EbCheckLogSize(EbEngine *engine, const char *file, uint64_t size)
 void
 EbBytesFree(EbBytes *bytes)
 {
+    EbPrefaultStop(&bytes->prefaulter);
     for (size_t i = 0; i < bytes->segments.count; i++) {
         EbFree(bytes->engine, bytes->segments.items[i].start);
     }

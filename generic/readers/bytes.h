@@ -6,6 +6,7 @@
 #define EB_BYTES_H
 
 #include "base/memory.h"
+#include "base/platform.h"
 
 #define EB_MAX_LOG_BYTES (UINT64_C(16) << 30)
 
@@ -25,6 +26,7 @@ typedef struct EbBytes {
     const uint8_t *unread; /* the reader advances this */
     uint8_t *end;
     uint64_t expectedSize; /* a hint, or 0 */
+    EbPrefaulter prefaulter;
 } EbBytes;
 
 /* Room for at most `*size` more bytes. Lowers `*size`, but not to 0, if less is at hand. */

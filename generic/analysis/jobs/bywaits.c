@@ -6,7 +6,8 @@
 #include "base/objects.h"
 
 typedef struct Task {
-    uint32_t state; /* its running and wait bits */
+    uint32_t heededBits; /* none, for a context whose jobs are not wanted */
+    uint32_t state;      /* of those */
     uint32_t nextWait;
     const EbWait *waits[EB_WAIT_KINDS]; /* the latest of each kind */
     bool isInJob;
@@ -95,9 +96,9 @@ SweepRows(Sweep *sweep, const EbScan *scan)
     EbScanColumn(scan, EB_COLUMN_CONTEXT, contexts);
     EbScanColumn(scan, EB_COLUMN_STATE, states);
     for (size_t i = 0; i < scan->count; i++) {
-        const uint32_t state = (uint32_t)states[i] & ~(uint32_t)(EB_LOCKED | EB_INHERITED);
-        if (state != sweep->tasks[contexts[i]].state &&
-            !Change(sweep, (uint32_t)contexts[i], scan->rows[i], state)) {
+        const Task *task = &sweep->tasks[contexts[i]];
+        const uint32_t state = (uint32_t)states[i] & task->heededBits;
+        if (state != task->state && !Change(sweep, (uint32_t)contexts[i], scan->rows[i], state)) {
             return false;
         }
     }
@@ -124,10 +125,11 @@ EbFindJobsByWaits(EbRequest *request, EbVisitJob *visit, void *clientData)
     EbBase *base = request->base;
     Sweep sweep = {request, EbForEachContext(request, sizeof(Task)), visit, clientData};
     EbFilter ofTasks = EbFilterOf(base);
-    ofTasks.contexts = EbForEachContext(request, sizeof(bool));
-    bool isGood = sweep.tasks && ofTasks.contexts && CheckObjects(request);
+    bool isGood = sweep.tasks && EbFilterContextSet(&ofTasks, request->window.contexts) &&
+                  CheckObjects(request);
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
-        ofTasks.contexts[i] = EbIsWantedTask(request, i);
+        sweep.tasks[i].heededBits =
+            EbIsWantedTask(request, i) ? ~(uint32_t)(EB_LOCKED | EB_INHERITED) : 0;
         sweep.tasks[i].nextWait = request->meaning->contexts.items[i].firstWait;
     }
     EbScan scan = {0};

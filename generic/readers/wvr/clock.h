@@ -1,6 +1,6 @@
 /*
  * Turns the stamps of a counter that keeps restarting into nanoseconds from the first. It is all
- * inline, so that the decoding loop can keep its state in registers.
+ * inline, for the decoding loop.
  */
 #ifndef EB_WVR_CLOCK_H
 #define EB_WVR_CLOCK_H
@@ -74,6 +74,26 @@ EbWvrClockAdvance(EbWvrClock *clock, uint32_t stamp, bool startsTick)
         EbWvrClockMoveEpoch(clock);
     }
     return true;
+}
+
+/*
+ * Up to this stamp, one that is no lower than the last and starts no tick needs nothing but
+ * EbWvrClockMove. It is -1 if the next one needs EbWvrClockAdvance in any case.
+ */
+static inline int64_t
+EbWvrClockEasyUpTo(const EbWvrClock *clock)
+{
+    const uint64_t longestStep = (clock->wholeNs + 1) << 32;
+    const bool isEasy = clock->isStarted && clock->periodStart + clock->stamp == clock->count &&
+                        clock->epoch < INT64_MAX - longestStep;
+    return isEasy ? UINT32_MAX - clock->periodStart : -1;
+}
+
+static inline void
+EbWvrClockMove(EbWvrClock *clock, uint32_t stamp)
+{
+    clock->stamp = stamp;
+    clock->count = clock->periodStart + stamp;
 }
 
 /* Call it after a tick's own stamp. */

@@ -194,7 +194,8 @@ InterpretRows(Pass *pass, const EbRows *rows)
                 return false;
             }
         }
-        if (EbIsNews(pass->interpreter, context, rows->state[i]) && !ReportState(pass, rows, i)) {
+        if (EbTakeState(pass->interpreter, context, rows->state[i]) &&
+            !ReportState(pass, rows, i)) {
             return false;
         }
     }

@@ -182,32 +182,32 @@ IsTickAfter(const uint8_t *next, const uint8_t *end, uint32_t stamp, bool isBigE
            EbLoad32(next + ID_SIZE, isBigEndian) >= stamp;
 }
 
-/* Takes the stamp of the record from `start` to `next`. */
-static inline EbWvrStop
-TakeStamp(EbWvrCutter *cutter, EbWvrClock *clock, EbWvrShape *shape, const uint8_t *start,
-          const uint8_t *next, bool isBigEndian)
+/* The slow way to the time of the stamped record from `start` to `next`. */
+static EbWvrStop
+TakeStamp(EbWvrCutter *cutter, EbWvrShape *shape, const uint8_t *start, const uint8_t *next)
 {
+    EbWvrClock *clock = &cutter->clock;
+    const bool isBigEndian = cutter->source->target.isBigEndian;
     const uint32_t stamp = EbLoad32(start + ID_SIZE, isBigEndian);
-    const unsigned flags = shape->flags;
-    bool startsTick = flags & WVR_IS_TICK;
-    if (flags & WVR_IS_ENTRY && clock->awaitsRestart) {
+    bool startsTick = shape->flags & WVR_IS_TICK;
+    if (shape->flags & WVR_IS_ENTRY && clock->awaitsRestart) {
         const uint8_t *end = cutter->source->bytes.end;
         if (end - next < HEAD_SIZE && !cutter->isAtEnd) {
             return WVR_NEEDS_MORE;
         }
         startsTick = IsTickAfter(next, end, stamp, isBigEndian);
     }
-    if (EB_RARELY(!clock->isStarted)) {
+    if (!clock->isStarted) {
         EbWvrClockStart(clock, stamp);
     }
     if (!EbWvrClockAdvance(clock, stamp, startsTick)) {
         shape->flags |= WVR_WAS_HELD;
         cutter->heldCount++;
     }
-    if (flags & WVR_IS_TICK) {
+    if (shape->flags & WVR_IS_TICK) {
         EbWvrClockTick(clock);
     }
-    return WVR_GO_ON;
+    return EbWvrClockTime(clock) > INT64_MAX ? WVR_LATE_TIME : WVR_GO_ON;
 }
 
 static inline EbWvrStop
@@ -219,7 +219,9 @@ CutBatch(EbWvrCutter *cutter, bool isBigEndian)
     EbWvrRecord *untimed = cutter->batch.items;
     EbWvrRecord *record = untimed + cutter->batch.count;
     const EbWvrRecord *const full = record + BATCH_RECORDS;
-    EbWvrClock clock = cutter->clock;
+    EbWvrClock *clock = &cutter->clock;
+    const unsigned hardFlags = clock->restartsAtTick ? WVR_IS_TICK | WVR_IS_ENTRY : 0;
+    int64_t easyUpTo = EbWvrClockEasyUpTo(clock);
     EbWvrStop stop = WVR_GO_ON;
 
     for (size_t size; record < full; record++, at += size) {
@@ -233,24 +235,28 @@ CutBatch(EbWvrCutter *cutter, bool isBigEndian)
             }
             size = measured;
         }
-        record->shape = *shape;
-        if (!(shape->flags & WVR_IS_STAMPED)) {
-            record->fields = at + ID_SIZE;
+        const unsigned flags = shape->flags;
+        memcpy(&record->shape, shape, sizeof *shape);
+        record->fields = at + (flags & WVR_IS_STAMPED ? HEAD_SIZE : ID_SIZE);
+        if (!(flags & WVR_IS_STAMPED)) {
             continue;
         }
-        record->fields = at + HEAD_SIZE;
-        stop = TakeStamp(cutter, &clock, &record->shape, at, at + size, isBigEndian);
-        const uint64_t time = EbWvrClockTime(&clock);
-        if (EB_RARELY(stop != WVR_GO_ON || time > INT64_MAX)) {
-            stop = stop == WVR_GO_ON ? WVR_LATE_TIME : stop;
-            break;
+        const uint32_t stamp = EbLoad32(at + ID_SIZE, isBigEndian);
+        if (EB_RARELY(flags & hardFlags || stamp < clock->stamp || stamp > easyUpTo)) {
+            stop = TakeStamp(cutter, &record->shape, at, at + size);
+            if (stop != WVR_GO_ON) {
+                break;
+            }
+            easyUpTo = EbWvrClockEasyUpTo(clock);
+        } else {
+            EbWvrClockMove(clock, stamp);
         }
         /* A record with no stamp takes the time of the next one that has one. */
-        do {
-            untimed->time = (EbTime)time;
-        } while (untimed++ != record);
+        const EbTime time = (EbTime)EbWvrClockTime(clock);
+        for (record->time = time; untimed++ != record;) {
+            untimed[-1].time = time;
+        }
     }
-    cutter->clock = clock;
     cutter->source->bytes.unread = at;
     cutter->batch.count = (size_t)(record - cutter->batch.items);
     cutter->timed = (size_t)(untimed - cutter->batch.items);
