@@ -72,10 +72,12 @@ static bool
 WarnOfZeros(EbWvrCutter *cutter, const uint8_t *start, size_t zeros)
 {
     cutter->hasWarnedOfZeros = true;
+    cutter->base->info.isComplete = false;
+    cutter->base->info.damageOffset = EbBytesOffset(&cutter->source->bytes, start);
     return EbBaseWarn(cutter->base,
                       "%zu zeros at byte %" PRIu64 " are read as empty records; events may be "
                       "missing there",
-                      zeros, EbBytesOffset(&cutter->source->bytes, start));
+                      zeros, cutter->base->info.damageOffset);
 }
 
 /* The slow way to a record's size, for a new id, a size that varies, or the end of the bytes. */
