@@ -69,6 +69,7 @@ StartWait(EbInterpreter *interpreter, EbRow row, uint32_t context, EbWaitKind ki
     wait->ending = EB_ENDED_OTHERWISE;
     wait->evidence = EB_NO_EVIDENCE;
     wait->isWhole = cause->isLogged;
+    wait->isInDeadlock = false;
 
     *(course->lastWait == EB_NONE ? &meaning->contexts.items[context].firstWait
                                   : &meaning->waits.items[course->lastWait].next) = number;

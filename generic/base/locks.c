@@ -193,9 +193,12 @@ EbCloseLockBook(EbLockBook *book)
         if (i == 0 || book->cycles.items[i - 1] == EB_NONE) {
             isDeadlock = IsDeadlock(book, &book->cycles.items[i]);
         }
-        if (isDeadlock &&
-            !EB_PUSH(book->engine, &book->meaning->deadlocks, book->cycles.items[i])) {
+        const uint32_t wait = book->cycles.items[i];
+        if (isDeadlock && !EB_PUSH(book->engine, &book->meaning->deadlocks, wait)) {
             return false;
+        }
+        if (isDeadlock && wait != EB_NONE) {
+            book->meaning->waits.items[wait].isInDeadlock = true;
         }
     }
     return true;

@@ -41,6 +41,7 @@ typedef struct EbWait {
     uint8_t ending;
     uint8_t evidence;
     bool isWhole; /* its start is in the log */
+    bool isInDeadlock;
 } EbWait;
 
 static inline bool

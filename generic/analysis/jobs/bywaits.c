@@ -26,7 +26,9 @@ static bool
 EndsJobs(const EbRequest *request, const EbWait *wait)
 {
     if (!(request->given & EB_OPTION(WAITS_ON))) {
-        return wait->evidence == EB_NO_EVIDENCE;
+        /* Without the gives, what seems to be a deadlock may rest on a lock's former holder. */
+        return wait->evidence == EB_NO_EVIDENCE &&
+               !(wait->isInDeadlock && request->base->info.level == EB_LEVEL_OBJECTS);
     }
     return request->waitsOn.kinds[wait->kind] ||
            (EbHasObject(wait) && EbMapGet(&request->waitsOn.objects, wait->object) != EB_NONE);
