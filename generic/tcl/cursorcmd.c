@@ -192,6 +192,11 @@ CursorCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const obj
     (void)interp;
     const Command *command = clientData;
     const EbCall call = EbCallOf(command->dependent.handle, EB_NONE, clientData, objc, objv);
+    /* A step costs so little that looking it up in the table would show. */
+    if (objc == 2 && objv[1]->bytes && objv[1]->length == 2 &&
+        memcmp(objv[1]->bytes, "++", 2) == 0) {
+        return Next(&call);
+    }
     return EbDispatch(subcommands, &call);
 }
 
