@@ -32,8 +32,8 @@ proc ::eventbase::JobAdvice {base options jobs {inversions unknown}} {
 proc ::eventbase::OverrunAdvice {row} {
     dict with row {}
     dict create context $context option -releasedBy value $object text \
-        "$context has [Plural $overruns overrun]: its next work from $object was there before it\
-        could wait, so jobs that ran back to back count as one"
+        "$context has [Plural $overruns overrun] on $object (its next work was there before it\
+        could wait), so jobs that ran back to back count as one"
 }
 
 proc ::eventbase::InversionAdvice {task inversions waits} {

@@ -51,7 +51,8 @@ proc ::eventbase::rules::Parse {base text} {
         }
     }
     if {[llength $rules] == 0} {
-        throw {EVENTBASE RULE 0} "there are no rules; one looks like: jobs tMain responseMax <= 15ms"
+        throw {EVENTBASE RULE 0} \
+            "there are no rules; one looks like: jobs tMain responseMax <= 15ms"
     }
     return $rules
 }
@@ -146,9 +147,10 @@ proc ::eventbase::rules::ResolveColumn {base rule} {
     set kinds [$base analyze {*}[Request $rule] -describe]
     set testable [dict replace $kinds rows count]
     set typed [dict get $rule column]
-    set column [lsearch -inline -exact -nocase [dict keys $testable] [string map {_ "" - ""} $typed]]
+    set letters [string tolower [string map {_ "" - ""} $typed]]
+    set column [lsearch -inline -exact -nocase [dict keys $testable] $letters]
     if {$column eq ""} {
-        if {[dict get $rule analysis] eq "jobs" && [string tolower $typed] in {misses firstmissat}} {
+        if {[dict get $rule analysis] eq "jobs" && $letters in {misses firstmissat}} {
             Reject "\"$typed\" needs a deadline, as in: jobs -deadline 10ms tMain misses == 0"
         }
         set similar [lsearch -all -inline -nocase [dict keys $testable] [string range $typed 0 3]*]
@@ -193,11 +195,10 @@ proc ::eventbase::rules::Integer {text} {
 
 proc ::eventbase::rules::ParseTime {text} {
     variable timeUnits
-    if {[regexp {^([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*(\S*)$} $text -> digits power unit]} {
-        # The capital of the micro sign is a Greek letter, which lowers to the other mu.
+    if {[regexp {^([0-9.]*[0-9]\.?(?:[eE][-+]?[0-9]+)?)\s*([^\s\d]*)$} $text -> number unit]} {
         set unit [string tolower $unit]
         if {[dict exists $timeUnits $unit]} {
-            return [nanoseconds $digits$power[dict get $timeUnits $unit]]
+            return [nanoseconds $number[dict get $timeUnits $unit]]
         }
     }
     Reject "expected a time such as 15ms, 2.5us or 0.015 (seconds), but got \"$text\""

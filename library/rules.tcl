@@ -74,7 +74,7 @@ proc ::eventbase::rules::Judge {base rule answersVar} {
         return [Untestable $rule $message]
     }
     set key [KeyColumn $rule]
-    set names [if {$key in {context contexts}} {$base names} else {dict keys [GroupBy $key $totals]}]
+    set names [if {[string match context* $key]} {$base names} {dict keys [GroupBy $key $totals]}]
     if {[lsearch -glob $names $pattern] < 0} {
         set similar [lsearch -inline -glob -nocase $names $pattern]
         return [Untestable $rule "\"$pattern\" matches no $key[expr {

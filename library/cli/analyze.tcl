@@ -38,10 +38,11 @@ proc ::eventbase::cli::analyze::run {options name log} {
     if {[nanoseconds [Get $request -from 0]] > [nanoseconds [lindex [$base interval] 1]]} {
         Mistake "--from is after the end of the log, at [lindex [$base interval] 1]"
     }
-    set rows [Analyze $base $name {*}$request {*}$list]
     if {!$isText || $list ne "" || [dict exists $options --columns]} {
+        set rows [Analyze $base $name {*}$request {*}$list]
         PrintTable $options $kinds $rows
     } else {
+        set rows [Analyze $base $name {*}[dict remove $request -buckets]]
         PrintAnswer $base $name $request $kinds $rows
     }
     if {[set caveat [Caveat $base $name]] ne ""} {
@@ -58,7 +59,7 @@ proc ::eventbase::cli::analyze::PrintAnswer {base name request kinds rows} {
         puts [expr {$name in {inversions deadlocks} ? "No $name were found."
             : "The log shows nothing for $name to measure."}]
     } elseif {[dict exists $request -buckets]} {
-        PrintStrips $rows
+        PrintStrips $base $request $rows
     } else {
         if {$name eq "explain"} {
             PrintWindow $request [lindex $rows 0]
@@ -67,7 +68,7 @@ proc ::eventbase::cli::analyze::PrintAnswer {base name request kinds rows} {
         switch -- $name {
             cpu {
                 puts ""
-                PrintStrips [$base analyze cpu {*}$request -buckets 60]
+                PrintStrips $base [dict replace $request -buckets 60] $rows
             }
             inversions {PrintSentences [InversionSentences $rows]}
             deadlocks  {PrintSentences [lmap row $rows {DeadlockSentence $row}]}
@@ -127,11 +128,14 @@ proc ::eventbase::cli::analyze::PrintHistogram {bins} {
     }
 }
 
-proc ::eventbase::cli::analyze::PrintStrips {rows} {
-    set series [LoadSeries $rows]
-    if {[dict size $series] == 0} return
+proc ::eventbase::cli::analyze::PrintStrips {base request totals} {
+    set busy [BusyContexts $totals]
+    if {[llength $busy] == 0} {
+        return [puts "Nothing ran."]
+    }
+    set rows [Analyze $base cpu {*}[dict replace $request -context [lrange $busy 0 11]]]
+    set shown [LoadSeries $rows]
     set levels [expr {$::eventbase::cli::hasUnicode ? "▁▂▃▄▅▆▇█" : ".:-=+*%#"}]
-    set shown [lrange $series 0 23]
     puts "Load from [dict get [lindex $rows 0] start] to [dict get [lindex $rows end] end] s\
         ([string index $levels 0] up to an eighth of a CPU, [string index $levels end] all of it)"
     foreach name [Aligned [dict keys $shown] 0] shares [dict values $shown] {
@@ -140,7 +144,7 @@ proc ::eventbase::cli::analyze::PrintStrips {rows} {
         }]
         puts "  $name |[join $strip ""]| peak [Readable percent [tcl::mathfunc::max {*}$shares]]"
     }
-    if {[set more [expr {[dict size $series] - [dict size $shown]}]] > 0} {
+    if {[set more [expr {[llength $busy] - [dict size $shown]}]] > 0} {
         puts "  and $more more, which --context shows"
     }
 }
@@ -152,11 +156,16 @@ proc ::eventbase::cli::analyze::PrintAdvice {base name request jobs logArguments
         if {$name eq "explain" && [dict exists $request -from] && [dict exists $request -to]} return
         set jobs [$base analyze jobs {*}$request]
     }
-    foreach advice [JobAdvice $base $request $jobs] {
+    set doubts [JobAdvice $base $request $jobs]
+    foreach advice [lrange $doubts 0 4] {
         dict with advice {}
         set better [dict remove [dict replace $request -context [list $context]] -waitsOn]
         Warn "$text. Try:" note
         puts stderr "  [CommandLine analyze $name {*}$logArguments \
             {*}[OptionWords [dict replace $better $option $value]]]"
+    }
+    if {[llength $doubts] > 5} {
+        set others [dict keys [GroupBy context [lrange $doubts 5 end]]]
+        Warn "the jobs of [Choices $others and] may mislead too; --context says why" note
     }
 }

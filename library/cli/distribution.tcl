@@ -72,10 +72,20 @@ proc ::eventbase::cli::RoundStep {number} {
     }
 }
 
+# From rows of `cpu`, the contexts that ran, the busiest first.
+proc ::eventbase::cli::BusyContexts {rows} {
+    lmap row [Ranked running $rows] {
+        if {[dict get $row running] == 0} break
+        dict get $row context
+    }
+}
+
 # From rows of `cpu -buckets`, a dict from each context that ran to its shares, the busiest first.
 proc ::eventbase::cli::LoadSeries {rows} {
     set series [lmap {context group} [GroupBy context $rows] {
-        set shares [lmap row $group {expr {[dict get $row share] eq "" ? 0 : [dict get $row share]}}]
+        set shares [lmap row $group {
+            expr {[dict get $row share] eq "" ? 0 : [dict get $row share]}
+        }]
         set total [tcl::mathop::+ {*}$shares]
         if {$total == 0} continue
         list $context $shares $total

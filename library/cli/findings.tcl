@@ -18,9 +18,11 @@ proc ::eventbase::cli::Facts {base} {
     set info [$base info]
     dict with info {}
     set kinds [GroupBy kind [lmap name [$base names] {list kind [$base.$name kind]}]]
-    set length [expr {$clock eq "timer" ? " over [Readable duration [lindex [$base interval] 1]]" : ""}]
+    set end [lindex [$base interval] 1]
+    set length [expr {$clock eq "timer" ? " over [Readable duration $end]" : ""}]
+    set target [list $os $board [Plural $cpus CPU]]
     set facts [list \
-        Target [join [lsearch -all -inline -not -exact [list $os $board [Plural $cpus CPU]] ""] ", "] \
+        Target [join [lsearch -all -inline -not -exact $target ""] ", "] \
         Events "[Plural $events event]$length, in [Plural [llength [Get $kinds task]] task] and\
             [Plural [llength [Get $kinds interrupt]] interrupt]" \
         Logged [Get {
@@ -203,8 +205,8 @@ proc ::eventbase::cli::UnfinishedFindings {jobs} {
         return {}
     }
     dict with row {}
-    list [Finding "Unfinished: a job of $context is [Readable duration $unfinished] old when the log\
-        ends, longer than any that finished." [list analyze explain "" --context $context]]
+    list [Finding "Unfinished: a job of $context is [Readable duration $unfinished] old when the\
+        log ends, longer than any that finished." [list analyze explain "" --context $context]]
 }
 
 # Of the tasks with the most overruns, and the one with the longest inferred inversion.
@@ -213,7 +215,7 @@ proc ::eventbase::cli::AdviceFindings {base jobs inversions} {
     Need advice
     lmap advice [JobAdvice $base {} [lrange [Ranked overruns $jobs] 0 1] [lindex $inferred 1]] {
         dict with advice {}
-        Finding "[expr {$option eq "-releasedBy" ? "Overruns" : "Split jobs"}]: $text." \
+        Finding "[expr {$option eq "-releasedBy" ? "Merged" : "Split"}] jobs: $text." \
             [list analyze jobs "" --context $context {*}[OptionWords [list $option $value]]]
     }
 }

@@ -65,7 +65,8 @@ proc ::eventbase::cli::plots::Load {base series length} {
             set rise [expr {$share > 0 ? max(1, min($share, 100) / 100.0 * ($band - 6)) : 0}]
             append outline [format "V%.1fh%.2f" [expr {$floor - $rise}] $step]
         }
-        lappend parts [Label [expr {$left - 8}] [expr {$floor - 8}] end [string range $context 0 21]] \
+        lappend parts \
+            [Label [expr {$left - 8}] [expr {$floor - 8}] end [string range $context 0 21]] \
             [Box band $left [expr {$floor - $band + 6}] $width [expr {$band - 6}]] \
             [Element path [list class [expr {[$base.$context kind] eq "idle" ? "idle" : "mark"}] \
                 d ${outline}V${floor}Z]]
@@ -89,7 +90,8 @@ proc ::eventbase::cli::plots::OverTime {occurrences measure length} {
     }]
     foreach occurrence [list {*}$occurrences $worst] {
         set x [expr {$left + round(1e9 * $width * [dict get $occurrence start] / max($length, 1))}]
-        set y [expr {$top + $height - round(1e9 * $height * [dict get $occurrence $measure] / $most)}]
+        set rise [expr {round(1e9 * $height * [dict get $occurrence $measure] / $most)}]
+        set y [expr {$top + $height - $rise}]
         set dots([list [expr {$x / 2}] [expr {$y / 2}]]) "M$x ${y}h0"
     }
     Svg [expr {$left + $width + 24}] [expr {$top + $height + 22}] "Each $measure over time" \
@@ -117,7 +119,8 @@ proc ::eventbase::cli::plots::Histogram {bins} {
         }
         if {$count > 0} {
             set rise [expr {max(1.5, ($height - 4.0) * $count / $most)}]
-            lappend parts [Box mark [expr {$x + 1}] [expr {$floor - $rise}] [expr {$step - 2}] $rise \
+            lappend parts \
+                [Box mark [expr {$x + 1}] [expr {$floor - $rise}] [expr {$step - 2}] $rise \
                     "$count from [Exact duration $low] to [Exact duration $high]"] \
                 [Label [expr {$x + $step / 2}] [expr {$floor - $rise - 3}] middle \
                     [expr {$count < 10000 ? $count : "[expr {round($count / 1000.0)}]k"}]]

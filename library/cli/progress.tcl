@@ -21,7 +21,8 @@ proc ::eventbase::cli::ShowProgress {startedAt done total} {
 proc ::eventbase::cli::LoadWithProgress {args} {
     variable progressShownAt ""
     try {
-        wvEventBaseLoad {*}$args -progress [list ::eventbase::cli::ShowProgress [clock milliseconds]]
+        wvEventBaseLoad {*}$args \
+            -progress [list ::eventbase::cli::ShowProgress [clock milliseconds]]
     } finally {
         if {$progressShownAt ne ""} {
             puts -nonewline stderr "\r[string repeat { } 58]\r"

@@ -158,7 +158,8 @@ proc ::eventbase::cli::report::Illustration {base finding} {
     set markup [Paragraph "Where the time of $context went, from $start to $end:" aside]
     append markup [MainTable $base explain [lrange $causes 0 6]]
     if {[llength $causes] > 7} {
-        append markup [Paragraph "And [Plural [expr {[llength $causes] - 7}] "smaller cause"]." aside]
+        set others [Plural [expr {[llength $causes] - 7}] "smaller cause"]
+        append markup [Paragraph "And $others." aside]
     }
     return $markup
 }
@@ -171,8 +172,8 @@ proc ::eventbase::cli::report::CpuSection {report} {
         }]]]
     }
     set rows [Ranked running [dict get $answers cpu]]
-    set busiest [lmap row [lrange $rows 0 11] {dict get $row context}]
-    if {[llength $busiest] == 0 || [Length $base] == 0} {
+    set busiest [lrange [BusyContexts $rows] 0 11]
+    if {[llength $busiest] == 0} {
         return ""
     }
     set series [LoadSeries [$base analyze cpu -context $busiest -buckets 300]]
@@ -227,5 +228,7 @@ proc ::eventbase::cli::report::MissingSection {report} {
     dict for {name message} [Get $answers unanswered] {
         dict lappend reasons $message $name
     }
-    join [lmap {reason names} $reasons {Paragraph "[string totitle [Choices $names and]]: $reason"}] \n
+    join [lmap {reason names} $reasons {
+        Paragraph "[string totitle [Choices $names and]]: $reason."
+    }] \n
 }

@@ -2,7 +2,7 @@
 
 namespace eval cli {
     variable sample [built::sourcePath library demos sample.wvr]
-    # What would be markup, a formula or a command somewhere. As a label, it names tControl's mutex.
+    # What would be markup, a formula or a command somewhere.
     variable hostile "=1+2,\"q\" 'a' <b>&amp;</script> \x1b\[2J\x07 \\n \$x \[exit\] \{ \u202e\u00e9"
     variable escaped [string map {\x1b {\x1b} \x07 {\x07} \u202e {\u202e}} $hostile]
     tcltest::testConstraint python [expr {[auto_execok python3] ne ""}]
@@ -72,9 +72,9 @@ proc cli::readFile {path} {
     encoding convertfrom utf-8 [scratch::read $path]
 }
 
-# Returns what a terminal gets from a command, and is given to type.
+# Types some text at a command on a terminal, and returns all that the terminal shows.
 proc cli::onTerminal {typed args} {
-    python {on_terminal(text.split("\0"))} [join [list $typed {*}$args] \0]
+    lindex [python {[on_terminal(text.split("\0"))]} [join [list $typed {*}$args] \0]] 0
 }
 
 proc cli::hasNoControls {text} {

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import pty
+import re
 import sys
 import xml.etree.ElementTree as xml
 from html.parser import HTMLParser
@@ -46,7 +47,7 @@ def on_terminal(words):
     except OSError:  # Linux's way to say that the other end is closed
         pass
     os.waitpid(child, 0)
-    return shown.decode().replace("\r\n", "\n")
+    return re.sub(r"\r+\n", "\n", shown.decode())
 
 
 with open(sys.argv[2], encoding="utf-8", newline="") as file:
