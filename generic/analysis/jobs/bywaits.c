@@ -6,12 +6,13 @@
 #include "base/objects.h"
 
 typedef struct Task {
-    uint32_t heededBits; /* none, for a context whose jobs are not wanted */
-    uint32_t state;      /* of those */
+    uint32_t heededBits;  /* none, for a context whose jobs are not wanted */
+    uint32_t state;       /* of those */
+    uint32_t watchedBits; /* in the midst of a job, being preempted is nothing to decide on */
     uint32_t nextWait;
     const EbWait *waits[EB_WAIT_KINDS]; /* the latest of each kind */
     bool isInJob;
-    EbTime runningSince;
+    EbTime since; /* its latest event */
     EbJob job;
 } Task;
 
@@ -55,15 +56,13 @@ Release(const Sweep *sweep, Task *task, uint32_t context, EbTime time)
         task->isInJob = true;
         task->job =
             (EbJob){context, EB_FINISHED, time, -1, 0, 0, wait->waker, wait->entryRow, wait};
-        task->runningSince = time;
     }
 }
 
 static bool
-Change(Sweep *sweep, uint32_t context, EbRow row, uint32_t state)
+Change(Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32_t state)
 {
     const EbWait *waits = sweep->request->meaning->waits.items;
-    const EbTime time = EbTimeAt(sweep->request->base, row);
     Task *task = &sweep->tasks[context];
     while (task->nextWait != EB_NONE && waits[task->nextWait].startRow <= row) {
         task->waits[waits[task->nextWait].kind] = &waits[task->nextWait];
@@ -72,9 +71,7 @@ Change(Sweep *sweep, uint32_t context, EbRow row, uint32_t state)
     if (!task->isInJob && !(state & EB_WAIT_BITS) && task->state & EB_WAIT_BITS) {
         Release(sweep, task, context, time);
     }
-    task->job.execution += task->state & EB_RUNNING ? time - task->runningSince : 0;
-    task->runningSince = time;
-    task->state = state;
+    task->watchedBits = state == EB_RUNNING ? ~(uint32_t)EB_RUNNING : ~0U;
     if (state & EB_RUNNING) {
         task->job.start = task->job.start < 0 ? time : task->job.start;
         return true;
@@ -95,14 +92,21 @@ SweepRows(Sweep *sweep, const EbScan *scan)
 {
     uint64_t contexts[EB_BLOCK_ROWS];
     uint64_t states[EB_BLOCK_ROWS];
+    uint64_t times[EB_BLOCK_ROWS];
+    EbScanColumn(scan, EB_COLUMN_TIME, times);
     EbScanColumn(scan, EB_COLUMN_CONTEXT, contexts);
     EbScanColumn(scan, EB_COLUMN_STATE, states);
     for (size_t i = 0; i < scan->count; i++) {
-        const Task *task = &sweep->tasks[contexts[i]];
+        Task *task = &sweep->tasks[contexts[i]];
+        const EbTime time = (EbTime)times[i];
         const uint32_t state = (uint32_t)states[i] & task->heededBits;
-        if (state != task->state && !Change(sweep, (uint32_t)contexts[i], scan->rows[i], state)) {
+        task->job.execution += (time - task->since) * ((task->state & EB_RUNNING) != 0);
+        task->since = time;
+        if ((state ^ task->state) & task->watchedBits &&
+            !Change(sweep, (uint32_t)contexts[i], scan->rows[i], time, state)) {
             return false;
         }
+        task->state = state;
     }
     return true;
 }
@@ -132,6 +136,7 @@ EbFindJobsByWaits(EbRequest *request, EbVisitJob *visit, void *clientData)
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
         sweep.tasks[i].heededBits =
             EbIsWantedTask(request, i) ? ~(uint32_t)(EB_LOCKED | EB_INHERITED) : 0;
+        sweep.tasks[i].watchedBits = ~0U;
         sweep.tasks[i].nextWait = request->meaning->contexts.items[i].firstWait;
     }
     EbScan scan = {0};
