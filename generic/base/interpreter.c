@@ -24,14 +24,33 @@ Prepare(EbInterpreter *interpreter)
     }
     /* Room for more than real logs have: pages that stay untouched cost nothing, but moving does.
      */
-    return EB_RESERVE(base->engine, &interpreter->meaning->waits, EbBaseCount(base) / 12 + 1);
+    return EB_RESERVE(base->engine, &interpreter->meaning->waits,
+                      (interpreter->end - interpreter->first) / 12 + 1);
+}
+
+/* Opens the waits that are under way at the first row. */
+static bool
+ReportEarlierStates(EbInterpreter *interpreter)
+{
+    const EbBase *base = interpreter->base;
+    for (uint32_t i = 0; interpreter->first > 0 && i < base->contexts.all.count; i++) {
+        const EbRowList *rows = &EbContextOf(base, i)->rows;
+        const size_t place = EbRowListSeek(rows, interpreter->first);
+        if (place > 0 &&
+            !EbReportState(interpreter, interpreter->first, i,
+                           EbStateAt(base, EbRowListAt(rows, place - 1)), &EB_UNKNOWN_CAUSE)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool
-EbInterpret(EbBase *base, EbMeaning *meaning)
+EbInterpret(EbBase *base, EbRow first, EbRow end, EbMeaning *meaning)
 {
-    EbInterpreter interpreter = {.base = base, .meaning = meaning, .locks.engine = base->engine};
-    bool isDone = Prepare(&interpreter);
+    EbInterpreter interpreter = {
+        .base = base, .meaning = meaning, .first = first, .end = end, .locks.engine = base->engine};
+    bool isDone = Prepare(&interpreter) && ReportEarlierStates(&interpreter);
     for (size_t i = 0; isDone && i < base->sources.count; i++) {
         const EbSource *source = base->sources.items[i];
         isDone = !source->methods->interpret || source->methods->interpret(source, &interpreter);

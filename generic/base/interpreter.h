@@ -34,11 +34,13 @@ typedef struct EbCourse {
 typedef struct EbInterpreter {
     EbBase *base;
     EbMeaning *meaning;
+    EbRow first; /* a source reports the rows from this one to just before the end */
+    EbRow end;
     EbCourse *courses; /* by context */
     EbLockBook locks;
 } EbInterpreter;
 
-bool EbInterpret(EbBase *base, EbMeaning *meaning);
+bool EbInterpret(EbBase *base, EbRow first, EbRow end, EbMeaning *meaning);
 
 /* For sources. */
 

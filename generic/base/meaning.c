@@ -3,35 +3,46 @@
 #include "base/interpreter.h"
 
 void
-EbMeaningFree(EbBase *base)
+EbMeaningDestroy(EbEngine *engine, EbMeaning *meaning)
 {
-    EbMeaning *meaning = base->meaning;
     if (!meaning) {
         return;
     }
     for (size_t i = 0; i < meaning->contexts.count; i++) {
-        EbFree(base->engine, meaning->contexts.items[i].priorities.items);
+        EbFree(engine, meaning->contexts.items[i].priorities.items);
     }
-    EbFree(base->engine, meaning->contexts.items);
-    EbFree(base->engine, meaning->waits.items);
-    EbFree(base->engine, meaning->endedWaits.items);
-    EbFree(base->engine, meaning->deadlocks.items);
-    EbFree(base->engine, meaning);
+    EbFree(engine, meaning->contexts.items);
+    EbFree(engine, meaning->waits.items);
+    EbFree(engine, meaning->endedWaits.items);
+    EbFree(engine, meaning->deadlocks.items);
+    EbFree(engine, meaning);
+}
+
+void
+EbMeaningFree(EbBase *base)
+{
+    EbMeaningDestroy(base->engine, base->meaning);
     base->meaning = NULL;
+}
+
+EbMeaning *
+EbMeaningOfRows(EbBase *base, EbRow first, EbRow end)
+{
+    EbMeaning *meaning = EbAllocateZeroed(base->engine, 1, sizeof *meaning);
+    if (!meaning || !EbInterpret(base, first, end, meaning)) {
+        EbMeaningDestroy(base->engine, meaning);
+        return NULL;
+    }
+    meaning->rowCount = end;
+    return meaning;
 }
 
 const EbMeaning *
 EbMeaningOf(EbBase *base)
 {
-    if (base->meaning && base->meaning->rowCount == EbBaseCount(base)) {
-        return base->meaning;
-    }
-    EbMeaningFree(base);
-    base->meaning = EbAllocateZeroed(base->engine, 1, sizeof *base->meaning);
-    if (base->meaning && EbInterpret(base, base->meaning)) {
-        base->meaning->rowCount = EbBaseCount(base);
-    } else {
+    if (!base->meaning || base->meaning->rowCount != EbBaseCount(base)) {
         EbMeaningFree(base);
+        base->meaning = EbMeaningOfRows(base, 0, EbBaseCount(base));
     }
     return base->meaning;
 }

@@ -85,6 +85,10 @@ typedef struct EbMeaning {
 const EbMeaning *EbMeaningOf(EbBase *base);
 void EbMeaningFree(EbBase *base);
 
+/* Tables of the caller's own, for some rows. Of what came before, they know only the states. */
+EbMeaning *EbMeaningOfRows(EbBase *base, EbRow first, EbRow end);
+void EbMeaningDestroy(EbEngine *engine, EbMeaning *meaning);
+
 /* The context's priority just before the row, or -1. */
 int64_t EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row);
 

@@ -1,5 +1,6 @@
 /*
  * What joins rows: a thin line at each context switch, and an arrow from a waker to whom it wakes.
+ * They go behind the bars, where they cannot hide a short run.
  */
 #include <math.h>
 
@@ -11,6 +12,9 @@ enum { EVENTS_PER_PIXEL = 4 };
 
 /* The least pixels for each link, on average. */
 enum { SWITCH_SPACING = 7, ARROW_SPACING = 24 };
+
+/* So many events before the view are read, for the interrupt that a wake-up may be due to. */
+enum { LEAD_IN = 1024 };
 
 typedef struct Span {
     int top;
@@ -130,7 +134,6 @@ DrawArrow(const EbPlot *plot, EbPoint from, EbPoint to)
     const EbStyle *style = &plot->style;
     const double angle = atan2(from.y - to.y, from.x - to.x);
     const double barb = 5.5 * style->scale;
-    EbDrawLine(&plot->raster, from, from, 4 * style->scale, style->arrow);
     EbDrawLine(&plot->raster, from, to, style->scale, style->arrow);
     for (int i = -2; i <= 2; i++) {
         const EbPoint end = {to.x + barb * cos(angle + 0.22 * i),
@@ -163,9 +166,10 @@ DrawWakeup(const EbPlot *plot, const EbWait *wait)
     const EbRowList *rows = &EbContextOf(base, wait->waker)->rows;
     const size_t place = EbRowListSeek(rows, wait->endRow);
     const EbRow cause = place > 0 ? EbRowListAt(rows, place - 1) : wait->endRow;
-    DrawArrow(plot, (EbPoint){CenterOf(plot, EbTimeAt(base, cause)), MiddleOf(waker)},
-              (EbPoint){CenterOf(plot, EbTimeAt(base, wait->endRow)),
-                        woken.top > waker.top ? woken.top : woken.bottom});
+    const bool isDown = woken.top > waker.top;
+    DrawArrow(
+        plot, (EbPoint){CenterOf(plot, EbTimeAt(base, cause)), isDown ? waker.bottom : waker.top},
+        (EbPoint){CenterOf(plot, EbTimeAt(base, wait->endRow)), isDown ? woken.top : woken.bottom});
 }
 
 bool
@@ -176,7 +180,8 @@ EbDrawWakeups(const EbPlot *plot)
     if (!FindRowsInView(plot, &first, &end)) {
         return true;
     }
-    const EbMeaning *meaning = EbMeaningOf(plot->base);
+    /* Tables for the whole of a long log would stall the first close look. */
+    EbMeaning *meaning = EbMeaningOfRows(plot->base, first > LEAD_IN ? first - LEAD_IN : 0, end);
     if (!meaning) {
         return false;
     }
@@ -186,5 +191,6 @@ EbDrawWakeups(const EbPlot *plot)
     for (size_t i = 0; count <= room && i < count; i++) {
         DrawWakeup(plot, &meaning->waits.items[meaning->endedWaits.items[start + i]]);
     }
+    EbMeaningDestroy(plot->base->engine, meaning);
     return true;
 }

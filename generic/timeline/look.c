@@ -84,10 +84,10 @@ EbLookOf(EbContextKind kind, uint32_t state)
     if (kind != EB_TASK || state & EB_DEAD) {
         return EB_LOOK_NOTHING;
     }
-    return state & (EB_SUSPENDED | EB_STOPPED) ? EB_LOOK_SUSPENDED
-           : state & EB_PENDED                 ? EB_LOOK_PENDED
-           : state & EB_DELAYED                ? EB_LOOK_DELAYED
-                                               : EB_LOOK_READY;
+    return (state & (EB_SUSPENDED | EB_STOPPED)) ? EB_LOOK_SUSPENDED
+           : state & EB_PENDED                   ? EB_LOOK_PENDED
+           : state & EB_DELAYED                  ? EB_LOOK_DELAYED
+                                                 : EB_LOOK_READY;
 }
 
 const char *

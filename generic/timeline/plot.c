@@ -127,8 +127,8 @@ EbPlotDraw(EbPlot *plot, EbBox area, int scroll, EbTime from, EbTime to)
     plot->raster.clip = EbOverlap(clip, area);
     const bool isDrawn =
         EbStripCut(&plot->strip, plot->base->engine, area.right - area.left, from, to) &&
-        EbIndexContexts(plot->pyramid) && EbDrawSwitches(plot) && DrawRows(plot) &&
-        EbDrawWakeups(plot);
+        EbIndexContexts(plot->pyramid) && EbDrawSwitches(plot) && EbDrawWakeups(plot) &&
+        DrawRows(plot);
     plot->raster.clip = clip;
     return isDrawn;
 }

@@ -7,7 +7,7 @@
 
 #include "timeline/plot.h"
 
-enum { WASH_OPACITY = 105, LEAST_LABEL_WIDTH = 28 };
+enum { WASH_OPACITY = 125, LEAST_LABEL_WIDTH = 28 };
 enum { WAITING_LOOKS = (1 << EB_LOOK_NOTHING) - (1 << EB_LOOK_PENDED) };
 
 /* Neighbours that are equal in all of this are drawn as one. */
@@ -106,12 +106,12 @@ EbDrawContextRow(EbPlot *plot, const EbPlotRow *row, EbBox box)
     return true;
 }
 
-/* The context that fills nearly all of a pixel, or EB_NONE. */
+/* The context that ran the most in a pixel that is mostly busy, or EB_NONE. */
 static uint32_t
 OwnerAt(const EbStrip *strip, int x)
 {
     const EbCell *cell = &strip->cells.items[x];
-    return cell->vote.lead > 0.75F * (float)EbPixelLength(strip, x) ? cell->vote.leader : EB_NONE;
+    return 2 * cell->busy > (float)EbPixelLength(strip, x) ? cell->vote.leader : EB_NONE;
 }
 
 static bool

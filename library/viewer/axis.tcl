@@ -1,14 +1,12 @@
 # Times as people read them, and the ticks of an axis. Times are whole nanoseconds. In a log with no
 # timer, a second stands for a step of its sequence, and has no unit.
 
+::eventbase::Need rows
+
+interp alias {} ::eventbase::timeline::Seconds {} ::eventbase::Seconds
+
 proc ::eventbase::timeline::Clamp {value least most} {
     expr {max($least, min($value, $most))}
-}
-
-# As the package's commands return a time.
-proc ::eventbase::timeline::Seconds {ns} {
-    set fraction [format %09d [expr {$ns % 1000000000}]]
-    return [expr {$ns / 1000000000}].[regsub {0{1,3}$} $fraction ""]
 }
 
 # The unit that suits a size: its nanoseconds, and what follows a number of them.

@@ -208,12 +208,12 @@ apply {{} {
         {f F}            {ShowSelection}
     } {
         foreach key $keys {
-            lappend gestures <Key-$key> $gesture <Control-Key-$key> {}
+            lappend gestures <Key-$key> $gesture
+            bind Timeline <Control-Key-$key> {# Left to the program.}
         }
     }
     foreach {event gesture} $gestures {
-        bind Timeline $event \
-            [expr {$gesture eq "" ? "# For the program" : "::eventbase::timeline::Send %W Do $gesture"}]
+        bind Timeline $event "::eventbase::timeline::Send %W Do $gesture"
     }
     bind Timeline <Configure> {::eventbase::timeline::Send %W Invalidate}
     bind Timeline <Map> {::eventbase::timeline::Send %W Invalidate}

@@ -3,8 +3,9 @@
 ::eventbase::Need viewer/palette viewer/axis viewer/scene viewer/render
 
 namespace eval ::eventbase::timeline {
-    # Beyond so many rows a picture is too tall to look at, and the least active are left out.
-    variable mostRows 150
+    variable pictureDefaults {
+        -width 1600  -scale 1  -theme light  -context {}  -marks {}  -mostRows 150  -favourites {}
+    }
     variable mostSigns 20000
 }
 
@@ -51,16 +52,16 @@ proc ::eventbase::timeline::CheckContexts {scene names} {
     }
 }
 
-# The contexts that do anything in the scene's view, in order, and a note if some had to go.
-proc ::eventbase::timeline::ActiveContexts {scene} {
-    variable mostRows
+# The contexts that do the most in the scene's view, in order, and a note if some had to go.
+proc ::eventbase::timeline::ActiveContexts {scene mostRows favourites} {
     set place 0
     set active [lmap name [dict keys [$scene contexts]] {
-        set count [[$scene painter] active $name {*}[$scene view]]
+        set count [expr {$name in $favourites ? Inf :
+            [[$scene painter] active $name {*}[$scene view]]}]
         if {$count == 0} continue
         list $name $count [incr place]
     }]
-    set kept [lrange [lsort -integer -decreasing -index 1 $active] 0 $mostRows-1]
+    set kept [lrange [lsort -real -decreasing -index 1 $active] 0 $mostRows-1]
     set names [lmap entry [lsort -integer -index 2 $kept] {lindex $entry 0}]
     if {[llength $names] == 0} {
         set names [lrange [dict keys [$scene contexts]] 0 $mostRows-1]
@@ -91,11 +92,21 @@ proc ::eventbase::timeline::SetWindow {scene options} {
     $scene setView $from [expr {min($to, $end)}]
 }
 
-# Returns the bytes of a PNG file. The options are those of `export png`, and -marks, a list of
-# dicts like a scene's.
-proc ::eventbase::timeline::Picture {base options} {
+# With a filter on events, only those that pass it have signs. Returns them.
+proc ::eventbase::timeline::ChosenSigns {scene base options} {
     variable mostSigns
-    set options [dict merge {-width 1600 -scale 1 -theme light -context {} -marks {}} $options]
+    set filter [dict filter $options key -type -class -object -cpu -where]
+    if {[dict size $filter] > 0} {
+        [$scene painter] hide {*}[[$scene painter] hide]
+        $base select seq {*}$filter {*}[dict filter $options key -from -to] -limit $mostSigns
+    }
+}
+
+# Returns the bytes of a PNG file. The options are those of `export png`, and three more: a scene's
+# -marks, and the -mostRows and -favourites with which contexts are chosen.
+proc ::eventbase::timeline::Picture {base options} {
+    variable pictureDefaults
+    set options [dict merge $pictureDefaults $options]
     CheckWithin width [dict get $options -width] 200 8000 integer
     CheckWithin scale [dict get $options -scale] 1 4 double
     set scene [Scene new $base]
@@ -104,28 +115,20 @@ proc ::eventbase::timeline::Picture {base options} {
         CheckContexts $scene [dict get $options -context]
         lassign [list [dict get $options -context]] names note
         if {[llength $names] == 0} {
-            lassign [ActiveContexts $scene] names note
+            lassign [ActiveContexts $scene [dict get $options -mostRows] \
+                [dict get $options -favourites]] names note
         }
         $scene configure [dict create contexts $names note $note legend 1 \
             cpus [expr {[$scene extent cpus] > 1}] theme [dict get $options -theme] \
             scale [dict get $options -scale]]
-        set signs {}
-        if {[dict size [dict filter $options key -type -class -object -cpu -where]]} {
-            set filter [dict remove $options -width -scale -theme -marks -context]
-            set signs [$base select seq {*}$filter -limit $mostSigns]
-            [$scene painter] hide {*}[[$scene painter] hide]
-        }
-        set id 0
-        $scene annotate [concat {*}[lmap mark [dict get $options -marks] {
-            list [incr id] $mark
-        }]] {} {}
+        $scene annotate [dict get $options -marks] {} {}
         set width [$scene scaled [dict get $options -width]]
         $scene resize $width 1
         if {[$scene wholeHeight] > min(32767, 2**27 / $width)} {
             throw {EVENTBASE LIMIT picture} "the picture would be too large: choose fewer contexts"
         }
         $scene resize $width [$scene wholeHeight]
-        EncodePng [$scene renderLettered $signs]
+        EncodePng [$scene renderLettered [ChosenSigns $scene $base $options]]
     } finally {
         $scene destroy
     }

@@ -14,8 +14,9 @@ oo::define ::eventbase::timeline::Scene {
         my DrawRowHeads
         $painter clip [list 0 0 {*}$size]
         my DrawAxis
+        set captions [my DrawRanges]
         my DrawPlot $signs
-        my DrawAnnotations
+        my DrawCursorAndCaptions $captions
         $painter clip [list 0 0 {*}$size]
         if {[dict get $settings overview]} {
             my DrawOverview
@@ -72,7 +73,8 @@ oo::define ::eventbase::timeline::Scene {
     }
 
     method IsInRows {middle} {
-        expr {$middle - [my scaled 8] >= [my edge top] && $middle + [my scaled 8] <= [my edge bottom]}
+        set reach [my scaled 8]
+        expr {$middle - $reach >= [my edge top] && $middle + $reach <= [my edge bottom]}
     }
 
     method DrawBands {} {
@@ -152,24 +154,33 @@ oo::define ::eventbase::timeline::Scene {
         $painter signs {*}$signs
     }
 
-    # The lane below the axis has their captions, the most wanted first.
-    method DrawAnnotations {} {
-        set isTimed [dict get $extent timed]
+    method ClipToRowsAndLane {} {
+        $painter clip [lmap side {left lane right bottom} {my edge $side}]
+    }
+
+    # The selection and the marks go behind the bars. Returns their captions, the most wanted first.
+    method DrawRanges {} {
         set captions {}
-        $painter clip [list [my edge left] [my edge lane] [my edge right] [my edge bottom]]
+        my ClipToRowsAndLane
         if {$selection ne ""} {
             lassign $selection start stop
             lappend captions {*}[my DrawRange $start $stop "" selection \
-                [Duration [expr {$stop - $start}] $isTimed]]
+                [Duration [expr {$stop - $start}] [dict get $extent timed]]]
         }
-        dict for {id mark} $marks {
+        foreach mark [lreverse [dict values $marks]] {
             lappend captions {*}[my DrawRange {*}[lmap key {from to context} {
                 dict get $mark $key
             }] mark [dict get $mark text]]
         }
+        return $captions
+    }
+
+    method DrawCursorAndCaptions {captions} {
+        my ClipToRowsAndLane
         if {$cursor ne ""} {
             set time [lindex $cursor 0]
-            lappend captions {*}[my DrawRange $time $time "" cursor [Instant $time $isTimed]]
+            lappend captions {*}[my DrawRange $time $time "" cursor \
+                [Instant $time [dict get $extent timed]]]
         }
         set taken {}
         foreach {left right role text} $captions {

@@ -259,8 +259,9 @@ oo::class create ::eventbase::timeline::Widget {
             $scene annotate $marks $selection $cursor
             set texts [$scene render]
             lassign [my Size] width height
-            $photo configure -width $width -height $height
-            $photo put [[$scene painter] finish] -format ppm
+            # `put` would first turn the bytes into a string, which takes twice as long as the rest.
+            $photo configure -width $width -height $height -format ppm \
+                -data [[$scene painter] finish]
             $canvas create image 0 0 -anchor nw -image $photo
             foreach entry $texts {
                 lassign $entry x y color text

@@ -63,23 +63,42 @@ proc display::point {window x y args} {
     settle
 }
 
+# The colours of some pixels in a line of the screen. Its file is a window dump: a header, a colour
+# map, and the lines.
+proc display::Line {channel x y count} {
+    seek $channel 0
+    binary scan [read $channel 100] Iu25 header
+    seek $channel [expr {[lindex $header 0] + 12 * [lindex $header 19]
+        + $y * [lindex $header 12] + 4 * $x}]
+    binary scan [read $channel [expr {4 * $count}]] [expr {[lindex $header 7] ? "I*" : "i*"}] pixels
+    lmap pixel $pixels {expr {$pixel & 0xffffff}}
+}
+
 # The colours on the screen, as 0xrrggbb, of a column of a window's pixels.
 proc display::column {window x top bottom} {
     variable frameBuffer
     set channel [open $frameBuffer rb]
-    chan configure $channel -buffersize 100
-    # The file is a window dump: a header, a colour map, and the lines.
-    binary scan [read $channel 100] Iu25 header
-    set start [expr {[lindex $header 0] + 12 * [lindex $header 19]
-        + 4 * ([winfo rootx $window] + $x)}]
     set colors {}
     for {set y $top} {$y < $bottom} {incr y} {
-        seek $channel [expr {$start + ([winfo rooty $window] + $y) * [lindex $header 12]}]
-        binary scan [read $channel 4] [expr {[lindex $header 7] ? "Iu" : "iu"}] pixel
-        lappend colors [format 0x%06x [expr {$pixel & 0xffffff}]]
+        lappend colors [format 0x%06x [Line $channel [expr {[winfo rootx $window] + $x}] \
+            [expr {[winfo rooty $window] + $y}] 1]]
     }
     close $channel
     return $colors
+}
+
+# The top left of the screen, as a PPM file.
+proc display::grab {width height} {
+    variable frameBuffer
+    set channel [open $frameBuffer rb]
+    set ppm [binary format a* "P6 $width $height 255\n"]
+    for {set y 0} {$y < $height} {incr y} {
+        foreach color [Line $channel 0 $y $width] {
+            append ppm [binary format cS [expr {$color >> 16}] $color]
+        }
+    }
+    close $channel
+    return $ppm
 }
 
 proc display::pixel {window x y} {

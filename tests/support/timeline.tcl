@@ -19,13 +19,12 @@ proc timeline::color {args} {
 
 # The first pixel that shows a time, and the one after the last.
 proc timeline::columns {} {
-    set timed {}
-    for {set x 0} {$x < [winfo width .t]} {incr x} {
-        if {[dict get [.t identify $x 0] time] ne ""} {
-            lappend timed $x
-        }
+    for {set left 0} {[dict get [.t identify $left 0] time] eq ""} {incr left} {}
+    set right [winfo width .t]
+    while {[dict get [.t identify [expr {$right - 1}] 0] time] eq ""} {
+        incr right -1
     }
-    list [lindex $timed 0] [expr {[lindex $timed end] + 1}]
+    list $left $right
 }
 
 proc timeline::timeAt {x} {

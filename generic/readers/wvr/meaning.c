@@ -209,8 +209,9 @@ EbWvrInterpret(const EbSource *source, EbInterpreter *interpreter)
     Pass pass = {.interpreter = interpreter, .base = base, .record.type = EB_NONE};
     bool isGood = Prepare(&pass, source);
     EbRows rows;
-    for (EbRow row = 0; isGood && EbColumnsRead(&base->columns, row, EbBaseCount(base),
-                                                EB_WANT_ALL & ~EB_WANT(TIME), &rows);
+    for (EbRow row = interpreter->first;
+         isGood &&
+         EbColumnsRead(&base->columns, row, interpreter->end, EB_WANT_ALL & ~EB_WANT(TIME), &rows);
          row += (EbRow)rows.count) {
         isGood = InterpretRows(&pass, &rows);
     }
