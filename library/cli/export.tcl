@@ -13,16 +13,27 @@ namespace eval ::eventbase::cli::export {
         options {
             --columns NAMES... "the fields to write, separated by commas"
             --limit N "stop after so many events"
+            --width N "of a png, before it is scaled: 1600 pixels by default"
+            --scale N "of a png: from 1 to 4, such as 2 for a dense screen"
+            --theme NAME "of a png: light (the default) or dark"
         }
         groups {window events log}
         examples {
             csv run.wvr events.csv --context tControl
             perfetto run.wvr run.json --from 1s --to 2s
+            png run.wvr late.png --from 480ms --to 510ms
         }
     }
 }
 
 proc ::eventbase::cli::export::run {options format log out} {
     CheckOutput $out $log
-    [Load $options $log] export [string tolower $format] $out {*}[ExportArguments $options]
+    set arguments [ExportArguments $options]
+    dict for {option value} [dict filter $options key --width --scale --theme] {
+        if {![string equal -nocase $format png]} {
+            Mistake "$option is only for png"
+        }
+        lappend arguments [string range $option 1 end] $value
+    }
+    [Load $options $log] export [string tolower $format] $out {*}$arguments
 }

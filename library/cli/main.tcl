@@ -15,6 +15,7 @@ namespace eval ::eventbase::cli {
         compare "show what changed between two logs"
         export  "write a log's events as CSV, JSON or a Perfetto trace"
         report  "write one HTML page with the tables and their plots"
+        view    "open a window with a log's timeline, events and analyses"
         shell   "run tclsh with a log loaded as eb"
     }
     # The exit status. A subcommand sets it before it prints, so that a closed pipe keeps it.

@@ -3,7 +3,7 @@
 # A section is a row of `sections` and a procedure. That takes the report, a dict of the base, its
 # answers and the log's arguments, and returns markup, or nothing to be left out.
 
-::eventbase::cli::Use analyses findings plots
+::eventbase::cli::Use analyses findings picture plots
 
 namespace eval ::eventbase::cli::report {
     variable usage {
@@ -150,12 +150,16 @@ proc ::eventbase::cli::report::FindingsSection {report} {
 
 # Markup that shows a worst case, which is a finding with a context, a start and an end.
 proc ::eventbase::cli::report::Illustration {base finding} {
-    if {![dict exists $finding start] || [dict get $finding start] == [dict get $finding end]} {
+    if {![dict exists $finding start]} {
         return ""
     }
     dict with finding {}
+    if {$start == $end} {
+        return [TimelineAround $base $context $start $end]
+    }
     set causes [$base analyze explain -context [list $context] -from $start -to $end]
-    set markup [Paragraph "Where the time of $context went, from $start to $end:" aside]
+    set markup [TimelineAround $base $context $start $end $causes]
+    append markup [Paragraph "Where the time of $context went, from $start to $end:" aside]
     append markup [MainTable $base explain [lrange $causes 0 6]]
     if {[llength $causes] > 7} {
         set others [Plural [expr {[llength $causes] - 7}] "smaller cause"]
@@ -210,10 +214,13 @@ proc ::eventbase::cli::report::Distribution {base name row} {
     if {[llength $occurrences] == 0} {
         return [Paragraph "$subject has too many to plot, or none that ended." aside]
     }
+    set worst [Span [dict get $row ${measure}MaxAt] [dict get $row ${measure}Max]]
     Figure $subject "Each $measure over time, and their distribution. The worst is\
         [Readable duration [dict get $row ${measure}Max]], at [dict get $row ${measure}MaxAt]." \
         [plots::OverTime $occurrences $measure [Length $base]] \
-        [plots::Histogram [Bins [lmap occurrence $occurrences {dict get $occurrence $measure}]]]
+        [plots::Histogram [Bins [lmap occurrence $occurrences {dict get $occurrence $measure}]]] \
+        [Element details {} [Element summary {} "The timeline around the worst"] \
+            [TimelineAround $base [Get $row context] {*}[dict values $worst]]]
 }
 
 proc ::eventbase::cli::report::MissingSection {report} {

@@ -1,0 +1,216 @@
+# The analyses, of the whole log or of the selection. One runs only while it is in sight.
+
+namespace eval ::eventbase::viewer::analyses {
+    # Each has the options that it starts with.
+    variable options {
+        jobs {}  cpu {}  explain {}  interrupts {}  blocking {}  inversions {}  deadlocks {}
+        queues {}  memory {}  spans {-start {-type user1} -end {-type user2}}
+        intervals {-events {-type user*}}
+    }
+    variable frame
+    variable name jobs
+    variable scope log
+    variable isStale 1
+    variable pending ""
+    # What gave the table: the words after `analyze`, and the kinds of its columns.
+    variable words {}
+    variable kinds {}
+}
+
+proc ::eventbase::viewer::analyses::build {path} {
+    variable options
+    variable frame [ttk::frame $path]
+    set bar [ttk::frame $frame.bar -padding {4p 3p}]
+    ttk::combobox $bar.name -values [dict keys $options] -width 11 -state readonly -height 20 \
+        -textvariable [namespace current]::name
+    pack $bar.name -side left
+    foreach {value text} {log "Whole log" selection Selection} {
+        pack [ttk::radiobutton $bar.$value -text $text -value $value \
+            -variable [namespace current]::scope -command [namespace code Run]] -side left -padx 6p
+    }
+    pack [ttk::label $bar.label -text Options -style Muted.TLabel] -side left -padx 4p
+    pack [ttk::entry $bar.options -width 28] -side left
+    pack [ttk::label $bar.message] -side left -padx 6p
+    ttk::panedwindow $frame.panes -orient horizontal
+    $frame.panes add [table::build $frame.panes.table [namespace code Choose]] -weight 1
+    $frame.panes add [histogram::build $frame.panes.histogram]
+    pack $bar -fill x
+    pack $frame.panes -fill both -expand 1
+    bind $bar.name <<ComboboxSelected>> [namespace code {%W selection clear; choose [%W get]}]
+    bind $bar.options <Return> [namespace code {dict set options $name [%W get]; Run}]
+    bind $frame <Map> [namespace code {if {$isStale} Run}]
+    return $frame
+}
+
+proc ::eventbase::viewer::analyses::choose {analysis} {
+    variable frame
+    variable options
+    variable name $analysis
+    $frame.bar.options delete 0 end
+    $frame.bar.options insert 0 [dict get $options $name]
+    Run
+}
+
+proc ::eventbase::viewer::analyses::reset {} {
+    variable frame
+    variable isStale 1
+    if {[loading::IsAlive] && [winfo ismapped $frame]} Run
+}
+
+# It waits for the drag to come to rest.
+proc ::eventbase::viewer::analyses::followSelection {} {
+    variable scope
+    variable pending
+    after cancel $pending
+    if {$scope eq "selection"} {
+        set pending [after 150 [namespace code reset]]
+    }
+}
+
+proc ::eventbase::viewer::analyses::Words {} {
+    variable name
+    variable options
+    variable scope
+    if {![HasLog]} {
+        error "No log is open."
+    }
+    set words [list $name {*}[dict get $options $name]]
+    if {$name eq "explain" && "-context" ni $words} {
+        if {[llength [Timeline cursor]] < 2} {
+            error "Click a task in the timeline, and choose explain again."
+        }
+        lappend words -context [lrange [Timeline cursor] 1 1]
+    }
+    if {$scope eq "selection"} {
+        if {[Timeline selection] eq ""} {
+            error "Select a stretch of time: drag along the axis, or with Shift."
+        }
+        lappend words -from [lindex [Timeline selection] 0] -to [lindex [Timeline selection] 1]
+    }
+    return $words
+}
+
+# The table of jobs is wider than a screen, and the response is what matters most.
+proc ::eventbase::viewer::analyses::MainFirst {kinds} {
+    if {![dict exists $kinds responseMax]} {
+        return $kinds
+    }
+    dict merge [dict filter $kinds key context jobs misses response*] $kinds
+}
+
+proc ::eventbase::viewer::analyses::Run {} {
+    variable frame
+    variable words
+    variable kinds
+    variable isStale 0
+    try {
+        set words [Words]
+        set kinds [::eb analyze {*}$words -describe]
+        set rows [::eb analyze {*}$words]
+    } on error message {
+        table::show {} {}
+        $frame.bar.message configure -style Error.TLabel -text $message
+        return [histogram::showBars ""]
+    }
+    set message [table::show $rows [MainFirst $kinds]]
+    if {[llength $rows] && [dict size [dict filter $kinds key *MaxAt start]]} {
+        set target [expr {[dict exists $kinds start] ? "one" : "a maximum"}]
+        append message ". Click $target to go there."
+    }
+    $frame.bar.message configure -style Muted.TLabel -text $message
+    if {[dict exists $kinds start] && [dict exists $kinds duration]} {
+        histogram::show duration $rows duration [namespace code {GoTo duration}]
+    } elseif {[llength $rows]} {
+        ShowDistribution [table::firstRow] [MeasureOf ""]
+    } else {
+        histogram::showBars ""
+    }
+}
+
+# What a column is a figure of, such as `latency` for latencyMean; else the table's main measure.
+proc ::eventbase::viewer::analyses::MeasureOf {column} {
+    variable kinds
+    set measures [lmap key [dict keys $kinds *MaxAt] {string range $key 0 end-5}]
+    foreach measure [list [regsub {(Min|Mean|P50|P99|Max)$} $column ""] response] {
+        if {$measure in $measures} {
+            return $measure
+        }
+    }
+    lindex $measures 0
+}
+
+proc ::eventbase::viewer::analyses::ContextOf {row} {
+    lindex [concat [dict values [dict filter $row key context]] \
+        {*}[dict values [dict filter $row key contexts]]] 0
+}
+
+# Takes an occurrence: a row with a start.
+proc ::eventbase::viewer::analyses::GoTo {measure row} {
+    variable name
+    set start [dict get $row start]
+    if {$start eq ""} return
+    if {[dict exists $row end] && [dict get $row end] ne ""} {
+        set length [expr {[::eventbase::nanoseconds [dict get $row end]]
+            - [::eventbase::nanoseconds $start]}]ns
+        set text $name
+    } elseif {[dict exists $row $measure] && [dict get $row $measure] ne ""} {
+        set length [dict get $row $measure]
+        set what [expr {$measure eq "duration" ? [string trimright $name s] : $measure}]
+        set text "[ContextOf $row] $what [table::readable duration $length]"
+    } else {
+        lassign [list 0 $name] length text
+    }
+    GoToStretch $start $length [ContextOf $row] [string trim $text]
+}
+
+proc ::eventbase::viewer::analyses::Choose {row column} {
+    if {![HasLog]} return
+    set measure [MeasureOf $column]
+    if {[dict exists $row start]} {
+        return [GoTo [expr {[dict exists $row response] ? "response" : "duration"}] $row]
+    }
+    ShowDistribution $row $measure
+    if {$measure ne "" && $column in [list ${measure}Max ""]} {
+        GoTo $measure [dict replace $row start [dict get $row ${measure}MaxAt] \
+            $measure [dict get $row ${measure}Max]]
+    }
+}
+
+# The table's analysis again, for the context of one row.
+proc ::eventbase::viewer::analyses::Again {row args} {
+    variable words
+    if {[dict exists $row context]} {
+        lappend args -context [list [dict get $row context]]
+    }
+    ::eb analyze {*}$words {*}$args
+}
+
+proc ::eventbase::viewer::analyses::ShowDistribution {row measure} {
+    variable name
+    if {$name eq "cpu"} {
+        return [ShowLoad $row]
+    } elseif {$measure eq ""} {
+        return [histogram::showBars ""]
+    }
+    set occurrences [Again $row -list]
+    if {$name in {blocking queues}} {
+        set occurrences [lmap occurrence $occurrences {
+            if {[dict get $occurrence object] ne [dict get $row object]} continue
+            set occurrence
+        }]
+    }
+    histogram::show "[lindex $row 1] $measure" $occurrences $measure \
+        [namespace code [list GoTo $measure]]
+}
+
+proc ::eventbase::viewer::analyses::ShowLoad {row} {
+    set buckets [Again $row -buckets 40]
+    set shares [lmap bucket $buckets {dict get $bucket share}]
+    if {[llength $buckets] == 0 || "" in $shares} {
+        return [histogram::showBars ""]
+    }
+    set peak [table::readable percent [tcl::mathfunc::max {*}$shares]]
+    histogram::showBars "[dict get $row context] over time, up to $peak" \
+        [list [dict get [lindex $buckets 0] start] [dict get [lindex $buckets end] end]] \
+        [lmap bucket $buckets share $shares {list $share [namespace code [list GoTo "" $bucket]]}]
+}

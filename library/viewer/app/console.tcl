@@ -1,0 +1,108 @@
+# A Tcl console, in the viewer's own interpreter. The log is `eb`, and the widget `timeline`.
+
+namespace eval ::eventbase::viewer::console {
+    variable frame
+    variable unfinished ""
+    variable history {}
+    variable place 0
+
+    # A text widget is slow with more than this many characters from one command.
+    variable mostOutput 200000
+    variable written 0
+}
+
+proc ::eventbase::viewer::console::build {path} {
+    variable frame [ttk::frame $path]
+    text [ttk::frame $frame.output].text -height 6 -font TkFixedFont -state disabled -wrap char \
+        -borderwidth 0 -highlightthickness 0 -padx 6p -pady 4p
+    AddScrollbars $frame.output.text y
+    grid $frame.output - -sticky nsew
+    grid [ttk::label $frame.prompt -text % -font TkFixedFont -padding {6p 0}] \
+        [ttk::entry $frame.entry -font TkFixedFont] -sticky ew -pady 2p
+    grid rowconfigure $frame 0 -weight 1
+    grid columnconfigure $frame 1 -weight 1
+    bind $frame.entry <Return> [namespace code Enter]
+    bind $frame.entry <Up> [namespace code {Recall -1}]
+    bind $frame.entry <Down> [namespace code {Recall 1}]
+    bind $frame <Map> [list focus $frame.entry]
+    bind $frame <<ThemeChanged>> [namespace code Recolor]
+    interp alias {} ::timeline {} ::eventbase::viewer::Timeline
+    Recolor
+    Write "The log is eb, and the widget is timeline. Try: eb count -type semTake\n" muted
+    return $frame
+}
+
+proc ::eventbase::viewer::console::Recolor {} {
+    variable frame
+    foreach role {muted accent error} {
+        $frame.output.text tag configure $role -foreground [theme::color $role]
+    }
+}
+
+proc ::eventbase::viewer::console::Write {text {role {}}} {
+    variable frame
+    variable written
+    variable mostOutput
+    if {$written > $mostOutput || ![loading::IsAlive]} return
+    set output $frame.output.text
+    $output configure -state normal
+    $output insert end [string range $text 0 [expr {$mostOutput - $written}]] $role
+    if {[incr written [string length $text]] > $mostOutput} {
+        $output insert end "\n(The rest is left out.)\n" muted
+    }
+    $output configure -state disabled
+    $output see end
+}
+
+# A transform that takes a channel's output for the console.
+proc ::eventbase::viewer::console::Divert {role verb channel args} {
+    switch -- $verb {
+        initialize {return {initialize finalize write}}
+        write      {Write [encoding convertfrom utf-8 [lindex $args 0]] $role}
+    }
+    return
+}
+
+proc ::eventbase::viewer::console::Evaluate {script} {
+    foreach {channel role} {stdout {} stderr error} {
+        set saved($channel) [dict filter [chan configure $channel] key -encoding -buffering]
+        chan push $channel [namespace code [list Divert $role]]
+        chan configure $channel -encoding utf-8 -buffering line
+    }
+    set code [catch {uplevel #0 $script} result]
+    foreach channel [array names saved] {
+        catch {
+            flush $channel
+            chan pop $channel
+            chan configure $channel {*}$saved($channel)
+        }
+    }
+    if {$result ne ""} {
+        Write $result\n [expr {$code == 1 ? "error" : ""}]
+    }
+}
+
+proc ::eventbase::viewer::console::Enter {} {
+    variable frame
+    variable unfinished
+    variable history
+    variable written 0
+    set line [$frame.entry get]
+    $frame.entry delete 0 end
+    variable place [llength [lappend history $line]]
+    Write "[$frame.prompt cget -text] $line\n" accent
+    append unfinished $line\n
+    $frame.prompt configure -text [expr {[info complete $unfinished] ? "%" : ">"}]
+    if {[info complete $unfinished]} {
+        Evaluate $unfinished[set unfinished ""]
+    }
+}
+
+proc ::eventbase::viewer::console::Recall {direction} {
+    variable frame
+    variable history
+    variable place
+    set place [expr {max(0, min($place + $direction, [llength $history]))}]
+    $frame.entry delete 0 end
+    $frame.entry insert 0 [lindex $history $place]
+}

@@ -1,0 +1,182 @@
+# The list of events. It has an item only for each line in sight, and fills them from the base.
+
+namespace eval ::eventbase::viewer::eventlist {
+    variable tree
+    variable scrollbar
+    variable first 0
+    # From the `seq` of each line to its time and context.
+    variable lines {}
+    variable pending ""
+}
+
+proc ::eventbase::viewer::eventlist::build {path} {
+    set columns {
+        seq {# 8 e}  time {Time 12 center}  context {Context 14 w}  name {Event 26 w}
+        state {State 15 w}  params {Parameters 20 w}
+    }
+    variable tree [ttk::treeview [ttk::frame $path].tree -columns [dict keys $columns] \
+        -show headings -height 8 -selectmode none]
+    variable scrollbar [ttk::scrollbar $path.y -command [namespace code yview]]
+    dict for {column look} $columns {
+        lassign $look title digits anchor
+        $tree heading $column -text $title -anchor $anchor
+        $tree column $column -width [font measure TkDefaultFont [string repeat 0 $digits]] \
+            -anchor $anchor -stretch [expr {$column eq "params"}]
+    }
+    pack $scrollbar -side right -fill y
+    pack $tree -fill both -expand 1
+    foreach {event script} {
+        <Button-1> {Click %x %y}  <Up> {Step -1}  <Down> {Step 1}  <Configure> refill
+        <Prior> {yview scroll -1 pages}  <Next> {yview scroll 1 pages}
+        <Home> {yview moveto 0}  <End> {yview moveto 1}
+        <Button-4> {yview scroll -3 units}  <Button-5> {yview scroll 3 units}
+        <MouseWheel> {yview scroll [expr {%D / -40}] units}
+    } {
+        bind $tree $event "namespace eval [namespace current] {$script}"
+        if {$event ni {<Button-1> <Configure>}} {
+            bind $tree $event +break
+        }
+    }
+    return $path
+}
+
+proc ::eventbase::viewer::eventlist::reset {} {
+    variable first 0
+    refill
+}
+
+# How many lines fit below the headings.
+proc ::eventbase::viewer::eventlist::Room {} {
+    variable tree
+    set line [ttk::style lookup Treeview -rowheight]
+    expr {max(1, ([winfo height $tree] - $line - [winfo pixels . 5p]) / $line)}
+}
+
+proc ::eventbase::viewer::eventlist::refill {} {
+    variable pending
+    after cancel $pending
+    set pending [after idle [namespace code {if {[loading::IsAlive]} Fill}]]
+}
+
+# At the end of the log, it starts earlier rather than leave lines empty.
+proc ::eventbase::viewer::eventlist::Fetch {} {
+    variable first
+    set fields {seq time context name state params}
+    set filter [filters::current]
+    set values [query::from $first [Room] $fields $filter]
+    set missing [expr {[Room] - [llength $values] / [llength $fields]}]
+    if {$missing > 0 && $first > 0} {
+        set first [lindex [list {*}[query::before $first $missing $filter] $first] 0]
+        set values [query::from $first [Room] $fields $filter]
+    }
+    return $values
+}
+
+# Columns only grow, so that they hold still while the list scrolls.
+proc ::eventbase::viewer::eventlist::Widen {cells} {
+    variable tree
+    set column 0
+    foreach cell $cells {
+        set width [font measure TkDefaultFont "[string range $cell 0 39]000"]
+        if {$width > [$tree column #[incr column] -width]} {
+            $tree column #$column -width $width
+        }
+    }
+}
+
+proc ::eventbase::viewer::eventlist::Fill {} {
+    variable tree
+    variable scrollbar
+    variable lines {}
+    $tree delete [$tree children {}]
+    foreach {seq time context name state params} [if {[HasLog]} Fetch] {
+        dict set lines $seq [list $time $context]
+        set cells [list $seq [string range ${time}000 0 [string first . $time]+9] $context $name \
+            [query::stateName $state [::eb.$context kind]] \
+            [join [lmap {key value} $params {string cat $key = [string range $value 0 99]}] "  "]]
+        $tree insert {} end -id $seq -values $cells
+        Widen [lrange $cells 0 end-1]
+    }
+    if {[dict exists $lines [Timeline current]]} {
+        $tree selection set [Timeline current]
+    }
+    set seqs [dict keys $lines]
+    $scrollbar set {*}[expr {[llength $seqs] == 0 ? {0 1} : [list \
+        [expr {double([lindex $seqs 0]) / [::eb events]}] \
+        [expr {([lindex $seqs end] + 1.0) / [::eb events]}]]}]
+}
+
+proc ::eventbase::viewer::eventlist::yview {verb amount {units units}} {
+    variable first
+    if {![HasLog]} return
+    if {$verb eq "moveto"} {
+        set first [expr {entier(max(0, min($amount, 1)) * [::eb events])}]
+        return [refill]
+    }
+    set count [expr {abs(entier($amount)) * ($units eq "pages" ? [Room] : 1)}]
+    if {$count == 0} {
+        return
+    } elseif {$amount < 0} {
+        set first [lindex [list {*}[query::before $first $count [filters::current]] $first] 0]
+    } else {
+        set later [query::from $first [incr count] seq [filters::current]]
+        set first [lindex [list $first {*}$later] end]
+    }
+    refill
+}
+
+proc ::eventbase::viewer::eventlist::Click {x y} {
+    variable tree
+    variable lines
+    set seq [$tree identify item $x $y]
+    if {[$tree identify region $x $y] eq "cell" && [dict exists $lines $seq]} {
+        GoToEvent $seq {*}[dict get $lines $seq]
+    }
+}
+
+proc ::eventbase::viewer::eventlist::Step {direction} {
+    variable first
+    if {![HasLog]} return
+    set seq [Timeline current]
+    if {$seq eq ""} {
+        set seq $first
+    } elseif {$direction < 0} {
+        set seq [query::before $seq 1 [filters::current]]
+    } else {
+        incr seq
+    }
+    if {$seq ne ""} {
+        foreach {seq time context} [query::from $seq 1 {seq time context} [filters::current]] {
+            GoToEvent $seq $time $context
+        }
+    }
+}
+
+# It stays with the selected event while that is in the view.
+proc ::eventbase::viewer::eventlist::followView {} {
+    variable first
+    if {![HasLog]} return
+    lassign [Timeline view] from to
+    set time [lindex [Timeline cursor] 0]
+    if {[Timeline current] ne "" && $time >= $from && $time <= $to} {
+        return [followEvent]
+    }
+    set first [query::seqAt $from]
+    refill
+}
+
+proc ::eventbase::viewer::eventlist::followEvent {} {
+    variable first
+    variable lines
+    if {![HasLog]} return
+    set seq [Timeline current]
+    if {$seq eq "" && [Timeline cursor] ne ""} {
+        set first [query::seqAt [lindex [Timeline cursor] 0]]
+    } elseif {[dict exists $lines $seq]} {
+        set first [lindex [dict keys $lines] 0]
+    } elseif {$seq ne ""} {
+        set earlier [query::before $seq [expr {max(1, [Room] / 2)}] [filters::current]]
+        set first [lindex [list {*}[lrange $earlier 0 [Room]-2] $seq] 0]
+    }
+    refill
+}

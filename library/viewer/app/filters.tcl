@@ -1,0 +1,145 @@
+# The lists with which contexts and classes of events are shown or hidden.
+
+namespace eval ::eventbase::viewer::filters {
+    variable frame
+    variable pattern ""
+    # Of the lists `contexts` and `classes`: a dict from each name to whether it is shown.
+    variable ticks
+    array set ticks {contexts {} classes {}}
+}
+
+proc ::eventbase::viewer::filters::build {path} {
+    variable frame [ttk::frame $path -padding {4p 0 0 0}]
+    foreach {list title height} {contexts Contexts 8 classes "Event classes" 5} {
+        set tree [ttk::treeview [ttk::frame $frame.$list].tree -columns name -show headings \
+            -height $height -selectmode none]
+        $tree heading name -text $title -anchor w
+        $tree column name -width [winfo pixels . 125p]
+        AddScrollbars $tree y
+        bind $tree <Button-1> [namespace code [list Click $list %x %y]]
+        bind $tree <space> [namespace code "Toggle $list \[%W focus\]"]
+    }
+    ttk::frame $frame.buttons
+    foreach {name text} {all All active "Running in view"} {
+        pack [ttk::button $frame.buttons.$name -text $text \
+            -command [namespace code [list Choose $name]]] -side left -fill x -expand 1
+    }
+    ttk::frame $frame.match
+    pack [ttk::label $frame.match.label -text "Names like " -style Muted.TLabel] -side left
+    pack [ttk::entry $frame.match.entry -textvariable [namespace current]::pattern -width 6] -fill x
+    bind $frame.match.entry <KeyRelease> [namespace code {Choose matching}]
+    grid $frame.contexts -sticky nsew
+    grid $frame.match -sticky ew -pady {2p 0}
+    grid $frame.buttons -sticky ew -pady {2p 4p}
+    grid $frame.classes -sticky nsew
+    grid rowconfigure $frame 0 -weight 3
+    grid rowconfigure $frame 3 -weight 1
+    grid columnconfigure $frame 0 -weight 1
+    return $frame
+}
+
+proc ::eventbase::viewer::filters::Names {list isShown} {
+    variable ticks
+    dict keys [dict filter $ticks($list) value $isShown]
+}
+
+# At first, those are hidden that do nothing in all of the log.
+proc ::eventbase::viewer::filters::chooseContexts {} {
+    variable ticks
+    array set ticks {contexts {} classes {}}
+    foreach name [if {[HasLog]} {::eb names}] {
+        dict set ticks(contexts) $name [expr {[::eb.$name events] > 1
+            || [::eb.$name events] == 1 && [lindex [::eb.$name 0] 3] & 0x40 ? 1 : 0}]
+    }
+    Timeline configure -contexts [Names contexts 1] -hideclasses {}
+}
+
+proc ::eventbase::viewer::filters::reset {} {
+    variable ticks
+    variable pattern ""
+    foreach class [query::classes] {
+        dict set ticks(classes) $class 1
+    }
+    List contexts
+    List classes
+}
+
+proc ::eventbase::viewer::filters::Row {name isShown} {
+    list "[expr {$isShown ? "☑" : "☐"}] $name"
+}
+
+proc ::eventbase::viewer::filters::List {list} {
+    variable frame
+    variable ticks
+    set tree $frame.$list.tree
+    $tree delete [$tree children {}]
+    # A treeview finds its start at once, but its end only by walking there.
+    set place [dict size $ticks($list)]
+    foreach {isShown name} [lreverse $ticks($list)] {
+        $tree insert {} 0 -id [incr place -1] -values [Row $name $isShown]
+    }
+}
+
+proc ::eventbase::viewer::filters::Click {list x y} {
+    variable frame
+    if {[$frame.$list.tree identify region $x $y] eq "cell"} {
+        Toggle $list [$frame.$list.tree identify item $x $y]
+    }
+}
+
+# The last context stays, as a timeline with none would show them all.
+proc ::eventbase::viewer::filters::Toggle {list place} {
+    variable frame
+    variable ticks
+    if {$place eq ""} return
+    set name [lindex [dict keys $ticks($list)] $place]
+    if {$list eq "contexts" && [Names contexts 1] eq [list $name]} return
+    dict set ticks($list) $name [expr {![dict get $ticks($list) $name]}]
+    $frame.$list.tree item $place -values [Row $name [dict get $ticks($list) $name]]
+    Apply
+}
+
+proc ::eventbase::viewer::filters::include {context} {
+    variable ticks
+    if {[dict exists $ticks(contexts) $context] && ![dict get $ticks(contexts) $context]} {
+        Toggle contexts [lsearch -exact [dict keys $ticks(contexts)] $context]
+    }
+}
+
+proc ::eventbase::viewer::filters::Choose {which} {
+    variable pattern
+    if {![HasLog]} return
+    switch -- $which {
+        all      {showOnly [::eb names]}
+        matching {showOnly [lsearch -all -inline -nocase [::eb names] *$pattern*]}
+        active   {showOnly [query::running {*}[Timeline view]]}
+    }
+}
+
+proc ::eventbase::viewer::filters::showOnly {names} {
+    variable ticks
+    if {[llength $names] == 0} return
+    Timeline configure -contexts $names
+    set ticks(contexts) [dict map {name -} $ticks(contexts) {expr {0}}]
+    foreach name $names {
+        dict set ticks(contexts) $name 1
+    }
+    List contexts
+    Apply
+}
+
+proc ::eventbase::viewer::filters::Apply {} {
+    Timeline configure -contexts [Names contexts 1] -hideclasses [Names classes 0]
+    eventlist::refill
+}
+
+# The filter of a query for what is shown, as a dict.
+proc ::eventbase::viewer::filters::current {} {
+    set filter [dict create -where [concat {*}[lmap class [Names classes 0] {
+        list class != $class
+    }]]]
+    if {[llength [Names contexts 0]] && [llength [Names contexts 1]]} {
+        dict set filter -context [Names contexts 1]
+    }
+    return $filter
+}

@@ -1,0 +1,161 @@
+# Opening a log: the file dialog, the progress, the warnings and the status line.
+
+namespace eval ::eventbase::viewer::loading {
+    variable options {}
+    variable afterLoad {}
+    variable path ""
+    variable state idle
+    variable lastShown
+    variable pendingReset ""
+    variable banner
+    variable status
+
+    # In milliseconds. A load that is shorter is not slowed by showing its progress.
+    variable progressInterval 150
+    variable mostWarnings 4
+}
+
+proc ::eventbase::viewer::loading::build {bannerFrame statusFrame} {
+    variable banner [ttk::frame $bannerFrame -style Warning.TFrame -padding {6p 3p}]
+    variable status [ttk::frame $statusFrame -padding {6p 2p}]
+    pack [ttk::button $banner.close -text Dismiss -command [namespace code {warn {}}]] -side right
+    pack [ttk::label $banner.text -style Warning.TLabel] -fill both -expand 1
+    bind $banner.text <Configure> {%W configure -wraplength %w}
+
+    ttk::label $status.text -style Muted.TLabel
+    ttk::progressbar $status.progress -length 160p -maximum 1
+    ttk::button $status.cancel -text Cancel -padding {7p 0} -command [namespace code cancel]
+    grid $status.text $status.progress $status.cancel -sticky ew -padx 2p
+    grid columnconfigure $status 0 -weight 1
+    grid remove $status.progress $status.cancel
+}
+
+proc ::eventbase::viewer::loading::warn {messages} {
+    variable banner
+    variable mostWarnings
+    set lines [lrange $messages 0 $mostWarnings-1]
+    if {[llength $messages] > $mostWarnings} {
+        lappend lines "In the console, \"eb info\" lists all [llength $messages] warnings."
+    }
+    $banner.text configure -text [join $lines \n]
+    if {[llength $lines]} {
+        grid $banner -row 1 -column 0 -sticky ew
+    } else {
+        grid forget $banner
+    }
+}
+
+proc ::eventbase::viewer::loading::Summary {} {
+    if {![HasLog]} {
+        return "No log is open. File > Open… (Ctrl+O) opens one."
+    }
+    set info [::eb info]
+    set length [expr {[dict get $info clock] eq "timer" ?
+        [format "%.3f s" [lindex [::eb interval] 1]] : "no timer: times only give the order"}]
+    join [lsearch -all -inline -not -exact [list [dict get $info os] [dict get $info board] \
+        [Count [dict get $info cpus] CPU] [Count [llength [::eb names]] context] \
+        [Count [::eb events] event] $length] ""] "  ·  "
+}
+
+proc ::eventbase::viewer::loading::reset {} {
+    variable status
+    variable path
+    $status.text configure -text [Summary]
+    if {[HasLog]} {
+        wm title . "[file tail $path] – eventbase"
+        warn [dict get [::eb info] warnings]
+        trace remove command ::eb {delete rename} [namespace code BaseGone]
+        trace add command ::eb {delete rename} [namespace code BaseGone]
+    } else {
+        wm title . eventbase
+        warn {}
+    }
+}
+
+# The console can destroy the base, or load another in its place.
+proc ::eventbase::viewer::loading::BaseGone {args} {
+    variable pendingReset
+    after cancel $pendingReset
+    set pendingReset [after idle [namespace code {if {[winfo exists .panes]} Reset}]]
+}
+
+proc ::eventbase::viewer::loading::cancel {} {
+    variable state
+    if {$state eq "loading"} {
+        set state cancelled
+    }
+}
+
+proc ::eventbase::viewer::loading::Progress {name done total} {
+    variable state
+    variable status
+    variable lastShown
+    variable progressInterval
+    if {[clock milliseconds] - $lastShown >= $progressInterval} {
+        $status.text configure -text "Loading $name…"
+        $status.progress configure -value [expr {double($done) / max($total, 1)}]
+        grid $status.progress $status.cancel
+        update
+        set lastShown [clock milliseconds]
+    }
+    if {$state eq "cancelled" || ![IsAlive]} {
+        set state cancelled
+        return -code break
+    }
+}
+
+proc ::eventbase::viewer::loading::IsAlive {} {
+    expr {![catch {winfo exists .panes} exists] && $exists}
+}
+
+# Says whether the log is now shown. After an error or a cancel, the last log still is.
+proc ::eventbase::viewer::loading::load {file} {
+    variable options
+    variable afterLoad
+    variable state
+    variable status
+    variable pendingReset
+    variable lastShown [clock milliseconds]
+    if {$state ne "idle"} {
+        return 0
+    }
+    set state loading
+    try {
+        wvEventBaseLoad $file ::eb -quiet {*}$options \
+            -progress [namespace code [list Progress [file tail $file]]]
+    } on error {message details} {
+        if {$state ne "cancelled"} {
+            return -options $details $message
+        }
+    } finally {
+        set isLoaded [expr {$state eq "loading"}]
+        set state idle
+        if {[IsAlive]} {
+            grid remove $status.progress $status.cancel
+            $status.text configure -text [Summary]
+        }
+    }
+    if {$isLoaded} {
+        variable path $file
+        after cancel $pendingReset
+        try {uplevel #0 $afterLoad} finally Reset
+    }
+    return $isLoaded
+}
+
+proc ::eventbase::viewer::loading::LoadOrWarn {file} {
+    if {$file ne "" && [catch {load $file} message]} {
+        warn [list $message]
+    }
+}
+
+proc ::eventbase::viewer::loading::ask {} {
+    variable path
+    LoadOrWarn [tk_getOpenFile -title "Open a log" -initialdir [file dirname $path] \
+        -filetypes {{"All files" *} {"VxWorks logs" {.wvr .wvr.gz}}}]
+}
+
+proc ::eventbase::viewer::loading::reload {} {
+    variable path
+    LoadOrWarn $path
+}

@@ -1,0 +1,112 @@
+# What the viewer's parts ask of the base. Events are known by their `seq`. No question about a few
+# events reads more of the log than lies between them, so a long log is as quick as a short one.
+
+namespace eval ::eventbase::viewer::query {
+    # From each type's name to its class.
+    variable types {}
+}
+
+proc ::eventbase::viewer::query::reset {} {
+    variable types {}
+    foreach name [if {[HasLog]} {dict keys [::eb types]}] {
+        dict set types $name [lindex [::eb select class -type [list $name] -limit 1] 0]
+    }
+}
+
+proc ::eventbase::viewer::query::classes {} {
+    variable types
+    lsearch -all -inline -not -exact [lsort -unique [dict values $types]] ""
+}
+
+# The names of the types that occur, less those that are defined with -nosearch.
+proc ::eventbase::viewer::query::searchableTypes {} {
+    variable types
+    set isSearchable {}
+    foreach file [dict get [::eb info] definitions] {
+        # A file may have changed since the load.
+        if {[catch {::eventbase::definitions $file} entries]} continue
+        foreach entry $entries {
+            dict set isSearchable [dict get $entry name] [dict get $entry searchable]
+        }
+    }
+    lsort -dictionary [lmap name [dict keys $types] {
+        set key [expr {[dict exists $isSearchable $name] ? $name : [regsub {\d+$} $name %d]}]
+        if {[dict exists $isSearchable $key] && ![dict get $isSearchable $key]} continue
+        set name
+    }]
+}
+
+# The first event at or after a time, or else the number of events.
+proc ::eventbase::viewer::query::seqAt {time} {
+    lindex [list {*}[::eb select seq -from $time -limit 1] [::eb events]] 0
+}
+
+# By halving the time, since that is what a base can seek.
+proc ::eventbase::viewer::query::TimeOf {seq} {
+    set low 0
+    set high [::eventbase::nanoseconds [lindex [::eb interval] 1]]
+    while {$low < $high} {
+        set middle [expr {($low + $high + 1) / 2}]
+        if {[seqAt ${middle}ns] <= $seq} {
+            set low $middle
+        } else {
+            set high [expr {$middle - 1}]
+        }
+    }
+    return ${low}ns
+}
+
+proc ::eventbase::viewer::query::Between {first last filter} {
+    dict lappend filter -where seq >= $first seq <= $last
+    dict merge $filter [list -from [TimeOf $first] -to [TimeOf $last]]
+}
+
+# The fields of the first few events from `seq` on that pass a filter, as a flat list.
+proc ::eventbase::viewer::query::from {seq count fields {filter {}}} {
+    ::eb select $fields {*}[Between $seq [::eb events] $filter] -limit $count
+}
+
+# The `seq` of the last few events before `seq` that pass a filter. It looks ever further back, but
+# less far again where there are too many to list.
+proc ::eventbase::viewer::query::before {seq count filter} {
+    set found {}
+    set reach [expr {4 * $count}]
+    while {$seq > 0 && [llength $found] < $count} {
+        set first [expr {max(0, $seq - $reach)}]
+        set most [expr {$count + 10000}]
+        set more [::eb select seq {*}[Between $first [expr {$seq - 1}] $filter] -limit $most]
+        if {[llength $more] == $most} {
+            set reach [expr {$reach / 8}]
+        } else {
+            set found [concat $more $found]
+            set seq $first
+            set reach [expr {$reach * 4}]
+        }
+    }
+    lrange $found end-[expr {$count - 1}] end
+}
+
+# The contexts that run at some time within a stretch.
+proc ::eventbase::viewer::query::running {from to} {
+    lmap name [::eb names] {
+        set index [::eb.$name index $from]
+        if {$index > 0 && [lindex [::eb.$name $index] 1] > $from} {
+            incr index -1
+        }
+        lassign [::eb.$name $index] - time - state
+        if {!($time <= $from && $state & 0x40) && ![llength [::eb.$name select seq -from $from \
+                -to $to -where {state & 0x40} -limit 1]]} continue
+        set name
+    }
+}
+
+proc ::eventbase::viewer::query::stateName {state kind} {
+    set names [lmap {bit name} {
+        0x40 running 0x20 inherited 0x10 locked 0x02 pended 0x04 delayed 0x01 suspended
+        0x80 stopped 0x08 dead 0x100 unknown
+    } {
+        if {!($state & $bit)} continue
+        set name
+    }]
+    expr {[llength $names] ? [join $names ", "] : $kind eq "task" ? "ready" : "inactive"}
+}
