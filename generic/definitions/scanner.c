@@ -92,12 +92,6 @@ EbScanStart(EbScanner *scanner, const char *text, size_t length)
     EbScanNext(scanner);
 }
 
-bool
-EbTokenIs(const EbToken *token, const char *text)
-{
-    return token->length == strlen(text) && memcmp(token->text, text, token->length) == 0;
-}
-
 uint32_t
 EbTokenColumn(const EbToken *token)
 {

@@ -4,6 +4,8 @@
 #ifndef EB_SCANNER_H
 #define EB_SCANNER_H
 
+#include <string.h>
+
 #include "base/engine.h"
 
 typedef struct EbToken {
@@ -23,7 +25,11 @@ typedef struct EbScanner {
 void EbScanStart(EbScanner *scanner, const char *text, size_t length);
 void EbScanNext(EbScanner *scanner);
 
-bool EbTokenIs(const EbToken *token, const char *text);
+static inline bool
+EbTokenIs(const EbToken *token, const char *text)
+{
+    return token->length == strlen(text) && memcmp(token->text, text, token->length) == 0;
+}
 
 /* In characters, from 1. */
 uint32_t EbTokenColumn(const EbToken *token);

@@ -119,12 +119,33 @@ LayoutMatches(const EbWvrTarget *target, const char *layout, const EbDefinition 
     return matches;
 }
 
+/* Whether all entries fit the ids after a rule's first, which spares a search for each interrupt.
+ */
+static bool
+DoesRestMatch(const EbWvrSource *source, const struct Rule *rule)
+{
+    const char *layout = LayoutOf(&source->target, rule, rule->lastId);
+    for (size_t i = 0; layout && i < source->definitions.count; i++) {
+        const EbDefinitionFile *file = source->definitions.items[i];
+        for (size_t j = 0; j < file->entries.count; j++) {
+            const EbDefinition *entry = &file->entries.items[j];
+            if (entry->lastId > rule->firstId && entry->firstId <= rule->lastId &&
+                !LayoutMatches(&source->target, layout, entry)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 bool
 EbWvrCheckLayouts(const EbWvrSource *source)
 {
     const EbWvrTarget *target = &source->target;
     for (const struct Rule *rule = rules; rule < rules + EB_COUNT_OF(rules); rule++) {
-        for (uint16_t id = rule->firstId; id <= rule->lastId; id++) {
+        const bool isRestGood = rule->firstId == rule->lastId || DoesRestMatch(source, rule);
+        const uint16_t lastId = isRestGood ? rule->firstId : rule->lastId;
+        for (uint16_t id = rule->firstId; id <= lastId; id++) {
             const char *layout = LayoutOf(target, rule, id);
             const EbDefinition *entry = layout ? EbFindLayout(&source->definitions, id) : NULL;
             if (entry && !LayoutMatches(target, layout, entry)) {
