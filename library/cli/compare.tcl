@@ -18,8 +18,8 @@ namespace eval ::eventbase::cli::compare {
         }
     }
     variable kinds {context text column text before value after value change value}
-    # Totals are left out of the default, as they depend on the length of the log.
-    variable mainFigures {share responseP50 responseMax latencyMax overruns misses durationMax}
+    # Without `unfinished`, a task that hangs would look as if it had become quicker.
+    variable mainFigures {share responseP50 responseMax latencyMax overruns unfinished durationMax}
 }
 
 proc ::eventbase::cli::compare::run {options before after {analysis ""}} {

@@ -175,10 +175,13 @@ proc ::eventbase::cli::ResponseFinding {row isWorst isLate} {
     if {$isLate} {
         append text " and a period of [Readable duration $periodP50]"
     }
+    if {$overruns > 0} {
+        append text ". That may be several jobs run together"
+    }
     set span [Span $responseMaxAt $responseMax]
     set words [list analyze explain "" --context $context]
     if {$unfinished > $responseMax} {
-        lappend words --from [dict get $span start] --to [dict get $span end]
+        lappend words --from $responseMaxAt --to [dict get $span end]
     }
     Finding $text. $words context $context {*}$span
 }
@@ -188,7 +191,7 @@ proc ::eventbase::cli::IsPeriodic {base row} {
     set usual [dict get $row periodP50]
     set start [dict get $row responseMaxAt]
     set nearby [$base analyze jobs -context [list [dict get $row context]] -list \
-        -from [format %.9f [expr {max(0, $start - 8 * $usual)}]] \
+        -from [format %.9f [expr {$start > 8 * $usual ? $start - 8 * $usual : 0}]] \
         -to [format %.9f [expr {$start + [dict get $row responseMax] + 8 * $usual}]]]
     set regular 0
     foreach job $nearby {

@@ -41,9 +41,6 @@ proc ::eventbase::cli::OptionsOf {usage} {
 
 # Returns a dict of the options that were given, by their full names, and the list of operands.
 proc ::eventbase::cli::ParseArguments {command usage arguments} {
-    foreach {name valueName -} [OptionsOf $usage] {
-        dict set known $name $valueName
-    }
     set options {}
     set operands {}
     while {[llength $arguments] > 0} {
@@ -54,17 +51,22 @@ proc ::eventbase::cli::ParseArguments {command usage arguments} {
         } elseif {$word in {--help -h}} {
             return {{--help 1} {}}
         } elseif {[string match -?* $word]} {
-            TakeOption $command $known $word arguments options
+            TakeOption $command $usage $word arguments options
         } else {
             lappend operands $word
         }
     }
-    CheckOperands $command [dict get $usage operands] $operands
+    if {[llength $operands] != [llength [dict get $usage operands]]} {
+        CheckOperands $command [dict get $usage operands] $operands
+    }
     list $options $operands
 }
 
-proc ::eventbase::cli::TakeOption {command known word argumentsVar optionsVar} {
+proc ::eventbase::cli::TakeOption {command usage word argumentsVar optionsVar} {
     upvar 1 $argumentsVar arguments $optionsVar options
+    foreach {name valueName -} [OptionsOf $usage] {
+        dict set known $name $valueName
+    }
     set name [lindex [split $word =] 0]
     if {![dict exists $known $name]} {
         UnknownOption $command [dict keys $known] $name

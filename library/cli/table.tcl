@@ -62,7 +62,7 @@ proc ::eventbase::cli::PrintText {kinds rows {indent ""}} {
 
 proc ::eventbase::cli::Aligned {cells isToTheRight} {
     set widths [lmap cell $cells {Width $cell}]
-    set most [tcl::mathfunc::max {*}$widths]
+    set most [lindex [lsort -integer $widths] end]
     lmap cell $cells width $widths {
         set padding [string repeat " " [expr {$most - $width}]]
         if {$isToTheRight} {string cat $padding $cell} else {string cat $cell $padding}

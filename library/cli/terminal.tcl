@@ -65,10 +65,10 @@ proc ::eventbase::cli::Warn {message {kind warning}} {
 # A bar of up to `width` cells. Anything above zero shows.
 proc ::eventbase::cli::Bar {fraction width} {
     variable hasUnicode
-    set eighths [expr {$fraction > 0 ? max(1, round(min($fraction, 1) * $width * 8)) : 0}]
+    set eighths [expr {int(ceil(($fraction < 1 ? $fraction : 1) * $width * 8))}]
     if {!$hasUnicode} {
         return [string repeat # [expr {($eighths + 7) / 8}]]
     }
     string cat [string repeat █ [expr {$eighths / 8}]] \
-        [lindex {"" ▏ ▎ ▍ ▌ ▋ ▊ ▉} [expr {$eighths % 8}]]
+        [string index ▏▎▍▌▋▊▉ [expr {$eighths % 8 - 1}]]
 }
