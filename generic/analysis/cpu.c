@@ -26,10 +26,10 @@ typedef struct Sweep {
 static Activity
 ActivityOf(uint32_t state)
 {
-    return state & EB_RUNNING                     ? RUNNING
-           : state & (EB_DEAD | EB_STATE_UNKNOWN) ? OTHER
-           : state & EB_WAIT_BITS                 ? BLOCKED
-                                                  : READY;
+    return (state & EB_RUNNING)                     ? RUNNING
+           : (state & (EB_DEAD | EB_STATE_UNKNOWN)) ? OTHER
+           : (state & EB_WAIT_BITS)                 ? BLOCKED
+                                                    : READY;
 }
 
 static inline void
@@ -166,7 +166,7 @@ static void
 SweepBuckets(Sweep *sweep, EbTime from, EbTime to, EbRow end, EbTable *table)
 {
     const EbRequest *request = sweep->request;
-    const EbTime count = request->given & EB_OPTION(BUCKETS) ? (EbTime)request->buckets : 1;
+    const EbTime count = (request->given & EB_OPTION(BUCKETS)) ? (EbTime)request->buckets : 1;
     const EbTime length = to - from;
     EbTime start = from;
     for (EbTime i = 1; i <= count && !table->hasFailed; i++) {

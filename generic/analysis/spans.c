@@ -107,7 +107,7 @@ Visit(void *clientData, EbRow row, bool isEnd)
 {
     Tally *tally = clientData;
     const EbRequest *request = tally->request;
-    const EbValue key = request->given & EB_OPTION(KEY)
+    const EbValue key = (request->given & EB_OPTION(KEY))
                             ? EbFieldAt(&request->key, row)
                             : EbUnsignedValue(EbContextAt(request->base, row));
     const bool hasKey = key.kind != EB_VALUE_EMPTY;

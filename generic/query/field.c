@@ -95,8 +95,10 @@ static inline EbValue
 ParameterOf(const EbField *field, uint64_t type, uint64_t locator)
 {
     const uint32_t index = field->parameters[type];
-    return index == EB_NONE ? (EbValue){.kind = EB_VALUE_EMPTY}
-                            : EbParameterValue(field->base->types.items[type], locator, index);
+    if (index == EB_NONE) {
+        return (EbValue){.kind = EB_VALUE_EMPTY};
+    }
+    return EbParameterValue(field->base->types.items[type], locator, index);
 }
 
 static inline EbValue

@@ -16,14 +16,14 @@ uint64_t
 EbRealKey(double number)
 {
     const uint64_t bits = EbRealValue(number).natural;
-    return bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
+    return (bits & SIGN_BIT) ? ~bits : bits | SIGN_BIT;
 }
 
 static EbValue
 ValueOf(uint64_t key, EbValueKind kind)
 {
     if (kind == EB_VALUE_REAL) {
-        key = key & SIGN_BIT ? key ^ SIGN_BIT : ~key;
+        key = (key & SIGN_BIT) ? key ^ SIGN_BIT : ~key;
     }
     return (EbValue){.kind = kind, .natural = kind == EB_VALUE_SIGNED ? key ^ SIGN_BIT : key};
 }

@@ -12,8 +12,8 @@ static uint32_t
 OnlyContext(const EbFilter *filter)
 {
     const size_t count = filter->base->contexts.all.count;
-    const bool *first = filter->contexts ? memchr(filter->contexts, true, count) : NULL;
-    if (!first || memchr(first + 1, true, (size_t)(filter->contexts + count - first - 1))) {
+    const bool *first = filter->contexts ? memchr(filter->contexts, 1, count) : NULL;
+    if (!first || memchr(first + 1, 1, (size_t)(filter->contexts + count - first - 1))) {
         return EB_NONE;
     }
     return (uint32_t)(first - filter->contexts);

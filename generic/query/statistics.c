@@ -27,7 +27,7 @@ ChooseKind(EbStatistics *statistics, const EbFilter *filter, const EbField *fiel
     const bool hasSigned = kinds & EB_KIND(SIGNED);
     statistics->kind = kinds & EB_KIND(REAL) || (hasSigned && hasWideUnsigned) ? EB_VALUE_REAL
                        : hasSigned                                             ? EB_VALUE_SIGNED
-                       : kinds & EB_KIND(TIME)                                 ? EB_VALUE_TIME
+                       : (kinds & EB_KIND(TIME))                               ? EB_VALUE_TIME
                                                                                : EB_VALUE_UNSIGNED;
     return true;
 }
