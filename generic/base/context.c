@@ -121,8 +121,8 @@ RankOf(const EbContext *context, uint32_t number)
     if (context->kind == EB_INTERRUPT) {
         return (Rank){{context->kind, context->id, context->cpu, number}};
     }
-    /* As an unsigned number, the -1 of an unknown priority comes last. */
-    return (Rank){{context->kind, (uint64_t)context->priority, 0, number}};
+    const uint64_t urgency = (uint64_t)context->priority ^ UINT64_C(1) << 63;
+    return (Rank){{context->kind, context->priority == EB_NO_PRIORITY, urgency, number}};
 }
 
 static int

@@ -8,7 +8,7 @@
 #include "base/names.h"
 #include "base/rowlist.h"
 
-enum { EB_MAX_CONTEXTS = 1000000 };
+enum { EB_MAX_CONTEXTS = 1000000, EB_NO_PRIORITY = -1 };
 
 /* A state is a set of these bits. With none, a task is ready and an interrupt inactive. */
 enum {

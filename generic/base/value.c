@@ -69,6 +69,8 @@ EbAppendValue(EbBuffer *buffer, const EbValue *value)
         AppendHexDigits(buffer, value);
     } else if (value->kind == EB_VALUE_LIST) {
         AppendList(buffer, value);
+    } else if (value->kind == EB_VALUE_NESTED) {
+        value->nesting->append(value->nesting, value->locator, buffer);
     } else if (value->kind != EB_VALUE_EMPTY) {
         char *room = EbBufferRoom(buffer, EB_NUMBER_SPACE);
         if (room) {

@@ -17,7 +17,8 @@ typedef enum EbValueKind {
     EB_VALUE_BITS,  /* unsigned, shown in hex */
     EB_VALUE_TEXT,  /* shown with \xNN for what is not printable */
     EB_VALUE_BYTES, /* shown as hex digits */
-    EB_VALUE_LIST   /* of numbers, as they are in the log */
+    EB_VALUE_LIST,  /* of numbers, as they are in the log */
+    EB_VALUE_NESTED /* any other list, or text, that only its source can show */
 } EbValueKind;
 
 /* How a number is stored in a log. */
@@ -27,6 +28,10 @@ typedef struct EbEncoding {
     bool isBigEndian;
 } EbEncoding;
 
+typedef struct EbNesting {
+    void (*append)(const struct EbNesting *nesting, uint64_t locator, EbBuffer *buffer);
+} EbNesting;
+
 typedef struct EbValue {
     EbValueKind kind;
     EbEncoding encoding; /* of a real, or of a list's elements */
@@ -35,8 +40,12 @@ typedef struct EbValue {
         int64_t integer;
         double real;
         const uint8_t *bytes;
+        const EbNesting *nesting;
     };
-    size_t length; /* in bytes */
+    union {
+        size_t length;    /* in bytes */
+        uint64_t locator; /* of the event that has a nested value */
+    };
 } EbValue;
 
 static inline uint32_t
