@@ -68,8 +68,25 @@ proc ::eventbase::BaseCommand {name} {
     return $command
 }
 
+proc ::eventbase::GapSentence {gaps} {
+    set first [lindex $gaps 0]
+    dict with first {}
+    set which [expr {[llength $gaps] == 1 ? "a hole" : "[llength $gaps] holes, the first"}]
+    set where [expr {$cpu eq "" ? "" : " on CPU $cpu"}]
+    return "the window has $which from $from to $to$where ($cause), so the figures lack what\
+        happened there"
+}
+
 # What an analysis cannot see in a log, so that finding nothing is not taken for all being well.
-proc ::eventbase::Caveat {base name} {
+proc ::eventbase::Caveat {base name {options {}}} {
+    set end [lindex [$base interval] 1]
+    set gaps [lmap gap [$base gaps {*}[dict filter $options key -from -to]] {
+        if {[dict get $gap from] eq $end} continue
+        set gap
+    }]
+    if {[llength $gaps] > 0} {
+        return [GapSentence $gaps]
+    }
     if {$name in {inversions deadlocks} && [dict get [$base info] level] eq "states"} {
         return "this log does not record who takes a semaphore, so some $name may not show in it"
     }

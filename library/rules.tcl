@@ -25,7 +25,8 @@ proc ::eventbase::rules::Verdicts {base text isIncompleteAllowed} {
     set verdicts {}
     foreach rule [Parse $base $text] {
         foreach verdict [AtLine [dict get $rule line] {Judge $base $rule answers}] {
-            AddNote verdict {*}[dict get $rule notes] [Caveat $base [dict get $rule analysis]]
+            AddNote verdict {*}[dict get $rule notes] \
+                [Caveat $base [dict get $rule analysis] [dict get $rule options]]
             if {$isRefused} {
                 dict set verdict passed 0
                 AddNote verdict "the log is not complete (-allowIncomplete accepts that)"

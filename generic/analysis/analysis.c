@@ -32,10 +32,16 @@ EbRequireLevel(const EbBase *base, EbLevel level, const char *asker)
     if (base->info.level >= level) {
         return true;
     }
+    if (base->info.level == EB_LEVEL_EVENTS) {
+        return EB_FAIL(base->engine, EB_ERROR_UNLOGGED, "states", NULL,
+                       "%s needs to know which task runs, but this log does not say: log the "
+                       "kernel's context switches too, or give a mapping that names them",
+                       asker);
+    }
     if (level == EB_LEVEL_STATES) {
         return EB_FAIL(base->engine, EB_ERROR_UNLOGGED, "states", NULL,
                        "%s needs to know why tasks wait, but this log has only context switches: "
-                       "log task state transitions too",
+                       "log task state transitions, or wake-ups, too",
                        asker);
     }
     return EB_FAIL(base->engine, EB_ERROR_UNLOGGED, "objects", NULL,

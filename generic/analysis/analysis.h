@@ -2,12 +2,14 @@
  * The analyses. Each is one file that defines an EbAnalysis, and one row in analysis.c. They see
  * only the base and its meaning, and so work on every format.
  *
- * An occurrence belongs, whole, to the window in which it starts.
+ * An occurrence belongs, whole, to the window in which it starts. One that crosses a gap in the log
+ * is left out.
  */
 #ifndef EB_ANALYSIS_H
 #define EB_ANALYSIS_H
 
 #include "analysis/table.h"
+#include "base/gaps.h"
 #include "base/meaning.h"
 #include "query/scan.h"
 
@@ -132,6 +134,14 @@ static inline EbTime
 EbTimeOrEnd(const EbBase *base, EbRow row)
 {
     return row == EB_NONE ? EbBaseEnd(base) : EbTimeAt(base, row);
+}
+
+static inline bool
+EbWaitCrossesGap(const EbBase *base, const EbWait *wait)
+{
+    return base->info.gaps.count > 0 &&
+           EbCrossesGap(base, wait->context, EbTimeAt(base, wait->startRow),
+                        EbTimeOrEnd(base, wait->endRow));
 }
 
 #endif

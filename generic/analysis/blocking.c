@@ -95,7 +95,7 @@ Run(EbRequest *request, EbTable *table)
             continue;
         }
         const EbTime start = EbTimeAt(base, wait->startRow);
-        if (!EbIsWanted(request, wait->context, start)) {
+        if (!EbIsWanted(request, wait->context, start) || EbWaitCrossesGap(base, wait)) {
             continue;
         }
         if (!EbIsList(request)) {

@@ -220,6 +220,7 @@ Prepare(const EbRequest *request, EbTable *table)
 
 const EbAnalysis ebCpu = {
     .name = "cpu",
+    .level = EB_LEVEL_SWITCHES,
     .options = EB_OPTION(BUCKETS),
     .needsTimer = true,
     .columns = "context:context kind:text running:duration share:percent ready:duration "

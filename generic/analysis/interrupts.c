@@ -32,7 +32,8 @@ enum { DURATION_CELL = 2, INTERVAL_CELL = 3 };
 static bool
 Measure(Sweep *sweep, const Entry *entry, EbTime end, size_t cell)
 {
-    if (entry->context == EB_NONE) {
+    if (entry->context == EB_NONE ||
+        EbCrossesGap(sweep->request->base, entry->context, entry->start, end)) {
         return true;
     }
     if (EbIsList(sweep->request)) {

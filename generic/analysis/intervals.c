@@ -20,7 +20,9 @@ AddRows(const EbRequest *request, const EbScan *scan, Series *all, EbTable *tabl
         Series *series = &all[contexts[i]];
         const EbTime start = series->latest;
         const EbTime interval = (EbTime)times[i] - start;
-        const bool isWanted = series->hasBegun && EbPassesTime(&request->window, start);
+        const bool isWanted =
+            series->hasBegun && EbPassesTime(&request->window, start) &&
+            !EbCrossesGap(request->base, (uint32_t)contexts[i], start, (EbTime)times[i]);
         series->hasBegun = true;
         series->latest = (EbTime)times[i];
         if (isWanted && EbIsList(request)) {

@@ -44,7 +44,7 @@ FindComing(Sweep *sweep)
     const EbBase *base = request->base;
     while (sweep->nextWait < request->meaning->waits.count) {
         const EbWait *wait = &request->meaning->waits.items[sweep->nextWait++];
-        if (wait->holder == EB_NONE || !wait->isWhole ||
+        if (wait->holder == EB_NONE || !wait->isWhole || EbWaitCrossesGap(base, wait) ||
             !EbIsWanted(request, wait->context, EbTimeAt(base, wait->startRow))) {
             continue;
         }

@@ -85,7 +85,8 @@ Close(Tally *tally, EbRow startRow, EbRow endRow)
     const uint32_t context = EbContextAt(base, startRow);
     const EbTime start = EbTimeAt(base, startRow);
     const EbTime duration = EbTimeAt(base, endRow) - start;
-    if (!EbIsWanted(request, context, start)) {
+    if (!EbIsWanted(request, context, start) ||
+        EbCrossesGap(base, context, start, start + duration)) {
         return true;
     }
     if (!EbIsList(request)) {

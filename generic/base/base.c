@@ -48,6 +48,7 @@ EbBaseDestroy(EbBase *base)
     EbFree(engine, base->info.warnings.items);
     EbFree(engine, base->info.definitionFiles.items);
     EbFree(engine, base->info.notes.items);
+    EbFree(engine, base->info.gaps.items);
     EbArenaFree(&base->arena);
     EbFree(engine, base);
 }

@@ -14,8 +14,13 @@ enum { EB_MAX_CPUS = 1024 };
 
 typedef enum EbClockKind { EB_CLOCK_TIMER, EB_CLOCK_SEQUENCE, EB_CLOCK_NONE } EbClockKind;
 
-/* How much was logged: who ran; also why tasks wait; also the calls on kernel objects. */
-typedef enum EbLevel { EB_LEVEL_SWITCHES, EB_LEVEL_STATES, EB_LEVEL_OBJECTS } EbLevel;
+/* How much was logged: just events; also who ran; why tasks wait; the calls on kernel objects. */
+typedef enum EbLevel {
+    EB_LEVEL_EVENTS,
+    EB_LEVEL_SWITCHES,
+    EB_LEVEL_STATES,
+    EB_LEVEL_OBJECTS
+} EbLevel;
 
 /* A record that describes the log, and is not an event. */
 typedef struct EbNote {
@@ -23,6 +28,15 @@ typedef struct EbNote {
     uint64_t locator;
     EbTime time;
 } EbNote;
+
+/* See gaps.h. */
+typedef struct EbGap {
+    uint32_t cpu; /* or EB_NONE */
+    EbTime from;
+    EbTime to;
+    const char *cause;
+    EbTime reach; /* the latest end of this and the gaps before it */
+} EbGap;
 
 typedef struct EbLogInfo {
     const char *format;
@@ -32,6 +46,8 @@ typedef struct EbLogInfo {
     uint32_t cpus;
     EbClockKind clock;
     uint64_t frequency;
+    bool hasOrigin;
+    EbTime origin; /* what the log's own clock read at time 0 */
     EbLevel level;
     uint64_t records;
     bool isComplete;
@@ -39,6 +55,7 @@ typedef struct EbLogInfo {
     EB_ARRAY(const char *) warnings;
     EB_ARRAY(const char *) definitionFiles;
     EB_ARRAY(EbNote) notes;
+    EB_ARRAY(EbGap) gaps;
 } EbLogInfo;
 
 typedef struct EbBase {

@@ -63,7 +63,7 @@ static int
 Info(const EbCall *call)
 {
     static const char *const clocks[] = {"timer", "sequence", "none"};
-    static const char *const levels[] = {"switches", "states", "objects"};
+    static const char *const levels[] = {"events", "switches", "states", "objects"};
     EbPackage *package = call->package;
     const EbLogInfo *info = &call->base->info;
     Tcl_Obj *board = EbNewValue(package, &info->board);
@@ -79,6 +79,9 @@ Info(const EbCall *call)
     EbDictSet(dict, "cpus", EbNewUnsigned(info->cpus));
     EbDictSet(dict, "clock", EbNewString(package, clocks[info->clock]));
     EbDictSet(dict, "frequency", EbNewUnsigned(info->frequency));
+    if (info->hasOrigin) {
+        EbDictSet(dict, "origin", Tcl_NewWideIntObj(info->origin));
+    }
     EbDictSet(dict, "level", EbNewString(package, levels[info->level]));
     EbDictSet(dict, "records", EbNewUnsigned(info->records));
     EbDictSet(dict, "events", EbNewUnsigned(EbBaseCount(call->base)));
@@ -158,6 +161,7 @@ EbBaseCommand(void *handle, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
         EB_QUERY_SUBCOMMANDS,
         {"destroy", Destroy, 0, 0, NULL},
         {"events", Events, 0, 0, NULL},
+        {"gaps", EbGapsSubcommand, 0, 4, "?-from time? ?-to time?"},
         {"header", Header, 0, 0, NULL},
         {"info", Info, 0, 0, NULL},
         {"interval", Interval, 0, 0, NULL},

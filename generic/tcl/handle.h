@@ -19,6 +19,7 @@ typedef struct EbHandle {
     Tcl_Command token; /* NULL once the command is deleted */
     struct EbDependent *dependents;
     char separator[8]; /* one character, between a parameter's name and its value */
+    bool isQuiet;
     EbObjCache contextNames;
     EbObjCache typeNames;
     struct EbPyramid *pyramid; /* shared by the base's timelines, once there is one */

@@ -22,6 +22,7 @@ int EbReturnField(const EbCall *call, EbRow row);
 
 /* analyzecmd.c, exportcmd.c */
 EbSubcommandProc EbAnalyzeSubcommand;
+EbSubcommandProc EbGapsSubcommand;
 EbSubcommandProc EbExportSubcommand;
 
 /* Calls a procedure of the library with the base's name and the arguments from `first` on. */

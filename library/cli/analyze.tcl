@@ -45,7 +45,7 @@ proc ::eventbase::cli::analyze::run {options name log} {
         set rows [Analyze $base $name {*}[dict remove $request -buckets]]
         PrintAnswer $base $name $request $kinds $rows
     }
-    if {[set caveat [Caveat $base $name]] ne ""} {
+    if {[set caveat [Caveat $base $name $request]] ne ""} {
         Warn $caveat note
     }
     if {$name in {jobs explain}} {

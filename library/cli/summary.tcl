@@ -81,7 +81,8 @@ proc ::eventbase::cli::summary::PrintFindings {base answers logArguments} {
     set findings [Findings $base $answers]
     if {[dict exists $answers unanswered jobs]} {
         lappend findings [Finding [expr {[dict get [$base info] clock] eq "timer"
-            ? "Responses and inversions need to know why tasks wait: log task state transitions."
+            ? "Responses and inversions need to know why tasks wait: log state transitions or\
+                wake-ups."
             : "Times need a timestamp driver on the target. The events can still be listed."
         }] {dump "" --limit 50}]
     } elseif {[llength $findings] == 0} {

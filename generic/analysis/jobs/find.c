@@ -16,10 +16,29 @@ EbCheckJobOptions(const EbRequest *request)
                    "-end");
 }
 
+typedef struct Sieve {
+    const EbBase *base;
+    EbVisitJob *visit;
+    void *clientData;
+} Sieve;
+
+static bool
+VisitIfWhole(void *clientData, const EbJob *job)
+{
+    const Sieve *sieve = clientData;
+    return EbCrossesGap(sieve->base, job->context, job->release, job->end) ||
+           sieve->visit(sieve->clientData, job);
+}
+
 bool
 EbFindJobs(EbRequest *request, EbVisitJob *visit, void *clientData)
 {
     const EbBase *base = request->base;
+    Sieve sieve = {base, visit, clientData};
+    if (base->info.gaps.count > 0) {
+        visit = VisitIfWhole;
+        clientData = &sieve;
+    }
     if (request->given & EB_OPTION(START)) {
         return EbFindJobsByMarks(request, visit, clientData);
     }

@@ -84,8 +84,10 @@ Visit(void *clientData, const EbJob *job)
     Task *task = &tally->tasks[job->context];
     const bool isWanted = EbPassesTime(&request->window, job->release);
     if (job->outcome == EB_FINISHED) {
+        const EbTime before = task->latest.release;
+        const bool isNext = !EbCrossesGap(request->base, job->context, before, job->release);
         if (task->hasLatest &&
-            !Measure(tally, &task->latest, job->release - task->latest.release)) {
+            !Measure(tally, &task->latest, isNext ? job->release - before : -1)) {
             return false;
         }
         task->hasLatest = isWanted;

@@ -1,0 +1,62 @@
+#include "base/gaps.h"
+
+#include <stdlib.h>
+
+static int
+CompareGaps(const void *left, const void *right)
+{
+    const EbGap *a = left;
+    const EbGap *b = right;
+    return a->from != b->from ? (a->from > b->from) - (a->from < b->from)
+           : a->cpu != b->cpu ? (a->cpu > b->cpu) - (a->cpu < b->cpu)
+                              : (a->to > b->to) - (a->to < b->to);
+}
+
+void
+EbSortGaps(EbBase *base)
+{
+    EbGap *gaps = base->info.gaps.items;
+    if (base->info.gaps.count > 0) {
+        qsort(gaps, base->info.gaps.count, sizeof *gaps, CompareGaps);
+    }
+    for (size_t i = 0; i < base->info.gaps.count; i++) {
+        gaps[i].reach = i > 0 && gaps[i - 1].reach > gaps[i].to ? gaps[i - 1].reach : gaps[i].to;
+    }
+}
+
+const EbGap *
+EbFindGap(const EbBase *base, EbTime from, EbTime to, uint32_t cpu)
+{
+    const EbGap *gaps = base->info.gaps.items;
+    size_t low = 0;
+    for (size_t high = base->info.gaps.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (gaps[middle].reach > from) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    for (; low < base->info.gaps.count && gaps[low].from < to; low++) {
+        const EbGap *gap = &gaps[low];
+        if (gap->to > from && (cpu == EB_NONE || gap->cpu == EB_NONE || gap->cpu == cpu)) {
+            return gap;
+        }
+    }
+    return NULL;
+}
+
+static uint32_t
+CpuNear(const EbBase *base, const EbRowList *rows, EbTime time)
+{
+    return EbCpuAt(base, EbRowListAt(rows, EbNearestPlace(base, rows, time)));
+}
+
+bool
+EbContextMeetsGap(const EbBase *base, uint32_t context, EbTime from, EbTime to)
+{
+    const EbRowList *rows = &EbContextOf(base, context)->rows;
+    return EbFindGap(base, from, to, EB_NONE) && EbRowListCount(rows) > 0 &&
+           (EbFindGap(base, from, to, CpuNear(base, rows, from)) ||
+            EbFindGap(base, from, to, CpuNear(base, rows, to)));
+}
