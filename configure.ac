@@ -41,6 +41,8 @@ AC_SEARCH_LIBS([inflate], [z], [], [AC_MSG_ERROR([no zlib: install zlib1g-dev])]
 AC_SEARCH_LIBS([dladdr], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([atan2], [m])
+AC_CHECK_HEADER([yajl/yajl_parse.h],
+    [AC_SEARCH_LIBS([yajl_alloc], [yajl], [has_yajl=yes; CPPFLAGS="$CPPFLAGS -DHAVE_YAJL"])])
 AC_CHECK_PROGS([DTPLITE], [dtplite])
 
 # Where tclsh looks by itself, if it looks anywhere under this prefix.
@@ -60,3 +62,5 @@ AC_OUTPUT
 
 AS_IF([test -z "$DTPLITE" && test ! -d "$srcdir/man"],
     [AC_MSG_NOTICE([the manual pages are left out, for want of dtplite (in tcllib)])])
+AS_IF([test "$has_yajl" != yes],
+    [AC_MSG_NOTICE([CTF 2 is left out, for want of yajl (libyajl-dev)])])

@@ -25,6 +25,9 @@ eventbase::Need database userevent
 eventbase::OnDemand ReadText text
 eventbase::OnDemand WriteFile output
 eventbase::OnDemand OpenOutput output
+eventbase::OnDemand GapSentence rows
+eventbase::OnDemand IsTrace ctf
+eventbase::OnDemand PlanTrace ctf
 eventbase::OnDemand Check rules
 eventbase::OnDemand compare compare
 eventbase::OnDemand ExportPng viewer/png

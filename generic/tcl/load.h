@@ -37,6 +37,10 @@ void EbLogFileClose(EbLogFile *file);
 /* Calls -progress, which may cancel the load. */
 bool EbReportProgress(const EbLoading *load);
 
+/* loadctf.c */
+bool EbClaimCtf(EbLoading *load, bool *isClaimed);
+bool EbReadCtf(EbLoading *load);
+
 /* loadwvr.c */
 EbReader *EbOpenWvr(EbLoading *load);
 

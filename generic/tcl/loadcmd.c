@@ -21,6 +21,7 @@ typedef struct Format {
 /* The first takes whatever is not known, and says what it looks like if it is no log. */
 static const Format formats[] = {
     {"wvr", .open = EbOpenWvr},
+    {"ctf", .claims = EbClaimCtf, .read = EbReadCtf},
     {.name = NULL},
 };
 
@@ -147,7 +148,13 @@ Read(EbLoading *load, const Options *options)
         !(format && format->read ? format->read(load) : ReadOneFile(load, format))) {
         return false;
     }
-    const EbLogInfo *info = &load->base->info;
+    EbLogInfo *info = &load->base->info;
+    const EbTime end = EbBaseEnd(load->base);
+    const EbGap rest = {EB_NONE, end, end, "damage", end};
+    if (!info->isComplete && info->gaps.count == 0 &&
+        !EB_PUSH(&load->package->engine, &info->gaps, rest)) {
+        return false;
+    }
     return info->isComplete || !options->isStrict ||
            EB_FAIL_AT(&load->package->engine, EB_ERROR_FORMAT, load->file, info->damageOffset,
                       "%s: %s", load->file, info->warnings.items[info->warnings.count - 1]);
@@ -192,6 +199,7 @@ LoadAs(EbLoading *load, const Options *options, Tcl_Obj *fullName)
     if (!handle) {
         return false;
     }
+    handle->isQuiet = options->isQuiet;
     const bool isInstalled = EbHandleInstall(handle, fullName);
     if (isInstalled && !options->isQuiet) {
         Announce(load, load->base);

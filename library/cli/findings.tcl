@@ -26,6 +26,7 @@ proc ::eventbase::cli::Facts {base} {
         Events "[Plural $events event]$length, in [Plural [llength [Get $kinds task]] task] and\
             [Plural [llength [Get $kinds interrupt]] interrupt]" \
         Logged [Get {
+            events   "events only, and not which task runs"
             switches "context switches only"
             states   "context switches and task states, but not calls on objects"
             objects  "context switches, task states and calls on objects"
@@ -71,7 +72,7 @@ proc ::eventbase::cli::Span {start duration} {
 
 proc ::eventbase::cli::LossFindings {base} {
     set info [$base info]
-    wvCoordsCreate ::eventbase::cli::last $base [lindex [$base interval] 1]
+    wvCoordsCreate ::eventbase::cli::last $base [dict get [lindex [$base gaps] 0] from]
     for {set steps 0} {$steps < 20 && [last --]} {incr steps} {}
     set from [lindex [last *] 1]
     last destroy

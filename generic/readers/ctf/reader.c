@@ -1,0 +1,444 @@
+#include "readers/ctf/reader.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/gaps.h"
+#include "base/text.h"
+#include "readers/ctf/scheduler.h"
+
+_Static_assert((int)EB_CTF_SPARE_BYTES >= (int)CTF_SLACK, "steps read past a packet's end");
+
+enum { EVENTS_PER_REPORT = 1 << 18 };
+
+struct EbCtfReader {
+    EbBase *base;
+    EbCtfSource *source;
+    EbCtfMapping mapping;
+    EbCtfLosses losses;
+    uint32_t actions; /* that any type has */
+    bool hasOrigin;
+    EB_ARRAY(EbCtfFile) files;
+    EB_ARRAY(EbCtfStream) streams;
+    EB_ARRAY(EbCtfStream *) heap; /* the streams that have an event, the earliest first */
+    EbCtfScheduler scheduler;
+};
+
+EbCtfReader *
+EbCtfReaderCreate(EbBase *base)
+{
+    EbCtfReader *reader = EbAllocateZeroed(base->engine, 1, sizeof *reader);
+    if (!reader) {
+        return NULL;
+    }
+    reader->scheduler.base = reader->losses.base = reader->base = base;
+    reader->scheduler.source = reader->source = EbCtfSourceCreate(base->engine);
+    if (!reader->source || !EbBaseAddSource(base, &reader->source->source)) {
+        EbCtfReaderDestroy(reader);
+        return NULL;
+    }
+    reader->mapping.arena = reader->losses.arena = &reader->source->arena;
+    reader->scheduler.stateChangeType = EB_NONE;
+    return reader;
+}
+
+void
+EbCtfReaderDestroy(EbCtfReader *reader)
+{
+    if (reader) {
+        EbEngine *engine = reader->base->engine;
+        EbCtfSchedulerFree(&reader->scheduler);
+        EbFree(engine, reader->mapping.rules.items);
+        EbFree(engine, reader->losses.warnings.items);
+        EbFree(engine, reader->files.items);
+        EbFree(engine, reader->streams.items);
+        EbFree(engine, reader->heap.items);
+        EbSourceRelease(reader->source ? &reader->source->source : NULL);
+        EbFree(engine, reader);
+    }
+}
+
+static const char *
+Keep(const EbCtfReader *reader, const char *text)
+{
+    return EbArenaString(&reader->source->arena, text, strlen(text));
+}
+
+static const char *
+KeepDefinitionFile(const EbCtfReader *reader, const char *file)
+{
+    const char *kept = Keep(reader, file);
+    return kept && EB_PUSH(reader->base->engine, &reader->base->info.definitionFiles, kept) ? kept
+                                                                                            : NULL;
+}
+
+bool
+EbCtfAddMapping(EbCtfReader *reader, const char *file, const char *text, bool isBuiltIn)
+{
+    file = KeepDefinitionFile(reader, file);
+    return file && EbCtfParseMapping(&reader->mapping, file, text, isBuiltIn);
+}
+
+bool
+EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents)
+{
+    EbCtfSource *source = reader->source;
+    EbEngine *engine = reader->base->engine;
+    const EbCtfTrace model = {.metadata = {&source->arena, KeepDefinitionFile(reader, file)}};
+    EbCtfTrace *trace =
+        model.metadata.file ? EbArenaCopy(&source->arena, &model, sizeof model) : NULL;
+    const bool isParsed = trace && EB_PUSH(engine, &source->traces, trace) &&
+                          EbCtfParseMetadata(&trace->metadata, contents.bytes, contents.size);
+    EbFree(engine, contents.bytes);
+    if (!isParsed || !EbCtfCompile(trace)) {
+        return false;
+    }
+    source->slotCount = trace->slotCount > source->slotCount ? trace->slotCount : source->slotCount;
+    return EbCtfMakeTypes(source, trace, &reader->mapping);
+}
+
+bool
+EbCtfAddStreamFile(EbCtfReader *reader, const char *name, EbCtfContents contents)
+{
+    EbCtfSource *source = reader->source;
+    EbEngine *engine = reader->base->engine;
+    if (!EB_PUSH(engine, &source->files, contents.bytes)) {
+        EbFree(engine, contents.bytes);
+        return false;
+    }
+    memset(contents.bytes + contents.size, 0, EB_CTF_SPARE_BYTES);
+    const EbCtfFile file = {.name = EbCtfKeepPrintable(&source->arena, "", name),
+                            .trace = source->traces.items[source->traces.count - 1],
+                            .order = reader->files.count,
+                            .bytes = contents.bytes,
+                            .size = contents.size,
+                            .loss = contents.loss ? Keep(reader, contents.loss) : NULL};
+    return file.name && (file.loss || !contents.loss) && EB_PUSH(engine, &reader->files, file);
+}
+
+/* A user's rule that applies to nothing must not look like an honest lack of events. */
+static bool
+CheckRules(const EbCtfReader *reader)
+{
+    for (size_t i = 0; i < reader->mapping.rules.count; i++) {
+        const EbCtfRule *rule = &reader->mapping.rules.items[i];
+        if (rule->isBuiltIn || rule->isUsed) {
+            continue;
+        }
+        if (rule->misfit) {
+            return EB_FAIL_AT(reader->base->engine, EB_ERROR_DEFINITION, rule->file, rule->line,
+                              "%s: line %u: %.200s has no field \"%.200s\" of the right kind",
+                              rule->file, rule->line, rule->pattern, rule->misfit);
+        }
+        if (!EbBaseWarn(reader->base, "%s: line %u: the metadata declares no event %.200s",
+                        rule->file, rule->line, rule->pattern)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool
+NameSystem(EbCtfReader *reader, const EbCtfTrace *trace)
+{
+    EbBase *base = reader->base;
+    const EbValue system = EbCtfSettingOf(&trace->metadata, "sysname");
+    EbValue release = EbCtfSettingOf(&trace->metadata, "kernel_release");
+    if (release.kind != EB_VALUE_TEXT) {
+        release = EbCtfSettingOf(&trace->metadata, "release");
+    }
+    if (system.kind != EB_VALUE_TEXT || release.kind != EB_VALUE_TEXT) {
+        return true;
+    }
+    char name[256];
+    snprintf(name, sizeof name, "%s %s", (const char *)system.bytes, (const char *)release.bytes);
+    reader->scheduler.isOldLinux = EbGlobMatches("Linux 3.[0-8].*", name);
+    base->info.os = EbCtfKeepPrintable(&reader->source->arena, "", name);
+    return base->info.os != NULL;
+}
+
+static bool
+DescribeTrace(EbCtfReader *reader, EbCtfTrace *trace)
+{
+    EbLogInfo *info = &reader->base->info;
+    const EbCtfMetadata *metadata = &trace->metadata;
+    for (size_t i = 0; i < trace->eventCount; i++) {
+        const EbCtfRules *rules = &trace->events[i].type->rules;
+        const EbCtfRule *system = EbCtfRuleFor(rules, CTF_DO_SYSTEM);
+        const EbCtfRule *time = EbCtfRuleFor(rules, CTF_DO_TIME);
+        trace->actions |= rules->actions;
+        info->os = system && !info->os ? system->operands[CTF_KEY_NAME].text : info->os;
+        if (time && !info->frequency) {
+            const uint64_t frequency = time->operands[CTF_KEY_FREQUENCY].constant;
+            info->frequency = frequency ? frequency : EB_SECOND;
+        }
+    }
+    reader->actions |= trace->actions;
+    for (size_t i = 0; i < metadata->environment.count; i++) {
+        const EbCtfSetting *setting = &metadata->environment.items[i];
+        const EbNote note = {&reader->source->setting, (uintptr_t)setting, 0};
+        if (strcmp(setting->name, "hostname") == 0 || strcmp(setting->name, "host") == 0) {
+            info->board = setting->value;
+        }
+        if (!EB_PUSH(reader->base->engine, &info->notes, note)) {
+            return false;
+        }
+    }
+    info->isBigEndian = metadata->isBigEndian;
+    return NameSystem(reader, trace);
+}
+
+static EbLevel
+LevelOf(uint32_t actions)
+{
+    const uint32_t onObjects = CTF_ACTION(TAKE) | CTF_ACTION(SEND);
+    return !(actions & CTF_ACTION(SWITCH)) ? EB_LEVEL_EVENTS
+           : !(actions & CTF_ACTION(WAKE)) ? EB_LEVEL_SWITCHES
+           : !(actions & onObjects)        ? EB_LEVEL_STATES
+                                           : EB_LEVEL_OBJECTS;
+}
+
+static bool
+Describe(EbCtfReader *reader)
+{
+    EbLogInfo *info = &reader->base->info;
+    for (size_t i = 0; i < reader->source->traces.count; i++) {
+        if (!DescribeTrace(reader, reader->source->traces.items[i])) {
+            return false;
+        }
+    }
+    info->format = "ctf";
+    info->os = info->os ? info->os : "unknown";
+    info->level = LevelOf(reader->actions);
+    info->cpus = 1;
+    info->hasOrigin = true;
+    reader->scheduler.hasSwitches = reader->actions & CTF_ACTION(SWITCH);
+    return CheckRules(reader);
+}
+
+static bool
+FindPackets(EbCtfReader *reader)
+{
+    EbCtfSlot *slots = EbCtfNewSlots(reader->source);
+    size_t kept = 0;
+    for (size_t i = 0; slots && i < reader->files.count; i++) {
+        EbCtfFile *file = &reader->files.items[i];
+        const uint64_t before = reader->losses.warnings.count + reader->losses.unlisted;
+        if (!EbCtfFindPackets(reader->source, file, slots, &reader->losses)) {
+            return false;
+        }
+        const EbGap everything = {EB_NONE, CTF_NO_TIME, INT64_MAX, .cause = "damage"};
+        if (file->packetCount > 0) {
+            reader->files.items[kept++] = *file;
+        } else if (reader->losses.warnings.count + reader->losses.unlisted > before &&
+                   !EB_PUSH(reader->base->engine, &reader->base->info.gaps, everything)) {
+            return false;
+        }
+    }
+    reader->files.count = kept;
+    EbCtfSortFiles(reader->files.items, kept);
+    return slots != NULL;
+}
+
+static bool
+AddStream(EbCtfReader *reader, const EbCtfFile *first, const EbCtfFile *last)
+{
+    const uint32_t onCpus = CTF_ACTION(SWITCH) | CTF_ACTION(INTERRUPT);
+    const EbCtfStreamClass *streamClass = first->streamClass;
+    EbCtfStream stream = {.time = CTF_NO_TIME,
+                          .cursor.slots = EbCtfNewSlots(reader->source),
+                          .context = EB_NONE,
+                          .streamClass = streamClass,
+                          .source = reader->source,
+                          .losses = &reader->losses,
+                          .file = first,
+                          .lastFile = last,
+                          .name = first->name,
+                          .lastSign = CTF_NO_TIME,
+                          .openGap = EB_NONE};
+    for (const EbCtfFile *file = first; file <= last; file++) {
+        stream.followsCpu |= (file->trace->actions & onCpus) != 0;
+    }
+    stream.isScheduled = stream.followsCpu ||
+                         (reader->scheduler.hasSwitches && streamClass->roles[CTF_CPU] != EB_NONE);
+    EbLogInfo *info = &reader->base->info;
+    info->frequency = info->frequency ? info->frequency : streamClass->frequency;
+    return stream.cursor.slots && EB_PUSH(reader->base->engine, &reader->streams, stream);
+}
+
+/* Events at one time come in the order of their streams. */
+static inline bool
+IsEarlier(const EbCtfStream *a, const EbCtfStream *b)
+{
+    return a->time < b->time || (a->time == b->time && a < b);
+}
+
+static inline void
+SiftDown(EbCtfStream **heap, size_t count, size_t place)
+{
+    EbCtfStream *stream = heap[place];
+    for (size_t child; (child = 2 * place + 1) < count; place = child) {
+        child += child + 1 < count && IsEarlier(heap[child + 1], heap[child]);
+        if (IsEarlier(stream, heap[child])) {
+            break;
+        }
+        heap[place] = heap[child];
+    }
+    heap[place] = stream;
+}
+
+static bool
+StartStreams(EbCtfReader *reader)
+{
+    const EbCtfFile *files = reader->files.items;
+    EbLogInfo *info = &reader->base->info;
+    for (size_t first = 0, last = 0; first < reader->files.count; first = ++last) {
+        while (last + 1 < reader->files.count &&
+               EbCtfAreOneStream(&files[first], &files[last + 1])) {
+            last++;
+        }
+        if (!AddStream(reader, &files[first], &files[last])) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < reader->streams.count; i++) {
+        EbCtfStream *stream = &reader->streams.items[i];
+        if (EbCtfNextEvent(stream) && !EB_PUSH(reader->base->engine, &reader->heap, stream)) {
+            return false;
+        }
+    }
+    for (size_t place = reader->heap.count / 2; place-- > 0;) {
+        SiftDown(reader->heap.items, reader->heap.count, place);
+    }
+    info->clock = info->frequency ? EB_CLOCK_TIMER : EB_CLOCK_NONE;
+    reader->scheduler.isSmp = info->cpus > 1 || reader->actions & CTF_ACTION(CPU);
+    return !reader->losses.hasFailed;
+}
+
+/* A CPU with a stream of its own is traced from the start. */
+static void
+StartCpus(EbCtfReader *reader)
+{
+    for (size_t i = 0; i < reader->streams.count; i++) {
+        const EbCtfStream *stream = &reader->streams.items[i];
+        if (stream->followsCpu && stream->streamClass->roles[CTF_CPU] != EB_NONE) {
+            EbCtfStartCpu(&reader->scheduler, stream->cpu);
+        }
+    }
+}
+
+/* Events that have no time come first, at 0; if none has one, event N is at N seconds. */
+static bool
+SetUnusualTime(EbCtfReader *reader, const EbCtfStream *stream)
+{
+    EbLogInfo *info = &reader->base->info;
+    if (info->clock == EB_CLOCK_NONE) {
+        reader->scheduler.time = (EbTime)info->records * EB_SECOND;
+    } else if (stream->time != CTF_NO_TIME && !reader->hasOrigin) {
+        info->origin = stream->time;
+        reader->hasOrigin = true;
+    } else if (reader->hasOrigin) {
+        return EB_FAIL(reader->base->engine, EB_ERROR_LIMIT, "time", NULL,
+                       "%s: the events span more than 2^63 ns", stream->name);
+    }
+    return true;
+}
+
+static inline bool
+TakeEvent(EbCtfReader *reader, EbCtfStream *stream)
+{
+    EbCtfScheduler *scheduler = &reader->scheduler;
+    EbLogInfo *info = &reader->base->info;
+    const uint64_t elapsed = (uint64_t)stream->time - (uint64_t)info->origin;
+    scheduler->cpu = stream->cpu;
+    if (EB_RARELY(!stream->type)) {
+        if (stream->followsCpu) {
+            EbCtfLoseTrack(scheduler, stream->cpu);
+        }
+        return !scheduler->hasFailed;
+    }
+    if (!EB_RARELY(!reader->hasOrigin || elapsed > INT64_MAX)) {
+        scheduler->time = (EbTime)elapsed;
+    } else if (!SetUnusualTime(reader, stream)) {
+        return false;
+    }
+    scheduler->locator = stream->locator;
+    if (EB_RARELY(info->records++ == 0)) {
+        StartCpus(reader);
+    }
+    EbCtfSchedule(scheduler, stream);
+    return !scheduler->hasFailed;
+}
+
+static uint64_t
+BytesDone(const EbCtfReader *reader)
+{
+    uint64_t done = 0;
+    for (size_t i = 0; i < reader->streams.count; i++) {
+        const EbCtfStream *stream = &reader->streams.items[i];
+        done += stream->bytesDone + (stream->expected < stream->file->size ? stream->expected : 0);
+    }
+    return done;
+}
+
+static bool
+Merge(EbCtfReader *reader, EbCtfProgress *progress, void *clientData)
+{
+    EbCtfStream **heap = reader->heap.items;
+    uint32_t taken = 0;
+    for (size_t count = reader->heap.count; count > 0;) {
+        if (!TakeEvent(reader, heap[0])) {
+            return false;
+        }
+        if (!EbCtfNextEvent(heap[0])) {
+            heap[0] = heap[--count];
+        }
+        SiftDown(heap, count, 0);
+        if (EB_RARELY(++taken % EVENTS_PER_REPORT == 0) &&
+            !progress(clientData, BytesDone(reader))) {
+            return false;
+        }
+    }
+    return !reader->losses.hasFailed && EbBasePublish(reader->base);
+}
+
+static EbTime
+WithinLog(const EbBase *base, EbTime time)
+{
+    const uint64_t elapsed = (uint64_t)time - (uint64_t)base->info.origin;
+    return time <= base->info.origin             ? 0
+           : elapsed < (uint64_t)EbBaseEnd(base) ? (EbTime)elapsed
+                                                 : EbBaseEnd(base);
+}
+
+/* The warnings of damage come last, as -strict expects. */
+static bool
+ReportLosses(EbCtfReader *reader)
+{
+    EbBase *base = reader->base;
+    const EbCtfLosses *losses = &reader->losses;
+    for (size_t i = 0; i < base->info.gaps.count; i++) {
+        EbGap *gap = &base->info.gaps.items[i];
+        gap->from = WithinLog(base, gap->from);
+        gap->to = base->info.clock == EB_CLOCK_NONE ? EbBaseEnd(base) : WithinLog(base, gap->to);
+    }
+    EbSortGaps(base);
+    if (losses->unlisted > 0 &&
+        !EbBaseWarn(base, "%" PRIu64 " more warnings of damage are left out", losses->unlisted)) {
+        return false;
+    }
+    for (size_t i = 0; i < losses->warnings.count; i++) {
+        if (!EB_PUSH(base->engine, &base->info.warnings, losses->warnings.items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool
+EbCtfRead(EbCtfReader *reader, EbCtfProgress *progress, void *clientData)
+{
+    return Describe(reader) && FindPackets(reader) && StartStreams(reader) &&
+           Merge(reader, progress, clientData) && EbCtfNameTasks(&reader->scheduler) &&
+           ReportLosses(reader) && EbCtfSourceSeal(reader->source);
+}

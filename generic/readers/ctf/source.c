@@ -1,0 +1,285 @@
+#include "readers/ctf/source.h"
+
+#include <stdlib.h>
+
+#include "base/calls.h"
+#include "base/text.h"
+
+static EbValue
+Decode(const EbType *type, uint64_t locator, uint32_t parameter)
+{
+    if (type != &((const EbCtfSource *)type->source)->setting) {
+        return EbCtfParameter((const EbCtfType *)type, locator, parameter);
+    }
+    const EbCtfSetting *setting = (const EbCtfSetting *)(uintptr_t)locator;
+    return parameter == 0 ? EbTextValue(setting->name) : setting->value;
+}
+
+static bool
+Defines(const EbSource *generalSource, EbVocabulary vocabulary, const char *pattern)
+{
+    const EbCtfSource *source = (const EbCtfSource *)generalSource;
+    for (size_t i = 0; i < source->traces.count; i++) {
+        const EbCtfTrace *trace = source->traces.items[i];
+        for (size_t j = 0; j < trace->eventCount; j++) {
+            if (EbTypeHas(&trace->events[j].type->type, vocabulary, pattern)) {
+                return true;
+            }
+        }
+    }
+    return EbTypeHas(&source->stateChange, vocabulary, pattern);
+}
+
+static void
+Destroy(EbSource *generalSource)
+{
+    EbCtfSource *source = (EbCtfSource *)generalSource;
+    EbEngine *engine = source->arena.engine;
+    for (size_t i = 0; i < source->traces.count; i++) {
+        EbCtfTraceFree(source->traces.items[i]);
+    }
+    for (size_t i = 0; i < source->files.count; i++) {
+        EbFree(engine, source->files.items[i]);
+    }
+    EbFree(engine, source->traces.items);
+    EbFree(engine, source->files.items);
+    EbFree(engine, source->packets.items);
+    EbArenaFree(&source->arena);
+    EbFree(engine, source);
+}
+
+static EbType
+PlainType(const EbCtfSource *source, const char *symbol, const char *name)
+{
+    EbType type = {.source = &source->source,
+                   .id = UINT32_MAX,
+                   .symbol = symbol,
+                   .name = name,
+                   .className = "",
+                   .objectParameter = EB_NONE};
+    memset(&type.role, 0xff, sizeof type.role);
+    type.role.operation = EB_NO_OPERATION;
+    type.role.counterCount = 0;
+    return type;
+}
+
+EbCtfSource *
+EbCtfSourceCreate(EbEngine *engine)
+{
+    static const EbSourceMethods methods = {
+        .decode = Decode,
+        .defines = Defines,
+        .interpret = EbCtfInterpret,
+        .destroy = Destroy,
+    };
+    static const EbParameter settingParameters[] = {{"name", -1, {.kind = EB_VALUE_TEXT}},
+                                                    {"value", -1, {.kind = EB_VALUE_TEXT}}};
+    EbCtfSource *source = EbAllocateZeroed(engine, 1, sizeof *source);
+    if (source) {
+        source->source = (EbSource){&methods, 1};
+        source->arena.engine = engine;
+        source->stateChange = PlainType(source, "EVENT_STATECHANGE", "stateChange");
+        source->stateChange.role.operation = EB_IMPLIED;
+        source->setting = PlainType(source, "env", "env");
+        source->setting.parameters = settingParameters;
+        source->setting.parameterCount = EB_COUNT_OF(settingParameters);
+    }
+    return source;
+}
+
+const char *
+EbCtfKeepPrintable(EbArena *arena, const char *prefix, const char *text)
+{
+    EbBuffer printable = {.engine = arena->engine};
+    EbAppendString(&printable, prefix);
+    EbAppendPrintable(&printable, (const uint8_t *)text, strlen(text));
+    const char *kept =
+        EbBufferText(&printable) ? EbArenaString(arena, printable.bytes, printable.length) : NULL;
+    EbBufferFree(&printable);
+    return kept;
+}
+
+/* A field of a later scope keeps its name, and hides one of a context. */
+static bool
+IsHidden(const EbCtfLayout *body, size_t index)
+{
+    const EbCtfField *field = &body->fields[index];
+    for (size_t i = index + 1; field->scope != CTF_PAYLOAD && i < body->fieldCount; i++) {
+        if (strcmp(body->fields[i].name, field->name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static EbEncoding
+KindOf(const EbCtfField *field)
+{
+    const EbCtfClass *fieldClass = field->fieldClass;
+    if (fieldClass->kind <= CTF_VARIABLE_INTEGER && fieldClass->labelCount == 0) {
+        return EbCtfEncoding(fieldClass, false);
+    }
+    return (EbEncoding){.kind = fieldClass->kind != CTF_ARRAY || fieldClass->content >= CTF_UTF8
+                                    ? EB_VALUE_TEXT
+                                : fieldClass->content == CTF_BLOB ? EB_VALUE_BYTES
+                                                                  : EB_VALUE_LIST};
+}
+
+/* The plain numbers at the start of a body can be read without decoding the event. */
+static void
+FindOffsets(const EbCtfEventClass *eventClass, EbParameter *parameter)
+{
+    const EbCtfStep *step = eventClass->body.steps;
+    const uint32_t known = step->mask;
+    for (uint64_t at = 0;
+         !eventClass->needsHeaders && known >= 7 && step->mask <= known && at <= INT32_MAX;
+         step++, parameter++) {
+        at = EbCtfAlign(at, step->mask);
+        if (step->kind == CTF_STEP_RUN && step->source == EB_NONE) {
+            at += EbCtfRunBits(step, step->count);
+            continue;
+        }
+        if (step->kind != CTF_STEP_NUMBER) {
+            return;
+        }
+        const EbCtfClass *number = step->fieldClass;
+        if (at % 8 == 0 && EbCtfIsPlain(number)) {
+            parameter->offset = (int32_t)(at / 8);
+            parameter->encoding = EbCtfEncoding(number, step->isBigEndian);
+        }
+        at += step->bits;
+    }
+}
+
+static bool
+ListParameters(EbArena *arena, EbCtfType *type)
+{
+    const EbCtfLayout *body = &type->eventClass->body;
+    EbParameter *parameters = EbArenaAllocate(arena, body->fieldCount * sizeof *parameters);
+    EbCtfNesting *nestings = EbArenaAllocate(arena, body->fieldCount * sizeof *nestings);
+    if (!parameters || !nestings) {
+        return false;
+    }
+    for (uint32_t i = 0; i < body->fieldCount; i++) {
+        const EbCtfField *field = &body->fields[i];
+        const char *name =
+            EbCtfKeepPrintable(arena, IsHidden(body, i) ? "context." : "", field->name);
+        if (!name) {
+            return false;
+        }
+        parameters[i] = (EbParameter){name, -1, KindOf(field)};
+        nestings[i] = (EbCtfNesting){{EbCtfAppendNested}, type, i};
+    }
+    FindOffsets(type->eventClass, parameters);
+    type->type.parameters = parameters;
+    type->type.parameterCount = body->fieldCount;
+    type->nestings = nestings;
+    return true;
+}
+
+static void
+TakeRole(EbType *type, const EbCtfRule *rule)
+{
+    static const EbOperation operations[CTF_ACTION_COUNT] = {[CTF_DO_INTERRUPT] =
+                                                                 EB_INTERRUPT_ENTRY,
+                                                             [CTF_DO_RETURN] = EB_INTERRUPT_EXIT,
+                                                             [CTF_DO_ENTER] = EB_FUNCTION_ENTRY,
+                                                             [CTF_DO_EXIT] = EB_FUNCTION_EXIT,
+                                                             [CTF_DO_TAKE] = EB_TAKE,
+                                                             [CTF_DO_GIVE] = EB_GIVE,
+                                                             [CTF_DO_SEND] = EB_SEND,
+                                                             [CTF_DO_RECEIVE] = EB_RECEIVE};
+    if (operations[rule->action] != EB_NO_OPERATION) {
+        type->role.operation = operations[rule->action];
+    }
+    if (EbCtfHas(rule, CTF_KEY_FUNCTION)) {
+        type->role.function = rule->operands[CTF_KEY_FUNCTION].parameter;
+    }
+    if (EbCtfHas(rule, CTF_KEY_OBJECT)) {
+        type->objectParameter = rule->operands[CTF_KEY_OBJECT].parameter;
+        type->objectKind =
+            EbCtfHas(rule, CTF_KEY_KIND) ? rule->operands[CTF_KEY_KIND].text : "object";
+    }
+}
+
+static bool
+ApplyRules(EbArena *arena, EbCtfType *type, bool *isNeeded)
+{
+    EbRecognizeCall(&type->type, &type->type.role);
+    for (size_t i = 0; i < type->rules.count; i++) {
+        const EbCtfRule *rule = &type->rules.items[i];
+        TakeRole(&type->type, rule);
+        for (size_t key = 0; key < CTF_KEY_OBJECT; key++) {
+            if (rule->operands[key].slot != EB_NONE) {
+                isNeeded[rule->operands[key].slot] = true;
+            }
+        }
+    }
+    type->skim = EbCtfSkim(arena, type->eventClass->body.steps, isNeeded);
+    return type->skim != NULL;
+}
+
+/* The class is the provider, as in "sched:sched_switch", or else the name's first word. */
+static EbCtfType *
+MakeType(EbCtfSource *source, const EbCtfEventClass *eventClass)
+{
+    EbArena *arena = &source->arena;
+    char unnamed[sizeof "event" + EB_NUMBER_SPACE] = "event";
+    EbWriteUnsigned(unnamed + strlen(unnamed), eventClass->id);
+    const char *given = eventClass->name && *eventClass->name ? eventClass->name : unnamed;
+    const char *name = EbCtfKeepPrintable(arena, "", given);
+    if (!name) {
+        return NULL;
+    }
+    EbCtfType model = {PlainType(source, name, name), eventClass, .number = EB_NONE};
+    model.type.id = eventClass->id;
+    model.type.isSearchable = true;
+    model.type.className = EbArenaString(arena, name, strcspn(name, strchr(name, ':') ? ":" : "_"));
+    EbCtfType *type = model.type.className ? EbArenaCopy(arena, &model, sizeof model) : NULL;
+    return type && ListParameters(arena, type) ? type : NULL;
+}
+
+bool
+EbCtfMakeTypes(EbCtfSource *source, EbCtfTrace *trace, EbCtfMapping *mapping)
+{
+    bool *isNeeded = EbAllocate(source->arena.engine, trace->slotCount + 1, sizeof *isNeeded);
+    bool isMade = isNeeded != NULL;
+    for (size_t i = 0; isMade && i < trace->eventCount; i++) {
+        EbCtfEventClass *eventClass = &trace->events[i];
+        EbCtfType *type = eventClass->type = MakeType(source, eventClass);
+        memset(isNeeded, 0, trace->slotCount * sizeof *isNeeded);
+        isMade = type &&
+                 EbCtfBindRules(mapping, type->type.name, &eventClass->body, &type->rules) &&
+                 ApplyRules(&source->arena, type, isNeeded);
+    }
+    EbFree(source->arena.engine, isNeeded);
+    return isMade;
+}
+
+static int
+ComparePackets(const void *left, const void *right)
+{
+    const uintptr_t a = (uintptr_t)((const EbCtfPacket *)left)->start;
+    const uintptr_t b = (uintptr_t)((const EbCtfPacket *)right)->start;
+    return (a > b) - (a < b);
+}
+
+bool
+EbCtfSourceSeal(EbCtfSource *source)
+{
+    if (source->packets.count > 0) {
+        qsort(source->packets.items, source->packets.count, sizeof(EbCtfPacket), ComparePackets);
+    }
+    EbCtfDecoded decoded = {.cursor.slots = EbCtfNewSlots(source)};
+    source->decoded =
+        decoded.cursor.slots ? EbArenaCopy(&source->arena, &decoded, sizeof decoded) : NULL;
+    return source->decoded != NULL;
+}
+
+EbCtfSlot *
+EbCtfNewSlots(EbCtfSource *source)
+{
+    const size_t size = source->slotCount * sizeof(EbCtfSlot);
+    EbCtfSlot *slots = EbArenaAllocate(&source->arena, size);
+    return slots ? memset(slots, 0, size) : NULL;
+}

@@ -1,0 +1,134 @@
+# Finds the files of Common Trace Format traces, for wvEventBaseLoad. A request is a list of the
+# path and the value of -definitions.
+
+namespace eval ::eventbase::ctf {
+    variable deepestFolder 32
+    variable mostFolders 100000
+}
+
+# Returns the size of the traces, and then a kind, a path and a name for each file to read.
+proc ::eventbase::PlanTrace {request} {
+    lassign $request path definitions
+    lassign [ctf::SortDefinitions $definitions] metadata mappings
+    set plan {}
+    foreach file [lsort [glob -directory [file join $::eventbase::library events ctf] *.map]] {
+        lappend plan builtIn $file $file
+    }
+    foreach file $mappings {
+        lappend plan mapping $file $file
+    }
+    set size 0
+    foreach {kind file name} [ctf::TraceFiles $path $metadata] {
+        lappend plan $kind $file $name
+        incr size [file size $file]
+    }
+    list $size {*}$plan
+}
+
+# Whether a path is meant as a trace, though -format does not say so.
+proc ::eventbase::IsTrace {request} {
+    lassign $request path definitions
+    if {[file isdirectory $path] || [ctf::IsMetadata $path] ||
+            ([ctf::Head $path 4] in {\xc1\x1f\xfc\xc1 \xc1\xfc\x1f\xc1} &&
+            [file isfile [ctf::Beside $path]])} {
+        return 1
+    }
+    expr {[lindex [ctf::SortDefinitions $definitions] 0] ne ""}
+}
+
+proc ::eventbase::ctf::Beside {path} {
+    file join [file dirname $path] metadata
+}
+
+# Leaves a pipe alone, and any error to whoever reads the file in earnest.
+proc ::eventbase::ctf::Head {path count} {
+    if {![file isfile $path] || [catch {open $path rb} channel]} return
+    try {read $channel $count} on error {} {} finally {close $channel}
+}
+
+proc ::eventbase::ctf::IsMetadata {path} {
+    regexp {^(/\* CTF|\x1e\s*\{|\x57\x1d\xd1\x75|\x75\xd1\x1d\x57)} [Head $path 16]
+}
+
+# Returns the metadata, or nothing, and the mappings. Definitions for other formats are passed by.
+proc ::eventbase::ctf::SortDefinitions {paths} {
+    if {[file exists $paths]} {
+        set paths [list $paths]
+    }
+    set metadata {}
+    set mappings {}
+    foreach path $paths {
+        set files [list $path]
+        if {[file isdirectory $path]} {
+            set files [lsort [glob -nocomplain -types f -directory $path metadata *.map]]
+        }
+        foreach file $files {
+            if {[file tail $file] eq "metadata" || [IsMetadata $file]} {
+                set metadata $file
+            } elseif {![string equal -nocase [file extension $file] .e]} {
+                lappend mappings $file
+            }
+        }
+    }
+    list $metadata $mappings
+}
+
+proc ::eventbase::ctf::TraceFiles {path metadata} {
+    file stat $path status
+    if {$status(type) ne "directory" && ![IsMetadata $path]} {
+        if {$metadata eq "" && ![file isfile [set metadata [Beside $path]]]} {
+            throw [list EVENTBASE FORMAT $path 0] "$path: a Common Trace Format stream needs its\
+                metadata: put that beside it, or name it with -definitions"
+        }
+        return [list metadata $metadata $metadata stream $path [file tail $path]]
+    }
+    if {$status(type) ne "directory"} {
+        return [OneTrace [file dirname $path] "" [expr {$metadata eq "" ? $path : $metadata}] $path]
+    }
+    set seen {}
+    set files [Search $path "" $metadata 0 seen]
+    if {[llength $files] == 0 && $metadata ne ""} {
+        return [OneTrace $path "" $metadata $metadata]
+    }
+    if {[llength $files] == 0} {
+        throw [list EVENTBASE FORMAT $path 0] "$path: this folder holds no Common Trace Format\
+            trace: there is no file \"metadata\" in or below it"
+    }
+    return $files
+}
+
+# The streams are the files of a trace's folder, but for hidden ones, mappings and metadata.
+proc ::eventbase::ctf::OneTrace {folder prefix metadata ownMetadata} {
+    set files [list metadata $metadata $metadata]
+    set others [list metadata [file tail $ownMetadata]]
+    foreach name [lsort -dictionary [glob -nocomplain -types f -tails -directory $folder *]] {
+        if {$name ni $others && [file extension $name] ne ".map"} {
+            lappend files stream [file join $folder $name] $prefix$name
+        }
+    }
+    return $files
+}
+
+# `seenName` is a dict of the folders that have been searched, as links may lead back to them.
+proc ::eventbase::ctf::Search {folder prefix metadata depth seenName} {
+    variable deepestFolder
+    variable mostFolders
+    upvar 1 $seenName seen
+    set realFolder [file dirname [file normalize [file join $folder -]]]
+    if {[dict exists $seen $realFolder]} return
+    dict set seen $realFolder {}
+    if {$depth > $deepestFolder || [dict size $seen] > $mostFolders} {
+        throw {EVENTBASE LIMIT folders} "$folder: traces are looked for in at most $mostFolders\
+            folders, $deepestFolder deep"
+    }
+    set own [file join $folder metadata]
+    set files {}
+    if {[file isfile $own]} {
+        set files [OneTrace $folder $prefix [expr {$metadata eq "" ? $own : $metadata}] $own]
+    }
+    foreach name [lsort -dictionary [glob -nocomplain -types d -tails -directory $folder *]] {
+        lappend files {*}[Search [file join $folder $name] $prefix$name/ $metadata \
+            [expr {$depth + 1}] seen]
+    }
+    return $files
+}
