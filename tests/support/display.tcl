@@ -5,11 +5,6 @@ namespace eval display {
     variable frameBuffer
 }
 
-# Runs a program that is not ours, and so without the sanitizers.
-proc display::tool {args} {
-    list env -u LD_PRELOAD {*}$args
-}
-
 # The server ends when its last client does. Says whether there is one.
 proc display::start {{size 1700x1000} {dpi 96}} {
     variable frameBuffer [scratch::path Xvfb_screen0]
@@ -17,8 +12,8 @@ proc display::start {{size 1700x1000} {dpi 96}} {
         return 0
     }
     lassign [chan pipe] reader writer
-    exec {*}[tool Xvfb -displayfd 1 -screen 0 ${size}x24 -dpi $dpi -nolisten tcp -terminate \
-        -fbdir [scratch::path]] >@ $writer 2> [scratch::path Xvfb.log] &
+    exec Xvfb -displayfd 1 -screen 0 ${size}x24 -dpi $dpi -nolisten tcp -terminate \
+        -fbdir [scratch::path] >@ $writer 2> [scratch::path Xvfb.log] &
     close $writer
     set ::env(DISPLAY) :[gets $reader]
     close $reader
@@ -58,8 +53,8 @@ proc display::waitFor {condition} {
 
 # Moves the real pointer to a point of a window, and then does more with xdotool.
 proc display::point {window x y args} {
-    exec {*}[tool xdotool mousemove [expr {[winfo rootx $window] + $x}] \
-        [expr {[winfo rooty $window] + $y}] {*}$args]
+    exec xdotool mousemove [expr {[winfo rootx $window] + $x}] \
+        [expr {[winfo rooty $window] + $y}] {*}$args
     settle
 }
 
