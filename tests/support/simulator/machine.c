@@ -30,6 +30,13 @@ hasLiveChild(const Context *task)
     return task->child != NULL && task->child->waitBits != STATE_DEAD;
 }
 
+/* Zephyr's events cannot tell a sleep from a suspension, so there the two are not mixed. */
+static bool
+isFor(const Kernel *kernel, const Context *task, uint32_t waitBits)
+{
+    return kernel->options->zephyrFolder == NULL || task->waitBits == waitBits;
+}
+
 static void
 performTaskCall(Kernel *kernel, Context *task, const Step *step)
 {
@@ -41,10 +48,14 @@ performTaskCall(Kernel *kernel, Context *task, const Step *step)
         taskUnlock(kernel);
         break;
     case DO_SUSPEND:
-        taskSuspend(kernel, step->task);
+        if (isFor(kernel, step->task, 0)) {
+            taskSuspend(kernel, step->task);
+        }
         break;
     case DO_RESUME:
-        taskResume(kernel, step->task);
+        if (isFor(kernel, step->task, STATE_SUSPENDED)) {
+            taskResume(kernel, step->task);
+        }
         break;
     case DO_SET_PRIORITY:
         taskPrioritySet(kernel, step->task, drawAmount(kernel, step));
@@ -187,7 +198,8 @@ startLog(Kernel *kernel)
         kernel->cpus[0].task = first;
     }
     logHeader(kernel);
-    kernel->history.enabled = kernel->options->truthPath != NULL;
+    kernel->history.enabled =
+        kernel->options->truthPath != NULL || kernel->options->zephyrFolder != NULL;
     for (uint32_t number = 0; number < kernel->options->cpus; number++) {
         kernel->cpu = &kernel->cpus[number];
         schedulerMakeCurrent(kernel, kernel->cpu->task);

@@ -4,6 +4,7 @@
 
 #include "scenarios.h"
 #include "truth.h"
+#include "zephyr.h"
 
 int
 main(int argc, char *argv[])
@@ -14,6 +15,9 @@ main(int argc, char *argv[])
     machineRun(kernel);
     if (options.truthPath != NULL) {
         truthWrite(kernel, options.truthPath);
+    }
+    if (options.zephyrFolder != NULL) {
+        zephyrWrite(kernel, options.zephyrFolder);
     }
     kernelFree(kernel);
     return EXIT_SUCCESS;

@@ -12,7 +12,7 @@ static const char usage[] =
     "wvrsim ?--os 5|6|7? ?--order big|little? ?--bits 32|64? ?--cpus N? ?--ppc?\n"
     "    ?--clock free|tick|sequence? ?--level objects|states|switches? ?--seed N?\n"
     "    ?--records N? ?--tasks N? ?--scenario random|deadlock|sample|bench?\n"
-    "    ?--truth FILE? OUT.wvr";
+    "    ?--truth FILE? ?--zephyr FOLDER? OUT.wvr";
 
 static const Options defaults = {
     .os = 6,
@@ -81,6 +81,8 @@ setOption(Options *options, const char *option, const char *value)
         options->scenario = (Scenario)parseChoice(option, value, "random|deadlock|sample|bench");
     } else if (strcmp(option, "--truth") == 0) {
         options->truthPath = value;
+    } else if (strcmp(option, "--zephyr") == 0) {
+        options->zephyrFolder = value;
     } else {
         fail("usage", usage);
     }
@@ -94,6 +96,7 @@ sampleOptions(const Options *given)
     options.scenario = SCENARIO_SAMPLE;
     options.records = 2440;
     options.truthPath = given->truthPath;
+    options.zephyrFolder = given->zephyrFolder;
     options.logPath = given->logPath;
     return options;
 }
@@ -122,6 +125,10 @@ optionsParse(int argc, char *const argv[])
     }
     if (options.os != 5 && options.powerPc) {
         fail("--ppc", "needs --os 5");
+    }
+    if (options.zephyrFolder != NULL && (options.os != 6 || options.wordSize == 8 ||
+                                         options.cpus > 1 || options.level != LEVEL_OBJECTS)) {
+        fail("--zephyr", "needs the default --os, --bits, --cpus and --level");
     }
     return options.scenario == SCENARIO_SAMPLE ? sampleOptions(&options) : options;
 }

@@ -27,7 +27,8 @@ typedef struct {
     uint64_t records;
     uint32_t tasks;
     Scenario scenario;
-    const char *truthPath; /* NULL if no truth is wanted */
+    const char *truthPath;    /* NULL if no truth is wanted */
+    const char *zephyrFolder; /* likewise */
     const char *logPath;
 } Options;
 
