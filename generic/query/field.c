@@ -181,6 +181,6 @@ EbValueKey(const EbValue *value)
     if (value->kind == EB_VALUE_REAL || (value->kind == EB_VALUE_SIGNED && value->integer < 0)) {
         return EbHashBytes(&value->natural, sizeof value->natural) + value->kind;
     }
-    return 1U << value->kind & EB_NUMBER_KINDS ? value->natural
-                                               : EbHashBytes(value->bytes, value->length);
+    return (1U << value->kind & EB_NUMBER_KINDS) ? value->natural
+                                                 : EbHashBytes(value->bytes, value->length);
 }
