@@ -199,8 +199,9 @@ EbCtfInterpret(const EbSource *source, EbInterpreter *interpreter)
         isGood = NoteTask(&pass, context);
     }
     EbRows rows;
-    for (EbRow row = 0; isGood && EbColumnsRead(&base->columns, row, EbBaseCount(base),
-                                                EB_WANT_ALL & ~EB_WANT(TIME), &rows);
+    for (EbRow row = interpreter->first;
+         isGood &&
+         EbColumnsRead(&base->columns, row, interpreter->end, EB_WANT_ALL & ~EB_WANT(TIME), &rows);
          row += (EbRow)rows.count) {
         isGood = InterpretRows(&pass, &rows);
     }

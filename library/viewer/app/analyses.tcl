@@ -5,7 +5,7 @@ namespace eval ::eventbase::viewer::analyses {
     variable options {
         jobs {}  cpu {}  explain {}  interrupts {}  blocking {}  inversions {}  deadlocks {}
         queues {}  memory {}  spans {-start {-type user1} -end {-type user2}}
-        intervals {-events {-type user*}}
+        intervals {-events {-type user*}}  profile {}
     }
     variable frame
     variable name jobs
@@ -15,6 +15,9 @@ namespace eval ::eventbase::viewer::analyses {
     # What gave the table: the words after `analyze`, and the kinds of its columns.
     variable words {}
     variable kinds {}
+
+    # Each becomes a dict, to be counted.
+    variable mostOccurrences 200000
 }
 
 proc ::eventbase::viewer::analyses::build {path} {
@@ -103,6 +106,8 @@ proc ::eventbase::viewer::analyses::Run {} {
     variable words
     variable kinds
     variable isStale 0
+    $frame.bar.message configure -style Muted.TLabel -text Working…
+    update idletasks
     try {
         set words [Words]
         set kinds [::eb analyze {*}$words -describe]
@@ -187,10 +192,16 @@ proc ::eventbase::viewer::analyses::Again {row args} {
 
 proc ::eventbase::viewer::analyses::ShowDistribution {row measure} {
     variable name
+    variable kinds
+    variable mostOccurrences
+    set counted [lindex [dict keys [dict filter $kinds value count]] 0]
     if {$name eq "cpu"} {
         return [ShowLoad $row]
     } elseif {$measure eq ""} {
         return [histogram::showBars ""]
+    } elseif {[dict get $row $counted] > $mostOccurrences} {
+        return [histogram::showBars "[lindex $row 1] has too many for a histogram.\
+            Select a part of the log."]
     }
     set occurrences [Again $row -list]
     if {$name in {blocking queues}} {

@@ -155,6 +155,13 @@ proc ::eventbase::viewer::loading::ask {} {
         -filetypes {{"All files" *} {"VxWorks logs" {.wvr .wvr.gz}}}]
 }
 
+# A CTF trace is a folder.
+proc ::eventbase::viewer::loading::askFolder {} {
+    variable path
+    LoadOrWarn [tk_chooseDirectory -title "Open a trace" -initialdir [file dirname $path] \
+        -mustexist 1]
+}
+
 proc ::eventbase::viewer::loading::reload {} {
     variable path
     LoadOrWarn $path

@@ -165,6 +165,7 @@ proc ::eventbase::viewer::BuildMenus {} {
     }
     foreach {menu label key script} {
         file Open…              Control-o loading::ask
+        file "Open folder…"     ""        loading::askFolder
         file Reload             Control-r loading::reload
         file "Save picture…"    Control-s SavePicture
         file Quit               Control-q {destroy .}

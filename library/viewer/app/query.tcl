@@ -6,10 +6,11 @@ namespace eval ::eventbase::viewer::query {
     variable types {}
 }
 
+# With -type, the base would first build an index of each.
 proc ::eventbase::viewer::query::reset {} {
     variable types {}
     foreach name [if {[HasLog]} {dict keys [::eb types]}] {
-        dict set types $name [lindex [::eb select class -type [list $name] -limit 1] 0]
+        dict set types $name [lindex [::eb select class -where [list name == $name] -limit 1] 0]
     }
 }
 
