@@ -32,11 +32,11 @@ _Static_assert(sizeof(pthread_t) <= sizeof((EbPrefaulter *)0)->thread, "a thread
 static void
 Join(EbPrefaulter *prefaulter)
 {
-    if (prefaulter->isAtWork) {
+    if (prefaulter->hasThread) {
         pthread_t thread;
         memcpy(&thread, prefaulter->thread, sizeof thread);
         pthread_join(thread, NULL);
-        prefaulter->isAtWork = false;
+        prefaulter->hasThread = false;
     }
 }
 
@@ -44,11 +44,12 @@ Join(EbPrefaulter *prefaulter)
 static void *
 Prefault(void *prefaulter)
 {
+    EbPrefaulter *task = prefaulter;
 #ifdef MADV_POPULATE_WRITE
-    const EbPrefaulter *task = prefaulter;
     Advise(task->start, task->size, MADV_POPULATE_WRITE);
 #endif
-    return prefaulter;
+    task->isAtWork = false;
+    return NULL;
 }
 
 void
@@ -56,16 +57,19 @@ EbPrefaultAhead(EbPrefaulter *prefaulter, uint8_t *position, const uint8_t *end)
 {
     enum { STRETCH = 4 << 20 };
     uint8_t *start = prefaulter->start ? prefaulter->start + prefaulter->size : position;
-    if (start - position > STRETCH || end - start < STRETCH) {
+    start = start < position ? position : start;
+    /* On a busy machine the thread may be slow to run, and is then not worth waiting for. */
+    if (start - position > STRETCH || end - start < STRETCH || prefaulter->isAtWork) {
         return;
     }
     Join(prefaulter);
     prefaulter->start = start;
     prefaulter->size = STRETCH;
+    prefaulter->isAtWork = true;
     pthread_t thread;
     if (pthread_create(&thread, NULL, Prefault, prefaulter) == 0) {
         memcpy(prefaulter->thread, &thread, sizeof thread);
-        prefaulter->isAtWork = true;
+        prefaulter->hasThread = true;
     }
 }
 
@@ -73,7 +77,8 @@ void
 EbPrefaultStop(EbPrefaulter *prefaulter)
 {
     Join(prefaulter);
-    *prefaulter = (EbPrefaulter){0};
+    prefaulter->start = NULL;
+    prefaulter->isAtWork = false;
 }
 
 const char *

@@ -8,7 +8,7 @@
 #include "base/engine.h"
 #include "base/platform.h"
 
-/* All zeros but for the engine is an empty arena. */
+/* All zeros but for the engine is an empty arena. Once it is used it must not move. */
 typedef struct EbArena {
     EbEngine *engine;
     struct EbRegion *newest;

@@ -12,11 +12,12 @@
 
 void EbPreferHugePages(void *start, size_t size);
 
-/* All zeros is one that is at rest. It must not move while it is at work. */
+/* All zeros is one that is at rest. It must not move once it has been used. */
 typedef struct EbPrefaulter {
     uint8_t *start; /* of the latest stretch that was asked for */
     size_t size;
-    bool isAtWork;
+    bool hasThread;
+    _Atomic bool isAtWork;
     uint64_t thread[2];
 } EbPrefaulter;
 
