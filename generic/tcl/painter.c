@@ -161,12 +161,15 @@ Rows(const EbCall *call)
     return isGood ? TCL_OK : TCL_ERROR;
 }
 
-/* Returns the classes whose events have signs, hidden or not. */
+/* Returns a dict from each class whose events have signs, hidden or not, to its shape. */
 static int
 Hide(const EbCall *call)
 {
     EbPlot *plot = EbPlotOf(call);
-    Tcl_Obj *classes = Tcl_NewListObj(0, NULL);
+    if (!EbAssignShapes(plot)) {
+        return EbTclError(call->package);
+    }
+    Tcl_Obj *classes = Tcl_NewDictObj();
     plot->isTypeHidden.count = 0;
     for (size_t i = 0; i < call->base->types.count; i++) {
         const EbType *type = call->base->types.items[i];
@@ -179,7 +182,10 @@ Hide(const EbCall *call)
             return EbTclError(call->package);
         }
         if (type->isSearchable) {
-            Tcl_ListObjAppendElement(NULL, classes, EbNewString(call->package, type->className));
+            Tcl_Obj *name = EbNewString(call->package, type->className);
+            Tcl_IncrRefCount(name);
+            Tcl_DictObjPut(NULL, classes, name, EbNewUnsigned(plot->shapes.items[i]));
+            Tcl_DecrRefCount(name);
         }
     }
     return EbReturn(call->package, classes);
@@ -327,21 +333,19 @@ Look(const EbCall *call)
     return TCL_OK;
 }
 
-/* Returns the number of the class's shape, and draws that if a point is given. */
 static int
 Shape(const EbCall *call)
 {
     const EbPlot *plot = EbPlotOf(call);
-    const EbShape shape = EbShapeOfClass(EbGetText(call->package, call->objv[call->objc - 1]));
     int x;
     int y;
-    if (call->objc == 3) {
-        if (!GetPoint(call, &x, &y)) {
-            return TCL_ERROR;
-        }
-        EbDrawShape(&plot->raster, &plot->style, shape, x, y, plot->style.signs[shape]);
+    int shape;
+    if (!GetPoint(call, &x, &y) ||
+        !GetInteger(call, call->objv[2], 0, EB_SHAPE_COUNT - 1, &shape)) {
+        return TCL_ERROR;
     }
-    return EbReturnInteger(call, shape);
+    EbDrawShape(&plot->raster, &plot->style, (EbShape)shape, x, y, plot->style.signs[shape]);
+    return TCL_OK;
 }
 
 static int
@@ -387,7 +391,7 @@ PainterCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const ob
         {"plot", Plot, 4, 4, "box scroll from to"},
         {"rows", Rows, 1, 1, "rows"},
         {"runner", EbPainterRunner, 2, 2, "cpu time"},
-        {"shape", Shape, 1, 3, "?x y? class"},
+        {"shape", Shape, 3, 3, "x y shape"},
         {"signs", Signs, 0, EB_ANY_NUMBER, "?seq ...?"},
         {"step", EbPainterStep, 2, 3, "seq direction ?context?"},
         {"style", Style, 7, 7, "percent paper link arrow looks signs hues"},

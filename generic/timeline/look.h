@@ -66,7 +66,7 @@ const char *EbLookName(EbLook look);
 /* The box is that of a full bar, of which most looks take only the middle. */
 void EbDrawLook(const EbRaster *raster, const EbStyle *style, EbLook look, EbBox box);
 
-/* The shape that stands for a class of events. */
+/* The shape of a class of events that has one of its own; else the ring. */
 EbShape EbShapeOfClass(const char *className);
 
 /* Draws a shape about its center. */

@@ -51,6 +51,7 @@ EbPlotFree(EbPlot *plot)
     EbFree(engine, plot->rows.items);
     EbFree(engine, plot->rowOfContext.items);
     EbFree(engine, plot->isTypeHidden.items);
+    EbFree(engine, plot->shapes.items);
     EbFree(engine, plot->labels.items);
     EbStripFree(&plot->strip, engine);
 }

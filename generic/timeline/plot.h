@@ -38,6 +38,7 @@ struct EbPlot {
     EB_ARRAY(EbPlotRow) rows;
     EB_ARRAY(uint32_t) rowOfContext; /* EB_NONE for one that is not shown */
     EB_ARRAY(bool) isTypeHidden;
+    EB_ARRAY(EbShape) shapes; /* by type */
 
     /* Of the picture that is being drawn. */
     EbRaster raster;
@@ -77,6 +78,8 @@ bool EbDrawContextRow(EbPlot *plot, const EbPlotRow *row, EbBox box);
 bool EbDrawCpuRow(EbPlot *plot, const EbPlotRow *row, EbBox box);
 
 /* signs.c. A sign stands for an event; where they would be a smear, a row has none. */
+bool EbAssignShapes(EbPlot *plot);
+EbShape EbShapeOfType(const EbPlot *plot, uint32_t type);
 void EbDrawSigns(const EbPlot *plot, uint32_t context);
 void EbDrawSign(const EbPlot *plot, EbRow row);
 bool EbHasSign(const EbPlot *plot, EbRow row);

@@ -21,6 +21,14 @@ Blend(uint8_t *pixel, EbColor color, int opacity)
     }
 }
 
+EbColor
+EbMix(EbColor under, EbColor over, int opacity)
+{
+    uint8_t pixel[] = {(uint8_t)(under >> 16), (uint8_t)(under >> 8), (uint8_t)under};
+    Blend(pixel, over, opacity);
+    return (EbColor)pixel[0] << 16 | (EbColor)pixel[1] << 8 | pixel[2];
+}
+
 void
 EbFill(const EbRaster *raster, EbBox box, EbColor color)
 {

@@ -57,6 +57,7 @@ EbOverlap(EbBox a, EbBox b)
                    EbLesser(a.bottom, b.bottom)};
 }
 
+EbColor EbMix(EbColor under, EbColor over, int opacity);
 void EbFill(const EbRaster *raster, EbBox box, EbColor color);
 void EbTint(const EbRaster *raster, EbBox box, EbColor color, int opacity);
 void EbPutStamp(const EbRaster *raster, const EbStamp *stamp, int left, int top, EbColor color);

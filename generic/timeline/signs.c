@@ -1,11 +1,55 @@
 /*
  * The signs of events, above their context's bar: a shape and a colour for each class.
  */
+#include <string.h>
+
 #include "timeline/plot.h"
 
 /* A row has room if its signs have SPACING pixels each. No more than SCANNED events are looked at.
  */
 enum { SPACING = 8, SCANNED = 2048, CLOSEST = 4 };
+
+/* A class with no shape of its own takes one that the log leaves spare, while any is left. */
+static EbShape
+Borrow(const char *owners[EB_SHAPE_COUNT], const char *className)
+{
+    static const EbShape lent[] = {EB_SHAPE_UP, EB_SHAPE_SQUARE, EB_SHAPE_DISC, EB_SHAPE_DOWN,
+                                   EB_SHAPE_CROSS};
+    for (size_t i = 0; *className && i < EB_COUNT_OF(lent); i++) {
+        if (!owners[lent[i]] || strcmp(owners[lent[i]], className) == 0) {
+            owners[lent[i]] = className;
+            return lent[i];
+        }
+    }
+    return EB_SHAPE_RING;
+}
+
+bool
+EbAssignShapes(EbPlot *plot)
+{
+    const EbType *const *types = plot->base->types.items;
+    const char *owners[EB_SHAPE_COUNT] = {0};
+    plot->shapes.count = 0;
+    for (size_t i = 0; i < plot->base->types.count; i++) {
+        const EbShape shape = EbShapeOfClass(types[i]->className);
+        if (!EB_PUSH(plot->base->engine, &plot->shapes, shape)) {
+            return false;
+        }
+        owners[shape] = types[i]->className;
+    }
+    for (size_t i = 0; i < plot->shapes.count; i++) {
+        if (plot->shapes.items[i] == EB_SHAPE_RING && types[i]->isSearchable) {
+            plot->shapes.items[i] = Borrow(owners, types[i]->className);
+        }
+    }
+    return true;
+}
+
+EbShape
+EbShapeOfType(const EbPlot *plot, uint32_t type)
+{
+    return type < plot->shapes.count ? plot->shapes.items[type] : EB_SHAPE_RING;
+}
 
 bool
 EbHasSign(const EbPlot *plot, EbRow row)
@@ -20,7 +64,7 @@ EbDrawSign(const EbPlot *plot, EbRow row)
     const EbEvent event = EbEventAt(plot->base, row);
     EbBox bar;
     if (EbBarOfContext(plot, event.context, &bar)) {
-        const EbShape shape = EbShapeOfClass(plot->base->types.items[event.type]->className);
+        const EbShape shape = EbShapeOfType(plot, event.type);
         const int x = bar.left + EbPixelOf(&plot->strip, event.time);
         const int y = bar.top - plot->style.stamps[shape].size / 2 - EbScaled(&plot->style, 1) - 1;
         EbDrawShape(&plot->raster, &plot->style, shape, x, y, plot->style.signs[shape]);
@@ -31,8 +75,7 @@ EbDrawSign(const EbPlot *plot, EbRow row)
 static bool
 IsUsers(const EbPlot *plot, EbRow row)
 {
-    const EbType *type = plot->base->types.items[EbEventAt(plot->base, row).type];
-    return EbShapeOfClass(type->className) == EB_SHAPE_DIAMOND;
+    return EbShapeOfType(plot, EbEventAt(plot->base, row).type) == EB_SHAPE_DIAMOND;
 }
 
 void

@@ -7,7 +7,7 @@
 
 #include "timeline/plot.h"
 
-enum { WASH_OPACITY = 125, LEAST_LABEL_WIDTH = 28 };
+enum { WASH_OPACITY = 115, LONE_WASH_OPACITY = 200, LEAST_LABEL_WIDTH = 28 };
 enum { WAITING_LOOKS = (1 << EB_LOOK_NOTHING) - (1 << EB_LOOK_PENDED) };
 
 /* Neighbours that are equal in all of this are drawn as one. */
@@ -16,6 +16,7 @@ typedef struct Column {
     EbColor color;
     int busy; /* heights; both 0 for a pixel that is drawn as its look */
     int ready;
+    int wash;
 } Column;
 
 static EbLook
@@ -28,6 +29,22 @@ FirstOf(uint32_t looks)
     return look;
 }
 
+static bool
+IsBusyAt(const EbStrip *strip, int x)
+{
+    return x >= 0 && x < strip->width && (strip->cells.items[x].looks & EB_BUSY_LOOKS);
+}
+
+/* A thin stroke needs more colour than a band does, to be seen as well. */
+static int
+WashAt(const EbPlot *plot, int x)
+{
+    const int reach = (int)plot->style.scale;
+    return IsBusyAt(&plot->strip, x - reach) || IsBusyAt(&plot->strip, x + reach)
+               ? WASH_OPACITY
+               : LONE_WASH_OPACITY;
+}
+
 static Column
 ColumnAt(const EbPlot *plot, int x, int height)
 {
@@ -38,13 +55,14 @@ ColumnAt(const EbPlot *plot, int x, int height)
     const uint32_t waits = cell->looks & WAITING_LOOKS;
     const EbLook look = FirstOf(cell->looks);
     if (look >= EB_LOOK_READY) {
-        return (Column){waits && 2 * ready < height ? FirstOf(waits) : look, 0, 0, 0};
+        return (Column){.look = waits && 2 * ready < height ? FirstOf(waits) : look};
     }
     if (busy == height) {
-        return (Column){look, plot->style.looks[look], 0, 0};
+        return (Column){.look = look, .color = plot->style.looks[look]};
     }
     const int least = EbGreater(busy, EbScaled(&plot->style, 2));
-    return (Column){look, plot->style.looks[look], least, EbLesser(ready, height - least)};
+    return (Column){look, plot->style.looks[look], least, EbLesser(ready, height - least),
+                    WashAt(plot, x)};
 }
 
 static Column
@@ -68,7 +86,8 @@ DrawColumn(const EbPlot *plot, Column column, EbBox box)
     if (column.busy > 0) {
         const int busyTop = box.bottom - column.busy;
         const int readyTop = busyTop - column.ready;
-        EbTint(raster, (EbBox){box.left, box.top, box.right, readyTop}, column.color, WASH_OPACITY);
+        EbFill(raster, (EbBox){box.left, box.top, box.right, readyTop},
+               EbMix(plot->style.paper, column.color, column.wash));
         EbFill(raster, (EbBox){box.left, readyTop, box.right, busyTop},
                plot->style.looks[EB_LOOK_READY]);
         EbFill(raster, (EbBox){box.left, busyTop, box.right, box.bottom}, column.color);
@@ -79,10 +98,24 @@ DrawColumn(const EbPlot *plot, Column column, EbBox box)
     }
 }
 
+/* On a dense screen one pixel is too fine to see, so a lone run is made as wide as a line. */
+static void
+WidenLoneRuns(const EbStrip *strip, int least)
+{
+    EbCell *cells = strip->cells.items;
+    for (int x = 0, width = 0; least > 1 && x < strip->width; x++) {
+        if (!IsBusyAt(strip, x) && width > 0 && width < least) {
+            cells[x] = cells[x - 1];
+        }
+        width = IsBusyAt(strip, x) ? width + 1 : 0;
+    }
+}
+
 static inline void
 DrawStrip(const EbPlot *plot, EbBox bar, Column (*columnAt)(const EbPlot *, int, int))
 {
     const int height = bar.bottom - bar.top;
+    WidenLoneRuns(&plot->strip, (int)plot->style.scale);
     Column open = columnAt(plot, 0, height);
     int start = 0;
     for (int x = 1; x <= plot->strip.width; x++) {

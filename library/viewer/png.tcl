@@ -97,7 +97,7 @@ proc ::eventbase::timeline::ChosenSigns {scene base options} {
     variable mostSigns
     set filter [dict filter $options key -type -class -object -cpu -where]
     if {[dict size $filter] > 0} {
-        [$scene painter] hide {*}[[$scene painter] hide]
+        [$scene painter] hide {*}[dict keys [[$scene painter] hide]]
         $base select seq {*}$filter {*}[dict filter $options key -from -to] -limit $mostSigns
     }
 }

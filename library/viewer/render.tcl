@@ -262,20 +262,22 @@ oo::define ::eventbase::timeline::Scene {
     # A flat list: what to draw (look, shape or note), of what, and its label.
     method LegendEntries {} {
         set entries {}
-        foreach look {running inherited locked interrupt idle ready pended delayed suspended} {
+        foreach look {
+            running inherited locked interrupt idle ready pended delayed suspended unknown
+        } {
             lappend entries look $look $look
         }
         set byShape {}
-        foreach class $classes {
+        dict for {class shape} $classes {
             if {$class ni [dict get $settings hideclasses]} {
-                dict lappend byShape [$painter shape $class] $class
+                dict lappend byShape $shape $class
             }
         }
         foreach {shape names} [lsort -integer -stride 2 $byShape] {
             if {[llength $names] > 2 || "" in $names} {
                 set names other
             }
-            lappend entries shape [lindex $names 0] [join $names ", "]
+            lappend entries shape $shape [join [lsort $names] ", "]
         }
         if {[dict get $settings note] ne ""} {
             lappend entries note "" [dict get $settings note]
@@ -295,7 +297,7 @@ oo::define ::eventbase::timeline::Scene {
                 incr line
             }
             set entry [list $what $subject $label $x $indent $line]
-            incr x [expr {$width + 2 * $margin}]
+            incr x [expr {$width + [my scaled 13]}]
             set entry
         }
     }

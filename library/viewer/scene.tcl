@@ -42,7 +42,7 @@ oo::class create ::eventbase::timeline::Scene {
             {*}[lmap key {paper link arrow} {dict get $palette $key}] \
             [dict values [dict get $palette looks]] [dict get $palette signs] \
             [dict get $palette hues]
-        set classes [lsort -unique [$painter hide {*}[dict get $settings hideclasses]]]
+        set classes [$painter hide {*}[dict get $settings hideclasses]]
         my ListRows
         my measureWith $measure
     }

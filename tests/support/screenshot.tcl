@@ -9,7 +9,7 @@ apply {{folder} {
 
 lassign $argv output
 load [built::library] Eventbase
-if {![display::start 1400x800]} {
+if {![display::start 1500x800]} {
     puts stderr "the screenshot needs Xvfb and xdotool, which \"unix/quickstart test\" installs"
     exit 1
 }
@@ -17,8 +17,8 @@ eventbase::Need viewer/app/main
 
 namespace eval eventbase::viewer {
     start light
-    wm geometry . 1360x690
-    display::point . 1399 799
+    wm geometry . 1440x690
+    display::point . 1499 799
     loading::load [built::sourcePath library demos sample.wvr]
     .panes.lower select .panes.lower.analyses
     display::settle

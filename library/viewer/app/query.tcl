@@ -87,17 +87,19 @@ proc ::eventbase::viewer::query::before {seq count filter} {
     lrange $found end-[expr {$count - 1}] end
 }
 
-# The contexts that run at some time within a stretch.
+# The contexts that run at some time within a stretch: in it, or since their last event before it.
 proc ::eventbase::viewer::query::running {from to} {
-    lmap name [::eb names] {
-        set index [::eb.$name index $from]
-        if {$index > 0 && [lindex [::eb.$name $index] 1] > $from} {
-            incr index -1
+    set cursor [wvCoordsCreate ::eventbase::viewer::query::cursor ::eb 0]
+    try {
+        lmap name [::eb names] {
+            $cursor contextLock 1 $name
+            $cursor timeSet $from
+            if {!([$cursor --] && [$cursor get state] & 0x40) && ![llength [::eb.$name select seq \
+                    -from $from -to $to -where {state & 0x40} -limit 1]]} continue
+            set name
         }
-        lassign [::eb.$name $index] - time - state
-        if {!($time <= $from && $state & 0x40) && ![llength [::eb.$name select seq -from $from \
-                -to $to -where {state & 0x40} -limit 1]]} continue
-        set name
+    } finally {
+        $cursor destroy
     }
 }
 
