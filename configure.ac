@@ -45,6 +45,14 @@ AC_CHECK_HEADER([yajl/yajl_parse.h],
     [AC_SEARCH_LIBS([yajl_alloc], [yajl], [has_yajl=yes; CPPFLAGS="$CPPFLAGS -DHAVE_YAJL"])])
 AC_CHECK_PROGS([DTPLITE], [dtplite])
 
+# The hooks of -mfentry must keep the vector registers, which is cheapest by not using them.
+AS_CASE([$($CC -dumpmachine)],
+    [x86_64-*linux-gnu | x86_64-*linux], [RECORDER=libebrecorder.so RECORDER_FLAGS=-mgeneral-regs-only],
+    [aarch64-*linux* | riscv64-*linux*], [RECORDER=libebrecorder.so],
+    [AC_MSG_NOTICE([the recorder is left out: it needs 64-bit Linux])])
+AC_SUBST([RECORDER])
+AC_SUBST([RECORDER_FLAGS])
+
 # Where tclsh looks by itself, if it looks anywhere under this prefix.
 AS_IF([test "$prefix" = NONE], [prefix=$ac_default_prefix])
 tcldir='${libdir}'

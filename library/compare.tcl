@@ -6,7 +6,7 @@ namespace eval ::eventbase::comparison {
     namespace path ::eventbase
 
     # No two of these have a numeric column of the same name.
-    variable defaultAnalyses {cpu jobs interrupts}
+    variable defaultAnalyses {cpu jobs interrupts profile}
 }
 
 # The analysis may be a list of its name and its options.
@@ -22,11 +22,17 @@ proc ::eventbase::comparison::Changes {before after analysis options} {
     if {$analysis ne ""} {
         return [Compare $before $after $analysis $options]
     }
-    set changes [Compare $before $after [lindex $defaultAnalyses 0] $options]
-    foreach analysis [lrange $defaultAnalyses 1 end] {
+    set changes {}
+    set refusals {}
+    foreach analysis $defaultAnalyses {
         try {
             lappend changes {*}[Compare $before $after $analysis $options]
-        } trap {EVENTBASE UNLOGGED} {} {}
+        } trap {EVENTBASE UNLOGGED} {message details} {
+            lappend refusals [list $details $message]
+        }
+    }
+    if {[llength $refusals] == [llength $defaultAnalyses]} {
+        return -options {*}[lindex $refusals 0]
     }
     return $changes
 }

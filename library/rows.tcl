@@ -3,7 +3,7 @@
 namespace eval ::eventbase {
     variable analysisOptions {
         -from -to -context -list -buckets -deadline -waitsOn -releasedBy -start -end -events -key
-        -order
+        -order -tree -callers -backtrace
     }
 }
 

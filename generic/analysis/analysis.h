@@ -15,6 +15,7 @@
 
 /* In the order of their names. */
 typedef enum EbOption {
+    EB_OPTION_BACKTRACE,
     EB_OPTION_BUCKETS,
     EB_OPTION_CALLERS,
     EB_OPTION_CONTEXT,

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 
 #include "analysis/analysis.h"
+#include "analysis/durations.h"
 #include "base/calls.h"
+#include "base/gaps.h"
 
 enum { MAX_COUNTERS = 8 };
 
@@ -19,7 +21,7 @@ typedef struct Group {
     uint64_t unfinished;
     EbTime total;
     EbTime self;
-    EbSamples durations;
+    EbDurations durations;
 } Group;
 
 typedef struct Counted {
@@ -44,6 +46,18 @@ IsTree(const EbRequest *request)
     return request->given & EB_OPTION(TREE);
 }
 
+static bool
+IsBacktrace(const EbRequest *request)
+{
+    return request->given & EB_OPTION(BACKTRACE);
+}
+
+static bool
+HasRowForEachCall(const EbRequest *request)
+{
+    return EbIsList(request) || IsBacktrace(request);
+}
+
 /* The type that names the counters. In a merged log, others may have none. */
 static const EbType *
 CountingType(const EbBase *base)
@@ -60,12 +74,14 @@ CountingType(const EbBase *base)
 static bool
 Prepare(const EbRequest *request, EbTable *table)
 {
-    if (IsTree(request) + EbIsList(request) + (request->callee != NULL) > 1) {
+    if (IsBacktrace(request) + IsTree(request) + EbIsList(request) + (request->callee != NULL) >
+        1) {
         return EB_FAIL(request->base->engine, EB_ERROR_VALUE, "option", NULL,
-                       "profile takes only one of -callers, -list and -tree");
+                       "profile takes only one of -backtrace, -callers, -list and -tree");
     }
-    if (EbIsList(request)) {
-        return true;
+    if (HasRowForEachCall(request)) {
+        return EbTableAddColumns(table, "context:context start:time duration:duration "
+                                        "self:duration depth:count unfinished:count");
     }
     bool isGood =
         EbTableAddColumns(table, request->callee   ? "caller:text"
@@ -199,8 +215,10 @@ Leave(const Profile *profile, const EbFrame *frame, const EbFrame *caller)
         return true;
     }
     const EbTime duration = profile->walk->latest.time - frame->entry.time;
-    if (EbIsList(profile->request)) {
-        PutCall(profile, frame, duration);
+    if (HasRowForEachCall(profile->request)) {
+        if (EbIsList(profile->request) || profile->walk->exitRow == EB_NONE) {
+            PutCall(profile, frame, duration);
+        }
         return !profile->table->hasFailed;
     }
     Group *group = &profile->groups.items[frame->mark];
@@ -208,8 +226,10 @@ Leave(const Profile *profile, const EbFrame *frame, const EbFrame *caller)
     group->total = SaturatedSum(group->total, --group->openCount == 0 ? duration : 0);
     group->unfinished += profile->walk->exitRow == EB_NONE;
     return IsTree(profile->request) ||
-           EbSamplesAdd(profile->request->base->engine, &group->durations, (uint64_t)duration,
-                        frame->entry.time);
+           EbCrossesGap(profile->request->base, frame->entry.context, frame->entry.time,
+                        profile->walk->latest.time) ||
+           EbAddDuration(profile->request->base->engine, &group->durations, (uint64_t)duration,
+                         frame->entry.time);
 }
 
 static bool
@@ -245,12 +265,7 @@ PutGroup(const Profile *profile, uint32_t number)
     EbPutTime(table, group->total);
     EbPutTime(table, group->self);
     if (!IsTree(request)) {
-        const EbSummary summary = EbSummarize(&group->durations, EB_VALUE_TIME);
-        const EbValue cells[] = {summary.min, summary.mean, summary.p99, summary.max,
-                                 summary.maxAt};
-        for (size_t i = 0; i < EB_COUNT_OF(cells); i++) {
-            EbPut(table, cells[i]);
-        }
+        EbPutDurations(table, &group->durations);
     }
     EbPutCount(table, group->unfinished);
     for (size_t i = 0; i < profile->counterCount; i++) {
@@ -335,20 +350,20 @@ Run(EbRequest *request, EbTable *table)
     if (!EbRequireCalls(request->base, "profile")) {
         return false;
     }
-    const EbType *counting = EbIsList(request) ? NULL : CountingType(request->base);
+    const EbType *counting = HasRowForEachCall(request) ? NULL : CountingType(request->base);
     Profile profile = {.request = request,
                        .table = table,
                        .callee = EB_NONE,
                        .walk = EbCallWalkCreate(request->base),
                        .counterCount = counting ? counting->role.counterCount : 0};
     const bool isGood =
-        profile.walk && Gather(&profile) && (EbIsList(request) || PutGroups(&profile));
+        profile.walk && Gather(&profile) && (HasRowForEachCall(request) || PutGroups(&profile));
     if (EbIsList(request)) {
         EbSortRows(table, "depth", false);
         EbSortRows(table, "start", false);
     }
     for (size_t i = 0; i < profile.groups.count; i++) {
-        EbSamplesFree(engine, &profile.groups.items[i].durations);
+        EbDurationsFree(engine, &profile.groups.items[i].durations);
     }
     EbFree(engine, profile.groups.items);
     EbFree(engine, profile.counted.items);
@@ -359,11 +374,9 @@ Run(EbRequest *request, EbTable *table)
 
 const EbAnalysis ebProfile = {
     .name = "profile",
-    .options = EB_OPTION(CALLERS) | EB_OPTION(TREE),
+    .options = EB_OPTION(BACKTRACE) | EB_OPTION(CALLERS) | EB_OPTION(TREE),
     .needsTimer = true,
     .columns = "function:text",
-    .listColumns = "function:text context:context start:time duration:duration self:duration "
-                   "depth:count unfinished:count",
     .prepare = Prepare,
     .run = Run,
 };

@@ -61,6 +61,13 @@ EbAppendNameOrAddress(EbBuffer *text, const EbBase *base, const EbEvent *event, 
     }
 }
 
+void
+EbAppendFunction(EbBuffer *text, const EbBase *base, EbRow entry)
+{
+    const EbEvent event = EbEventAt(base, entry);
+    EbAppendNameOrAddress(text, base, &event, base->types.items[event.type]->role.function);
+}
+
 static uint32_t
 NumberFunction(EbCallWalk *walk, uint32_t parameter)
 {
@@ -72,17 +79,29 @@ NumberFunction(EbCallWalk *walk, uint32_t parameter)
     return name ? (uint32_t)(name - walk->functions.entries.items) : EB_NONE;
 }
 
-/* Naming is slow, so a small cache goes by the address of the function, or of its name. */
-static uint32_t
+static struct EbKnownFunction
+KeyOf(const EbCallWalk *walk, const EbType *type)
+{
+    const uint64_t locator = walk->latest.locator;
+    if (type->role.siteMask != 0) {
+        const uint64_t site = EbLoad((const uint8_t *)(uintptr_t)locator, sizeof site, false);
+        return (struct EbKnownFunction){site & type->role.siteMask, (uintptr_t)type->source, 0};
+    }
+    const EbValue value = EbParameterValue(type, locator, type->role.function);
+    return value.kind == EB_VALUE_TEXT
+               ? (struct EbKnownFunction){(uintptr_t)value.bytes, value.length + 1, 0}
+               : (struct EbKnownFunction){value.natural, ~(uintptr_t)walk->context, 0};
+}
+
+/* Naming is slow, so a small cache goes by the site, or the address of the function or its name. */
+static inline uint32_t
 FunctionOf(EbCallWalk *walk, const EbType *type)
 {
-    const EbValue value = EbParameterValue(type, walk->latest.locator, type->role.function);
-    const bool isText = value.kind == EB_VALUE_TEXT;
-    const uint64_t key = isText ? (uintptr_t)value.bytes : value.natural;
-    const size_t length = isText ? value.length : ~(size_t)walk->context;
-    struct EbKnownFunction *known = &walk->known[key * UINT64_C(0x9e3779b97f4a7c15) >> 52];
-    if (EB_RARELY(known->key != key || known->length != length || length == 0)) {
-        *known = (struct EbKnownFunction){key, length, NumberFunction(walk, type->role.function)};
+    const struct EbKnownFunction wanted = KeyOf(walk, type);
+    struct EbKnownFunction *known = &walk->known[wanted.key * UINT64_C(0x9e3779b97f4a7c15) >> 50];
+    if (EB_RARELY(known->key != wanted.key || known->scope != wanted.scope)) {
+        *known = wanted;
+        known->function = NumberFunction(walk, type->role.function);
     }
     return known->function;
 }

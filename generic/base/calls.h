@@ -45,9 +45,9 @@ typedef struct EbCallWalk {
     EbBuffer text;
     struct EbKnownFunction {
         uint64_t key;
-        size_t length; /* of a name; for an address, its context */
+        uintptr_t scope; /* a site's source, an address's context, or a name's length */
         uint32_t function;
-    } known[4096];
+    } known[1 << 14];
 } EbCallWalk;
 
 EbCallWalk *EbCallWalkCreate(const EbBase *base);
@@ -88,6 +88,8 @@ bool EbAppendSymbolic(EbBuffer *text, const EbBase *base, const EbEvent *event, 
 /* The same, with hex for a number that has no name. */
 void EbAppendNameOrAddress(EbBuffer *text, const EbBase *base, const EbEvent *event,
                            uint32_t parameter);
+
+void EbAppendFunction(EbBuffer *text, const EbBase *base, EbRow entry);
 
 /* For readers: types named enter and exit, with a parameter `function`, are calls in any log. */
 void EbRecognizeCall(const EbType *type, EbRole *role);

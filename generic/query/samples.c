@@ -86,6 +86,12 @@ Select(uint64_t *keys, size_t count, size_t rank, uint64_t low, uint64_t high)
     return keys[rank];
 }
 
+uint64_t
+EbSampleAtRank(EbSamples *samples, size_t rank)
+{
+    return Select(samples->keys.items, samples->keys.count, rank, 0, samples->max);
+}
+
 /* A sum of fewer than 2^32 keys: high * 2^32 + low. */
 typedef struct Sum {
     uint64_t high;

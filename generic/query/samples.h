@@ -29,6 +29,9 @@ EbSamplesAdd(EbEngine *engine, EbSamples *samples, uint64_t key, EbTime time)
 uint64_t EbSignedKey(int64_t number);
 uint64_t EbRealKey(double number);
 
+/* The key of a rank, from 0. It reorders the keys. */
+uint64_t EbSampleAtRank(EbSamples *samples, size_t rank);
+
 enum { EB_SUM_SPACE = 48 };
 
 /* With no samples, all but the sum is empty. */

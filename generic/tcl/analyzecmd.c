@@ -6,14 +6,23 @@
 #include "tcl/queries.h"
 
 static const EbOptionName options[EB_OPTION_COUNT + 1] = {
-    [EB_OPTION_BUCKETS] = {"-buckets", false},  [EB_OPTION_CALLERS] = {"-callers", false},
-    [EB_OPTION_CONTEXT] = {"-context", false},  [EB_OPTION_DEADLINE] = {"-deadline", false},
-    [EB_OPTION_DESCRIBE] = {"-describe", true}, [EB_OPTION_END] = {"-end", false},
-    [EB_OPTION_EVENTS] = {"-events", false},    [EB_OPTION_FROM] = {"-from", false},
-    [EB_OPTION_KEY] = {"-key", false},          [EB_OPTION_LIST] = {"-list", true},
-    [EB_OPTION_ORDER] = {"-order", false},      [EB_OPTION_RELEASED_BY] = {"-releasedBy", false},
-    [EB_OPTION_START] = {"-start", false},      [EB_OPTION_TO] = {"-to", false},
-    [EB_OPTION_TREE] = {"-tree", true},         [EB_OPTION_WAITS_ON] = {"-waitsOn", false},
+    [EB_OPTION_BACKTRACE] = {"-backtrace", true},
+    [EB_OPTION_BUCKETS] = {"-buckets", false},
+    [EB_OPTION_CALLERS] = {"-callers", false},
+    [EB_OPTION_CONTEXT] = {"-context", false},
+    [EB_OPTION_DEADLINE] = {"-deadline", false},
+    [EB_OPTION_DESCRIBE] = {"-describe", true},
+    [EB_OPTION_END] = {"-end", false},
+    [EB_OPTION_EVENTS] = {"-events", false},
+    [EB_OPTION_FROM] = {"-from", false},
+    [EB_OPTION_KEY] = {"-key", false},
+    [EB_OPTION_LIST] = {"-list", true},
+    [EB_OPTION_ORDER] = {"-order", false},
+    [EB_OPTION_RELEASED_BY] = {"-releasedBy", false},
+    [EB_OPTION_START] = {"-start", false},
+    [EB_OPTION_TO] = {"-to", false},
+    [EB_OPTION_TREE] = {"-tree", true},
+    [EB_OPTION_WAITS_ON] = {"-waitsOn", false},
 };
 
 /* A filter that does not start with an option is short for -type. */

@@ -3,6 +3,8 @@
  */
 #include <stdio.h>
 
+#include "readers/calls/format.h"
+#include "readers/calls/reader.h"
 #include "tcl/handle.h"
 #include "tcl/load.h"
 
@@ -18,10 +20,17 @@ typedef struct Format {
     bool (*read)(EbLoading *load);
 } Format;
 
+static EbReader *
+OpenCalls(EbLoading *load)
+{
+    return EbCallsReaderCreate(load->base, load->file);
+}
+
 /* The first takes whatever is not known, and says what it looks like if it is no log. */
 static const Format formats[] = {
     {"wvr", .open = EbOpenWvr},
     {"ctf", .claims = EbClaimCtf, .read = EbReadCtf},
+    {"calls", .magic = CALLS_MAGIC, .open = OpenCalls},
     {.name = NULL},
 };
 

@@ -103,6 +103,10 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::define", EbDefineCommand},
         {"::eventbase::definitions", EbDefinitionsCommand},
         {"::eventbase::nanoseconds", EbParseTimeCommand},
+        {"::eventbase::pmc", EbPmcCommand},
+        {"::eventbase::Entries", EbEntriesCommand},
+        {"::eventbase::SystemNames", EbSystemNamesCommand},
+        {"::eventbase::Record", EbRecordCommand},
         {"::eventbase::Painter", EbPainterCommand},
         {"::eventbase::PrintableText", EbPrintableTextCommand},
     };

@@ -28,6 +28,7 @@ typedef struct EbPackage {
     const Tcl_ObjType *integerType;
     EbDefinitionStack definitions; /* from wvEvent and eventbase::define */
     size_t readSize;               /* how much of a log to read at once */
+    unsigned long counterCount;    /* for the names of eventbase::pmc's */
     EbBuffer text;                 /* scratch, never in use while a script runs */
     EbNames convertedArguments;
     Tcl_Obj *states[EB_STATE_COUNT];
@@ -44,6 +45,10 @@ Tcl_ObjCmdProc EbDefineCommand;
 Tcl_ObjCmdProc EbDefinitionsCommand;
 Tcl_ObjCmdProc EbParseTimeCommand;
 Tcl_ObjCmdProc EbPainterCommand;
+Tcl_ObjCmdProc EbEntriesCommand;
+Tcl_ObjCmdProc EbSystemNamesCommand;
+Tcl_ObjCmdProc EbPmcCommand;
+Tcl_ObjCmdProc EbRecordCommand;
 Tcl_ObjCmdProc EbPrintableTextCommand;
 
 /* definitions.c: parses the files in a list, and pushes them. Fails with the engine's error. */

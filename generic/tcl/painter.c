@@ -376,6 +376,8 @@ PainterCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const ob
     static const EbSubcommand subcommands[] = {
         {"active", EbPainterActive, 3, 3, "context from to"},
         {"begin", Begin, 3, 3, "width height color"},
+        {"call", EbPainterCall, 4, 4, "context y from to"},
+        {"callRows", EbPainterCallRows, 0, 0, NULL},
         {"clip", Clip, 1, 1, "box"},
         {"contexts", EbPainterContexts, 0, 0, NULL},
         {"event", EbPainterEvent, 1, 1, "seq"},

@@ -35,4 +35,8 @@ EbSubcommandProc EbPainterNearest;
 EbSubcommandProc EbPainterRunner;
 EbSubcommandProc EbPainterStep;
 
+/* probecalls.c */
+EbSubcommandProc EbPainterCall;
+EbSubcommandProc EbPainterCallRows;
+
 #endif

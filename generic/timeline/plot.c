@@ -3,6 +3,7 @@
 static const EbRowKind rowKinds[] = {
     {"context", false, EbDrawContextRow},
     {"cpu", true, EbDrawCpuRow},
+    {"calls", false, EbDrawCallsRow},
     {NULL, false, NULL},
 };
 
@@ -53,6 +54,7 @@ EbPlotFree(EbPlot *plot)
     EbFree(engine, plot->isTypeHidden.items);
     EbFree(engine, plot->shapes.items);
     EbFree(engine, plot->labels.items);
+    EbArenaFree(&plot->labelTexts);
     EbStripFree(&plot->strip, engine);
 }
 
@@ -125,6 +127,8 @@ EbPlotDraw(EbPlot *plot, EbBox area, int scroll, EbTime from, EbTime to)
     plot->area = area;
     plot->scroll = scroll;
     plot->labels.count = 0;
+    EbArenaFree(&plot->labelTexts);
+    plot->labelTexts = (EbArena){.engine = plot->base->engine};
     plot->raster.clip = EbOverlap(clip, area);
     const bool isDrawn =
         EbStripCut(&plot->strip, plot->base->engine, area.right - area.left, from, to) &&

@@ -46,6 +46,7 @@ struct EbPlot {
     int scroll; /* how much of the rows is above the area */
     EbStrip strip;
     EB_ARRAY(EbLabel) labels;
+    EbArena labelTexts; /* those that are nowhere else */
 };
 
 /* Ends in one with no name. */
@@ -76,6 +77,14 @@ EbRow EbPlotStep(const EbPlot *plot, EbRow row, bool isForward, uint32_t context
 /* states.c */
 bool EbDrawContextRow(EbPlot *plot, const EbPlotRow *row, EbBox box);
 bool EbDrawCpuRow(EbPlot *plot, const EbPlotRow *row, EbBox box);
+
+/* bars.c. Calls that are deeper than the lanes are not drawn. */
+enum { EB_MAX_LANES = 64 };
+int EbCallsRowHeight(const EbStyle *style, size_t levels);
+bool EbDrawCallsRow(EbPlot *plot, const EbPlotRow *row, EbBox box);
+
+/* The entry of a call within a time, `y` below the row's top, or EB_NONE. Calls must be indexed. */
+EbRow EbCallAt(const EbPlot *plot, uint32_t context, int y, EbTime from, EbTime to);
 
 /* signs.c. A sign stands for an event; where they would be a smear, a row has none. */
 bool EbAssignShapes(EbPlot *plot);

@@ -41,6 +41,10 @@ namespace eval ::eventbase::cli {
             plotted latency counted receives
         }
         memory {about "each partition's allocations; with --list, the blocks not freed"}
+        profile {
+            about "each function's calls and time; \"eventbase profile\" has more views"
+            main {function calls total self p99 max maxAt unfinished}
+        }
         spans {
             about "the time from each --start event to its --end event"
             main {context count durationMin durationP50 durationP99 durationMax durationMaxAt

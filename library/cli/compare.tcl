@@ -8,7 +8,8 @@ namespace eval ::eventbase::cli::compare {
         operands {BEFORE AFTER ?ANALYSIS?}
         about {
             Pairs the rows of an analysis by name, and shows each figure before and after. The
-            default is cpu, jobs and interrupts. Text shows the main figures that changed.
+            default is cpu, jobs, interrupts and profile, as far as the logs can answer. Text shows
+            the main figures that changed.
         }
         options {--all "" "show every figure, changed or not"}
         groups {analysis window table log}
@@ -19,7 +20,8 @@ namespace eval ::eventbase::cli::compare {
     }
     variable kinds {context text column text before value after value change value}
     # Without `unfinished`, a task that hangs would look as if it had become quicker.
-    variable mainFigures {share responseP50 responseMax latencyMax overruns unfinished durationMax}
+    variable mainFigures {share responseP50 responseMax latencyMax overruns unfinished durationMax
+        calls total self}
 }
 
 proc ::eventbase::cli::compare::run {options before after {analysis ""}} {
@@ -94,7 +96,8 @@ proc ::eventbase::cli::compare::WarnOfDifferences {bases analysis request paths}
         Warn "the logs were made at different levels ([Choices $levels and]), so some figures\
             are missing or not alike" note
     }
-    if {[string tolower $analysis] ni {"" jobs} || "switches" in $levels} return
+    if {[string tolower $analysis] ni {"" jobs} || "switches" in $levels
+            || "events" in $levels} return
     Need advice
     foreach base $bases path $paths {
         set jobs [$base analyze jobs {*}$request]

@@ -20,7 +20,7 @@ proc ::eventbase::cli::Facts {base} {
     set kinds [GroupBy kind [lmap name [$base names] {list kind [$base.$name kind]}]]
     set end [lindex [$base interval] 1]
     set length [expr {$clock eq "timer" ? " over [Readable duration $end]" : ""}]
-    set target [list $os $board [Plural $cpus CPU]]
+    set target [list $os $board [expr {$cpus > 0 ? [Plural $cpus CPU] : ""}]]
     set facts [list \
         Target [join [lsearch -all -inline -not -exact $target ""] ", "] \
         Events "[Plural $events event]$length, in [Plural [llength [Get $kinds task]] task] and\
@@ -30,7 +30,8 @@ proc ::eventbase::cli::Facts {base} {
             switches "context switches only"
             states   "context switches and task states, but not calls on objects"
             objects  "context switches, task states and calls on objects"
-        } $level $level]]
+            calls    "function calls"
+        } [expr {$format eq "calls" ? $format : $level}] $level]]
     if {$clock ne "timer"} {
         lappend facts Clock "no timer: the log gives the order of events, but not their times"
     }
@@ -53,7 +54,21 @@ proc ::eventbase::cli::Findings {base answers} {
                 context [lindex [dict get $row contexts] 0] {*}[Span [dict get $row start] 0]
         }] \
         [InversionFindings $inversions] [ResponseFindings $base $jobs] [UnfinishedFindings $jobs] \
-        [AdviceFindings $base $jobs $inversions]
+        [AdviceFindings $base $jobs $inversions] [CallFindings [Get $answers profile]]
+}
+
+proc ::eventbase::cli::CallFindings {rows} {
+    if {[llength $rows] == 0} return
+    set row [lindex [Ranked self $rows] 0]
+    dict with row {}
+    set findings [list [Finding "Costliest function: [Printable $function] takes\
+        [Readable duration $self] itself, in [Plural $calls call]." {profile "" --sort self}]]
+    set open [tcl::mathop::+ {*}[lmap row $rows {dict get $row unfinished}]]
+    if {$open > 0} {
+        lappend findings [Finding "Unfinished: the log ends inside [Plural $open call]." \
+            {profile "" --backtrace}]
+    }
+    return $findings
 }
 
 proc ::eventbase::cli::Finding {text words args} {

@@ -16,6 +16,9 @@ namespace eval ::eventbase::cli {
         export  "write a log's events as CSV, JSON or a Perfetto trace"
         report  "write one HTML page with the tables and their plots"
         view    "open a window with a log's timeline, events and analyses"
+        record  "run a program, and record its function calls"
+        profile "show where the time of those calls went"
+        ktrace  "list those calls, in the columns of ktracedump"
         shell   "run tclsh with a log loaded as eb"
     }
     # The exit status. A subcommand sets it before it prints, so that a closed pipe keeps it.

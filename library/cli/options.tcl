@@ -5,6 +5,7 @@
 #   groups     the names of the shared groups of options that it takes
 #   options    its own: a name, the name of its value ("" for none) and a line of help, for each.
 #              An option whose value ends in ... may be repeated, and gives a list.
+#   endsOptions  true if all from the first operand on is operands
 #   examples   lines of arguments
 
 namespace eval ::eventbase::cli {
@@ -52,6 +53,9 @@ proc ::eventbase::cli::ParseArguments {command usage arguments} {
             return {{--help 1} {}}
         } elseif {[string match -?* $word]} {
             TakeOption $command $usage $word arguments options
+        } elseif {[Get $usage endsOptions 0]} {
+            lappend operands $word {*}$arguments
+            break
         } else {
             lappend operands $word
         }
@@ -66,6 +70,10 @@ proc ::eventbase::cli::TakeOption {command usage word argumentsVar optionsVar} {
     upvar 1 $argumentsVar arguments $optionsVar options
     foreach {name valueName -} [OptionsOf $usage] {
         dict set known $name $valueName
+    }
+    # An option of one letter may be joined to its value.
+    if {[regexp {^(-[^-])(.+)$} $word -> letter joined] && [Get $known $letter] ne ""} {
+        set word $letter=$joined
     }
     set name [lindex [split $word =] 0]
     if {![dict exists $known $name]} {

@@ -25,6 +25,7 @@ namespace eval ::eventbase::cli::report {
         blocking   "Blocking"            {AnalysisSection blocking total}
         queues     "Message queues"      {AnalysisSection queues sends}
         memory     "Memory"              {AnalysisSection memory outstanding}
+        profile    "Functions"           {AnalysisSection profile self}
         missing    "Not in this report"  MissingSection
     }
     variable introductions {
@@ -37,6 +38,7 @@ namespace eval ::eventbase::cli::report {
         interrupts "The interval is from one entry to the next."
         blocking   "Each task's waits on each object. A wait for work is no fault."
         queues     "Latency is from a send to the return of the receive that got the message."
+        profile    "Total is the time with what a function called, and self the time without."
         memory     "Only blocks that were allocated within the log are counted."
     }
     variable mostRows 25
@@ -47,7 +49,8 @@ proc ::eventbase::cli::report::run {options log out} {
     CheckOutput $out $log
     set ::eventbase::cli::hasUnicode 1
     set base [Load $options $log]
-    set answers [Answers $base {cpu jobs inversions deadlocks interrupts blocking queues memory}]
+    set answers [Answers $base {cpu jobs inversions deadlocks interrupts blocking queues memory
+        profile}]
     # The page travels, so its commands name neither this machine's folders nor its program.
     set ::eventbase::cli::program eventbase
     set page [Page [file tail $log] [dict create base $base answers $answers \
@@ -232,7 +235,7 @@ proc ::eventbase::cli::report::MissingSection {report} {
             dict lappend reasons "none found[expr {$caveat eq "" ? "" : ", but $caveat"}]" $name
         }
     }
-    dict for {name message} [Get $answers unanswered] {
+    dict for {name message} [dict remove [Get $answers unanswered] profile] {
         dict lappend reasons $message $name
     }
     join [lmap {reason names} $reasons {

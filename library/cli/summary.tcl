@@ -18,7 +18,7 @@ namespace eval ::eventbase::cli::summary {
 proc ::eventbase::cli::summary::run {options log} {
     set isText [expr {[Format $options] eq "text"}]
     set base [Load $options $log]
-    set answers [Answers $base [expr {$isText ? "cpu jobs inversions deadlocks" : "cpu"}]]
+    set answers [Answers $base [expr {$isText ? "cpu jobs inversions deadlocks profile" : "cpu"}]]
     lassign [Contexts $base $answers] kinds rows
     if {!$isText} {
         return [PrintTable $options $kinds $rows]
@@ -79,7 +79,7 @@ proc ::eventbase::cli::summary::PrintContexts {kinds rows logArguments} {
 proc ::eventbase::cli::summary::PrintFindings {base answers logArguments} {
     puts "\nWorth a look"
     set findings [Findings $base $answers]
-    if {[dict exists $answers unanswered jobs]} {
+    if {[dict exists $answers unanswered jobs] && ![dict exists $answers profile]} {
         lappend findings [Finding [expr {[dict get [$base info] clock] eq "timer"
             ? "Responses and inversions need to know why tasks wait: log state transitions or\
                 wake-ups."

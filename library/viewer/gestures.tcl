@@ -138,6 +138,9 @@ oo::define ::eventbase::timeline::Widget {
     method EventNear {place} {
         dict with place {}
         if {$time eq "" || $context eq ""} return
+        if {$call ne ""} {
+            return $seq
+        }
         set reach [expr {[$scene span] * [$scene scaled 5] / [$scene pixels] + 1}]
         set seq [[$scene painter] nearest $context $time $reach]
         expr {$seq ne "" && abs([dict get [my Event $seq] ns] - $time) < $reach ? $seq : ""}

@@ -78,10 +78,14 @@ oo::class create ::eventbase::timeline::Scene {
         if {[llength $names] == 0} {
             set names [dict keys $contexts]
         }
+        set callRows [$painter callRows]
         foreach name $names {
             if {[dict exists $contexts $name] && ![dict exists $rowOfContext $name]} {
                 dict set rowOfContext $name [llength $rows]
                 lappend rows [list context $name $height]
+                if {[dict exists $callRows $name]} {
+                    lappend rows [list calls $name [lindex [dict get $callRows $name] 1]]
+                }
             }
         }
         $painter rows $rows
@@ -93,6 +97,9 @@ oo::class create ::eventbase::timeline::Scene {
     method Title_cpu {cpu} {
         list "CPU $cpu" ""
     }
+    method Title_calls {name} {
+        list "" calls
+    }
     method Title_context {name} {
         lassign [dict get $contexts $name] kind priority
         list $name [expr {$kind eq "task" && $priority >= 0 ? $priority : ""}]
@@ -103,6 +110,9 @@ oo::class create ::eventbase::timeline::Scene {
         if {$time ne "" && [set seq [$painter runner $cpu $time]] ne ""} {
             dict get [$painter event $seq] context
         }
+    }
+    method Probe_calls {name time depth} {
+        return $name
     }
     method Probe_context {name time depth} {
         return $name
@@ -228,8 +238,9 @@ oo::class create ::eventbase::timeline::Scene {
     }
 
     # A dict: time, context, and seq for its last event by then. What is not there is empty.
+    # On the bar of a call, `call` is what the painter says of that, and seq is its entry.
     method probe {x y} {
-        set found {time {} context {} seq {}}
+        set found {time {} context {} seq {} call {}}
         set time [expr {$x >= [my edge left] && $x < [my edge right] ? [my timeAt $x] : ""}]
         dict set found time $time
         set index [lsearch -integer -bisect $tops [expr {$y - [my edge top] + $scroll}]]
@@ -239,6 +250,11 @@ oo::class create ::eventbase::timeline::Scene {
             dict set found context $context
             if {$context ne "" && $time ne ""} {
                 dict set found seq [$painter latest $context $time]
+            }
+            if {$kind eq "calls" && $time ne ""} {
+                set call [$painter call $context [expr {$y - [my RowTop $index]}] $time \
+                    [my timeAt [expr {$x + 1}]]]
+                set found [dict merge $found [list call $call] [dict filter $call key seq]]
             }
         }
         return $found

@@ -17,7 +17,10 @@ oo::define ::eventbase::timeline::Widget {
         }
         set lines [list [string trim "$context  [Instant $time $isTimed]"]]
         set event [expr {$seq eq "" ? {look nothing} : [my Event $seq]}]
-        if {[dict get $event look] ne "nothing"} {
+        if {$call ne ""} {
+            lappend lines "[string range [dict get $call function] 0 79] for\
+                [Duration [expr {[dict get $call to] - [dict get $call from]}] $isTimed]"
+        } elseif {[dict get $event look] ne "nothing"} {
             set state [string map {inherited "running with an inherited priority"
                 locked "running with preemption locked" interrupt running} [dict get $event look]]
             if {[dict exists $event since]} {

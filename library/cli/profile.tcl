@@ -1,0 +1,131 @@
+# eventbase profile: where the time of a log's function calls went.
+
+::eventbase::cli::Use analyses
+
+namespace eval ::eventbase::cli::profile {
+    variable usage {
+        operands LOG
+        about {
+            Shows each function's calls and time: total with what it called, and self without.
+            maxAt is the start of its longest call, to give to --from or to see in the viewer.
+        }
+        options {
+            --tree "" "the call tree"
+            --callers FUNCTION "the functions that call this one"
+            --folded "" "a line for each stack, with its self time in nanoseconds"
+            --flame OUT.svg "write a flame graph"
+            --backtrace "" "the calls that were open when the log ended, the innermost first"
+            --sort COLUMN "the column to sort by, in place of total"
+            --limit N "only the first rows"
+        }
+        groups {window table log}
+        examples {
+            app.calls --sort self --limit 20
+            app.calls --callers parse
+            app.calls --tree --from 1.5 --to 1.6
+            app.calls --flame app.svg
+        }
+    }
+    # A deeper row says its depth, so that the tree of a long recursion does not grow by its square.
+    variable deepestIndent 40
+}
+
+proc ::eventbase::cli::profile::run {options log} {
+    set views [dict keys [dict filter $options key --tree --callers --folded --flame --backtrace]]
+    if {[llength $views] > 1} {
+        Mistake "[lindex $views 0] and [lindex $views 1] do not go together"
+    }
+    foreach option [dict keys [dict filter $options key --sort --limit --format --columns]] {
+        if {$views in {--folded --flame} || $views in {--tree --backtrace} && $option eq "--sort"} {
+            Mistake "$option does not go with $views"
+        }
+    }
+    if {![regexp {^[0-9]{1,9}$} [Get $options --limit 0]]} {
+        Mistake "--limit needs a number, but got \"[dict get $options --limit]\""
+    }
+    if {$views eq "--flame"} {
+        CheckOutput [dict get $options --flame] $log
+    }
+    Format $options
+    set base [Load $options $log]
+    set window [Filter $options]
+    switch -- $views {
+        --tree      {PrintTree $options $base $window}
+        --folded    {PrintFolded [Analyze $base profile {*}$window -tree]}
+        --backtrace {PrintBacktrace $options $base $window}
+        --callers   {PrintFlat $options $base [list {*}$window -callers [Get $options --callers]]}
+        --flame {
+            set rows [Analyze $base profile {*}$window -tree]
+            Use flame
+            Need output
+            WriteFile [dict get $options --flame] channel {WriteFlameGraph $channel $log $rows}
+        }
+        default {PrintFlat $options $base $window}
+    }
+}
+
+proc ::eventbase::cli::profile::Print {options kinds rows} {
+    if {[dict exists $options --limit]} {
+        set rows [lrange $rows 0 [scan [dict get $options --limit] %d]-1]
+    }
+    set main [dict keys $kinds]
+    if {"unfinished" in $main && [Get [lindex [Ranked unfinished $rows] 0] unfinished 0] == 0} {
+        set main [dict keys [dict remove $kinds unfinished]]
+    }
+    # Names come last, as those of C++ can be very long.
+    set names [dict keys [dict filter $kinds value text]]
+    PrintTable $options $kinds $rows [list {*}[lmap column $main {
+        if {$column in $names} continue
+        set column
+    }] [lindex $names end]]
+}
+
+proc ::eventbase::cli::profile::PrintFlat {options base request} {
+    set kinds [Analyze $base profile {*}$request -describe]
+    set column [Get $options --sort total]
+    if {![dict exists $kinds $column]} {
+        Mistake "unknown column \"$column\": must be [Choices [dict keys $kinds]]"
+    }
+    set rows [Analyze $base profile {*}$request]
+    if {[dict get $kinds $column] eq "text"} {
+        set rows [lsort -index [expr {2 * [lsearch [dict keys $kinds] $column] + 1}] $rows]
+    } elseif {$column ne "total"} {
+        set rows [Ranked $column $rows]
+    }
+    Print $options $kinds $rows
+}
+
+proc ::eventbase::cli::profile::PrintTree {options base window} {
+    variable deepestIndent
+    set kinds [Analyze $base profile {*}$window -tree -describe]
+    set rows [Analyze $base profile {*}$window -tree]
+    if {[Format $options] eq "text" && ![dict exists $options --columns]} {
+        dict unset kinds depth
+        set rows [lmap row $rows {
+            set depth [dict get $row depth]
+            set indent [string repeat "  " [expr {min($depth, $deepestIndent)}]]
+            dict replace $row function [string cat $indent \
+                [expr {$depth > $deepestIndent ? "($depth) " : ""}] [dict get $row function]]
+        }]
+    }
+    Print $options $kinds $rows
+}
+
+proc ::eventbase::cli::profile::PrintFolded {rows} {
+    set stack {}
+    foreach row $rows {
+        set stack [lrange $stack 0 [dict get $row depth]-1]
+        lappend stack [string map {; :} [Printable [dict get $row function]]]
+        if {[set self [nanoseconds [dict get $row self]]] > 0} {
+            puts "[join $stack {;}] $self"
+        }
+    }
+}
+
+proc ::eventbase::cli::profile::PrintBacktrace {options base window} {
+    set rows [Analyze $base profile {*}$window -backtrace]
+    if {[llength $rows] == 0 && [Format $options] eq "text"} {
+        return [puts "Every call had ended."]
+    }
+    Print $options {context context depth count start time function text} $rows
+}

@@ -1,0 +1,50 @@
+/*
+ * A thread's clock, in the nanoseconds of CLOCK_MONOTONIC. That clock is read about once a
+ * millisecond, and the much cheaper time stamp counter fills in between, for as long as it has kept
+ * the same pace over the last two such stretches.
+ */
+#ifndef EB_RECORDER_CLOCK_H
+#define EB_RECORDER_CLOCK_H
+
+#include "system.h"
+
+/* All zeros is a clock that has not been read. */
+typedef struct EbClock {
+    uint64_t anchorTicks;
+    uint64_t anchorTime;
+    uint64_t trustedTicks; /* how far past the anchor the counter will do */
+    uint64_t pace;         /* nanoseconds in 2^32 ticks */
+    uint64_t latestTicks;
+} EbClock;
+
+/* Once, in a pause. */
+void EbChooseClock(void);
+
+uint64_t EbMonotonicTime(void);
+uint64_t EbSetClock(EbClock *clock);
+
+EB_ALWAYS_INLINE uint64_t
+EbTicks(void)
+{
+#ifdef __x86_64__
+    return __builtin_ia32_rdtsc();
+#else
+    return 0;
+#endif
+}
+
+/* It may step back a little, when it is set. */
+EB_ALWAYS_INLINE uint64_t
+EbReadClock(EbClock *clock)
+{
+    if (clock->trustedTicks > 0) {
+        const uint64_t ticks = EbTicks();
+        if (ticks > clock->latestTicks && ticks - clock->anchorTicks < clock->trustedTicks) {
+            clock->latestTicks = ticks;
+            return clock->anchorTime + ((ticks - clock->anchorTicks) * clock->pace >> 32);
+        }
+    }
+    return EbSetClock(clock);
+}
+
+#endif
