@@ -9,6 +9,7 @@ typedef struct Walk {
     const EbTrack *track;
     const EbRowList *rows;
     bool isCpu;
+    EbTime pixel; /* the length of one */
     size_t place;
     EbTime time; /* of the event at that place */
     int x;
@@ -90,6 +91,63 @@ Spread(Walk *walk, const EbSummary *summary)
     walk->x = x;
 }
 
+/*
+ * Keeps the first of the rows and those at which a context's look changes, or all of a CPU's, and
+ * says how many. A track's events lie far apart, so each column that is not read saves a cache
+ * miss.
+ */
+static size_t
+KeepChanges(const Walk *walk, EbRow *rows, size_t count, EbLook *looks, uint32_t *owners)
+{
+    const EbPyramid *pyramid = walk->pyramid;
+    uint32_t states[EB_LEAF_EVENTS];
+    for (size_t i = 0; i < count; i++) {
+        states[i] = EbStateAt(pyramid->base, rows[i]);
+    }
+    if (walk->isCpu) {
+        for (size_t i = 0; i < count; i++) {
+            owners[i] = EbContextAt(pyramid->base, rows[i]);
+            looks[i] = EbCpuLook(pyramid, owners[i], states[i]);
+        }
+        return count;
+    }
+    size_t kept = 0;
+    for (size_t i = 0, last = SIZE_MAX; i < count; i++) {
+        const EbLook look = pyramid->looks[walk->track->kind][states[i]];
+        looks[kept] = look;
+        rows[kept] = rows[i];
+        kept += look != last;
+        last = look;
+    }
+    return kept;
+}
+
+/* If the next leaf will have to be read too, has its events fetched from memory meanwhile. */
+static void
+PrefetchNextLeaf(const Walk *walk)
+{
+#if defined(__GNUC__)
+    const size_t next = walk->place / EB_LEAF_EVENTS + 1;
+    const EbSummaries *leaves = walk->track->levels.items;
+    if (!leaves || next >= leaves->count ||
+        leaves->items[next].end - leaves->items[next - 1].end <= walk->pixel) {
+        return;
+    }
+    EbRow rows[EB_LEAF_EVENTS];
+    EbRowListCopy(walk->rows, next * EB_LEAF_EVENTS, EB_LEAF_EVENTS, rows);
+    for (size_t i = 0; i < EB_LEAF_EVENTS; i++) {
+        const EbBlock *block = &walk->pyramid->base->columns.blocks.items[rows[i] / EB_BLOCK_ROWS];
+        const EbPacked *times = &block->columns[EB_COLUMN_TIME];
+        const EbPacked *states = &block->columns[EB_COLUMN_STATE];
+        const uintptr_t place = rows[i] % EB_BLOCK_ROWS;
+        __builtin_prefetch((const void *)((uintptr_t)times->distances + place * times->width));
+        __builtin_prefetch((const void *)((uintptr_t)states->distances + place * states->width));
+    }
+#else
+    (void)walk;
+#endif
+}
+
 /* Goes on to the start of the next leaf. The last event's state holds to the end of the log. */
 static void
 ReadEvents(Walk *walk)
@@ -98,32 +156,30 @@ ReadEvents(Walk *walk)
     const size_t left = walk->track->events - walk->place;
     const size_t toLeaf = EB_LEAF_EVENTS - walk->place % EB_LEAF_EVENTS;
     const size_t count = left < toLeaf ? left : toLeaf;
-    const size_t withNext = count + (count < left);
-    EbRow rows[EB_LEAF_EVENTS + 1];
-    uint64_t times[EB_LEAF_EVENTS + 1];
-    uint64_t states[EB_LEAF_EVENTS];
-    uint64_t contexts[EB_LEAF_EVENTS] = {0};
-    times[count] = (uint64_t)EbBaseEnd(base);
-    EbRowListCopy(walk->rows, walk->place, withNext, rows);
-    EbColumnsGather(&base->columns, EB_COLUMN_TIME, rows, withNext, times);
-    EbColumnsGather(&base->columns, EB_COLUMN_STATE, rows, count, states);
-    if (walk->isCpu) {
-        EbColumnsGather(&base->columns, EB_COLUMN_CONTEXT, rows, count, contexts);
+    EbRow rows[EB_LEAF_EVENTS];
+    EbLook looks[EB_LEAF_EVENTS];
+    EbTime ends[EB_LEAF_EVENTS];
+    uint32_t owners[EB_LEAF_EVENTS] = {0};
+    PrefetchNextLeaf(walk);
+    EbRowListCopy(walk->rows, walk->place, count, rows);
+    const size_t kept = KeepChanges(walk, rows, count, looks, owners);
+    const EbTime end = count < left
+                           ? walk->track->levels.items[0].items[walk->place / EB_LEAF_EVENTS].end
+                           : EbBaseEnd(base);
+    for (size_t i = 0; i < kept; i++) {
+        ends[i] = i + 1 < kept ? EbTimeAt(base, rows[i + 1]) : end;
     }
-    for (size_t i = 0; i < count && walk->time < walk->strip->to; i++) {
-        const uint32_t context = (uint32_t)contexts[i];
-        const EbLook look = walk->isCpu ? EbCpuLook(walk->pyramid, context, (uint32_t)states[i])
-                                        : walk->pyramid->looks[walk->track->kind][states[i]];
-        Spread(walk, &(EbSummary){(EbTime)times[i + 1], context, (uint16_t)(1U << look),
-                                  look < EB_LOOK_READY ? EB_WHOLE : 0,
-                                  look == EB_LOOK_READY ? EB_WHOLE : 0});
+    for (size_t i = 0; i < kept && walk->time < walk->strip->to; i++) {
+        Spread(walk, &(EbSummary){ends[i], owners[i], (uint16_t)(1U << looks[i]),
+                                  looks[i] < EB_LOOK_READY ? EB_WHOLE : 0,
+                                  looks[i] == EB_LOOK_READY ? EB_WHOLE : 0});
     }
     walk->place += count;
 }
 
 /* Takes the largest summary that starts here and is no longer than a pixel, if there is one. */
 static bool
-ReadSummary(Walk *walk, EbTime pixel)
+ReadSummary(Walk *walk)
 {
     const EbSummary *best = NULL;
     size_t size = 0;
@@ -132,7 +188,7 @@ ReadSummary(Walk *walk, EbTime pixel)
         const size_t bits = EB_LEAF_BITS + i * EB_FAN_BITS;
         const size_t index = walk->place >> bits;
         if (index << bits != walk->place || index >= level->count ||
-            level->items[index].end - walk->time > pixel) {
+            level->items[index].end - walk->time > walk->pixel) {
             break;
         }
         best = &level->items[index];
@@ -170,12 +226,12 @@ AddTrack(Walk *walk)
         return;
     }
     const size_t before = EbCountUpTo(base, walk->rows, strip->from - 1);
-    const EbTime pixel = (strip->to - strip->from) / strip->width;
+    walk->pixel = (strip->to - strip->from) / strip->width;
     walk->place = before > 0 ? before - 1 : 0;
     walk->time = EbTimeAt(base, EbRowListAt(walk->rows, walk->place));
     while (walk->place < walk->track->events && walk->time < strip->to) {
         /* The first summaries reach back to time 0, before the first event. */
-        if (walk->place == 0 || !ReadSummary(walk, pixel)) {
+        if (walk->place == 0 || !ReadSummary(walk)) {
             ReadEvents(walk);
         }
     }

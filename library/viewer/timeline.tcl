@@ -78,7 +78,7 @@ proc ::eventbase::timeline::TkColor {color} {
 }
 
 oo::class create ::eventbase::timeline::Widget {
-    variable path canvas photo draft options baseCommand caller scene pending reported
+    variable path canvas photo options baseCommand caller scene pending reported
     variable marks lastMark selection cursor current drag pointer
 
     constructor {window} {
@@ -88,7 +88,6 @@ oo::class create ::eventbase::timeline::Widget {
         lassign {} options baseCommand scene pending reported marks selection cursor current
         lassign {0} lastMark drag pointer
         set photo [image create photo]
-        set draft [image create photo]
         rename ::$path $canvas
         interp alias {} ::$path {} ::eventbase::timeline::Dispatch $path
         trace add command ::$path delete [list apply {{path args} {destroy $path}} $path]
@@ -101,7 +100,7 @@ oo::class create ::eventbase::timeline::Widget {
         dict unset ::eventbase::timeline::widgets $path
         my Detach
         after cancel $pending
-        image delete $photo $draft
+        image delete $photo
         catch {rename ::$path {}}
     }
 
@@ -255,12 +254,12 @@ oo::class create ::eventbase::timeline::Widget {
     method Redraw {} {
         set isAttached [my Attach]
         set pending ""
-        $canvas delete all
+        # The old items go last, or Tk would free their font and colours and look them up again.
+        $canvas addtag old all
         if {$isAttached && [winfo ismapped $path]} {
             $scene annotate $marks $selection $cursor
             set texts [$scene render]
             my ShowPicture [[$scene painter] finish]
-            $canvas create image 0 0 -anchor nw -image $photo
             foreach entry $texts {
                 lassign $entry x y color text
                 $canvas create text $x $y -anchor w -fill [TkColor $color] -text $text \
@@ -268,18 +267,17 @@ oo::class create ::eventbase::timeline::Widget {
             }
             my ShowTooltip
         }
+        $canvas delete old
         my Report
     }
 
-    # Tk's `put` would turn the bytes into a string first, and new data for an image on the screen
-    # would be converted for the screen twice. So they go by way of a second image.
+    # A new image is the quickest: `put` would turn the bytes into a string first, and new -data
+    # for an image on the screen would be converted for the screen twice.
     method ShowPicture {ppm} {
-        lassign [my Size] width height
-        $draft configure -width $width -height $height -format ppm -data $ppm
-        if {[list [image width $photo] [image height $photo]] ne [list $width $height]} {
-            $photo configure -width $width -height $height
-        }
-        $photo copy $draft -compositingrule set
+        set old $photo
+        set photo [image create photo -format ppm -data $ppm]
+        image delete $old
+        $canvas create image 0 0 -anchor nw -image $photo
     }
 
     # Whatever is called here may destroy the widget.
