@@ -25,8 +25,7 @@ proc ::eventbase::cli::WriteFlameGraph {channel log rows} {
     puts $channel {<style>g:hover rect {stroke: #000} text {pointer-events: none}</style>}
     puts $channel {<rect width="100%" height="100%" fill="#fff"/>}
     puts $channel "<text x=\"$margin\" y=\"22\" font-size=\"14\">[Escaped [file tail $log]]:\
-        [Escaped [Readable duration [Seconds $whole]]] in calls; Tcl procedures are\
-        blue</text>"
+        [Escaped [Readable duration [Seconds $whole]]] in calls</text>"
     foreach frame $frames {
         puts $channel [flame::Frame $frame $whole [expr {$height - $margin}]]
     }
@@ -67,8 +66,9 @@ proc ::eventbase::cli::flame::Frame {frame whole bottom} {
     if {[string length $label] > $room} {
         set label [expr {$room < 4 ? "" : "[string range $label 0 $room-3].."}]
     }
-    set svg [format {<g><title>%s</title><rect x="%.2f" y="%d" width="%.2f" height="%d" fill="%s"/>} \
-        [Escaped $title] $left $top $width [expr {$rowHeight - 1}] [Color $function]]
+    set svg <g><title>[Escaped $title]</title>
+    append svg [format {<rect x="%.2f" y="%d" width="%.2f" height="%d" fill="%s"/>} \
+        $left $top $width [expr {$rowHeight - 1}] [Color $function]]
     if {$label ne ""} {
         append svg [format {<text x="%.2f" y="%d">%s</text>} [expr {$left + 3}] \
             [expr {$top + 12}] [Escaped $label]]

@@ -221,10 +221,10 @@ proc ::eventbase::cli::ktrace::Printer {formats tests} {
     variable columns
     set fields {ns 1}
     set steps {}
+    set cells $formats
     foreach {name -} $tests {
         dict set cells $name [Get $formats $name [Conversion $name]]
     }
-    set cells [dict merge [expr {[info exists cells] ? $cells : ""}] $formats]
     dict for {name conversion} $cells {
         lassign [dict get $columns $name] - - - needs expression
         foreach field $needs {
@@ -238,8 +238,8 @@ proc ::eventbase::cli::ktrace::Printer {formats tests} {
     lappend steps {set previous $ns}
     set place -1
     foreach {name -} $tests {
-        lappend steps "if {!\[regexp -- \[lindex \$tests [incr place 2]\] \[string trim \$$name\]\]}\
-            continue"
+        lappend steps [format {if {![regexp -- [lindex $tests %d] [string trim $%s]]} continue} \
+            [incr place 2] $name]
     }
     lappend steps "append lines \[string trimright \"\$[join [dict keys $formats] { $}]\"\] \\n"
     set fields [dict keys [dict remove $fields cpu timer ticks]]
@@ -272,21 +272,24 @@ proc ::eventbase::cli::ktrace::Sections {base window} {
 proc ::eventbase::cli::ktrace::PrintSections {base window formats tests} {
     variable batchSize
     lassign [Printer $formats $tests] fields printer
-    set header [string trimright [join [lmap {name conversion} $formats {Padded $conversion $name}]]]
+    set titles [lmap {name conversion} $formats {Padded $conversion $name}]
+    set header [string trimright [join $titles]]
     set separator ""
     foreach {title section} [Sections $base $window] {
         set filter [dict merge $window $section]
         set heading "$separator[Printable $title]\n$header\n"
         set previous ""
         while {[llength [set batch [Entries $base $fields {*}$filter -limit $batchSize]]] > 0} {
-            set lines [apply $printer $batch [expr {$previous eq "" ? [lindex $batch 0] : $previous}] \
-                [Get $section -cpu] $tests]
+            if {$previous eq ""} {
+                set previous [lindex $batch 0]
+            }
+            set lines [apply $printer $batch $previous [Get $section -cpu] $tests]
             if {$lines ne ""} {
                 puts -nonewline $heading$lines
                 lassign {"" \n} heading separator
             }
             set previous [lindex $batch [llength $batch]-[llength $fields]]
-            if {[dict exists $filter -to] && $previous >= [nanoseconds [dict get $filter -to]]} break
+            if {$previous >= [nanoseconds [Get $filter -to [lindex [$base interval] 1]]]} break
             dict set filter -from [expr {$previous + 1}]ns
         }
     }

@@ -1,4 +1,4 @@
-# One conversion of C's printf, as a user gives it: checked, taken apart, and rebuilt for Tcl's format.
+# One conversion of C's printf, as a user gives it: checked, and rebuilt for Tcl's format.
 
 namespace eval ::eventbase::cli {
     variable conversionLetters {integer diuxXo real feEgG text s}

@@ -62,7 +62,8 @@ proc ::eventbase::cli::record::Recorder {} {
     Mistake "this eventbase was built without the recorder, which needs 64-bit Linux"
 }
 
-# -fprofile is -pg without the start-up code that writes gmon.out. Lazy binding would lose registers.
+# -fprofile is -pg without the start-up code that writes gmon.out. Lazy binding would lose
+# registers, and the optimizations that are turned off would change a function's arguments.
 proc ::eventbase::cli::record::CompilerFlags {wantsValues} {
     set folder [file dirname [Recorder]]
     if {$wantsValues && $::tcl_platform(machine) ne "x86_64"} {
@@ -148,6 +149,8 @@ proc ::eventbase::cli::record::SetEnvironment {path} {
         set recorder [file tail $recorder]
     }
     Extend LD_PRELOAD $recorder
+    # AddressSanitizer would refuse to run behind a preloaded library.
+    Extend ASAN_OPTIONS verify_asan_link_order=0
     set ::env(EVENTBASE_RECORDING) $path
 }
 

@@ -94,6 +94,7 @@ main(int argc, char **argv)
     CASE("short", for (int i = 0; i < 500; i++) start(1, work, 2, 1));
     CASE("leave", start(1, leaveEarly, 1, 1));
     CASE("exit", start(3, workForEver, 100, 0));
+    CASE("crowd", start(8, workForEver, 1, 0));
     CASE("fork", split(NULL));
     CASE("exec", split(argv[0]));
     CASE("leaves", leaves(count));

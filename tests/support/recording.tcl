@@ -10,7 +10,8 @@ proc recording::Pages {bytes} {
 
 proc recording::Chunk {kind body {thread 0} {sequence 0} {name ""}} {
     set size [string length [Pages [binary format x64]$body]]
-    Pages [binary format a4iiiiiiiwiia16 CHNK $size $kind 0 $thread $sequence 70 [expr {70 + $thread}] \
+    Pages [binary format a4iiiiiiiwiia16 CHNK $size $kind 0 $thread $sequence 70 \
+        [expr {70 + $thread}] \
         1000000 1 0 $name]$body
 }
 

@@ -195,7 +195,7 @@ EbAppendChunk(size_t size)
 static bool
 IsGone(uint32_t pid)
 {
-    return syscall(SYS_kill, pid, 0) != 0 && errno == ESRCH;
+    return pid != ebRecording.process->pid && syscall(SYS_kill, pid, 0) != 0 && errno == ESRCH;
 }
 
 /* The slots are taken in turn, but for those that a thread is still writing. */

@@ -186,7 +186,7 @@ NextChunk(const EbThread *thread)
         return EbClaimRingSlot();
     }
     const uint64_t restated = (uint64_t)thread->depth * (1 + thread->counters.count) * 8;
-    const uint64_t wanted = thread->chunk ? thread->bytesWritten / 4 : 3 * restated;
+    const uint64_t wanted = thread->bytesWritten > 0 ? thread->bytesWritten / 4 : 3 * restated;
     const uint64_t size = (wanted / CALLS_PAGE + 1) * CALLS_PAGE;
     return EbAppendChunk(size < CALLS_MAX_CHUNK ? size : CALLS_MAX_CHUNK);
 }
@@ -194,8 +194,8 @@ NextChunk(const EbThread *thread)
 static bool
 StartChunk(EbThread *thread)
 {
-    EbCallsChunk *chunk = NextChunk(thread);
     EbReleaseChunk(thread->chunk);
+    EbCallsChunk *chunk = NextChunk(thread);
     thread->chunk = chunk;
     thread->cursor = NULL;
     if (!chunk) {
