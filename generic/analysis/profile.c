@@ -356,8 +356,8 @@ Run(EbRequest *request, EbTable *table)
                        .callee = EB_NONE,
                        .walk = EbCallWalkCreate(request->base),
                        .counterCount = counting ? counting->role.counterCount : 0};
-    const bool isGood =
-        profile.walk && Gather(&profile) && (HasRowForEachCall(request) || PutGroups(&profile));
+    const bool isGood = profile.walk && EB_RESERVE(engine, &profile.groups, 1) &&
+                        Gather(&profile) && (HasRowForEachCall(request) || PutGroups(&profile));
     if (EbIsList(request)) {
         EbSortRows(table, "depth", false);
         EbSortRows(table, "start", false);

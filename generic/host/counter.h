@@ -10,7 +10,7 @@
 typedef struct EbCounterEvent {
     const char *name;
     uint32_t type;
-    uint64_t config;
+    uint32_t config;
     bool isOfKernel; /* it would read 0 if the kernel's part were left out */
 } EbCounterEvent;
 

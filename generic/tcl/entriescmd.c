@@ -35,8 +35,10 @@ NumberAt(const EbBase *base, EbEvent event, const Field *field)
 {
     const EbType *type = base->types.items[event.type];
     const uint32_t parameter = FindEither(type, field);
-    const EbValue value = parameter == EB_NONE ? (EbValue){.kind = EB_VALUE_EMPTY}
-                                               : EbParameterValue(type, event.locator, parameter);
+    if (parameter == EB_NONE) {
+        return Tcl_NewObj();
+    }
+    const EbValue value = EbParameterValue(type, event.locator, parameter);
     return EbIsInteger(&value) ? EbNewUnsigned(value.natural) : Tcl_NewObj();
 }
 

@@ -43,15 +43,15 @@ void *
 realloc(void *block, size_t size)
 {
     const size_t former = block ? ((size_t *)block)[-2] : 0;
-    void *moved = malloc(size);
-    return block ? memcpy(moved, block, former < size ? former : size) : moved;
+    return memcpy(calloc(1, size), block ? block : "", former < size ? former : size);
 }
 
 static void *
 allocate(void *unused)
 {
     for (int i = 0; i < 1000; i++) {
-        void *volatile block = malloc(24);
+        void *block = malloc(24);
+        sink += block != NULL;
         free(block);
     }
     return unused;

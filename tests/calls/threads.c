@@ -63,6 +63,14 @@ start(int number, void *(*run)(void *), long count, int joins)
     }
 }
 
+static UNSEEN void
+oneByOne(int number)
+{
+    for (int i = 0; i < number; i++) {
+        start(1, work, 2, 1);
+    }
+}
+
 static APART void
 inChild(void)
 {
@@ -91,7 +99,7 @@ main(int argc, char **argv)
     sem_init(&hasStarted, 0, 0);
     pthread_key_create(&key, cleanUp);
     CASE("many", start(32, work, count, 1));
-    CASE("short", for (int i = 0; i < 500; i++) start(1, work, 2, 1));
+    CASE("short", oneByOne(500));
     CASE("leave", start(1, leaveEarly, 1, 1));
     CASE("exit", start(3, workForEver, 100, 0));
     CASE("crowd", start(8, workForEver, 1, 0));

@@ -17,10 +17,12 @@ typedef struct Pair {
 } Pair;
 
 #ifdef __AVX__
-typedef double Vector __attribute__((vector_size(32)));
+#define VECTOR_BYTES 32
 #else
-typedef double Vector __attribute__((vector_size(16)));
+#define VECTOR_BYTES 16
 #endif
+
+typedef double Vector __attribute__((vector_size(VECTOR_BYTES)));
 
 static long table[8];
 
@@ -80,7 +82,7 @@ point(const void *address)
 int
 main(void)
 {
-    const size_t last = sizeof(Vector) / sizeof(double) - 1;
+    const size_t last = VECTOR_BYTES / sizeof(double) - 1;
     Vector value = {0};
     value[last] = 21;
     const Pair two = pair(9);

@@ -29,7 +29,7 @@ EbTicks(void)
 #ifdef __x86_64__
     return __builtin_ia32_rdtsc();
 #else
-    return 0;
+    return EbMonotonicTime();
 #endif
 }
 

@@ -145,7 +145,7 @@ Descriptor(void)
 static bool
 WriteBlankChunk(int descriptor, uint64_t offset, size_t size)
 {
-    static char zeros[ZEROS];
+    static char zeros[ZEROS] = {0};
     struct rlimit limit;
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + size > limit.rlim_cur) {
         errno = EFBIG;

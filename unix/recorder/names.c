@@ -184,7 +184,9 @@ AddSiteAt(uintptr_t function, uintptr_t hookSite, uintptr_t callSite, uint64_t t
         return (EbSite){.bits = 0};
     }
     EbSite site = AddSite(name, caller);
-    site.isInlined = site.bits != 0 && isInlined;
+    if (site.bits != 0) {
+        site.isInlined = isInlined;
+    }
     return site;
 }
 

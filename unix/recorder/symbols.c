@@ -238,7 +238,10 @@ ListSymbols(EbSymbols *symbols, const Elf64_Shdr *section)
     symbols->strings = strings.bytes;
     symbols->capacity = table.size / sizeof(Elf64_Sym);
     symbols->sorted = EbMapMemory(symbols->capacity * sizeof *symbols->sorted);
-    for (size_t i = 0; symbols->sorted && i < symbols->capacity; i++) {
+    if (!symbols->sorted) {
+        return;
+    }
+    for (size_t i = 0; i < symbols->capacity; i++) {
         const Elf64_Sym *symbol = (const Elf64_Sym *)table.bytes + i;
         const unsigned type = ELF64_ST_TYPE(symbol->st_info);
         if ((type == STT_FUNC || type == STT_OBJECT) && symbol->st_value != 0 &&

@@ -11,13 +11,15 @@ enum {
 EB_THREAD_LOCAL EbThread *ebThread;
 
 /* Outlasts the rest, as a thread's other destructors may make calls after ours has run. */
-static EB_THREAD_LOCAL struct {
+typedef struct Identity {
     uint32_t pid;
     uint32_t number;
     uint32_t chunkCount;
     uint64_t time;
     uint64_t counts[CALLS_MAX_COUNTERS];
-} identity;
+} Identity;
+
+static EB_THREAD_LOCAL Identity identity;
 
 static pthread_key_t threadKey;
 

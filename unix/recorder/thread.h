@@ -133,7 +133,7 @@ EB_ALWAYS_INLINE void
 EbPutRecord(EbThread *thread, EbCallsRecordKind kind, uint32_t site, const uint64_t *values)
 {
     volatile uint64_t *word = thread->cursor + 1;
-    for (uint32_t i = 0; i < EbCallsValueCount(kind); i++) {
+    for (uint32_t i = 0; values && i < EbCallsValueCount(kind); i++) {
         *word++ = values[i];
     }
     for (uint32_t i = 0; EB_RARELY(i < thread->counters.count); i++) {
