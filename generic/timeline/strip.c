@@ -10,6 +10,7 @@ typedef struct Walk {
     const EbRowList *rows;
     bool isCpu;
     EbTime pixel; /* the length of one */
+    EbTime longestLeaf;
     size_t place;
     EbTime time; /* of the event at that place */
     int x;
@@ -130,7 +131,7 @@ PrefetchNextLeaf(const Walk *walk)
     const size_t next = walk->place / EB_LEAF_EVENTS + 1;
     const EbSummaries *leaves = walk->track->levels.items;
     if (!leaves || next >= leaves->count ||
-        leaves->items[next].end - leaves->items[next - 1].end <= walk->pixel) {
+        leaves->items[next].end - leaves->items[next - 1].end <= walk->longestLeaf) {
         return;
     }
     EbRow rows[EB_LEAF_EVENTS];
@@ -177,7 +178,7 @@ ReadEvents(Walk *walk)
     walk->place += count;
 }
 
-/* Takes the largest summary that starts here and is no longer than a pixel, if there is one. */
+/* Takes the largest summary that starts here and is short enough, if there is one. */
 static bool
 ReadSummary(Walk *walk)
 {
@@ -188,7 +189,7 @@ ReadSummary(Walk *walk)
         const size_t bits = EB_LEAF_BITS + i * EB_FAN_BITS;
         const size_t index = walk->place >> bits;
         if (index << bits != walk->place || index >= level->count ||
-            level->items[index].end - walk->time > walk->pixel) {
+            level->items[index].end - walk->time > (i == 0 ? walk->longestLeaf : walk->pixel)) {
             break;
         }
         best = &level->items[index];
@@ -227,6 +228,7 @@ AddTrack(Walk *walk)
     }
     const size_t before = EbCountUpTo(base, walk->rows, strip->from - 1);
     walk->pixel = (strip->to - strip->from) / strip->width;
+    walk->longestLeaf = walk->pixel < INT64_MAX / 2 ? 2 * walk->pixel : INT64_MAX;
     walk->place = before > 0 ? before - 1 : 0;
     walk->time = EbTimeAt(base, EbRowListAt(walk->rows, walk->place));
     while (walk->place < walk->track->events && walk->time < strip->to) {

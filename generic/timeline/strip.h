@@ -1,7 +1,7 @@
 /*
  * A stretch of time cut into pixels, and what one track did in each of them. Events are read one by
- * one only where fewer than 16 share a pixel. Elsewhere a summary that is no longer than a pixel is
- * spread over the two that it touches, so nothing is lost, or moved by more than one pixel.
+ * one only where fewer than eight share a pixel. Elsewhere a summary is spread over the pixels that
+ * it touches. It is no longer than one, or a leaf than two: so nothing is lost, or moved further.
  */
 #ifndef EB_STRIP_H
 #define EB_STRIP_H

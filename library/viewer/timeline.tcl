@@ -276,8 +276,8 @@ oo::class create ::eventbase::timeline::Widget {
     method ShowPicture {ppm} {
         set old $photo
         set photo [image create photo -format ppm -data $ppm]
-        image delete $old
         $canvas create image 0 0 -anchor nw -image $photo
+        image delete $old
     }
 
     # Whatever is called here may destroy the widget.

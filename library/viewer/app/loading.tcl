@@ -27,6 +27,8 @@ proc ::eventbase::viewer::loading::build {bannerFrame statusFrame} {
     ttk::button $status.cancel -text Cancel -padding {7p 0} -command [namespace code cancel]
     grid $status.text $status.progress $status.cancel -sticky ew -padx 2p
     grid columnconfigure $status 0 -weight 1
+    # So that the window is not laid out again whenever they come and go.
+    grid rowconfigure $status 0 -minsize [winfo reqheight $status.cancel]
     grid remove $status.progress $status.cancel
 }
 
