@@ -65,16 +65,29 @@ IsSpecialInList(char character)
            (character >= '[' && character <= ']') || character == '{' || character == '}';
 }
 
+/* Whether braces around the text would end where it does. A backslash hides what follows it. */
+static bool
+IsBalanced(const char *text, size_t length)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i < length; i++) {
+        depth += text[i] == '{';
+        if (text[i] == '\\' ? ++i == length : text[i] == '}' && depth-- == 0) {
+            return false;
+        }
+    }
+    return depth == 0;
+}
+
 void
 EbQuoteElement(EbBuffer *buffer, size_t start)
 {
     const size_t length = buffer->length - start;
     size_t specials = 0;
-    bool canBrace = length == 0 || buffer->bytes[buffer->length - 1] != '\\';
     for (size_t i = start; i < buffer->length; i++) {
         specials += IsSpecialInList(buffer->bytes[i]);
-        canBrace &= buffer->bytes[i] != '{' && buffer->bytes[i] != '}';
     }
+    const bool canBrace = specials == 0 || IsBalanced(buffer->bytes + start, length);
     const size_t extra = canBrace ? 2 : specials;
     if ((specials == 0 && length > 0) || !EbBufferRoom(buffer, extra)) {
         return;
