@@ -14,9 +14,11 @@
 #if defined(__GNUC__)
 #define EB_PRINTF(formatIndex) __attribute__((format(printf, formatIndex, (formatIndex) + 1)))
 #define EB_RARELY(condition) __builtin_expect((condition), 0)
+#define EB_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define EB_PRINTF(formatIndex)
 #define EB_RARELY(condition) (condition)
+#define EB_PREFETCH(address) ((void)0)
 #endif
 
 /* Marks a function whose loops gain from wider vectors, to be compiled for those as well. */

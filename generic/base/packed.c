@@ -14,13 +14,26 @@ Prepare(EbArena *arena, size_t count, uint64_t origin, unsigned width, EbPacked 
     return distances;
 }
 
-EB_VECTORIZED bool
-EbPack64(EbArena *arena, const uint64_t *restrict values, size_t count, uint64_t origin,
-         EbPacked *packed)
+static inline uint64_t
+DistanceBits(const uint64_t *values, size_t count, uint64_t origin)
 {
     uint64_t bits = 0;
     for (size_t i = 0; i < count; i++) {
         bits |= values[i] - origin;
+    }
+    return bits;
+}
+
+EB_VECTORIZED bool
+EbPack64(EbArena *arena, const uint64_t *restrict values, size_t count, uint64_t origin,
+         EbPacked *packed)
+{
+    uint64_t bits = DistanceBits(values, count, origin);
+    if (bits >> 63) {
+        for (size_t i = 0; i < count; i++) {
+            origin = values[i] < origin ? values[i] : origin;
+        }
+        bits = DistanceBits(values, count, origin);
     }
     const unsigned width = bits >> 32 ? 8 : bits >> 16 ? 4 : 2;
     void *restrict distances = Prepare(arena, count, origin, width, packed);

@@ -34,7 +34,7 @@ EbPackedAt(const EbPacked *packed, size_t i)
     }
 }
 
-/* A value below the origin is still kept right, but at full width. */
+/* The origin is a guess at the least value, which is looked for if that is wrong. */
 bool EbPack64(EbArena *arena, const uint64_t *values, size_t count, uint64_t origin,
               EbPacked *packed);
 
