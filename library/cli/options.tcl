@@ -27,7 +27,7 @@ namespace eval ::eventbase::cli {
             --columns NAMES... "the columns to show, separated by commas, or all"
         }
         log {
-            --definitions PATH... "a .e file, or a folder of them, with your own events"
+            --definitions PATH... "your own events: .e files, or a CTF mapping or metadata"
             --labels FILE "names for kernel objects, as lines \"id name\""
         }
     }

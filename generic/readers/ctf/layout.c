@@ -588,7 +588,7 @@ CompileStream(Compiler *compiler, EbCtfDeclaration declaration, EbCtfStreamClass
             return false;
         }
     }
-    return Spend(compiler, FIELD_WORK + metadata->events.count, declaration.line) &&
+    return Spend(compiler, metadata->events.count, declaration.line) &&
            FindClock(compiler, &declaration);
 }
 
@@ -636,6 +636,10 @@ EbCtfCompile(EbCtfTrace *trace)
     if (metadata->streams.count == 0 && !EB_PUSH(engine, &metadata->streams, implied)) {
         return false;
     }
+    Compiler compiler = {trace, metadata, metadata->arena, engine, .keys.engine = engine};
+    if (!Spend(&compiler, metadata->streams.count * sizeof *trace->streams, 1)) {
+        return false;
+    }
     trace->streams =
         AllocateZeroed(metadata->arena, metadata->streams.count * sizeof *trace->streams);
     trace->events = AllocateZeroed(metadata->arena, metadata->events.count * sizeof *trace->events);
@@ -644,7 +648,6 @@ EbCtfCompile(EbCtfTrace *trace)
     }
     trace->streamCount = metadata->streams.count;
     trace->eventCount = metadata->events.count;
-    Compiler compiler = {trace, metadata, metadata->arena, engine, .keys.engine = engine};
     const bool isCompiled = CompileStreams(&compiler);
     EbArenaFree(&compiler.keys);
     EbFree(engine, compiler.slots.items);

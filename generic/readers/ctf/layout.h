@@ -8,11 +8,12 @@
 #include "readers/ctf/steps.h"
 
 enum { CTF_MAX_FIELDS = 10000 }; /* of an event, with those of its headers */
+enum { CTF_COMMON_IDS = 256 };
 
 typedef struct EbCtfEventClass {
     uint64_t id;
     const char *name;
-    const struct EbCtfStreamClass *stream;
+    struct EbCtfStreamClass *stream;
     EbCtfLayout body;       /* all that follows the header */
     bool needsHeaders;      /* for a length, a selector or a parameter */
     bool needsPacket;       /* to align by, or to stay within */
@@ -29,7 +30,8 @@ typedef struct EbCtfStreamClass {
     uint64_t frequency;             /* 0 if there is no clock */
     EbTime offset;                  /* of the clock's zero */
     EbMap eventById;
-    uint64_t defaultId; /* for events whose headers give none */
+    struct EbCtfType *commonTypes[CTF_COMMON_IDS]; /* by id, to save the look-up; or NULL */
+    uint64_t defaultId;                            /* for events whose headers give none */
 } EbCtfStreamClass;
 
 typedef struct EbCtfTrace {

@@ -19,7 +19,7 @@ static const struct {
     {"system", KEY(NAME), 0},
     {"time", KEY(VALUE), KEY(FREQUENCY)},
     {"cpu", KEY(VALUE), 0},
-    {"thread", KEY(TASK), KEY(NAME) | KEY(IDLE)},
+    {"thread", KEY(TASK), KEY(NAME) | KEY(IDLE) | KEY(CERTAIN)},
     {"switch", 0,
      ABOUT_TASK | KEY(PRIORITY) | KEY(PREVIOUS) | KEY(PREVIOUS_NAME) | KEY(PREVIOUS_PRIORITY) |
          KEY(BLOCKED) | KEY(LINUX_STATE) | KEY(IDLE)},
@@ -49,9 +49,11 @@ static const struct {
 };
 
 static const char *const keys[CTF_KEY_COUNT] = {
-    "name",     "previousName",     "prefix",  "kind",       "task",  "priority",
-    "previous", "previousPriority", "blocked", "linuxState", "idle",  "number",
-    "value",    "frequency",        "object",  "function",   "caller"};
+    "name",     "previousName", "prefix",    "kind",
+    "task",     "priority",     "previous",  "previousPriority",
+    "blocked",  "linuxState",   "idle",      "certain",
+    "number",   "value",        "frequency", "object",
+    "function", "caller"};
 
 typedef struct Parser {
     EbCtfMapping *mapping;
@@ -307,6 +309,7 @@ EbCtfBindRules(EbCtfMapping *mapping, const char *name, const EbCtfLayout *body,
     for (size_t action = 0; action < CTF_ACTION_COUNT; action++) {
         if (chosen[action]) {
             rules->actions |= 1U << action;
+            rules->countForStates += action < CTF_DO_AWAIT;
             chosen[rules->count++] = chosen[action];
         }
     }

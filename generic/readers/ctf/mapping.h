@@ -53,6 +53,7 @@ typedef enum EbCtfKey {
     CTF_KEY_BLOCKED,
     CTF_KEY_LINUX_STATE,
     CTF_KEY_IDLE,
+    CTF_KEY_CERTAIN,
     CTF_KEY_NUMBER,
     CTF_KEY_VALUE,
     CTF_KEY_FREQUENCY,
@@ -96,6 +97,7 @@ typedef struct EbCtfMapping {
 typedef struct EbCtfRules {
     uint32_t actions; /* a bit for each */
     uint32_t count;
+    uint32_t countForStates; /* those before CTF_DO_AWAIT */
     const EbCtfRule *items;
 } EbCtfRules;
 

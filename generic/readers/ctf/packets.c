@@ -152,7 +152,7 @@ ReportBadPacket(const EbCtfFile *file, size_t offset, size_t next, const char *c
         zeros++;
     }
     const char *looks = EbSniff(file->bytes, file->size);
-    if (offset == 0 && next == file->size && strcmp(looks, "text") == 0) {
+    if (offset == 0 && next == file->size && *file->bytes < 0x80 && strcmp(looks, "text") == 0) {
         losses->hasFailed |=
             !EbBaseWarn(losses->base, "%s is text and not a stream, and is left out", file->name);
     } else if (offset + zeros == file->size) {

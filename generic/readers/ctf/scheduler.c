@@ -3,6 +3,9 @@
 /* The bits of a Linux task's state that have meant the same in every version. */
 enum { LINUX_SLEEPING = 0x03, LINUX_STOPPED = 0x0c, LINUX_EXITED = 0x30, LINUX_LATER_BITS = 0xc0 };
 
+/* Linux logs a switch as it starts, and for a moment after that events are still the old task's. */
+enum { SWITCH_NANOSECONDS = 50000 };
+
 /* What the rules of one event work on. */
 typedef struct Step {
     EbCtfScheduler *scheduler;
@@ -101,12 +104,9 @@ Unwind(EbCtfScheduler *scheduler, EbCtfCpu *cpu, uint32_t depth)
     }
 }
 
-EbCtfCpu *
-EbCtfStartCpu(EbCtfScheduler *scheduler, uint32_t number)
+static EbCtfCpu *
+AddCpu(EbCtfScheduler *scheduler, uint32_t number)
 {
-    if (scheduler->cpus[number]) {
-        return scheduler->cpus[number];
-    }
     const uint32_t unknown = EbCtfAddCpuContext(scheduler, EB_UNKNOWN, number);
     EbCtfCpu *cpu =
         unknown == EB_NONE ? NULL : EbAllocateZeroed(scheduler->base->engine, 1, sizeof *cpu);
@@ -114,10 +114,32 @@ EbCtfStartCpu(EbCtfScheduler *scheduler, uint32_t number)
         scheduler->hasFailed = true;
         return NULL;
     }
-    *cpu = (EbCtfCpu){.number = number, .task = unknown, .unknown = unknown, .idle = EB_NONE};
+    *cpu = (EbCtfCpu){.number = number,
+                      .task = unknown,
+                      .unknown = unknown,
+                      .idle = EB_NONE,
+                      .previous = EB_NONE};
     Seat(scheduler, cpu, unknown);
     Show(scheduler, unknown);
     return scheduler->cpus[number] = cpu;
+}
+
+EbCtfCpu *
+EbCtfStartCpu(EbCtfScheduler *scheduler, uint32_t number)
+{
+    return EB_RARELY(!scheduler->cpus[number]) ? AddCpu(scheduler, number)
+                                               : scheduler->cpus[number];
+}
+
+/* A task has left its CPU, or has got one, and no switch has said when. */
+static void
+ShowAsLost(EbCtfScheduler *scheduler, uint32_t context)
+{
+    EbCtfActivity *activity = ActivityOf(scheduler, context);
+    if (IsTask(scheduler, context) && !(activity->waits & EB_DEAD)) {
+        activity->waits = EB_STATE_UNKNOWN;
+    }
+    Show(scheduler, context);
 }
 
 void
@@ -130,10 +152,7 @@ EbCtfLoseTrack(EbCtfScheduler *scheduler, uint32_t number)
     const uint32_t task = cpu->task;
     Unwind(scheduler, cpu, 0);
     Seat(scheduler, cpu, cpu->unknown);
-    if (IsTask(scheduler, task) && !(ActivityOf(scheduler, task)->waits & EB_DEAD)) {
-        ActivityOf(scheduler, task)->waits = EB_STATE_UNKNOWN;
-    }
-    Show(scheduler, task);
+    ShowAsLost(scheduler, task);
     Show(scheduler, cpu->unknown);
 }
 
@@ -194,22 +213,50 @@ NotePriority(const Step *step, const EbCtfRule *rule, EbCtfKey key, uint32_t tas
     }
 }
 
-/* Where switches are logged, this tells only who runs while that is not known. */
-static inline void
-FollowThread(Step *step, const EbCtfRule *rule)
+/* A CPU's own word that a task has left it may come late, or be lost. */
+static void
+TakeFromItsCpu(EbCtfScheduler *scheduler, uint32_t task)
+{
+    EbCtfCpu *other = scheduler->cpus[ActivityOf(scheduler, task)->cpu];
+    Seat(scheduler, other, other->unknown);
+    Show(scheduler, task);
+    Show(scheduler, other->unknown);
+}
+
+/* The event is in a task that no switch has put on this CPU. */
+static void
+Adopt(Step *step, uint32_t task)
 {
     EbCtfScheduler *scheduler = step->scheduler;
     EbCtfCpu *cpu = step->cpu;
+    const uint32_t seated = cpu->task;
+    if (ActivityOf(scheduler, task)->waits & EB_DEAD ||
+        (task == cpu->previous && scheduler->time - cpu->switchTime < SWITCH_NANOSECONDS)) {
+        return;
+    }
+    if (ActivityOf(scheduler, task)->cpu != EB_NONE) {
+        TakeFromItsCpu(scheduler, task);
+    }
+    ShowAsLost(scheduler, task);
+    Seat(scheduler, cpu, task);
+    ShowAsLost(scheduler, seated);
+    Show(scheduler, task);
+    step->context = CurrentOn(cpu);
+}
+
+/* Switches have the last word, as a thread's id in a container is not the kernel's. */
+static inline void
+FollowThread(Step *step, const EbCtfRule *rule)
+{
+    const EbCtfScheduler *scheduler = step->scheduler;
+    const EbCtfCpu *cpu = step->cpu;
     if (!cpu || (!scheduler->hasSwitches && cpu->depth == 0)) {
         step->context = TaskOf(step, rule, CTF_KEY_TASK, false);
-    } else if (scheduler->hasSwitches && cpu->task == cpu->unknown) {
+    } else if (scheduler->hasSwitches &&
+               (cpu->task == cpu->unknown || Number(step, rule, CTF_KEY_CERTAIN))) {
         const uint32_t task = TaskOf(step, rule, CTF_KEY_TASK, false);
-        if (task != EB_NONE && ActivityOf(scheduler, task)->cpu == EB_NONE &&
-            !(ActivityOf(scheduler, task)->waits & EB_DEAD)) {
-            Seat(scheduler, cpu, task);
-            Show(scheduler, cpu->unknown);
-            Show(scheduler, task);
-            step->context = CurrentOn(cpu);
+        if (task != cpu->task && task != EB_NONE) {
+            Adopt(step, task);
         }
     }
 }
@@ -242,16 +289,6 @@ SetWaitsOnLeaving(const Step *step, const EbCtfRule *rule, EbCtfActivity *task)
     task->isSleepy &= waits == 0;
 }
 
-/* A CPU's own word that a task has left it may come late, or be lost. */
-static void
-TakeFromItsCpu(EbCtfScheduler *scheduler, uint32_t task)
-{
-    EbCtfCpu *other = scheduler->cpus[ActivityOf(scheduler, task)->cpu];
-    Seat(scheduler, other, other->unknown);
-    Show(scheduler, task);
-    Show(scheduler, other->unknown);
-}
-
 static void
 Switch(Step *step, const EbCtfRule *rule)
 {
@@ -273,9 +310,7 @@ Switch(Step *step, const EbCtfRule *rule)
     NotePriority(step, rule, CTF_KEY_PREVIOUS_PRIORITY, previous);
     NotePriority(step, rule, CTF_KEY_PRIORITY, next);
     if (seated != previous && seated != next) {
-        EbCtfActivity *lost = ActivityOf(scheduler, seated);
-        lost->waits = IsTask(scheduler, seated) && !lost->waits ? EB_STATE_UNKNOWN : lost->waits;
-        Show(scheduler, seated);
+        ShowAsLost(scheduler, seated);
     }
     if (ActivityOf(scheduler, previous)->cpu == EB_NONE) {
         if (IsTask(scheduler, previous)) {
@@ -283,6 +318,8 @@ Switch(Step *step, const EbCtfRule *rule)
         }
         Show(scheduler, previous);
     }
+    cpu->previous = previous;
+    cpu->switchTime = scheduler->time;
     step->context = next;
 }
 
@@ -449,7 +486,7 @@ Follow(Step *step, const EbCtfRule *rule)
         }
     } else if (rule->action == CTF_DO_IDLE) {
         MarkIdle(step);
-    } else if (rule->action > CTF_DO_IDLE && rule->action < CTF_DO_AWAIT) {
+    } else if (rule->action > CTF_DO_IDLE) {
         ChangeTask(step, rule);
     }
 }
@@ -484,7 +521,7 @@ EbCtfSchedule(EbCtfScheduler *scheduler, EbCtfStream *stream)
     step.cpu = stream->isScheduled ? EbCtfStartCpu(scheduler, scheduler->cpu) : NULL;
     step.context = step.cpu ? CurrentOn(step.cpu) : EB_NONE;
     step.touchedCount = 0;
-    for (size_t i = 0; i < type->rules.count && !scheduler->hasFailed; i++) {
+    for (size_t i = 0; i < type->rules.countForStates && !scheduler->hasFailed; i++) {
         Follow(&step, &type->rules.items[i]);
     }
     if (step.context == EB_NONE) {

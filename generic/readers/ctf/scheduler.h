@@ -30,7 +30,9 @@ typedef struct EbCtfCpu {
     uint32_t number;
     uint32_t task;
     uint32_t unknown;
-    uint32_t idle; /* EB_NONE until it is needed */
+    uint32_t idle;     /* EB_NONE until it is needed */
+    uint32_t previous; /* the task that its latest switch took off */
+    EbTime switchTime;
     uint32_t depth;
     uint32_t stack[CTF_MAX_INTERRUPTS];
     EbMap interrupts;

@@ -232,6 +232,8 @@ MakeType(EbCtfSource *source, const EbCtfEventClass *eventClass)
         return NULL;
     }
     EbCtfType model = {PlainType(source, name, name), eventClass, .number = EB_NONE};
+    model.mask = eventClass->body.steps->mask;
+    model.needsHeaders = eventClass->needsHeaders;
     model.type.id = eventClass->id;
     model.type.isSearchable = true;
     model.type.className = EbArenaString(arena, name, strcspn(name, strchr(name, ':') ? ":" : "_"));
@@ -247,6 +249,9 @@ EbCtfMakeTypes(EbCtfSource *source, EbCtfTrace *trace, EbCtfMapping *mapping)
     for (size_t i = 0; isMade && i < trace->eventCount; i++) {
         EbCtfEventClass *eventClass = &trace->events[i];
         EbCtfType *type = eventClass->type = MakeType(source, eventClass);
+        if (eventClass->id < CTF_COMMON_IDS) {
+            eventClass->stream->commonTypes[eventClass->id] = type;
+        }
         memset(isNeeded, 0, trace->slotCount * sizeof *isNeeded);
         isMade = type &&
                  EbCtfBindRules(mapping, type->type.name, &eventClass->body, &type->rules) &&

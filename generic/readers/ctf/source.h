@@ -28,6 +28,8 @@ typedef struct EbCtfType {
     EbType type;
     const EbCtfEventClass *eventClass;
     const EbCtfStep *skim;
+    uint32_t mask; /* these two are the class's, kept at hand */
+    bool needsHeaders;
     EbCtfRules rules;
     uint32_t number; /* in the base; EB_NONE until it occurs */
     const EbCtfNesting *nestings;

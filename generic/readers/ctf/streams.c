@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+enum { PREFETCH_BYTES = 1024 };
+
 typedef enum Outcome { GO_ON, AT_MARK, AT_END } Outcome;
 
 /* INT64_MAX if that is too late. */
@@ -303,6 +305,16 @@ DateEvent(EbCtfStream *stream, const EbCtfType *type)
                : stream->time;
 }
 
+static inline EbCtfType *
+TypeOf(const EbCtfStreamClass *streamClass, uint64_t id)
+{
+    if (id < CTF_COMMON_IDS) {
+        return streamClass->commonTypes[id];
+    }
+    const uint32_t index = EbMapGet(&streamClass->eventById, id);
+    return index == EB_NONE ? NULL : streamClass->trace->events[index].type;
+}
+
 /* Sets the stream's type if there is a good event. */
 static inline Outcome
 PassEvent(EbCtfStream *stream)
@@ -310,23 +322,23 @@ PassEvent(EbCtfStream *stream)
     EbCtfCursor *cursor = &stream->cursor;
     const EbCtfStreamClass *streamClass = stream->streamClass;
     const uint64_t start = cursor->at;
+    EB_PREFETCH((const void *)((uintptr_t)cursor->packet + start / 8 + PREFETCH_BYTES));
     cursor->id = streamClass->defaultId;
     EbCtfFault fault = EbCtfRun(streamClass->eventHeader, cursor);
     if (EB_RARELY(fault != CTF_FINE)) {
         return Abandon(stream, start, fault, NULL);
     }
-    const uint32_t index = EbMapGet(&streamClass->eventById, cursor->id);
-    if (EB_RARELY(index == EB_NONE)) {
+    EbCtfType *type = TypeOf(streamClass, cursor->id);
+    if (EB_RARELY(!type)) {
         return AbandonAtUnknownId(stream, start);
     }
-    const EbCtfEventClass *eventClass = &streamClass->trace->events[index];
-    cursor->at = EbCtfAlign(cursor->at, eventClass->body.steps->mask);
-    stream->locator = EbCtfLocator(cursor->packet, eventClass->needsHeaders ? start : cursor->at);
-    fault = EbCtfRun(eventClass->type->skim, cursor);
+    cursor->at = EbCtfAlign(cursor->at, type->mask);
+    stream->locator = EbCtfLocator(cursor->packet, type->needsHeaders ? start : cursor->at);
+    fault = EbCtfRun(type->skim, cursor);
     if (EB_RARELY(fault != CTF_FINE || cursor->at == start)) {
         return Abandon(stream, start, fault, fault == CTF_FINE ? "takes no room" : NULL);
     }
-    const EbTime time = DateEvent(stream, eventClass->type);
+    const EbTime time = DateEvent(stream, type);
     if (EB_RARELY(time >= stream->ceiling)) {
         return Abandon(stream, start, CTF_FINE, "has an impossible time");
     }
@@ -338,7 +350,7 @@ PassEvent(EbCtfStream *stream)
     if (EB_RARELY(stream->openGap != EB_NONE)) {
         CloseGap(stream, stream->time);
     }
-    stream->type = eventClass->type;
+    stream->type = type;
     return GO_ON;
 }
 
