@@ -45,6 +45,42 @@ proc ctf::fragments {args} {
     string map {' \"} \x1e[join [list {{'type': 'preamble', 'version': 2}} {*}$args] \n\x1e]\n
 }
 
+# Takes lines of a time in microseconds, a CPU, an event's name and its fields with their values. A
+# value that is no number makes its field a string. Each CPU gets a stream of one packet.
+proc ctf::scripted {script {environment {}}} {
+    variable prelude
+    set metadata "$prelude env { $environment };
+        typealias integer { size = 64; signed = true; } := s64;
+        trace { major = 1; minor = 8; byte_order = le; };
+        stream {
+            packet.context := struct { u8 cpu_id; };
+            event.header := struct { u8 id; u64 timestamp; };
+        };"
+    set ids {}
+    set streams {}
+    foreach line [split [string trim $script] \n] {
+        set fields [lassign $line time cpu name]
+        set declarations ""
+        set bytes ""
+        foreach {field value} $fields {
+            set isNumber [string is entier -strict $value]
+            append declarations "[expr {$isNumber ? "s64" : "string"}] _$field; "
+            append bytes [binary format [expr {$isNumber ? "w" : "a*x"}] $value]
+        }
+        if {![dict exists $ids $name]} {
+            append metadata "\nevent { name = \"$name\"; id = [dict size $ids];\
+                fields := struct { $declarations }; };"
+            dict set ids $name [dict size $ids]
+        }
+        if {![dict exists $streams cpu$cpu]} {
+            dict set streams cpu$cpu [binary format c $cpu]
+        }
+        dict append streams cpu$cpu [binary format cw [dict get $ids $name] \
+            [expr {$time * 1000}]] $bytes
+    }
+    write $metadata {*}$streams
+}
+
 proc ctf::copy {name} {
     variable count
     set copy [scratch::path trace[incr count]]
@@ -223,3 +259,8 @@ proc ctf::compareWithOracle {events trace} {
     }
     return $index
 }
+
+apply {{} {
+    catch {wvEventBaseLoad [ctf::write [ctf::fragments]] ::ctf::probe; ::ctf::probe destroy} message
+    tcltest::testConstraint yajl [expr {![string match *yajl* $message]}]
+}}
