@@ -188,6 +188,29 @@ DescribeTrace(EbCtfReader *reader, EbCtfTrace *trace)
     return NameSystem(reader, trace);
 }
 
+/* There is one model of the CPUs and tasks. The chunks of a rotated session have one UUID. */
+static bool
+CheckOneKernel(const EbCtfReader *reader)
+{
+    const EbCtfMetadata *first = NULL;
+    for (size_t i = 0; i < reader->source->traces.count; i++) {
+        const EbCtfTrace *trace = reader->source->traces.items[i];
+        const EbCtfMetadata *metadata = &trace->metadata;
+        if (!(trace->actions & CTF_ACTION(SWITCH))) {
+            continue;
+        }
+        if (first &&
+            (!first->hasUuid || memcmp(first->uuid, metadata->uuid, CTF_UUID_BYTES) != 0)) {
+            return EbBaseWarn(reader->base,
+                              "%s and %s both have context switches; unless they are of one run of "
+                              "one machine, load them apart, or their tasks and CPUs are mixed up",
+                              first->file, metadata->file);
+        }
+        first = metadata;
+    }
+    return true;
+}
+
 static EbLevel
 LevelOf(uint32_t actions)
 {
@@ -213,7 +236,7 @@ Describe(EbCtfReader *reader)
     info->cpus = 1;
     info->hasOrigin = true;
     reader->scheduler.hasSwitches = reader->actions & CTF_ACTION(SWITCH);
-    return CheckRules(reader);
+    return CheckRules(reader) && CheckOneKernel(reader);
 }
 
 static bool

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/calls.h"
+#include "base/names.h"
 #include "base/text.h"
 
 static EbValue
@@ -99,17 +100,17 @@ EbCtfKeepPrintable(EbArena *arena, const char *prefix, const char *text)
     return kept;
 }
 
-/* A field of a later scope keeps its name, and hides one of a context. */
-static bool
-IsHidden(const EbCtfLayout *body, size_t index)
+/* Takes the fields from the last to the first: one of a later scope hides one of a context. */
+static const char *
+NameOf(EbArena *arena, const EbCtfField *field, EbNames *later)
 {
-    const EbCtfField *field = &body->fields[index];
-    for (size_t i = index + 1; field->scope != CTF_PAYLOAD && i < body->fieldCount; i++) {
-        if (strcmp(body->fields[i].name, field->name) == 0) {
-            return true;
-        }
+    EbName *name = EbNamesAdd(later, field->name);
+    if (!name) {
+        return NULL;
     }
-    return false;
+    const bool isHidden = name->value != EB_NONE && field->scope != CTF_PAYLOAD;
+    name->value = 0;
+    return EbCtfKeepPrintable(arena, isHidden ? "context." : "", field->name);
 }
 
 static EbEncoding
@@ -160,21 +161,20 @@ ListParameters(EbArena *arena, EbCtfType *type)
     if (!parameters || !nestings) {
         return false;
     }
-    for (uint32_t i = 0; i < body->fieldCount; i++) {
+    EbNames later = {.arena.engine = arena->engine};
+    bool areNamed = true;
+    for (uint32_t i = body->fieldCount; areNamed && i-- > 0;) {
         const EbCtfField *field = &body->fields[i];
-        const char *name =
-            EbCtfKeepPrintable(arena, IsHidden(body, i) ? "context." : "", field->name);
-        if (!name) {
-            return false;
-        }
-        parameters[i] = (EbParameter){name, -1, KindOf(field)};
+        parameters[i] = (EbParameter){NameOf(arena, field, &later), -1, KindOf(field)};
         nestings[i] = (EbCtfNesting){{EbCtfAppendNested}, type, i};
+        areNamed = parameters[i].name != NULL;
     }
+    EbNamesFree(&later);
     FindOffsets(type->eventClass, parameters);
     type->type.parameters = parameters;
     type->type.parameterCount = body->fieldCount;
     type->nestings = nestings;
-    return true;
+    return areNamed;
 }
 
 static void
