@@ -52,16 +52,18 @@ Destroy(EbSource *generalSource)
 static EbType
 PlainType(const EbCtfSource *source, const char *symbol, const char *name)
 {
-    EbType type = {.source = &source->source,
-                   .id = UINT32_MAX,
-                   .symbol = symbol,
-                   .name = name,
-                   .className = "",
-                   .objectParameter = EB_NONE};
-    memset(&type.role, 0xff, sizeof type.role);
-    type.role.operation = EB_NO_OPERATION;
-    type.role.counterCount = 0;
-    return type;
+    return (EbType){.source = &source->source,
+                    .id = UINT32_MAX,
+                    .symbol = symbol,
+                    .name = name,
+                    .className = "",
+                    .objectParameter = EB_NONE,
+                    .role = {.address = EB_NONE,
+                             .formerAddress = EB_NONE,
+                             .size = EB_NONE,
+                             .urgency = EB_NONE,
+                             .timeout = EB_NONE,
+                             .function = EB_NONE}};
 }
 
 EbCtfSource *
