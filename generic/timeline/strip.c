@@ -156,7 +156,8 @@ ReadEvents(Walk *walk)
     const EbBase *base = walk->pyramid->base;
     const size_t left = walk->track->events - walk->place;
     const size_t toLeaf = EB_LEAF_EVENTS - walk->place % EB_LEAF_EVENTS;
-    const size_t count = left < toLeaf ? left : toLeaf;
+    const bool isLast = left <= toLeaf;
+    const size_t count = isLast ? left : toLeaf;
     EbRow rows[EB_LEAF_EVENTS];
     EbLook looks[EB_LEAF_EVENTS];
     EbTime ends[EB_LEAF_EVENTS];
@@ -164,7 +165,7 @@ ReadEvents(Walk *walk)
     PrefetchNextLeaf(walk);
     EbRowListCopy(walk->rows, walk->place, count, rows);
     const size_t kept = KeepChanges(walk, rows, count, looks, owners);
-    const EbTime end = count < left
+    const EbTime end = !isLast
                            ? walk->track->levels.items[0].items[walk->place / EB_LEAF_EVENTS].end
                            : EbBaseEnd(base);
     for (size_t i = 0; i < kept; i++) {

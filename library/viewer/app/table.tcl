@@ -97,7 +97,8 @@ proc ::eventbase::viewer::table::Fill {} {
     set place -1
     foreach column $columns {
         incr place
-        set arrow [expr {$column ne $sortColumn ? "" : $direction eq "-increasing" ? " ▴" : " ▾"}]
+        set arrow [expr {$column ne $sortColumn ? "" :
+            $direction eq "-increasing" ? " ▴" : " ▾"}]
         Head $column $column$arrow \
             [lmap values [lrange $cells 0 99] {lindex $values $place}]
     }
