@@ -3,7 +3,7 @@
 namespace eval lttng {
     variable count 0
 
-    # Each of its threads calls `outer` as often as its argument says, and that calls `inner` thrice.
+    # Two threads each call `outer` as often as the argument says; that calls `inner` thrice.
     variable program {
         #include <pthread.h>
         #include <stdlib.h>
@@ -16,7 +16,8 @@ namespace eval lttng {
         }
         int main(int argc, char **argv) {
             pthread_t threads[2];
-            for (int i = 0; i < 2; i++) pthread_create(&threads[i], NULL, work, (void *)atol(argv[1]));
+            void *rounds = (void *)atol(argv[1]);
+            for (int i = 0; i < 2; i++) pthread_create(&threads[i], NULL, work, rounds);
             for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
             return argc != 2;
         }

@@ -294,8 +294,8 @@ EmitField(Compiler *compiler, Program *program, const Place *place, EbCtfStep *s
         return false;
     }
     if (compiler->scope >= CTF_EVENT_HEADER) {
-        step->effects |= roles & 1U << CTF_EVENT_CLASS_ID ? CTF_SETS_ID : 0;
-        step->effects |= roles & 1U << CTF_TIMESTAMP ? CTF_SETS_CLOCK : 0;
+        step->effects |= (roles & 1U << CTF_EVENT_CLASS_ID) ? CTF_SETS_ID : 0;
+        step->effects |= (roles & 1U << CTF_TIMESTAMP) ? CTF_SETS_CLOCK : 0;
     }
     for (unsigned role = 0; compiler->scope < CTF_EVENT_HEADER && role < CTF_ROLE_COUNT; role++) {
         if (roles & 1U << role) {

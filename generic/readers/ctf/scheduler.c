@@ -476,14 +476,12 @@ Follow(Step *step, const EbCtfRule *rule)
 {
     if (rule->action == CTF_DO_THREAD) {
         FollowThread(step, rule);
-    } else if (rule->action == CTF_DO_SWITCH) {
+    } else if (rule->action == CTF_DO_SWITCH && step->cpu) {
         Switch(step, rule);
-    } else if (rule->action == CTF_DO_INTERRUPT) {
+    } else if (rule->action == CTF_DO_INTERRUPT && step->cpu) {
         Interrupt(step, rule);
-    } else if (rule->action == CTF_DO_RETURN) {
-        if (step->cpu) {
-            Return(step, rule);
-        }
+    } else if (rule->action == CTF_DO_RETURN && step->cpu) {
+        Return(step, rule);
     } else if (rule->action == CTF_DO_IDLE) {
         MarkIdle(step);
     } else if (rule->action > CTF_DO_IDLE) {
