@@ -140,14 +140,14 @@ DepthAfterExit(EbCallWalk *walk, const EbType *type)
 }
 
 static bool
-Enter(EbCallWalk *walk, const EbType *type, EbRow row)
+Enter(EbCallWalk *walk, const EbType *type, EbEvent event, EbRow row)
 {
     const uint32_t function = FunctionOf(walk, type);
     walk->hasFailed |= !EB_RESERVE(walk->base->engine, &walk->stack, 1);
     if (walk->hasFailed) {
         return false;
     }
-    walk->stack.items[walk->stack.count++] = (EbFrame){walk->latest, row, function, EB_NONE, 0};
+    walk->stack.items[walk->stack.count++] = (EbFrame){event, row, function, EB_NONE, 0};
     walk->depthAfter = walk->stack.count;
     return true;
 }
@@ -171,10 +171,11 @@ EbCallWalkStep(EbCallWalk *walk)
         if (!(EB_CALL_OPERATIONS >> type->role.operation & 1)) {
             continue;
         }
-        walk->latest = (EbEvent){(EbTime)walk->times[i], walk->locators[i], walk->context,
-                                 (uint32_t)walk->types[i], 0};
+        const EbEvent event = {(EbTime)walk->times[i], walk->locators[i], walk->context,
+                               (uint32_t)walk->types[i], 0};
+        walk->latest = event;
         if (type->role.operation != EB_FUNCTION_EXIT) {
-            return Enter(walk, type, walk->rows[i]) ? EB_WALK_ENTERED : EB_WALK_ENDED;
+            return Enter(walk, type, event, walk->rows[i]) ? EB_WALK_ENTERED : EB_WALK_ENDED;
         }
         walk->exitRow = walk->rows[i];
         walk->depthAfter = DepthAfterExit(walk, type);
