@@ -26,11 +26,25 @@ IsInPackets(const uint8_t *bytes, size_t size)
            (EbLoad32(bytes, false) == PACKET_MAGIC || EbLoad32(bytes, true) == PACKET_MAGIC);
 }
 
+/*
+ * CTF 2 has two headers with one version. LTTng writes that of CTF 1.8; the longer one goes on with
+ * three zeros, with which no text can start, and its own size.
+ */
+static size_t
+HeaderSize(const uint8_t *bytes, size_t left)
+{
+    const bool isLong = left >= CTF2_HEADER_BYTES && bytes[MAJOR_AT] == 2 &&
+                        memcmp(bytes + HEADER_BYTES, "\0\0\0", 3) == 0 &&
+                        EbLoad32(bytes + CTF2_HEADER_BYTES - 4,
+                                 EbLoad32(bytes, true) == PACKET_MAGIC) == 8 * CTF2_HEADER_BYTES;
+    return isLong ? CTF2_HEADER_BYTES : HEADER_BYTES;
+}
+
 /* Finds the text of the packet that starts the bytes. Returns NULL, or what is wrong. */
 static const char *
 MeasurePacket(const uint8_t *bytes, size_t left, size_t *start, size_t *end, size_t *total)
 {
-    *start = left > MAJOR_AT && bytes[MAJOR_AT] == 2 ? CTF2_HEADER_BYTES : HEADER_BYTES;
+    *start = HeaderSize(bytes, left);
     if (left < *start) {
         return "is cut off";
     }
