@@ -50,7 +50,8 @@ FindComing(Sweep *sweep)
         }
         const int64_t waiters = EbPriorityBefore(base, wait->context, wait->startRow);
         const int64_t holders = EbPriorityBefore(base, wait->holder, wait->startRow);
-        if (wait->evidence == EB_INHERITED_FROM_WAITER || (waiters != -1 && holders > waiters)) {
+        if (wait->evidence == EB_INHERITED_FROM_WAITER ||
+            (waiters != EB_NO_PRIORITY && holders > waiters)) {
             sweep->coming = (Suspect){wait, waiters, holders, 0, -1, {0}};
             return;
         }

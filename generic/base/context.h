@@ -8,7 +8,10 @@
 #include "base/names.h"
 #include "base/rowlist.h"
 
-enum { EB_MAX_CONTEXTS = 1000000, EB_NO_PRIORITY = -1 };
+enum { EB_MAX_CONTEXTS = 1000000 };
+
+/* Scripts see it as -1, which in Zephyr is also a real priority. */
+#define EB_NO_PRIORITY INT64_MIN
 
 /* A state is a set of these bits. With none, a task is ready and an interrupt inactive. */
 enum {
@@ -35,9 +38,15 @@ typedef struct EbContext {
     bool hasId;
     uint64_t id;      /* a task's id, or an interrupt's level */
     uint64_t process; /* a thread's, or 0 */
-    int64_t priority; /* as first known, or -1; a lower number is more urgent */
+    int64_t priority; /* as first known; a lower number is more urgent */
     uint32_t cpu;     /* an interrupt's */
 } EbContext;
+
+static inline int64_t
+EbShownPriority(const EbContext *context)
+{
+    return context->priority == EB_NO_PRIORITY ? -1 : context->priority;
+}
 
 typedef struct EbContexts {
     EB_ARRAY(EbContext) all;

@@ -89,7 +89,7 @@ void EbMeaningFree(EbBase *base);
 EbMeaning *EbMeaningOfRows(EbBase *base, EbRow first, EbRow end);
 void EbMeaningDestroy(EbEngine *engine, EbMeaning *meaning);
 
-/* The context's priority just before the row, or -1. */
+/* The context's priority just before the row, or EB_NO_PRIORITY. */
 int64_t EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row);
 
 /* Whether the log ends before it shows if the call at this row blocks. */

@@ -41,7 +41,7 @@ Name(const EbCall *call)
 static int
 Priority(const EbCall *call)
 {
-    return EbReturnInteger(call, Context(call)->priority);
+    return EbReturnInteger(call, EbShownPriority(Context(call)));
 }
 
 static int

@@ -51,7 +51,7 @@ EbPainterContexts(const EbCall *call)
         list = EbListAppend(list, EbContextNameObj(call->handle, order[i]));
         if (list) {
             Tcl_Obj *facts[] = {Tcl_NewStringObj(EbContextKindName(context->kind), -1),
-                                Tcl_NewWideIntObj(context->priority)};
+                                Tcl_NewWideIntObj(EbShownPriority(context))};
             list = EbListAppend(list, Tcl_NewListObj(2, facts));
         }
     }

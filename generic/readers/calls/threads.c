@@ -212,7 +212,7 @@ AddContext(Merge *merge, Thread *thread)
                              .hasId = true,
                              .id = CALLS_FIELD(chunk, EbCallsChunk, tid),
                              .process = CALLS_FIELD(chunk, EbCallsChunk, pid),
-                             .priority = -1};
+                             .priority = EB_NO_PRIORITY};
     thread->context =
         EbContextsAdd(&merge->base->contexts, &model, (const char *)name.bytes, name.length);
     return thread->context != EB_NONE && EB_PUSH(merge->base->engine, &merge->heap, *thread);

@@ -123,7 +123,7 @@ SetUnknownTask(EbWvrKernel *kernel, EbWvrCpu *cpu)
 {
     char name[32];
     snprintf(name, sizeof name, "unknown.cpu%" PRIu32, cpu->number);
-    const EbContext model = {.kind = EB_UNKNOWN, .priority = -1, .cpu = cpu->number};
+    const EbContext model = {.kind = EB_UNKNOWN, .priority = EB_NO_PRIORITY, .cpu = cpu->number};
     return SetTask(kernel, cpu, EbWvrAddContext(kernel, &model, name));
 }
 
@@ -133,7 +133,8 @@ StartSeveralCpus(EbWvrKernel *kernel, const EbWvrRecord *records, size_t count)
     for (const EbWvrRecord *record = records; record < records + count; record++) {
         if (record->shape.type == WVR_IDLE_INFO) {
             EbWvrCpu *cpu = AddCpu(kernel, Number(kernel, record, 0));
-            const uint32_t idle = cpu ? EbWvrTask(kernel, Number(kernel, record, 1), -1) : EB_NONE;
+            const uint32_t idle =
+                cpu ? EbWvrTask(kernel, Number(kernel, record, 1), EB_NO_PRIORITY) : EB_NONE;
             if (idle == EB_NONE) {
                 return false;
             }
@@ -166,7 +167,7 @@ StartOneCpu(EbWvrKernel *kernel, const Header *header)
     }
     const uint64_t id = header->buffer ? Number(kernel, header->buffer, 0)
                                        : Number(kernel, header->begin, IsVersion5(kernel) ? 3 : 1);
-    return SetTask(kernel, cpu, EbWvrTask(kernel, id, -1));
+    return SetTask(kernel, cpu, EbWvrTask(kernel, id, EB_NO_PRIORITY));
 }
 
 static void

@@ -235,7 +235,7 @@ ChangeState(Step *step)
     EbWvrKernel *kernel = step->kernel;
     const uint16_t id = Id(step);
     const uint32_t task =
-        EbWvrTask(kernel, Word(step, 0), id == WVR_SPAWN ? (int64_t)Word(step, 1) : -1);
+        EbWvrTask(kernel, Word(step, 0), id == WVR_SPAWN ? (int64_t)Word(step, 1) : EB_NO_PRIORITY);
     const uint32_t bit = id == WVR_STOP || id == WVR_CONTINUE ? EB_STOPPED : EB_SUSPENDED;
     uint32_t lost = EB_WAIT_BITS;
     uint32_t gained = bit;
@@ -323,7 +323,8 @@ ApplyRecord(Step *step)
     case WVR_DO_WAIT:
         return ChangeWaits(step, step->cpu->task, 0, Id(step) == WVR_PEND ? EB_PENDED : EB_DELAYED);
     case WVR_DO_WAKE:
-        return ChangeWaits(step, EbWvrTask(kernel, Word(step, 0), -1), EB_PENDED | EB_DELAYED, 0);
+        return ChangeWaits(step, EbWvrTask(kernel, Word(step, 0), EB_NO_PRIORITY),
+                           EB_PENDED | EB_DELAYED, 0);
     case WVR_DO_CHANGE_STATE:
         return ChangeState(step);
     case WVR_DO_NOTE:

@@ -51,8 +51,11 @@ EbWvrAddInterrupt(EbWvrKernel *kernel, uint64_t level)
     if (kernel->isSmp) {
         snprintf(name + strlen(name), sizeof name - strlen(name), ".cpu%" PRIu32, cpu->number);
     }
-    const EbContext model = {
-        .kind = EB_INTERRUPT, .hasId = true, .id = level, .priority = -1, .cpu = cpu->number};
+    const EbContext model = {.kind = EB_INTERRUPT,
+                             .hasId = true,
+                             .id = level,
+                             .priority = EB_NO_PRIORITY,
+                             .cpu = cpu->number};
     const uint32_t interrupt = EbWvrAddContext(kernel, &model, name);
     const bool isAdded =
         interrupt != EB_NONE && EbMapPut(kernel->base->engine, &cpu->interrupts, level, interrupt);
