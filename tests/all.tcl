@@ -1,7 +1,8 @@
 # Runs each *.test of this folder in a process of its own, as many at once as there are cores.
 #
 # Takes tcltest's options, as in: make test TESTFLAGS='-file cursor.test -match cursor-lock*'
-# With CI=true in the environment, a test that is skipped for want of something has failed.
+# With CI=true in the environment, a test that is skipped for want of something that could
+# have been supplied has failed.
 
 package require Tcl 8.6-
 
@@ -9,6 +10,9 @@ namespace eval runner {
     variable folder [file dirname [file normalize [info script]]]
     variable totals {passed 0 failed 0 skipped 0}
     variable running 0
+
+    # What a processor or its kernel has or lacks, whatever is installed.
+    variable ofTheMachine {hardware noHardware software switches ownMounts avx x86}
 }
 
 proc runner::Cores {} {
@@ -55,26 +59,28 @@ proc runner::Collect {channel file} {
 
 proc runner::Tally {name output problem} {
     variable totals
+    variable ofTheMachine
     set summary {(?n)^\S+:\tTotal\t\d+\tPassed\t(\d+)\tSkipped\t\d+\tFailed\t(\d+)$}
     if {![regexp $summary $output -> passed failed]} {
         lassign {0 0} passed failed
         append problem [expr {$problem eq "" ? "" : ", and "}] "it gave no summary"
     }
     # tcltest counts what -match and -skip leave out as skipped too, but not as constrained.
-    set skipped 0
+    lassign {0 0} skipped avoidable
     foreach {- count constraint} [regexp -all -inline {(?n)^\t(\d+)\t(\S+)$} $output] {
         if {$constraint ni {userSpecifiedSkip userSpecifiedNonMatch}} {
             incr skipped $count
+            incr avoidable [expr {$constraint in $ofTheMachine ? 0 : $count}]
         }
     }
     if {$problem ne ""} {
         incr failed
         append output "\n$name: $problem"
     }
-    if {[info exists ::env(CI)] && $::env(CI) eq "true" && $skipped > 0} {
-        incr failed $skipped
-        set skipped 0
-        append output "\n$name: no test may be skipped in CI"
+    if {[info exists ::env(CI)] && $::env(CI) eq "true" && $avoidable > 0} {
+        incr failed $avoidable
+        incr skipped -$avoidable
+        append output "\n$name: CI must supply what these tests need"
     }
     puts [string trim $output \n]
     foreach key [dict keys $totals] {
