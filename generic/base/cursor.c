@@ -18,6 +18,7 @@ EbCursorLock(EbCursor *cursor, const EbLocks *locks)
     }
     EbSelectionRelease(cursor->selection);
     cursor->selection = selection;
+    cursor->nextPlace = 0;
     return true;
 }
 
@@ -42,15 +43,8 @@ MoveToPlace(EbCursor *cursor, const EbRowList *rows, size_t place)
     if (place >= EbRowListCount(rows)) {
         return EB_STAYED;
     }
-    cursor->place = place;
+    cursor->nextPlace = place + 1;
     return MoveTo(cursor, EbRowListAt(rows, place));
-}
-
-static inline bool
-IsAtItsPlace(const EbCursor *cursor, const EbRowList *rows)
-{
-    return !cursor->isPastEnd && cursor->place < EbRowListCount(rows) &&
-           EbRowListAt(rows, cursor->place) == cursor->row;
 }
 
 EbMove
@@ -65,7 +59,7 @@ EbCursorNext(EbCursor *cursor)
         return EB_MOVE_FAILED;
     }
     return MoveToPlace(cursor, rows,
-                       IsAtItsPlace(cursor, rows) ? cursor->place + 1 : EbRowListSeek(rows, next));
+                       cursor->nextPlace > 0 ? cursor->nextPlace : EbRowListSeek(rows, next));
 }
 
 EbMove
@@ -79,7 +73,7 @@ EbCursorPrevious(EbCursor *cursor)
         return EB_MOVE_FAILED;
     }
     const size_t place =
-        IsAtItsPlace(cursor, rows) ? cursor->place : EbRowListSeek(rows, cursor->row);
+        cursor->nextPlace > 0 ? cursor->nextPlace - 1 : EbRowListSeek(rows, cursor->row);
     return place > 0 ? MoveToPlace(cursor, rows, place - 1) : EB_STAYED;
 }
 
@@ -100,5 +94,6 @@ EbCursorSeek(EbCursor *cursor, EbTime time)
     }
     cursor->row = EbBaseCount(cursor->base);
     cursor->isPastEnd = true;
+    cursor->nextPlace = 0;
     return EB_STAYED;
 }

@@ -13,7 +13,7 @@ typedef struct EbCursor {
     EbRow row;
     bool isPastEnd;         /* then it is just before `row`, which does not exist yet */
     EbSelection *selection; /* NULL when nothing is locked */
-    size_t place;           /* a guess at the row's place in the selection */
+    size_t nextPlace;       /* after the row's in the selection; 0 if that is not known */
 } EbCursor;
 
 typedef enum EbMove { EB_MOVE_FAILED = -1, EB_STAYED, EB_MOVED } EbMove;

@@ -173,7 +173,7 @@ Destroy(const EbCall *call)
 }
 
 static int
-CursorCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+Dispatch(Command *command, int objc, Tcl_Obj *const objv[])
 {
     static const EbSubcommand subcommands[] = {
         {"*", Current, 0, EB_ANY_NUMBER, "?-format word ...?"},
@@ -189,15 +189,26 @@ CursorCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const obj
         {"timeSet", TimeSet, 1, 1, "time"},
         {NULL, NULL, 0, 0, NULL},
     };
-    (void)interp;
-    const Command *command = clientData;
-    const EbCall call = EbCallOf(command->dependent.handle, EB_NONE, clientData, objc, objv);
-    /* A step costs so little that looking it up in the table would show. */
-    if (objc == 2 && objv[1]->bytes && objv[1]->length == 2 &&
-        memcmp(objv[1]->bytes, "++", 2) == 0) {
-        return Next(&call);
-    }
+    const EbCall call = EbCallOf(command->dependent.handle, EB_NONE, command, objc, objv);
     return EbDispatch(subcommands, &call);
+}
+
+/* A step costs so little that going through the table would show. */
+static int
+CursorCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    Command *command = clientData;
+    const char *word = objc == 2 ? objv[1]->bytes : NULL;
+    if (!word || word[0] != '+' || word[1] != '+' || word[2] != '\0') {
+        return Dispatch(command, objc, objv);
+    }
+    EbPackage *package = command->dependent.handle->package;
+    const EbMove move = EbCursorNext(&command->cursor);
+    if (EB_RARELY(move == EB_MOVE_FAILED)) {
+        return EbTclError(package);
+    }
+    Tcl_SetObjResult(interp, package->booleans[move]);
+    return TCL_OK;
 }
 
 static void

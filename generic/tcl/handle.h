@@ -93,16 +93,11 @@ EbDispatch(const EbSubcommand *table, const EbCall *call)
     return table[index].run(call);
 }
 
-/* A fresh result is not shared, and setting it in place saves an allocation on each step. */
 static inline int
 EbReturnInteger(const EbCall *call, Tcl_WideInt number)
 {
-    Tcl_Obj *result = Tcl_GetObjResult(call->interp);
-    if (Tcl_IsShared(result)) {
-        Tcl_SetObjResult(call->interp, Tcl_NewWideIntObj(number));
-    } else {
-        Tcl_SetWideIntObj(result, number);
-    }
+    Tcl_SetObjResult(call->interp, number == 0 || number == 1 ? call->package->booleans[number]
+                                                              : Tcl_NewWideIntObj(number));
     return TCL_OK;
 }
 

@@ -30,6 +30,8 @@ EbPackageRelease(EbPackage *package)
             Tcl_DecrRefCount(package->states[i]);
         }
     }
+    Tcl_DecrRefCount(package->booleans[0]);
+    Tcl_DecrRefCount(package->booleans[1]);
     EbDefinitionsFree(&package->engine, &package->definitions);
     EbBufferFree(&package->text);
     EbNamesFree(&package->convertedArguments);
@@ -53,19 +55,21 @@ ReleaseForInterp(void *package, Tcl_Interp *interp)
 static EbPackage *
 CreatePackage(Tcl_Interp *interp)
 {
-    Tcl_Obj *integer = Tcl_NewWideIntObj(0);
+    Tcl_Obj *zero = Tcl_NewWideIntObj(0);
     EbPackage *package = (EbPackage *)Tcl_Alloc(sizeof *package);
     *package = (EbPackage){
         .references = 1,
         .interp = interp,
         .utf8 = Tcl_GetEncoding(NULL, "utf-8"),
-        .integerType = integer->typePtr,
+        .integerType = zero->typePtr,
+        .booleans = {zero, Tcl_NewWideIntObj(1)},
         .readSize = READ_SIZE,
         .text.engine = &package->engine,
         .convertedArguments.arena.engine = &package->engine,
         .engine.isLetterOrDigit = IsLetterOrDigit,
     };
-    EbDiscard(integer);
+    Tcl_IncrRefCount(package->booleans[0]);
+    Tcl_IncrRefCount(package->booleans[1]);
     Tcl_SetAssocData(interp, EB_PACKAGE_KEY, ReleaseForInterp, package);
     return package;
 }

@@ -31,6 +31,7 @@ typedef struct EbPackage {
     unsigned long counterCount;    /* for the names of eventbase::pmc's */
     EbBuffer text;                 /* scratch, never in use while a script runs */
     EbNames convertedArguments;
+    Tcl_Obj *booleans[2];
     Tcl_Obj *states[EB_STATE_COUNT];
     EbEngine engine;
 } EbPackage;

@@ -55,8 +55,8 @@ proc ::eventbase::viewer::loading::Summary {} {
     set length [expr {[dict get $info clock] eq "timer" ?
         [format "%.3f s" [lindex [::eb interval] 1]] : "no timer: times only give the order"}]
     join [lsearch -all -inline -not -exact [list [dict get $info os] [dict get $info board] \
-        [Count [dict get $info cpus] CPU] [Count [llength [::eb names]] context] \
-        [Count [::eb events] event] $length] ""] "  ·  "
+        [expr {[dict get $info cpus] > 0 ? [Count [dict get $info cpus] CPU] : ""}] \
+        [Count [llength [::eb names]] context] [Count [::eb events] event] $length] ""] "  ·  "
 }
 
 proc ::eventbase::viewer::loading::reset {} {
