@@ -84,7 +84,8 @@ EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents)
 {
     EbCtfSource *source = reader->source;
     EbEngine *engine = reader->base->engine;
-    const EbCtfTrace model = {.metadata = {&source->arena, KeepDefinitionFile(reader, file)}};
+    const EbCtfTrace model = {
+        .metadata = {.arena = &source->arena, .file = KeepDefinitionFile(reader, file)}};
     EbCtfTrace *trace =
         model.metadata.file ? EbArenaCopy(&source->arena, &model, sizeof model) : NULL;
     const bool isParsed = trace && EB_PUSH(engine, &source->traces, trace) &&
