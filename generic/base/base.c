@@ -50,6 +50,7 @@ EbBaseDestroy(EbBase *base)
     EbFree(engine, base->info.definitionFiles.items);
     EbFree(engine, base->info.notes.items);
     EbFree(engine, base->info.gaps.items);
+    EbFree(engine, base->info.caveats.items);
     EbArenaFree(&base->arena);
     EbFree(engine, base);
 }

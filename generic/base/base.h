@@ -38,6 +38,26 @@ typedef struct EbGap {
     EbTime reach; /* the latest end of this and the gaps before it */
 } EbGap;
 
+/* Why a result may not be the truth. See caveats.h. */
+typedef enum EbCaveatKind {
+    EB_CAVEAT_LOST,     /* events were dropped, overwritten, damaged or cut off */
+    EB_CAVEAT_CLOCK,    /* times may be wrong */
+    EB_CAVEAT_SCHEDULE, /* the log does not show reliably which task ran */
+    EB_CAVEAT_UNLOGGED, /* a class of events that the result needs was not logged */
+    EB_CAVEAT_BOARD,    /* a log of a merge is left out */
+    EB_CAVEAT_MODEL,    /* the log fits several accounts of a task's jobs */
+    EB_CAVEAT_KINDS
+} EbCaveatKind;
+
+typedef struct EbCaveat {
+    EbCaveatKind kind;
+    uint32_t part;    /* the log of a merge that it is about */
+    uint32_t context; /* or EB_NONE, for all of that log's */
+    EbTime from;
+    EbTime to;
+    const char *text; /* what is missing, and what would settle it */
+} EbCaveat;
+
 typedef struct EbLogInfo {
     const char *format;
     const char *os;
@@ -56,6 +76,7 @@ typedef struct EbLogInfo {
     EB_ARRAY(const char *) definitionFiles;
     EB_ARRAY(EbNote) notes;
     EB_ARRAY(EbGap) gaps;
+    EB_ARRAY(EbCaveat) caveats; /* beside those that the gaps and `isComplete` imply */
 } EbLogInfo;
 
 typedef struct EbBase {

@@ -152,13 +152,18 @@ StartWait(EbInterpreter *interpreter, EbRow row, uint32_t context, EbWaitKind ki
     EbWait *wait = &meaning->waits.items[meaning->waits.count++];
     memset(wait, 0xff, sizeof *wait);
     TakeObject(wait, kind == EB_WAIT_PEND && cause->isLogged ? cause : &EB_UNKNOWN_CAUSE);
+    if (kind == EB_WAIT_DELAY) {
+        wait->object = cause->sleepCall;
+    }
     wait->context = context;
     wait->startRow = row;
     wait->kind = (uint8_t)kind;
     wait->ending = EB_ENDED_OTHERWISE;
     wait->evidence = EB_NO_EVIDENCE;
-    wait->isWhole = cause->isLogged;
+    /* A placeholder stands for a task whose wake-up will be logged under its real name. */
+    wait->isWhole = cause->isLogged && EbContextOf(interpreter->base, context)->kind != EB_UNKNOWN;
     wait->isInDeadlock = false;
+    wait->isMidJob = cause->isMidJob;
 
     *(course->lastWait == EB_NONE ? &meaning->contexts.items[context].firstWait
                                   : &meaning->waits.items[course->lastWait].next) = number;

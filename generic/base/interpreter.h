@@ -16,6 +16,9 @@ typedef struct EbCause {
     EbOperation operation; /* what the waiting context does with the object */
     uint32_t waker;        /* or EB_NONE */
     EbEnding ending;
+    bool isMidJob;
+    uint64_t
+        sleepCall; /* for a delay: the same number for each that is asked for in the same way */
 } EbCause;
 
 #define EB_UNKNOWN_CAUSE ((EbCause){.objectType = EB_NONE, .waker = EB_NONE})

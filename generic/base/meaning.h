@@ -25,7 +25,7 @@ typedef enum EbEvidence { EB_NO_EVIDENCE, EB_INHERITED_FROM_WAITER, EB_TOOK } Eb
 
 /* What is absent is EB_NONE. */
 typedef struct EbWait {
-    uint64_t object;
+    uint64_t object;     /* for a delay, a number that tells one way of sleeping from another */
     uint32_t objectType; /* the type of the event that named the object */
     uint32_t context;
     uint32_t next; /* of the same context */
@@ -42,6 +42,7 @@ typedef struct EbWait {
     uint8_t evidence;
     bool isWhole; /* its start is in the log */
     bool isInDeadlock;
+    bool isMidJob; /* the kernel says that it is part of the work, as Linux does by state D */
 } EbWait;
 
 static inline bool

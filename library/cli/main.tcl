@@ -30,7 +30,7 @@ proc ::eventbase::cli::main {arguments} {
     variable status
     try {
         Need rows
-        Use terminal options units table load
+        Use terminal options units table load overwrite
         Dispatch [SetUpTerminal $arguments]
         flush stdout
     } trap {POSIX EPIPE} {} {
