@@ -32,14 +32,28 @@ proc ::eventbase::Plural {count noun} {
     return "$count $noun[expr {$count == 1 ? "" : "s"}]"
 }
 
+# Tcl 8 takes a leading ~name for a user's home, even where a file has that name or no user does.
+proc ::eventbase::LiteralPath {path} {
+    if {[regexp {^~[^/\\]+} $path first] && [package vsatisfies [package provide Tcl] 8]
+            && ([file exists ./$first] || [catch {file normalize $first}])} {
+        return ./$path
+    }
+    return $path
+}
+
+# As `file tail`, which in Tcl 8 puts ./ before a leading ~.
+proc ::eventbase::FileName {path} {
+    regsub {^\./} [file tail [LiteralPath $path]] ""
+}
+
 # `open` would run a name that starts with a bar.
 proc ::eventbase::OpenFile {path access} {
-    open [regsub {^\|} $path ./&] $access
+    open [regsub {^\|} [LiteralPath $path] ./&] $access
 }
 
 # `file normalize` does not follow a link that is the last part of a path.
 proc ::eventbase::RealPath {path} {
-    file dirname [file normalize [file join $path -]]
+    file dirname [file normalize [file join [LiteralPath $path] -]]
 }
 
 # Runs a script, whose POSIX errors then name the file. The action is "reading" or "writing".

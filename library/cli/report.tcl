@@ -55,13 +55,13 @@ proc ::eventbase::cli::report::run {options log out} {
     set ::eventbase::cli::program eventbase
     set options [dict map {option value} $options {
         switch -- $option {
-            --definitions - --merge {lmap path $value {file tail $path}}
-            --labels                {file tail $value}
+            --definitions - --merge {lmap path $value {FileName $path}}
+            --labels                {FileName $value}
             default                 {set value}
         }
     }]
-    set page [Page [file tail $log] [dict create base $base answers $answers \
-        logArguments [LogArguments $options [file tail $log]]]]
+    set page [Page [FileName $log] [dict create base $base answers $answers \
+        logArguments [LogArguments $options [FileName $log]]]]
     WriteFile $out channel {puts $channel $page}
 }
 
