@@ -7,6 +7,7 @@ typedef struct Queue {
     EB_ARRAY(EbRow) sends;
     size_t head;
     uint64_t backlog; /* what it held at the start of the log */
+    EbRow flushRow;   /* the latest, or EB_NONE */
     bool wasSeenEmpty;
     bool isOpen;
 } Queue;
@@ -70,6 +71,7 @@ QueueOf(Trace *trace, EbObjectKey object)
     Queue *queue = EB_ITEM(engine, &trace->queues, number, (Queue){.object = object});
     if (queue && !queue->isOpen) {
         queue->isOpen = true;
+        queue->flushRow = EB_NONE;
         queue->head = queue->sends.count = 0;
         for (uint64_t i = 0; i < queue->backlog; i++) {
             if (!Enter(trace, queue, 0, EB_NONE, false)) {
@@ -120,6 +122,16 @@ IsTraced(const Trace *trace, const EbWait *wait)
                          : wait->operation == EB_SEND || wait->operation == EB_RECEIVE;
 }
 
+/* A flush is logged as it starts, so it can also end a wait that starts later. */
+static bool
+WasFlushed(const Trace *trace, const Queue *queue, const EbWait *wait)
+{
+    return queue->flushRow != EB_NONE && wait->ending == EB_ENDED_OTHERWISE &&
+           !EbHasCallFailed(trace->meaning, wait->callRow) &&
+           (wait->startRow < queue->flushRow ||
+            wait->waker == EbContextAt(trace->base, queue->flushRow));
+}
+
 static bool
 EndWait(Trace *trace, const EbWait *wait)
 {
@@ -131,8 +143,11 @@ EndWait(Trace *trace, const EbWait *wait)
         return wait->ending != EB_SERVED || EnterSent(trace, queue, wait->endRow, wait->callRow);
     }
     queue->wasSeenEmpty = true;
+    const bool wasFlushed = WasFlushed(trace, queue, wait);
     return DropLost(trace, queue, wait) &&
-           (wait->ending != EB_SERVED || Deliver(trace, queue, wait->endRow, wait->context, wait));
+           (!wasFlushed || Enter(trace, queue, wait->endRow, queue->flushRow, true)) &&
+           ((wait->ending != EB_SERVED && !wasFlushed) ||
+            Deliver(trace, queue, wait->endRow, wait->context, wait));
 }
 
 static bool
@@ -156,8 +171,9 @@ Call(Trace *trace, EbRow row)
 {
     const EbEvent event = EbEventAt(trace->base, row);
     const EbType *type = trace->base->types.items[event.type];
-    const bool isSend = type->role.operation == EB_SEND || type->role.operation == EB_GIVE;
+    const bool isSend = type->role.operation != EB_RECEIVE && type->role.operation != EB_TAKE;
     const EbWait *wait = EbWaitOfCall(trace->meaning, &trace->nextWaits[event.context], row);
+    const EbCallResult result = EbResultOfCall(trace->meaning, row);
     EbObjectKey object;
     if (!EbObjectOfEvent(trace->base, event.type, event.locator, &object)) {
         return true;
@@ -171,14 +187,21 @@ Call(Trace *trace, EbRow row)
     if (!queue || !Visit(trace, queue, call)) {
         return false;
     }
+    if (type->role.operation == EB_FLUSH) {
+        queue->flushRow = result == EB_CALL_FAILED ? queue->flushRow : row;
+        return true;
+    }
     if (isSend) {
-        return wait || EnterSent(trace, queue, row, row);
+        return wait || result == EB_CALL_FAILED || EnterSent(trace, queue, row, row);
     }
     if (wait) {
         queue->wasSeenEmpty = true;
         return wait->endRow != EB_NONE || DropLost(trace, queue, wait);
     }
-    const bool findsNothing = queue->head == queue->sends.count &&
+    if (result == EB_CALL_FAILED) {
+        return true;
+    }
+    const bool findsNothing = result == EB_RESULT_UNKNOWN && queue->head == queue->sends.count &&
                               (EbRoleValue(type, event.locator, type->role.timeout, 1) == 0 ||
                                EbIsCutShort(trace->base, event.context, row));
     return findsNothing || Deliver(trace, queue, row, event.context, NULL);
@@ -214,7 +237,7 @@ bool
 EbTraceDeliveries(EbBase *base, const EbObjectKey *object, EbVisitDelivery *visit, void *clientData)
 {
     const unsigned onQueues = 1U << EB_SEND | 1U << EB_RECEIVE;
-    const unsigned onSemaphores = 1U << EB_GIVE | 1U << EB_TAKE;
+    const unsigned onSemaphores = 1U << EB_GIVE | 1U << EB_FLUSH | 1U << EB_TAKE;
     Trace trace = {.base = base,
                    .meaning = EbMeaningOf(base),
                    .object = object,

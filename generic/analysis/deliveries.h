@@ -5,6 +5,9 @@
  * A log shows calls and waits, and not what a queue held. So what was there before the log is
  * worked out from the receives that found something unsent, and whatever seems to be there when a
  * receiver blocks was in fact lost.
+ *
+ * A call that failed (EbHasCallFailed, in base/meaning.h) is visited as called, but enters or gets
+ * nothing. A flush is a send that enters once for each waiter, and is delivered to it.
  */
 #ifndef EB_DELIVERIES_H
 #define EB_DELIVERIES_H

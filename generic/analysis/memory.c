@@ -68,8 +68,11 @@ Apply(Tally *tally, EbRow row)
     const Block block = {EbRoleValue(type, event.locator, role->address, 0),
                          EbRoleValue(type, event.locator, role->size, 0), row,
                          EbIsWanted(tally->request, event.context, event.time)};
-    EbObjectKey key;
-    if (block.address == 0 || !EbObjectOfEvent(base, event.type, event.locator, &key)) {
+    /* Calls that name no partition share one, whose id is 0. */
+    EbObjectKey key = EbObjectFor(base, event.context, 0);
+    if (block.address == 0 || EbRoleValue(type, event.locator, role->result, 0) != 0 ||
+        (type->objectParameter != EB_NONE &&
+         !EbObjectOfEvent(base, event.type, event.locator, &key))) {
         return true;
     }
     const uint32_t number = EbNumberObject(base->engine, &tally->numbers, key);

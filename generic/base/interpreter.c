@@ -175,7 +175,13 @@ StartWait(EbInterpreter *interpreter, EbRow row, uint32_t context, EbWaitKind ki
         wait->callRow = course->callRow;
         course->callRow = EB_NONE;
     }
-    return wait->operation != EB_TAKE || EbBookWait(&interpreter->locks, number);
+    if (wait->operation != EB_TAKE) {
+        return true;
+    }
+    /* Booking a wait undoes its take, and a take that will fail has not been booked. */
+    return (!EbHasCallFailed(meaning, wait->callRow) ||
+            EbBookTake(&interpreter->locks, context, wait->object)) &&
+           EbBookWait(&interpreter->locks, number);
 }
 
 static void
@@ -192,13 +198,29 @@ FindHolder(const EbInterpreter *interpreter, EbWait *wait)
     }
 }
 
+/*
+ * A call's result outweighs the look of its wake-up: Zephyr logs the end of a put before it wakes
+ * the reader. A flush, whose cause names the object, lets a take succeed without serving it.
+ */
+static EbEnding
+EndingOf(const EbInterpreter *interpreter, const EbWait *wait, const EbCause *cause)
+{
+    const EbCallResult result = EbResultOfCall(interpreter->meaning, wait->callRow);
+    if (result == EB_CALL_FAILED && cause->ending == EB_SERVED) {
+        return EB_ENDED_OTHERWISE;
+    }
+    return result == EB_CALL_SUCCEEDED && cause->waker != EB_NONE && cause->objectType == EB_NONE
+               ? EB_SERVED
+               : cause->ending;
+}
+
 static bool
 EndWait(EbInterpreter *interpreter, EbRow row, uint32_t number, const EbCause *cause)
 {
     EbWait *wait = &interpreter->meaning->waits.items[number];
     wait->endRow = row;
     wait->waker = cause->waker;
-    wait->ending = (uint8_t)cause->ending;
+    wait->ending = (uint8_t)EndingOf(interpreter, wait, cause);
     if (!wait->isWhole && wait->kind == EB_WAIT_PEND && cause->ending == EB_SERVED) {
         TakeObject(wait, cause);
     }
@@ -244,14 +266,35 @@ EbReportState(EbInterpreter *interpreter, EbRow row, uint32_t context, uint32_t 
     return true;
 }
 
+static bool
+KeepResult(EbInterpreter *interpreter, EbRow row, EbCallResult result)
+{
+    EbMeaning *meaning = interpreter->meaning;
+    while (meaning->results.count <= row / 4) {
+        if (!EB_PUSH(interpreter->base->engine, &meaning->results, 0)) {
+            return false;
+        }
+    }
+    const unsigned shift = row % 4 * 2;
+    uint8_t *results = &meaning->results.items[row / 4];
+    *results = (uint8_t)((*results & ~(3U << shift)) | (unsigned)result << shift);
+    return true;
+}
+
 bool
 EbReportCall(EbInterpreter *interpreter, EbRow row, uint32_t context, EbOperation operation,
-             uint64_t object)
+             uint64_t object, EbCallResult result)
 {
     EbCourse *course = &interpreter->courses[context];
     course->callRow = row;
     course->callObject = object;
     course->gaveWhatItHeld = false;
+    if (result != EB_RESULT_UNKNOWN && !KeepResult(interpreter, row, result)) {
+        return false;
+    }
+    if (result == EB_CALL_FAILED) {
+        return true;
+    }
     if (operation == EB_GIVE) {
         return EbBookGive(&interpreter->locks, context, object, &course->gaveWhatItHeld);
     }

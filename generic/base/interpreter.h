@@ -93,9 +93,9 @@ EbTakeState(EbInterpreter *interpreter, uint32_t context, uint32_t state)
 bool EbReportState(EbInterpreter *interpreter, EbRow row, uint32_t context, uint32_t state,
                    const EbCause *cause);
 
-/* The start of a take, give, send or receive. */
+/* The start of a take, give, flush, send or receive. */
 bool EbReportCall(EbInterpreter *interpreter, EbRow row, uint32_t context, EbOperation operation,
-                  uint64_t object);
+                  uint64_t object, EbCallResult result);
 
 bool EbReportPriority(EbInterpreter *interpreter, EbRow row, uint32_t context, int64_t priority);
 

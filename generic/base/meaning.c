@@ -14,6 +14,7 @@ EbMeaningDestroy(EbEngine *engine, EbMeaning *meaning)
     EbFree(engine, meaning->contexts.items);
     EbFree(engine, meaning->waits.items);
     EbFree(engine, meaning->endedWaits.items);
+    EbFree(engine, meaning->results.items);
     EbFree(engine, meaning->deadlocks.items);
     EbFree(engine, meaning);
 }

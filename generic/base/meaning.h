@@ -75,11 +75,15 @@ typedef struct EbContextMeaning {
     EB_ARRAY(EbPriorityChange) priorities;
 } EbContextMeaning;
 
+typedef enum EbCallResult { EB_RESULT_UNKNOWN, EB_CALL_SUCCEEDED, EB_CALL_FAILED } EbCallResult;
+
 typedef struct EbMeaning {
     EbRow rowCount;
     EB_ARRAY(EbWait) waits;        /* as they start */
     EB_ARRAY(uint32_t) endedWaits; /* as they end */
     EB_ARRAY(EbContextMeaning) contexts;
+    EB_ARRAY(uint8_t)
+    results; /* two bits for each row, up to the last call whose result is known */
 
     /*
      * Waits, each for a lock that the next one's context holds, and the last for the first's. The
@@ -98,6 +102,22 @@ void EbMeaningDestroy(EbEngine *engine, EbMeaning *meaning);
 
 /* The context's priority just before the row, or EB_NO_PRIORITY. */
 int64_t EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row);
+
+/* How the take, give, flush, send or receive that starts at this row ended, if the log says. */
+static inline EbCallResult
+EbResultOfCall(const EbMeaning *meaning, EbRow callRow)
+{
+    return callRow / 4 < meaning->results.count
+               ? (EbCallResult)(meaning->results.items[callRow / 4] >> callRow % 4 * 2 & 3)
+               : EB_RESULT_UNKNOWN;
+}
+
+/* A call that failed, at once or after a wait, is no message, holds no lock and releases nobody. */
+static inline bool
+EbHasCallFailed(const EbMeaning *meaning, EbRow callRow)
+{
+    return EbResultOfCall(meaning, callRow) == EB_CALL_FAILED;
+}
 
 /* Whether the log ends before it shows if the call at this row blocks. */
 bool EbIsCutShort(const EbBase *base, uint32_t context, EbRow callRow);

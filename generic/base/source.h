@@ -27,6 +27,7 @@ typedef enum EbOperation {
     EB_FUNCTION_EXIT,
     EB_TAKE, /* this and those after it act on the event's object */
     EB_GIVE,
+    EB_FLUSH, /* releases every waiter, and leaves nothing for a later take */
     EB_SEND,
     EB_RECEIVE,
     EB_ALLOCATE,
@@ -34,14 +35,18 @@ typedef enum EbOperation {
     EB_RESIZE
 } EbOperation;
 
-/* An operation, and the parameters that it needs. Each may be EB_NONE. */
+/*
+ * An operation, and the parameters that it needs. Each may be EB_NONE. The numbers may be hidden
+ * parameters, past the type's count.
+ */
 typedef struct EbRole {
     EbOperation operation;
     uint32_t address;       /* of the block that is allocated, freed or resized */
     uint32_t formerAddress; /* of a block that a resize has moved */
     uint32_t size;
     uint32_t urgency; /* not 0 for a message that goes to the front */
-    uint32_t timeout; /* 0 for a receive that does not wait */
+    uint32_t timeout; /* 0 for a call that does not wait */
+    uint32_t result;  /* not 0 if the call failed; for locks and queues, ask EbResultOfCall */
 
     /*
      * A function's name, as text that lasts as long as the source, or its address. An entry has

@@ -93,9 +93,9 @@ CheckOneKernel(EbBase *base, const EbCtfSource *source)
 }
 
 static EbLevel
-LevelOf(uint32_t actions)
+LevelOf(uint64_t actions)
 {
-    const uint32_t onObjects = CTF_ACTION(TAKE) | CTF_ACTION(SEND);
+    const uint64_t onObjects = CTF_ACTION(TAKE) | CTF_ACTION(SEND);
     return !(actions & CTF_ACTION(SWITCH)) ? EB_LEVEL_EVENTS
            : !(actions & CTF_ACTION(WAKE)) ? EB_LEVEL_SWITCHES
            : !(actions & onObjects)        ? EB_LEVEL_STATES

@@ -42,7 +42,7 @@ typedef struct EbCtfTrace {
     EbCtfEventClass *events;
     size_t eventCount;
     uint32_t slotCount; /* the most that any event needs */
-    uint32_t actions;   /* that the mapping gives its events */
+    uint64_t actions;   /* that the mapping gives its events */
 } EbCtfTrace;
 
 bool EbCtfCompile(EbCtfTrace *trace);

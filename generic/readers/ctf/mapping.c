@@ -4,11 +4,12 @@
 
 #include "base/text.h"
 
-enum { MAX_RULES = 10000 };
+enum { MAX_RULES = 10000, MAX_GUARDED = 100000 };
 
 #define KEY(name) (1U << CTF_KEY_##name)
 #define ABOUT_TASK (KEY(TASK) | KEY(NAME))
 #define ABOUT_OBJECT (KEY(OBJECT) | KEY(KIND))
+#define ABOUT_CALL (KEY(KIND) | KEY(RESULT))
 
 static const struct {
     const char *name;
@@ -38,22 +39,26 @@ static const struct {
     {"dying", 0, ABOUT_TASK},
     {"delete", 0, ABOUT_TASK},
     {"sleep", 0, 0},
-    {"proceed", 0, ABOUT_OBJECT},
+    {"proceed", 0, ABOUT_OBJECT | KEY(RESULT)},
     {"await", KEY(OBJECT), KEY(KIND)},
-    {"take", KEY(OBJECT), KEY(KIND)},
-    {"give", KEY(OBJECT), KEY(KIND)},
-    {"send", KEY(OBJECT), KEY(KIND)},
-    {"receive", KEY(OBJECT), KEY(KIND)},
+    {"take", KEY(OBJECT), ABOUT_CALL | KEY(TIMEOUT)},
+    {"give", KEY(OBJECT), ABOUT_CALL},
+    {"flush", KEY(OBJECT), ABOUT_CALL},
+    {"send", KEY(OBJECT), ABOUT_CALL | KEY(TIMEOUT) | KEY(URGENT)},
+    {"receive", KEY(OBJECT), ABOUT_CALL | KEY(TIMEOUT)},
+    {"allocate", KEY(ADDRESS) | KEY(SIZE), ABOUT_OBJECT | KEY(RESULT)},
+    {"free", KEY(ADDRESS), ABOUT_OBJECT | KEY(RESULT)},
+    {"resize", KEY(ADDRESS) | KEY(SIZE), ABOUT_OBJECT | KEY(RESULT) | KEY(FORMER)},
     {"enter", KEY(FUNCTION), KEY(CALLER)},
     {"exit", 0, KEY(FUNCTION)},
 };
 
 static const char *const keys[CTF_KEY_COUNT] = {
-    "name",     "previousName", "prefix",    "kind",
-    "task",     "priority",     "previous",  "previousPriority",
-    "blocked",  "linuxState",   "idle",      "certain",
-    "number",   "value",        "frequency", "object",
-    "function", "caller"};
+    "name",     "previousName", "prefix",           "kind",     "task",
+    "priority", "previous",     "previousPriority", "blocked",  "linuxState",
+    "idle",     "certain",      "number",           "value",    "frequency",
+    "when",     "timeout",      "urgent",           "result",   "address",
+    "former",   "size",         "object",           "function", "caller"};
 
 typedef struct Parser {
     EbCtfMapping *mapping;
@@ -153,6 +158,10 @@ ParseValue(Parser *parser, EbCtfKey key, char *text)
         operand->field = text;
         return *text || Mistake(parser, "a field", text);
     }
+    if (key == CTF_KEY_WHEN) {
+        return (ParseNumeric(text, operand) && operand->field) ||
+               Mistake(parser, "a field with at most one of +N -N &N ==N !=N", text);
+    }
     if (key > CTF_KEY_KIND) {
         return (ParseNumeric(text, operand) &&
                 (key != CTF_KEY_FREQUENCY || (!operand->field && operand->constant > 0))) ||
@@ -174,7 +183,7 @@ ParseValue(Parser *parser, EbCtfKey key, char *text)
 static bool
 ExpectedKey(const Parser *parser, uint32_t choices)
 {
-    char list[256] = "";
+    char list[512] = "";
     for (size_t key = 0, length = 0; key < CTF_KEY_COUNT; key++) {
         if (choices >> key & 1) {
             length += (size_t)snprintf(list + length, sizeof list - length,
@@ -189,11 +198,14 @@ ParseOperands(Parser *parser)
 {
     EbCtfRule *rule = &parser->rule;
     const uint32_t required = actions[rule->action].required;
+    /* The system is named from the metadata, before any event is read. */
+    const uint32_t optional =
+        actions[rule->action].optional | (rule->action == CTF_DO_SYSTEM ? 0 : KEY(WHEN));
     while (NextWord(parser)) {
         if (!parser->word) {
             return !(required & ~rule->keys) || ExpectedKey(parser, required & ~rule->keys);
         }
-        const uint32_t choices = (required | actions[rule->action].optional) & ~rule->keys;
+        const uint32_t choices = (required | optional) & ~rule->keys;
         const size_t length = strcspn(parser->word, "=");
         EbCtfKey key = 0;
         while (key < CTF_KEY_COUNT &&
@@ -294,39 +306,119 @@ Bind(EbCtfRule *rule, const EbCtfLayout *body)
     return NULL;
 }
 
+/* A later rule takes the place of one with its action, and `ignore` drops them all. */
+static void
+Choose(const EbCtfRule *chosen[CTF_ACTION_COUNT], const EbCtfRule *rule)
+{
+    if (rule->action == CTF_DO_IGNORE) {
+        memset((void *)chosen, 0, CTF_ACTION_COUNT * sizeof(const EbCtfRule *));
+    } else {
+        chosen[rule->action] = rule;
+    }
+}
+
+static bool
+KeepChosen(EbArena *arena, const EbCtfRule *chosen[CTF_ACTION_COUNT], EbCtfRules *rules)
+{
+    *rules = (EbCtfRules){0};
+    for (size_t action = 0; action < CTF_ACTION_COUNT; action++) {
+        if (chosen[action]) {
+            rules->actions |= UINT64_C(1) << action;
+            rules->countForStates += action < CTF_DO_AWAIT;
+            chosen[rules->count++] = chosen[action];
+        }
+    }
+    EbCtfRule *items = EbArenaAllocate(arena, rules->count * sizeof *items);
+    for (size_t i = 0; items && i < rules->count; i++) {
+        items[i] = *chosen[i];
+    }
+    rules->items = items;
+    return items != NULL;
+}
+
+/* Whether a later rule with no guard takes the rule's place. `last` has these, by action. */
+static bool
+IsOverruled(const EbCtfRule *rule, const EbCtfRule *const last[CTF_ACTION_COUNT])
+{
+    return (last[rule->action] && last[rule->action] > rule) ||
+           (last[CTF_DO_IGNORE] && last[CTF_DO_IGNORE] >= rule);
+}
+
+/* Keeps those of the fitting rules that can apply to some event. */
+static bool
+KeepGuarded(EbCtfMapping *mapping, const EbCtfRule *const *fitting, size_t count, EbCtfRules *rules)
+{
+    const EbCtfRule *last[CTF_ACTION_COUNT] = {NULL};
+    for (size_t i = 0; i < count; i++) {
+        if (!EbCtfHas(fitting[i], CTF_KEY_WHEN)) {
+            last[fitting[i]->action] = fitting[i];
+        } else if (++mapping->guardedCount > MAX_GUARDED) {
+            return EB_FAIL(mapping->arena->engine, EB_ERROR_LIMIT, "rules", NULL,
+                           "%s: line %u: rules with guards apply to events more than %d times",
+                           fitting[i]->file, fitting[i]->line, MAX_GUARDED);
+        }
+    }
+    size_t keptCount = 0;
+    for (size_t i = 0; i < count; i++) {
+        keptCount += !IsOverruled(fitting[i], last);
+    }
+    EbCtfRule *items = EbArenaAllocate(mapping->arena, keptCount * sizeof *items);
+    *rules = (EbCtfRules){.hasGuards = true, .items = items};
+    for (size_t i = 0; items && i < count; i++) {
+        if (!IsOverruled(fitting[i], last)) {
+            items[rules->count++] = *fitting[i];
+            rules->actions |= UINT64_C(1) << fitting[i]->action;
+        }
+    }
+    return items != NULL;
+}
+
 bool
 EbCtfBindRules(EbCtfMapping *mapping, const char *name, const EbCtfLayout *body, EbCtfRules *rules)
 {
+    EbEngine *engine = mapping->arena->engine;
+    const EbCtfRule **fitting =
+        (const EbCtfRule **)EbAllocate(engine, mapping->rules.count, sizeof(const EbCtfRule *));
+    if (!fitting) {
+        return false;
+    }
     const EbCtfRule *chosen[CTF_ACTION_COUNT] = {NULL};
+    size_t count = 0;
+    bool hasGuards = false;
     for (size_t i = 0; i < mapping->rules.count; i++) {
         EbCtfRule *rule = &mapping->rules.items[i];
         if (strcmp(rule->pattern, name) != 0 && !EbGlobMatches(rule->pattern, name)) {
             continue;
         }
         const char *misfit = Bind(rule, body);
-        rule->misfit = misfit ? misfit : rule->misfit;
-        rule->isUsed |= !misfit;
-        if (rule->action == CTF_DO_IGNORE) {
-            memset((void *)chosen, 0, sizeof chosen);
-        } else if (!misfit) {
-            chosen[rule->action] = rule;
+        if (misfit) {
+            rule->misfit = misfit;
+            continue;
+        }
+        rule->isUsed = true;
+        hasGuards |= EbCtfHas(rule, CTF_KEY_WHEN);
+        fitting[count++] = rule;
+        Choose(chosen, rule);
+    }
+    const bool isKept = hasGuards ? KeepGuarded(mapping, fitting, count, rules)
+                                  : KeepChosen(mapping->arena, chosen, rules);
+    EbFree(engine, (void *)fitting);
+    mapping->actions |= isKept ? rules->actions : 0;
+    return isKept;
+}
+
+bool
+EbCtfSettleGuards(EbArena *arena, const EbCtfRules *guarded, size_t end, const EbCtfSlot *slots,
+                  EbCtfRules *rules)
+{
+    const EbCtfRule *chosen[CTF_ACTION_COUNT] = {NULL};
+    for (size_t i = 0; i < guarded->count; i++) {
+        const EbCtfRule *rule = &guarded->items[i];
+        if (!EbCtfHas(rule, CTF_KEY_WHEN) || (i < end && EbCtfNumber(rule, CTF_KEY_WHEN, slots))) {
+            Choose(chosen, rule);
         }
     }
-    *rules = (EbCtfRules){0};
-    for (size_t action = 0; action < CTF_ACTION_COUNT; action++) {
-        if (chosen[action]) {
-            rules->actions |= 1U << action;
-            rules->countForStates += action < CTF_DO_AWAIT;
-            chosen[rules->count++] = chosen[action];
-        }
-    }
-    EbCtfRule *items = EbArenaAllocate(mapping->arena, rules->count * sizeof *items);
-    for (size_t i = 0; items && i < rules->count; i++) {
-        items[i] = *chosen[i];
-    }
-    rules->items = items;
-    mapping->actions |= rules->actions;
-    return items != NULL;
+    return KeepChosen(arena, chosen, rules);
 }
 
 const EbCtfRule *

@@ -34,12 +34,18 @@ typedef enum EbCtfAction {
     CTF_DO_AWAIT, /* from here on, they change no state, and a load passes them by */
     CTF_DO_TAKE,
     CTF_DO_GIVE,
+    CTF_DO_FLUSH,
     CTF_DO_SEND,
     CTF_DO_RECEIVE,
+    CTF_DO_ALLOCATE,
+    CTF_DO_FREE,
+    CTF_DO_RESIZE,
     CTF_DO_ENTER,
     CTF_DO_EXIT,
     CTF_ACTION_COUNT
 } EbCtfAction;
+
+_Static_assert(CTF_ACTION_COUNT <= 64, "a set of actions is a uint64_t");
 
 typedef enum EbCtfKey {
     CTF_KEY_NAME, /* the first four are texts */
@@ -57,11 +63,20 @@ typedef enum EbCtfKey {
     CTF_KEY_NUMBER,
     CTF_KEY_VALUE,
     CTF_KEY_FREQUENCY,
-    CTF_KEY_OBJECT,
+    CTF_KEY_WHEN,
+    CTF_KEY_TIMEOUT, /* from here on, a load does not read them */
+    CTF_KEY_URGENT,
+    CTF_KEY_RESULT,
+    CTF_KEY_ADDRESS,
+    CTF_KEY_FORMER,
+    CTF_KEY_SIZE,
+    CTF_KEY_OBJECT, /* from here on, they are plain fields */
     CTF_KEY_FUNCTION,
     CTF_KEY_CALLER,
     CTF_KEY_COUNT
 } EbCtfKey;
+
+_Static_assert(CTF_KEY_COUNT < 32, "a set of keys is a uint32_t");
 
 typedef enum EbCtfOperator { CTF_PLUS, CTF_AND, CTF_EQUALS, CTF_DIFFERS } EbCtfOperator;
 
@@ -91,24 +106,33 @@ typedef struct EbCtfRule {
 typedef struct EbCtfMapping {
     EbArena *arena;
     EB_ARRAY(EbCtfRule) rules;
-    uint32_t actions; /* a bit for each that any event has been given */
+    uint64_t actions;    /* a bit for each that any event has been given */
+    size_t guardedCount; /* of the rules with a guard, once for each event that they apply to */
 } EbCtfMapping;
 
-/* The rules that apply to one class of events: at most one for each action, in their order. */
+/*
+ * The rules that apply to one class of events: at most one for each action, in their order. If some
+ * have guards, these are all that may apply, in the order of the mapping; see EbCtfSettleGuards.
+ */
 typedef struct EbCtfRules {
-    uint32_t actions; /* a bit for each */
+    uint64_t actions; /* a bit for each */
+    bool hasGuards;
     uint32_t count;
     uint32_t countForStates; /* those before CTF_DO_AWAIT */
     const EbCtfRule *items;
 } EbCtfRules;
 
-#define CTF_ACTION(name) (1U << CTF_DO_##name)
+#define CTF_ACTION(name) (UINT64_C(1) << CTF_DO_##name)
 
 /* The file's name must last as long as the arena. */
 bool EbCtfParseMapping(EbCtfMapping *mapping, const char *file, const char *text, bool isBuiltIn);
 
 bool EbCtfBindRules(EbCtfMapping *mapping, const char *name, const EbCtfLayout *body,
                     EbCtfRules *rules);
+
+/* The rules for one event of a class with guards. The guards from `end` on count as false. */
+bool EbCtfSettleGuards(EbArena *arena, const EbCtfRules *guarded, size_t end,
+                       const EbCtfSlot *slots, EbCtfRules *rules);
 
 /* NULL if there is none for the action. */
 const EbCtfRule *EbCtfRuleFor(const EbCtfRules *rules, EbCtfAction action);
@@ -117,6 +141,19 @@ static inline bool
 EbCtfHas(const EbCtfRule *rule, EbCtfKey key)
 {
     return rule->keys >> key & 1;
+}
+
+/* Whether it starts a call on a semaphore or a queue. */
+static inline bool
+EbCtfIsCall(const EbCtfRule *rule)
+{
+    return rule->action >= CTF_DO_TAKE && rule->action <= CTF_DO_RECEIVE;
+}
+
+static inline bool
+EbCtfIsAboutMemory(const EbCtfRule *rule)
+{
+    return rule->action >= CTF_DO_ALLOCATE && rule->action <= CTF_DO_RESIZE;
 }
 
 static inline uint64_t

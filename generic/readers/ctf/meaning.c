@@ -75,14 +75,14 @@ ReportObject(Pass *pass, EbRow row, const EbCtfRule *rule)
     }
     Doing *doing = DoingOf(pass, context);
     const uint64_t object = Number(pass, rule, CTF_KEY_OBJECT);
-    const bool isCall = rule->action >= CTF_DO_TAKE;
+    const bool isCall = EbCtfIsCall(rule);
     if (isCall || doing->objectType == EB_NONE || doing->object != object) {
         doing->operation = isCall ? pass->type->type.role.operation : EB_TAKE;
     }
     doing->object = object;
     doing->objectType = pass->typeNumber;
-    return !isCall ||
-           EbReportCall(pass->common.interpreter, row, context, doing->operation, object);
+    return !isCall || EbReportCall(pass->common.interpreter, row, context, doing->operation, object,
+                                   EbCtfResultOf(pass->common.base, row, rule));
 }
 
 static bool
@@ -95,7 +95,7 @@ FollowRule(Pass *pass, EbRow row, const EbCtfRule *rule)
         *DoingOf(pass, pass->context) = nothing;
         return true;
     }
-    if (EbCtfHas(rule, CTF_KEY_OBJECT)) {
+    if (EbCtfHas(rule, CTF_KEY_OBJECT) && !EbCtfIsAboutMemory(rule)) {
         return ReportObject(pass, row, rule);
     }
     return !EbCtfHas(rule, CTF_KEY_PRIORITY) || ReportPriority(pass, row, rule);
@@ -112,7 +112,7 @@ FindWaker(const Pass *pass, uint32_t context, EbCause *cause)
     const bool isWhole = waiter->objectType != EB_NONE;
     if (cause->waker != EB_NONE && waker->objectType != EB_NONE &&
         (isWhole ? waiter->object == waker->object : waker->operation > EB_TAKE)) {
-        cause->ending = EB_SERVED;
+        cause->ending = waker->operation == EB_FLUSH ? EB_ENDED_OTHERWISE : EB_SERVED;
         cause->object = waker->object;
         cause->objectType = waker->objectType;
         cause->operation = waker->operation == EB_SEND      ? EB_RECEIVE
@@ -132,9 +132,9 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
     const uint32_t context = rows->context[i];
     const uint32_t former = interpreter->courses[context].state;
     const uint32_t state = rows->state[i];
-    const uint32_t actions =
+    const uint64_t actions =
         pass->type && rows->locator[i] == pass->locator ? pass->type->rules.actions : 0;
-    const uint32_t waking = CTF_ACTION(WAKE) | CTF_ACTION(RESUME) | CTF_ACTION(DELETE);
+    const uint64_t waking = CTF_ACTION(WAKE) | CTF_ACTION(RESUME) | CTF_ACTION(DELETE);
     const uint32_t begun = state & EB_WAIT_BITS & (former == EB_NONE ? former : ~former);
     const uint32_t ended = former == EB_NONE ? 0 : former & EB_WAIT_BITS & ~state;
     Doing *doing = DoingOf(pass, context);

@@ -6,9 +6,29 @@
 #include "base/names.h"
 #include "base/text.h"
 
+enum { MAX_VARIANTS = 10000 };
+
+/* A role's numbers may have operators, so they are hidden parameters, after the event's own. */
+enum { FIRST_HIDDEN_KEY = CTF_KEY_TIMEOUT, HIDDEN_COUNT = CTF_KEY_OBJECT - CTF_KEY_TIMEOUT };
+
+/* As in the role, the last rule with the key holds. */
+static EbValue
+HiddenParameter(const EbCtfType *type, uint64_t locator, uint32_t place)
+{
+    const EbCtfRule *rule = &type->rules.items[type->rules.count - 1];
+    const EbCtfKey key = (EbCtfKey)(FIRST_HIDDEN_KEY + place);
+    while (!EbCtfHas(rule, key)) {
+        rule--;
+    }
+    return EbUnsignedValue(EbCtfNumber(rule, key, EbCtfDecode(type, locator)->slots));
+}
+
 static EbValue
 Decode(const EbType *type, uint64_t locator, uint32_t parameter)
 {
+    if (parameter >= type->parameterCount) {
+        return HiddenParameter((const EbCtfType *)type, locator, parameter - type->parameterCount);
+    }
     if (type != &((const EbCtfSource *)type->source)->setting) {
         return EbCtfParameter((const EbCtfType *)type, locator, parameter);
     }
@@ -45,6 +65,8 @@ Destroy(EbSource *generalSource)
     EbFree(engine, source->traces.items);
     EbFree(engine, source->files.items);
     EbFree(engine, source->packets.items);
+    EbFree(engine, (void *)source->variants.items);
+    EbMapFree(engine, &source->variantByGuard);
     EbArenaFree(&source->arena);
     EbFree(engine, source);
 }
@@ -63,6 +85,7 @@ PlainType(const EbCtfSource *source, const char *symbol, const char *name)
                              .size = EB_NONE,
                              .urgency = EB_NONE,
                              .timeout = EB_NONE,
+                             .result = EB_NONE,
                              .function = EB_NONE,
                              .caller = EB_NONE}};
 }
@@ -159,7 +182,8 @@ static bool
 ListParameters(EbArena *arena, EbCtfType *type)
 {
     const EbCtfLayout *body = &type->eventClass->body;
-    EbParameter *parameters = EbArenaAllocate(arena, body->fieldCount * sizeof *parameters);
+    EbParameter *parameters =
+        EbArenaAllocate(arena, (body->fieldCount + HIDDEN_COUNT) * sizeof *parameters);
     EbCtfNesting *nestings = EbArenaAllocate(arena, body->fieldCount * sizeof *nestings);
     if (!parameters || !nestings) {
         return false;
@@ -173,6 +197,9 @@ ListParameters(EbArena *arena, EbCtfType *type)
         areNamed = parameters[i].name != NULL;
     }
     EbNamesFree(&later);
+    for (size_t i = 0; i < HIDDEN_COUNT; i++) {
+        parameters[body->fieldCount + i] = (EbParameter){"", -1, {.kind = EB_VALUE_UNSIGNED}};
+    }
     FindOffsets(type->eventClass, parameters);
     type->type.parameters = parameters;
     type->type.parameterCount = body->fieldCount;
@@ -181,19 +208,38 @@ ListParameters(EbArena *arena, EbCtfType *type)
 }
 
 static void
+TakeNumbers(EbType *type, const EbCtfRule *rule)
+{
+    EbRole *role = &type->role;
+    uint32_t *const numbers[HIDDEN_COUNT] = {&role->timeout, &role->urgency,       &role->result,
+                                             &role->address, &role->formerAddress, &role->size};
+    for (uint32_t i = 0; i < HIDDEN_COUNT; i++) {
+        if (EbCtfHas(rule, (EbCtfKey)(FIRST_HIDDEN_KEY + i))) {
+            *numbers[i] = type->parameterCount + i;
+        }
+    }
+}
+
+static void
 TakeRole(EbType *type, const EbCtfRule *rule)
 {
-    static const EbOperation operations[CTF_ACTION_COUNT] = {[CTF_DO_INTERRUPT] =
-                                                                 EB_INTERRUPT_ENTRY,
-                                                             [CTF_DO_RETURN] = EB_INTERRUPT_EXIT,
-                                                             [CTF_DO_ENTER] = EB_FUNCTION_ENTRY,
-                                                             [CTF_DO_EXIT] = EB_FUNCTION_EXIT,
-                                                             [CTF_DO_TAKE] = EB_TAKE,
-                                                             [CTF_DO_GIVE] = EB_GIVE,
-                                                             [CTF_DO_SEND] = EB_SEND,
-                                                             [CTF_DO_RECEIVE] = EB_RECEIVE};
+    static const EbOperation operations[CTF_ACTION_COUNT] = {
+        [CTF_DO_INTERRUPT] = EB_INTERRUPT_ENTRY,
+        [CTF_DO_RETURN] = EB_INTERRUPT_EXIT,
+        [CTF_DO_ENTER] = EB_FUNCTION_ENTRY,
+        [CTF_DO_EXIT] = EB_FUNCTION_EXIT,
+        [CTF_DO_TAKE] = EB_TAKE,
+        [CTF_DO_GIVE] = EB_GIVE,
+        [CTF_DO_SEND] = EB_SEND,
+        [CTF_DO_RECEIVE] = EB_RECEIVE,
+        [CTF_DO_FLUSH] = EB_FLUSH,
+        [CTF_DO_ALLOCATE] = EB_ALLOCATE,
+        [CTF_DO_FREE] = EB_FREE,
+        [CTF_DO_RESIZE] = EB_RESIZE,
+    };
     if (operations[rule->action] != EB_NO_OPERATION) {
         type->role.operation = operations[rule->action];
+        TakeNumbers(type, rule);
     }
     if (EbCtfHas(rule, CTF_KEY_FUNCTION)) {
         type->role.function = rule->operands[CTF_KEY_FUNCTION].parameter;
@@ -203,25 +249,37 @@ TakeRole(EbType *type, const EbCtfRule *rule)
     }
     if (EbCtfHas(rule, CTF_KEY_OBJECT)) {
         type->objectParameter = rule->operands[CTF_KEY_OBJECT].parameter;
-        type->objectKind =
-            EbCtfHas(rule, CTF_KEY_KIND) ? rule->operands[CTF_KEY_KIND].text : "object";
+        type->objectKind = EbCtfHas(rule, CTF_KEY_KIND) ? rule->operands[CTF_KEY_KIND].text
+                           : EbCtfIsAboutMemory(rule)   ? "partition"
+                                                        : "object";
+    }
+}
+
+static void
+TakeRoles(EbCtfType *type)
+{
+    for (size_t i = 0; i < type->rules.count; i++) {
+        TakeRole(&type->type, &type->rules.items[i]);
     }
 }
 
 static bool
-ApplyRules(EbArena *arena, EbCtfType *type, bool *isNeeded)
+ApplyRules(EbCtfSource *source, EbCtfType *type, bool *isNeeded)
 {
     EbRecognizeCall(&type->type, &type->type.role);
+    if (!type->rules.hasGuards) {
+        TakeRoles(type);
+    }
     for (size_t i = 0; i < type->rules.count; i++) {
         const EbCtfRule *rule = &type->rules.items[i];
-        TakeRole(&type->type, rule);
-        for (size_t key = 0; key < CTF_KEY_OBJECT; key++) {
+        source->hasLaterResults |= rule->action == CTF_DO_PROCEED && EbCtfHas(rule, CTF_KEY_RESULT);
+        for (size_t key = 0; key < FIRST_HIDDEN_KEY; key++) {
             if (rule->operands[key].slot != EB_NONE) {
                 isNeeded[rule->operands[key].slot] = true;
             }
         }
     }
-    type->skim = EbCtfSkim(arena, type->eventClass->body.steps, isNeeded);
+    type->skim = EbCtfSkim(&source->arena, type->eventClass->body.steps, isNeeded);
     return type->skim != NULL;
 }
 
@@ -237,7 +295,8 @@ MakeType(EbCtfSource *source, const EbCtfEventClass *eventClass)
     if (!name) {
         return NULL;
     }
-    EbCtfType model = {PlainType(source, name, name), eventClass, .number = EB_NONE};
+    EbCtfType model = {PlainType(source, name, name), eventClass, .number = EB_NONE,
+                       .plainVariant = EB_NONE};
     model.mask = eventClass->body.steps->mask;
     model.needsHeaders = eventClass->needsHeaders;
     model.type.id = eventClass->id;
@@ -261,10 +320,55 @@ EbCtfMakeTypes(EbCtfSource *source, EbCtfTrace *trace, EbCtfMapping *mapping)
         memset(isNeeded, 0, trace->slotCount * sizeof *isNeeded);
         isMade = type &&
                  EbCtfBindRules(mapping, type->type.name, &eventClass->body, &type->rules) &&
-                 ApplyRules(&source->arena, type, isNeeded);
+                 ApplyRules(source, type, isNeeded);
     }
     EbFree(source->arena.engine, isNeeded);
     return isMade;
+}
+
+/* Returns its place among the variants, or EB_NONE. */
+static uint32_t
+AddVariant(EbCtfSource *source, const EbCtfType *type, size_t guardsEnd, const EbCtfSlot *slots)
+{
+    EbArena *arena = &source->arena;
+    if (source->variants.count == MAX_VARIANTS) {
+        EbSetError(arena->engine, EB_ERROR_LIMIT, "rules", NULL,
+                   "the guards of %.200s and other events hold in more than %d combinations",
+                   type->type.name, MAX_VARIANTS);
+        return EB_NONE;
+    }
+    EbCtfType *variant = EbArenaCopy(arena, type, sizeof *type);
+    if (!variant || !EbCtfSettleGuards(arena, &type->rules, guardsEnd, slots, &variant->rules) ||
+        !EB_PUSH(arena->engine, &source->variants, variant)) {
+        return EB_NONE;
+    }
+    TakeRoles(variant);
+    return (uint32_t)source->variants.count - 1;
+}
+
+EbCtfType *
+EbCtfVariantOf(EbCtfSource *source, EbCtfType *type, const EbCtfSlot *slots)
+{
+    if (type->plainVariant == EB_NONE) {
+        type->plainVariant = AddVariant(source, type, 0, slots);
+    }
+    uint32_t variant = type->plainVariant;
+    for (size_t i = 0; variant != EB_NONE && i < type->rules.count; i++) {
+        const EbCtfRule *rule = &type->rules.items[i];
+        if (!EbCtfHas(rule, CTF_KEY_WHEN) || !EbCtfNumber(rule, CTF_KEY_WHEN, slots)) {
+            continue;
+        }
+        const uint64_t key = (uint64_t)variant << 32 | i;
+        variant = EbMapGet(&source->variantByGuard, key);
+        if (variant == EB_NONE) {
+            variant = AddVariant(source, type, i + 1, slots);
+            if (variant == EB_NONE ||
+                !EbMapPut(source->arena.engine, &source->variantByGuard, key, variant)) {
+                return NULL;
+            }
+        }
+    }
+    return variant == EB_NONE ? NULL : source->variants.items[variant];
 }
 
 static int

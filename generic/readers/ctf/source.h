@@ -3,11 +3,14 @@
  *
  * An event's locator is the address of its body, or of its header if the body depends on that. The
  * top three bits say at which bit of that byte it starts.
+ *
+ * A class of events whose rules have guards gets a variant of its type for each set of guards that
+ * holds in some event. So a row's type alone gives its rules and its role.
  */
 #ifndef EB_CTF_SOURCE_H
 #define EB_CTF_SOURCE_H
 
-#include "base/base.h"
+#include "base/meaning.h"
 #include "readers/ctf/mapping.h"
 
 enum { CTF_BIT_SHIFT = 61 };
@@ -33,6 +36,7 @@ typedef struct EbCtfType {
     EbCtfRules rules;
     uint32_t number; /* in the base; EB_NONE until it occurs */
     const EbCtfNesting *nestings;
+    uint32_t plainVariant; /* where no guard holds; EB_NONE until it is made */
 } EbCtfType;
 
 /* The event that was decoded last, as its parameters are asked for one at a time. */
@@ -50,7 +54,10 @@ typedef struct EbCtfSource {
     EB_ARRAY(uint8_t *) files;
     EB_ARRAY(EbCtfPacket) packets; /* by address, once the load is over */
     uint32_t slotCount;            /* the most that any trace needs */
+    bool hasLaterResults;          /* some event gives the result of an earlier one's call */
     EbCtfDecoded *decoded;
+    EB_ARRAY(EbCtfType *) variants;
+    EbMap variantByGuard; /* by a variant, and the place of one more guard that holds */
     EbType stateChange;
     EbType setting; /* of the notes; the locator is an EbCtfSetting's address */
 } EbCtfSource;
@@ -60,6 +67,9 @@ EbCtfSource *EbCtfSourceCreate(EbEngine *engine);
 
 /* Gives each class of events its type, with the rules that apply to it. */
 bool EbCtfMakeTypes(EbCtfSource *source, EbCtfTrace *trace, EbCtfMapping *mapping);
+
+/* For a type whose rules have guards: the variant for the event in the slots. NULL on failure. */
+EbCtfType *EbCtfVariantOf(EbCtfSource *source, EbCtfType *type, const EbCtfSlot *slots);
 
 /* For a name from the trace that will be written out as it is. */
 const char *EbCtfKeepPrintable(EbArena *arena, const char *prefix, const char *text);
@@ -81,6 +91,11 @@ void EbCtfAppendNested(const EbNesting *nesting, uint64_t locator, EbBuffer *buf
 /* Whether the base can read the class's numbers itself, and how it would. */
 bool EbCtfIsPlain(const EbCtfClass *number);
 EbEncoding EbCtfEncoding(const EbCtfClass *number, bool isBigEndian);
+
+/* results.c */
+
+/* How the call that the rule starts at this row ends, if its own event or a later one says. */
+EbCallResult EbCtfResultOf(const EbBase *base, EbRow row, const EbCtfRule *call);
 
 /* meaning.c */
 extern const struct EbPassMethods ebCtfInterpretation;

@@ -351,6 +351,13 @@ PassEvent(EbCtfStream *stream)
     if (EB_RARELY(fault != CTF_FINE || cursor->at == start)) {
         return Abandon(stream, start, fault, fault == CTF_FINE ? "takes no room" : NULL);
     }
+    if (EB_RARELY(type->rules.hasGuards)) {
+        type = EbCtfVariantOf(stream->source, type, cursor->slots);
+        if (!type) {
+            stream->losses->hasFailed = true;
+            return AT_END;
+        }
+    }
     const EbTime time = DateEvent(stream, type);
     if (EB_RARELY(time >= stream->ceiling)) {
         return Abandon(stream, start, CTF_FINE, "has an impossible time");

@@ -57,7 +57,7 @@ typedef struct EbCtfStream {
     uint32_t context; /* for the events that are in no other, or EB_NONE */
 
     const EbCtfStreamClass *streamClass;
-    const EbCtfSource *source;
+    EbCtfSource *source;
     EbCtfLosses *losses;
     const EbCtfFile *file; /* the current one; those of a stream are adjacent */
     const EbCtfFile *lastFile;

@@ -136,7 +136,7 @@ DoChore(Pass *pass, EbRow row, Chore chore)
     if (chore == REPORT_CALL) {
         return !EbObjectId(type, pass->record.locator, &object) ||
                EbReportCall(pass->common.interpreter, row, pass->context, type->role.operation,
-                            object);
+                            object, EB_RESULT_UNKNOWN);
     }
     if (chore == REPORT_DISPATCH) {
         return EbReportPriority(pass->common.interpreter, row, pass->context,

@@ -1,5 +1,5 @@
 /*
- * Which calls take, give, send, receive, allocate and free.
+ * Which calls take, give, flush, send, receive, allocate and free.
  */
 #include "base/calls.h"
 #include "readers/wvr/ids.h"
@@ -16,12 +16,19 @@ static const struct {
     const char *parameters5;
     const char *parameters6;
 } calls[] = {
-    {10012, EB_GIVE, "", ""},           {10014, EB_GIVE, "", ""},
-    {10015, EB_TAKE, "", ""},           {10205, EB_TAKE, NULL, ""},
-    {10206, EB_TAKE, NULL, ""},         {10022, EB_RECEIVE, "t...", "...t"},
-    {10023, EB_SEND, "u....", "....u"}, {10030, EB_ALLOCATE, "s.a.", ".a.s"},
-    {10031, EB_FREE, ".a.", ".a."},     {10033, EB_RESIZE, "s.a.", ".a.fs"},
-    {15000, EB_ALLOCATE, NULL, ".as."}, {15001, EB_FREE, NULL, ".a."},
+    {10011, EB_FLUSH, "", ""},
+    {10012, EB_GIVE, "", ""},
+    {10014, EB_GIVE, "", ""},
+    {10015, EB_TAKE, "", ""},
+    {10205, EB_TAKE, NULL, ""},
+    {10206, EB_TAKE, NULL, ""},
+    {10022, EB_RECEIVE, "t...", "...t"},
+    {10023, EB_SEND, "u....", "....u"},
+    {10030, EB_ALLOCATE, "s.a.", ".a.s"},
+    {10031, EB_FREE, ".a.", ".a."},
+    {10033, EB_RESIZE, "s.a.", ".a.fs"},
+    {15000, EB_ALLOCATE, NULL, ".as."},
+    {15001, EB_FREE, NULL, ".a."},
     {15003, EB_RESIZE, NULL, ".a.fs"},
 };
 
@@ -40,7 +47,8 @@ MakeRole(EbOperation operation, const char *parameters)
                     .formerAddress = Place(parameters, 'f'),
                     .size = Place(parameters, 's'),
                     .urgency = Place(parameters, 'u'),
-                    .timeout = Place(parameters, 't')};
+                    .timeout = Place(parameters, 't'),
+                    .result = EB_NONE};
 }
 
 EbRole
