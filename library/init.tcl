@@ -24,9 +24,10 @@ proc ::eventbase::OnDemand {procedure script} {
 }
 
 eventbase::Need database processors userevent
+eventbase::OnDemand LiteralPath common
 eventbase::OnDemand ReadText text
 eventbase::OnDemand WriteFile output
-eventbase::OnDemand OpenOutput output
+eventbase::OnDemand OpenExport output
 eventbase::OnDemand GapSentence rows
 eventbase::OnDemand IsTrace ctf
 eventbase::OnDemand PlanTrace ctf

@@ -1,40 +1,73 @@
 # Writes a file whole or not at all: to a new file beside it, which takes its place at the end.
 # The user knows nothing of the new file, and so its errors name the one that was asked for.
 
-::eventbase::Need common
+::eventbase::Need common precious
 
 # Runs the body with a channel, in UTF-8, in the variable. The path - is the standard output.
 proc ::eventbase::WriteFile {path channelVariable body} {
     upvar 1 $channelVariable channel
     set output [OpenOutput $path]
     set channel [lindex $output 0]
-    if {[catch {uplevel 1 $body} result options] == 1} {
-        DiscardOutput $output
-    } else {
+    if {[catch {uplevel 1 $body} result options] != 1} {
         KeepOutput $output
+    } else {
+        DiscardOutput $output
+        if {$path ne "-" && [string match "error * \"[lindex $output 0]\": *" $result]} {
+            NameInErrors writing $path {return -options $options $result}
+        }
     }
     dict incr options -level
     return -options $options $result
 }
 
-# Returns the channel, the path that was asked for, the new file, and the file that it will replace.
-proc ::eventbase::OpenOutput {path} {
+# Fails as WriteFile would, and changes nothing.
+proc ::eventbase::TryOutput {path {headings {}}} {
+    # To open a pipe and close it would end its reader's input.
+    if {[IsStream $path] && ![file isdirectory [LiteralPath $path]]} return
+    set output [OpenOutput $path $headings]
+    try {
+        NameInErrors writing $path {
+            puts [lindex $output 0] ""
+            flush [lindex $output 0]
+        }
+    } finally {
+        DiscardOutput $output
+    }
+}
+
+# A device or a pipe cannot be replaced, and is only added to.
+proc ::eventbase::IsStream {path} {
+    set path [LiteralPath $path]
+    expr {$path eq "-" || [file exists $path] && ![file isfile $path]
+        || [regexp {^/(dev|proc)/(std|fd|self)} $path]}
+}
+
+proc ::eventbase::DraftBeside {path} {
+    file join [file dirname $path] .eventbase-[pid]-[clock microseconds]
+}
+
+# For `export`. A request is a list of the path and the value of -fields.
+proc ::eventbase::OpenExport {request} {
+    OpenOutput {*}$request
+}
+
+# Returns the channel, the path that was asked for, the new file, the file that it will replace,
+# and the ticket for ForgetDraft.
+proc ::eventbase::OpenOutput {path {headings {}}} {
     if {$path eq "-"} {
         return [list stdout $path]
     }
-    # A device or a pipe cannot be replaced, and a link has to be followed.
-    if {[file exists $path] && ![file isfile $path]
-            || [regexp {^/(dev|proc)/(std|fd|self)} $path]} {
-        set output [list [OpenFile $path a] $path]
+    if {[IsStream $path]} {
+        set output [list [NameInErrors writing $path {OpenFile $path a}] $path]
     } else {
+        RefusePrecious $path $headings
         set target [RealPath $path]
-        set draft [file join [file dirname $target] .eventbase-[pid]-[clock microseconds]]
+        set draft [DraftBeside $target]
         NameInErrors writing $path {
-            if {[file exists $target]} {
-                close [open $target WRONLY]
-            }
-            set output [list [open $draft {WRONLY CREAT EXCL}] $path $draft $target]
+            try {close [open $target WRONLY]} trap {POSIX ENOENT} {} {}
+            lassign [OpenDraft $draft] channel ticket
         }
+        set output [list $channel $path $draft $target $ticket]
         catch {file attributes $draft -permissions [file attributes $target -permissions]}
     }
     fconfigure [lindex $output 0] -encoding utf-8 -translation lf
@@ -56,11 +89,11 @@ proc ::eventbase::KeepOutput {output} {
 }
 
 proc ::eventbase::DiscardOutput {output} {
-    lassign $output channel path draft
+    lassign $output channel path draft - ticket
     if {$path ne "-"} {
         catch {close $channel}
     }
     if {$draft ne ""} {
-        file delete -- $draft
+        try {file delete -- $draft} finally {ForgetDraft $ticket}
     }
 }

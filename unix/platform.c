@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <netdb.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -75,12 +76,53 @@ EbPath
 EbLibraryFile(void)
 {
     static const char inThisLibrary = 0;
-    EbPath path = {.encoding = NULL};
+    EbPath path = {""};
     Dl_info info;
     if (dladdr(&inThisLibrary, &info)) {
         snprintf(path.text, sizeof path.text, "%s", info.dli_fname);
     }
     return path;
+}
+
+const char *
+EbPathEncoding(void)
+{
+    return NULL;
+}
+
+static void (*_Atomic beforeTermination)(void);
+
+/* The first process of a container outlives a signal that has its default action. */
+static void
+Terminate(int number)
+{
+    enum { STATUS_OF_SIGNALS = 128 };
+    beforeTermination();
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+    _exit(STATUS_OF_SIGNALS + number);
+}
+
+void
+EbBeforeTermination(void (*cleanUp)(void))
+{
+    static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ};
+    struct sigaction action = {.sa_handler = Terminate, .sa_flags = SA_NODEFER};
+    sigemptyset(&action.sa_mask);
+    beforeTermination = cleanUp;
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction former;
+        if (sigaction(numbers[i], NULL, &former) == 0 && former.sa_handler == SIG_DFL) {
+            sigaction(numbers[i], &action, NULL);
+        }
+    }
+}
+
+void
+EbRemoveOpenFile(const char *path, void *handle)
+{
+    (void)handle;
+    unlink(path);
 }
 
 bool

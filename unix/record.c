@@ -17,6 +17,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/drafts.h"
+
 /* Each thread holds a slot, so a ring has many, though larger ones are cheaper. */
 enum { WANTED_SLOTS = 256, LARGEST_SLOT = 64 << 10 };
 
@@ -95,6 +97,7 @@ EbCreateRecording(const char *path, EbCallsHeader *header, uint64_t ringBytes)
     if (file < 0) {
         return false;
     }
+    const size_t ticket = EbDraftWatch(draft);
     CompleteHeader(header, ringBytes);
     const bool isMade = WriteAt(file, header, sizeof *header, 0) && WriteRing(file, header) &&
                         rename(draft, path) == 0;
@@ -103,6 +106,7 @@ EbCreateRecording(const char *path, EbCallsHeader *header, uint64_t ringBytes)
     if (!isMade) {
         unlink(draft);
     }
+    EbDraftForget(ticket);
     errno = error;
     return isMade;
 }

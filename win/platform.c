@@ -4,6 +4,7 @@
 #include <ws2tcpip.h>
 
 #include <process.h>
+#include <stdatomic.h>
 #include <windows.h>
 
 /* Windows gives large pages only to an account with a special privilege. */
@@ -54,7 +55,7 @@ EbLibraryFile(void)
     static const wchar_t inThisLibrary = 0;
     const DWORD byAddress =
         GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
-    EbPath path = {.encoding = "utf-8"};
+    EbPath path = {""};
     wchar_t wide[sizeof path.text];
     HMODULE module;
     if (!GetModuleHandleExW(byAddress, &inThisLibrary, &module) ||
@@ -63,6 +64,43 @@ EbLibraryFile(void)
         path.text[0] = '\0';
     }
     return path;
+}
+
+const char *
+EbPathEncoding(void)
+{
+    return "utf-8";
+}
+
+static void (*_Atomic beforeTermination)(void);
+
+/* The next handler, which is the system's, ends the process. */
+static BOOL WINAPI
+Terminate(DWORD event)
+{
+    (void)event;
+    beforeTermination();
+    return FALSE;
+}
+
+void
+EbBeforeTermination(void (*cleanUp)(void))
+{
+    if (!atomic_exchange(&beforeTermination, cleanUp)) {
+        SetConsoleCtrlHandler(Terminate, TRUE);
+    }
+}
+
+/* Windows deletes no file that Tcl has open. */
+void
+EbRemoveOpenFile(const char *path, void *handle)
+{
+    wchar_t wide[sizeof(EbPath)];
+    if (MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, ARRAYSIZE(wide)) && !DeleteFileW(wide) &&
+        GetLastError() == ERROR_SHARING_VIOLATION && handle) {
+        CloseHandle(handle);
+        DeleteFileW(wide);
+    }
 }
 
 /* Tcl has made the server non-blocking, by asking for its events. */

@@ -26,12 +26,23 @@ bool EbThreadStart(EbThread *thread);
 void EbThreadJoin(const EbThread *thread);
 
 typedef struct EbPath {
-    const char *encoding; /* as Tcl names it, or NULL for the system's */
     char text[4096];
 } EbPath;
 
 /* The file that this library was loaded from. Its text is empty if that is not known. */
 EbPath EbLibraryFile(void);
+
+/* The encoding of an EbPath, as Tcl names it, or NULL for the system's. */
+const char *EbPathEncoding(void);
+
+/*
+ * Has `cleanUp` called, in a signal handler or in another thread, before Ctrl-C or the like ends
+ * the process. A signal that the program ignores or handles is left alone.
+ */
+void EbBeforeTermination(void (*cleanUp)(void));
+
+/* For such a `cleanUp`. `handle` is the system's for the open file, as Tcl passes one, or NULL. */
+void EbRemoveOpenFile(const char *path, void *handle);
 
 typedef struct EbConnection {
     void *handle;  /* the system's socket, as Tcl passes one */

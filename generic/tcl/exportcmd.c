@@ -7,7 +7,8 @@
 typedef struct Output {
     EbPackage *package;
     Tcl_Obj *path;
-    Tcl_Obj *state; /* from OpenOutput: the channel first; NULL until there is something to write */
+    Tcl_Obj *fields; /* the value of -fields, or NULL */
+    Tcl_Obj *state; /* from OpenExport: the channel first; NULL until there is something to write */
 } Output;
 
 /* A Windows console takes characters, and not bytes. Each piece ends with a whole one. */
@@ -38,7 +39,9 @@ Write(void *clientData, const char *bytes, size_t length)
     Output *output = clientData;
     Tcl_Interp *interp = output->package->interp;
     if (!output->state) {
-        output->state = EbCallLibrary(output->package, "::eventbase::OpenOutput", output->path);
+        Tcl_Obj *request[] = {output->path, output->fields};
+        output->state = EbCallLibrary(output->package, "::eventbase::OpenExport",
+                                      Tcl_NewListObj(output->fields ? 2 : 1, request));
     }
     Tcl_Obj *name = NULL;
     Tcl_Channel channel = NULL;
@@ -89,6 +92,7 @@ Export(const EbCall *call, EbExporter *exporter, Output *output)
                              1U << EB_QUERY_FIELDS | 1U << EB_QUERY_LIMIT, &query);
     if (isGood && query.values[EB_QUERY_FIELDS]) {
         isGood = EbGetFieldNames(call->package, query.values[EB_QUERY_FIELDS], &fields);
+        output->fields = fields.list;
     }
     EbExport export = {.filter = &query.filter,
                        .fields = fields.texts,
@@ -124,7 +128,7 @@ EbExportSubcommand(const EbCall *call)
     if (!formats[format].exporter) {
         return EbForward(call, "::eventbase::ExportPng", 1);
     }
-    Output output = {call->package, call->objv[1], NULL};
+    Output output = {.package = call->package, .path = call->objv[1]};
     call->handle->references++;
     const int code =
         Close(&output,

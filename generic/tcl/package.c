@@ -86,7 +86,7 @@ SourceLibrary(Tcl_Interp *interp)
         "uplevel #0 [list source -encoding utf-8 $::eventbase::library/init.tcl]";
     Tcl_DString file;
     const EbPath path = EbLibraryFile();
-    Tcl_Encoding encoding = Tcl_GetEncoding(NULL, path.encoding);
+    Tcl_Encoding encoding = Tcl_GetEncoding(NULL, EbPathEncoding());
     Tcl_ExternalToUtfDString(encoding, *path.text ? path.text : ".", -1, &file);
     Tcl_FreeEncoding(encoding);
     Tcl_Obj *lambda[] = {Tcl_NewStringObj("file", -1), Tcl_NewStringObj(script, -1)};
@@ -114,6 +114,8 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::Entries", EbEntriesCommand},
         {"::eventbase::Feed", EbFeedCommand},
         {"::eventbase::AcceptWaiting", EbAcceptWaitingCommand},
+        {"::eventbase::OpenDraft", EbOpenDraftCommand},
+        {"::eventbase::ForgetDraft", EbForgetDraftCommand},
         {"::eventbase::SystemNames", EbSystemNamesCommand},
         {"::eventbase::Record", EbRecordCommand},
         {"::eventbase::Painter", EbPainterCommand},

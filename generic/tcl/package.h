@@ -50,6 +50,8 @@ Tcl_ObjCmdProc EbParseTimeCommand;
 Tcl_ObjCmdProc EbPainterCommand;
 Tcl_ObjCmdProc EbEntriesCommand;
 Tcl_ObjCmdProc EbAcceptWaitingCommand;
+Tcl_ObjCmdProc EbOpenDraftCommand;
+Tcl_ObjCmdProc EbForgetDraftCommand;
 Tcl_ObjCmdProc EbSystemNamesCommand;
 Tcl_ObjCmdProc EbPmcCommand;
 Tcl_ObjCmdProc EbRecordCommand;

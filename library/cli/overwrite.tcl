@@ -7,6 +7,7 @@ proc ::eventbase::cli::Inputs {options paths} {
     set definitions [Get $options --definitions]
     set files [list {*}$paths {*}$definitions {*}[dict values [dict filter $options key --labels]]]
     foreach path $paths {
+        set path [LiteralPath $path]
         # The load will say what is wrong with one.
         if {[IsTrace [list $path {}]] && ![catch {PlanTrace [list $path $definitions]} plan]} {
             lappend files {*}[lmap {- file -} [lrange $plan 1 end] {set file}]
@@ -15,14 +16,21 @@ proc ::eventbase::cli::Inputs {options paths} {
     return $files
 }
 
-# Operands in the wrong order must not cost the user a log.
+# Operands in the wrong order must not cost the user a file, nor a file that cannot be written the
+# time of a load.
 proc ::eventbase::cli::CheckOutput {options out args} {
-    foreach input [if {[file exists $out]} {Inputs $options $args} else {set args}] {
-        if {[RealPath $out] eq [RealPath $input]} {
+    Need output
+    set isReplaced [expr {![IsStream $out] && [file exists [LiteralPath $out]]}]
+    foreach input [if {$isReplaced} {Inputs $options $args} else {set args}] {
+        if {$out ne "-" && [RealPath $out] eq [RealPath $input]} {
             Mistake "\"$out\" is also an input, and would be overwritten"
         }
     }
-    if {[file isfile $out] && [regexp -nocase {\.wvr(\.[0-9]+)?(\.gz)?$} $out]} {
-        Mistake "\"$out\" is a log, and would be overwritten"
+    # With its value forgotten, --junit takes the next operand, whatever that is.
+    if {$isReplaced && [Get $options --junit] eq $out && [file size [LiteralPath $out]] > 0
+            && ![IsTestReport $out]} {
+        Mistake "\"$out\" is not a test report, and would be overwritten: --junit needs the name\
+            of the report"
     }
+    TryOutput $out [regexp -all -inline {[^\s,]+} [join [Get $options --columns]]]
 }

@@ -46,7 +46,7 @@ proc ::eventbase::cli::record::run {options args} {
     set choices [list [dict exists $options --args] [Depth $options] [RingBytes $options] \
         [Counters $options] [Filters $options]]
     CheckProgram $program
-    set file [Get $options -o [file tail ./$program].calls]
+    set file [Get $options -o [FileName $program].calls]
     set path [OutputPath $file]
     SetEnvironment $path
     set outcome [Record $path {*}$choices {*}$args]
@@ -137,6 +137,9 @@ proc ::eventbase::cli::record::OutputPath {file} {
         set start [read $channel 8]
         close $channel
         if {$start in [list "" EBCALLS\n]} {
+            if {![file writable $path]} {
+                Mistake "cannot write \"$file\": permission denied"
+            }
             return $path
         }
     }

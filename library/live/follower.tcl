@@ -16,7 +16,7 @@ oo::class create ::eventbase::live::Follower {
     constructor {file options} {
         next
         set name $file
-        set path [file normalize $file]
+        set path [file normalize [::eventbase::LiteralPath $file]]
         set replaces [dict get $options -replace]
         set timeout [Timeout [dict get $options -timeout]]
         set grewAt [clock milliseconds]

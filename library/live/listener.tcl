@@ -171,12 +171,13 @@ proc ::eventbase::live::Size {text} {
 # Finds out now, and not when the target has begun to send, whether there can be such a file.
 proc ::eventbase::live::SavePath {file} {
     if {$file eq ""} return
-    set path [file normalize $file]
+    set path [file normalize [::eventbase::LiteralPath $file]]
     if {[file isdirectory $path]} {
         throw {EVENTBASE VALUE file} "\"$file\" is a folder: give the name of a file"
     }
-    set probe [file join [file dirname $path] .eventbase-[pid]-[clock microseconds]]
-    ::eventbase::NameInErrors writing $file {close [open $probe {WRONLY CREAT EXCL}]}
-    file delete -- $probe
+    ::eventbase::NameInErrors writing $file {
+        try {file type $path} trap {POSIX ENOENT} {} {}
+        ::eventbase::TryOutput [::eventbase::DraftBeside $path]
+    }
     return $path
 }

@@ -1,0 +1,114 @@
+# Knows, by their content, the files that an output must never replace: logs, and the files that a
+# user writes by hand. No parser is asked, as a file with a mistake in it is worth as much.
+
+::eventbase::Need common text
+
+namespace eval ::eventbase::precious {
+    namespace path ::eventbase
+
+    variable headSize 65536
+
+    # From the first bytes, in hex, to what the file is. Those of a .wvr log hold its revision.
+    variable magics {
+        0004b[01]*       "is a log"
+        0400??????b[01]* "is a log"
+        454243414c4c530a "is a recording"
+        c11ffcc1*        "is a file of a trace"
+        c1fc1fc1*        "is a file of a trace"
+        c1f1dcc1*        "is a file of a trace"
+        571dd175*        "is a file of a trace"
+        75d11d57*        "is a file of a trace"
+        1f8b*            "is gzipped, as a log may be"
+    }
+
+    # One line that matches is enough.
+    variable telltales {
+        {^(/\* CTF|\x1e)|^\s*(typealias\s|(trace|stream|event|clock)\s*\{)} "is a file of a trace"
+        {^\s*wvEvent(\s|$)}                           "looks like event definitions"
+        {^\s*\S+\s+[a-z]+\s+(\w+=\S|\\$)}             "looks like a mapping"
+        {^\s*\S+\s+(ignore|idle|return|block|delay|suspend|resume|sleep|proceed|delete|exit)\s*(#|$)}
+                                                      "looks like a mapping"
+        {^\s*[[:alpha:]]+\s.*[<>=\u2260\u2264\u2265]} "looks like rules"
+    }
+}
+
+# `headings` are those of the table that is to be written, if any.
+proc ::eventbase::RefusePrecious {path {headings {}}} {
+    if {[set reason [precious::Reason [LiteralPath $path] $headings]] ne ""} {
+        throw {EVENTBASE VALUE file} "\"$path\" $reason, and would be overwritten"
+    }
+}
+
+proc ::eventbase::IsTestReport {path} {
+    regexp {^\s*(<[?!][^>]*>\s*)*<testsuites?[\s/>]} \
+        [string trimleft [DecodeText [precious::Head $path]] \ufeff]
+}
+
+proc ::eventbase::precious::Head {path} {
+    variable headSize
+    set channel [OpenFile $path rb]
+    try {
+        NameInErrors reading $path {read $channel $headSize}
+    } finally {
+        close $channel
+    }
+}
+
+# Why the file must stay, or nothing.
+proc ::eventbase::precious::Reason {path headings} {
+    variable magics
+    if {![file isfile $path]} return
+    if {[regexp -nocase {\.wvr(\.[0-9]+)?(\.gz)?$} $path]} {
+        return "is a log"
+    }
+    set head [Head $path]
+    if {$head eq ""} {
+        set metadata [file join [file dirname [RealPath $path]] metadata]
+        set isStream [expr {[file isfile $metadata] || [file isfile $metadata.gz]}]
+        return [expr {$isStream && [file extension $path] eq "" ? "is a file of a trace" : ""}]
+    }
+    set start [binary encode hex [string range $head 0 7]]
+    foreach {pattern reason} $magics {
+        if {[string match $pattern $start]} {
+            return $reason
+        }
+    }
+    if {[string match \x89PNG* $head]} return
+    # A bare stream of a trace has no mark at all.
+    if {[regexp {[\0-\x08\x0e-\x19]} $head]} {
+        return "is not plain text, so it may be a log"
+    }
+    ReasonForText [string trimleft [DecodeText $head] \ufeff] $headings
+}
+
+proc ::eventbase::precious::ReasonForText {text headings} {
+    variable telltales
+    set text [string map {\r\n \n \r \n} $text]
+    if {[IsOutput $text $headings]} return
+    set statements [regsub -all -line {^\s*#.*} $text ""]
+    foreach {pattern reason} $telltales {
+        if {[regexp -line [string map {\\s {[ \t\u00a0]}} $pattern] $statements]} {
+            return $reason
+        }
+    }
+    if {![regexp -line {\S.*} $statements first]} {
+        return [expr {$statements eq $text ? "" : "holds comments, as a file of rules may"}]
+    }
+    if {[regexp -nocase {^"?([\w.+@-]+/)*(0x[[:xdigit:]]+|[0-9]+)"?[\s,;:=]+\S|^sep=.$} $first]
+            || [regexp -nocase {\m(id|object)\M} $first]
+            && [regexp -nocase {\m(name|label)\M} $first]} {
+        return "looks like labels"
+    }
+}
+
+# Markup, JSON, or a table of events. With only an object and a name, such a table is also a file
+# of labels, and so it counts only if it has the very headings that are to be written again.
+proc ::eventbase::precious::IsOutput {text headings} {
+    if {[regexp {^(<[!?[:alpha:]]|\[\n|\{")} $text]} {
+        return 1
+    }
+    regexp {^[^\n]*} $text line
+    set words [regexp -all -inline {[^\s,]+} $line]
+    expr {[llength $headings] > 0 && $words eq [lrange $headings 0 end]
+        || [lindex $words 0] in {time ns seq} && [regexp {^[\w ,]+$} $line]}
+}
