@@ -216,7 +216,7 @@ traceChange(const Tracer *tracer, const Record *record)
             traceThread(tracer, RESUME, task);
         }
         thread->isSuspended = false;
-        thread->timedOut = record->id == EVENT_WINDTICKTIMEOUT;
+        thread->timedOut |= record->id == EVENT_WINDTICKTIMEOUT;
         traceThread(tracer, READY, task);
     }
 }
