@@ -119,10 +119,12 @@ GetRequest(const EbCall *call, const EbAnalysis *analysis, EbRequest *request)
     const unsigned common = EB_OPTION(FROM) | EB_OPTION(TO) | EB_OPTION(CONTEXT) | EB_OPTION(LIST) |
                             EB_OPTION(DESCRIBE);
     Tcl_Obj *values[EB_OPTION_COUNT] = {0};
-    bool isGood = EbGetOptions(call->package, options, common | analysis->options, call->objc - 1,
-                               call->objv + 1, values) &&
-                  EbGetWindow(call->package, values[EB_OPTION_FROM], values[EB_OPTION_TO],
-                              values[EB_OPTION_CONTEXT], &request->window);
+    bool isGood =
+        EbGetOptions(call->package, options, common | analysis->options, call->objc - 1,
+                     call->objv + 1, values) &&
+        EbGetWindow(call->package, values[EB_OPTION_FROM], values[EB_OPTION_TO],
+                    &request->window) &&
+        EbGetContexts(call->package, options, call->objc - 1, call->objv + 1, &request->window);
     for (EbOption option = 0; isGood && option < EB_OPTION_COUNT; option++) {
         if (values[option]) {
             request->given |= 1U << option;

@@ -31,7 +31,7 @@ EbGapsSubcommand(const EbCall *call)
     EbFilter window = EbFilterOf(call->base);
     const bool isGood = EbGetOptions(call->package, options, (1U << OPTION_COUNT) - 1, call->objc,
                                      call->objv, values) &&
-                        EbGetWindow(call->package, values[FROM], values[TO], NULL, &window);
+                        EbGetWindow(call->package, values[FROM], values[TO], &window);
     return EbReturn(call->package, isGood ? NewGaps(call, &window) : NULL);
 }
 

@@ -78,17 +78,51 @@ EbGetOptions(EbPackage *package, const EbOptionName *table, unsigned allowed, in
     return true;
 }
 
+/* The elements of every value of an option. The words have passed EbGetOptions. */
 static bool
-FilterByNames(EbPackage *package, Tcl_Obj *list, EbQueryOption option, EbFilter *filter)
+GetRepeatedList(EbPackage *package, const EbOptionName *table, const char *name, int objc,
+                Tcl_Obj *const objv[], EbWords *words)
 {
-    EbWords words = {0};
+    Tcl_Obj *all = Tcl_NewObj();
+    bool isGiven = false;
+    bool isGood = true;
+    for (int i = 0; isGood && i < objc; i++) {
+        int option = 0;
+        Tcl_GetIndexFromObjStruct(NULL, objv[i], table, sizeof *table, "option", TCL_EXACT,
+                                  &option);
+        i += !table[option].isFlag;
+        if (strcmp(table[option].name, name) == 0) {
+            isGiven = true;
+            isGood = Tcl_ListObjAppendList(package->interp, all, objv[i]) == TCL_OK ||
+                     EbHostFailed(package);
+        }
+    }
+    *words = (EbWords){0};
+    isGood = isGood && (!isGiven || EbGetWords(package, all, words));
+    EbDiscard(all);
+    return isGood;
+}
+
+bool
+EbGetContexts(EbPackage *package, const EbOptionName *table, int objc, Tcl_Obj *const objv[],
+              EbFilter *filter)
+{
+    EbWords words;
+    const bool isGood = GetRepeatedList(package, table, "-context", objc, objv, &words) &&
+                        (!words.list || EbFilterContexts(filter, words.texts, words.count));
+    EbWordsFree(package, &words);
+    return isGood;
+}
+
+static bool
+GetTypes(EbPackage *package, const EbOptionName *table, int objc, Tcl_Obj *const objv[],
+         EbVocabulary vocabulary, EbFilter *filter)
+{
+    const char *option = vocabulary == EB_TYPE_NAMES ? "-type" : "-class";
+    EbWords words;
     const bool isGood =
-        !list ||
-        (EbGetWords(package, list, &words) &&
-         (option == EB_QUERY_CONTEXT
-              ? EbFilterContexts(filter, words.texts, words.count)
-              : EbFilterTypes(filter, option == EB_QUERY_TYPE ? EB_TYPE_NAMES : EB_CLASS_NAMES,
-                              words.texts, words.count)));
+        GetRepeatedList(package, table, option, objc, objv, &words) &&
+        (!words.list || EbFilterTypes(filter, vocabulary, words.texts, words.count));
     EbWordsFree(package, &words);
     return isGood;
 }
@@ -112,7 +146,7 @@ FilterWhere(EbPackage *package, Tcl_Obj *list, EbFilter *filter)
 }
 
 bool
-EbGetWindow(EbPackage *package, Tcl_Obj *from, Tcl_Obj *to, Tcl_Obj *contexts, EbFilter *filter)
+EbGetWindow(EbPackage *package, Tcl_Obj *from, Tcl_Obj *to, EbFilter *filter)
 {
     if ((from && !EbGetTime(package, from, &filter->from)) ||
         (to && !EbGetTime(package, to, &filter->to))) {
@@ -123,7 +157,7 @@ EbGetWindow(EbPackage *package, Tcl_Obj *from, Tcl_Obj *to, Tcl_Obj *contexts, E
                        "-from %.100s is after -to %.100s", EbGetText(package, from),
                        EbGetText(package, to));
     }
-    return FilterByNames(package, contexts, EB_QUERY_CONTEXT, filter);
+    return true;
 }
 
 bool
@@ -152,11 +186,11 @@ EbGetQuery(const EbCall *call, int objc, Tcl_Obj *const objv[], unsigned extras,
     }
     filter->hasObject = values[EB_QUERY_OBJECT] != NULL;
     filter->hasCpu = values[EB_QUERY_CPU] != NULL;
-    return EbGetWindow(package, values[EB_QUERY_FROM], values[EB_QUERY_TO],
-                       values[EB_QUERY_CONTEXT], filter) &&
+    return EbGetWindow(package, values[EB_QUERY_FROM], values[EB_QUERY_TO], filter) &&
+           EbGetContexts(package, table, objc, objv, filter) &&
            (call->context == EB_NONE || EbFilterContext(filter, call->context)) &&
-           FilterByNames(package, values[EB_QUERY_TYPE], EB_QUERY_TYPE, filter) &&
-           FilterByNames(package, values[EB_QUERY_CLASS], EB_QUERY_CLASS, filter) &&
+           GetTypes(package, table, objc, objv, EB_TYPE_NAMES, filter) &&
+           GetTypes(package, table, objc, objv, EB_CLASS_NAMES, filter) &&
            (!filter->hasObject ||
             EbParseObject(call->base, EbGetText(package, values[EB_QUERY_OBJECT]),
                           &filter->object)) &&

@@ -61,8 +61,11 @@ typedef struct EbQuery {
 bool EbGetQuery(const EbCall *call, int objc, Tcl_Obj *const objv[], unsigned extras,
                 EbQuery *query);
 
-/* Narrows a filter by -from, -to and -context, of which any may be NULL. */
-bool EbGetWindow(EbPackage *package, Tcl_Obj *from, Tcl_Obj *to, Tcl_Obj *contexts,
-                 EbFilter *filter);
+/* Narrows a filter by -from and -to, of which either may be NULL. */
+bool EbGetWindow(EbPackage *package, Tcl_Obj *from, Tcl_Obj *to, EbFilter *filter);
+
+/* Narrows a filter to the contexts of every -context, in words that EbGetOptions has taken. */
+bool EbGetContexts(EbPackage *package, const EbOptionName *table, int objc, Tcl_Obj *const objv[],
+                   EbFilter *filter);
 
 #endif

@@ -142,5 +142,13 @@ proc ::eventbase::ExportPng {base path args} {
     if {[llength $args] % 2} {
         throw {TCL WRONGARGS} "the option [lindex $args end] needs a value"
     }
-    timeline::WritePng $path [timeline::Picture $base $args]
+    set options {}
+    foreach {name value} $args {
+        if {$name in {-class -context -type -where}} {
+            dict lappend options $name {*}$value
+        } else {
+            dict set options $name $value
+        }
+    }
+    timeline::WritePng $path [timeline::Picture $base $options]
 }

@@ -184,10 +184,14 @@ proc ::eventbase::viewer::analyses::Choose {row column} {
 # The table's analysis again, for the context of one row.
 proc ::eventbase::viewer::analyses::Again {row args} {
     variable words
+    set request $words
     if {[dict exists $row context]} {
-        lappend args -context [list [dict get $row context]]
+        while {[set at [lsearch -exact $request -context]] >= 0} {
+            set request [lreplace $request $at $at+1]
+        }
+        lappend request -context [list [dict get $row context]]
     }
-    ::eb analyze {*}$words {*}$args
+    ::eb analyze {*}$request {*}$args
 }
 
 proc ::eventbase::viewer::analyses::ShowDistribution {row measure} {
