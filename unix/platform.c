@@ -1,6 +1,7 @@
 #include "base/platform.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <netdb.h>
 #include <pthread.h>
@@ -142,4 +143,12 @@ EbAcceptWaiting(void *server, EbConnection *connection)
     (void)getnameinfo((const struct sockaddr *)&address, size, connection->peer,
                       sizeof connection->peer, NULL, 0, NI_NUMERICHOST);
     return true;
+}
+
+int
+EbReceive(void *socket, uint8_t *bytes, size_t *size)
+{
+    const ssize_t count = recv((int)(intptr_t)socket, bytes, *size, 0);
+    *size = count > 0 ? (size_t)count : 0;
+    return count >= 0 ? 0 : errno == EINTR ? EAGAIN : errno;
 }

@@ -3,6 +3,7 @@
 /* It must come before windows.h. */
 #include <ws2tcpip.h>
 
+#include <errno.h>
 #include <process.h>
 #include <stdatomic.h>
 #include <windows.h>
@@ -117,4 +118,16 @@ EbAcceptWaiting(void *server, EbConnection *connection)
     (void)getnameinfo((const struct sockaddr *)&address, size, connection->peer,
                       sizeof connection->peer, NULL, 0, NI_NUMERICHOST);
     return true;
+}
+
+int
+EbReceive(void *socket, uint8_t *bytes, size_t *size)
+{
+    const int count = recv((SOCKET)socket, (char *)bytes, (int)*size, 0);
+    *size = count > 0 ? (size_t)count : 0;
+    if (count >= 0) {
+        return 0;
+    }
+    const int error = WSAGetLastError();
+    return error == WSAEWOULDBLOCK ? EAGAIN : error == WSAECONNRESET ? ECONNRESET : ECONNABORTED;
 }

@@ -52,4 +52,10 @@ typedef struct EbConnection {
 /* Says whether a connection was waiting at a listening socket, which it leaves non-blocking. */
 bool EbAcceptWaiting(void *server, EbConnection *connection);
 
+/*
+ * Reads up to `*size` bytes from a non-blocking socket, and sets `*size`, to 0 if the peer has
+ * closed in good order. Returns 0, EAGAIN if nothing has come, or another value of errno.
+ */
+int EbReceive(void *socket, uint8_t *bytes, size_t *size);
+
 #endif

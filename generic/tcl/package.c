@@ -114,6 +114,7 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::Entries", EbEntriesCommand},
         {"::eventbase::Feed", EbFeedCommand},
         {"::eventbase::AcceptWaiting", EbAcceptWaitingCommand},
+        {"::eventbase::ReadSocket", EbReadSocketCommand},
         {"::eventbase::OpenDraft", EbOpenDraftCommand},
         {"::eventbase::ForgetDraft", EbForgetDraftCommand},
         {"::eventbase::SystemNames", EbSystemNamesCommand},

@@ -50,6 +50,7 @@ Tcl_ObjCmdProc EbParseTimeCommand;
 Tcl_ObjCmdProc EbPainterCommand;
 Tcl_ObjCmdProc EbEntriesCommand;
 Tcl_ObjCmdProc EbAcceptWaitingCommand;
+Tcl_ObjCmdProc EbReadSocketCommand;
 Tcl_ObjCmdProc EbOpenDraftCommand;
 Tcl_ObjCmdProc EbForgetDraftCommand;
 Tcl_ObjCmdProc EbSystemNamesCommand;

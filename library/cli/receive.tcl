@@ -7,8 +7,8 @@ namespace eval ::eventbase::cli::receive {
         operands OUT
         about {
             Waits for a VxWorks target to upload its log, and writes each piece to the new file OUT
-            as it comes. A further upload gets a file of its own, such as run-2.wvr. Without --view,
-            the exit status is 1 if a log is not whole.
+            as it comes. A further upload gets a file of its own, such as run-2.wvr. A connection
+            that sends text or nothing is no upload. The exit status is 1 if a log is not whole.
         }
         options {
             --address ADDRESS "where to listen: 0.0.0.0 for a target; by default loopback"
@@ -16,6 +16,7 @@ namespace eval ::eventbase::cli::receive {
             --uploads N "end when so many are over and none is under way; by default 1"
             --timeout TIME "close a connection that is silent for so long; by default 3600"
             --max-bytes SIZE "close a connection that sends more, such as 200M; by default 1G"
+            --connections N "turn away all but so many at a time; by default 16"
             --view "" "show the latest upload as it comes, until the window is closed"
         }
         groups decoding
@@ -35,11 +36,12 @@ proc ::eventbase::cli::receive::run {options out} {
         Mistake "the name of the file is empty"
     }
     # A script would go on to read the old log, and take it for the new one.
-    if {![file isdirectory $out] && ![catch {file type $out}]} {
+    if {![file isdirectory [LiteralPath $out]] && ![catch {file type [LiteralPath $out]}]} {
         Mistake "\"$out\" exists, and is never overwritten: give another name"
     }
     set settings [dict create -save $out]
-    dict for {option value} [dict filter $options key --address --port --timeout --max-bytes] {
+    dict for {option value} [dict filter $options key --address --port --timeout --max-bytes \
+            --connections] {
         dict set settings -[string map {- ""} $option] $value
     }
     if {[dict exists $options --view]} {
@@ -63,13 +65,55 @@ proc ::eventbase::cli::receive::Show {options settings} {
     Use window
     OpenWindow $options
     set port [::eventbase::viewer::following::start [dict get $settings -save] \
-        {::eventbase::receive ::eb -replace} $settings]
+        {::eventbase::receive ::eb -replace -notext} $settings]
+    set feeder [::eventbase::live::FeederOf ::eb ::eb]
+    variable endedUploads {}
+    [$feeder source] watch [list lappend [namespace current]::endedUploads]
     ::eventbase::viewer::following::sayUntilData [Announce $settings $port]
     AwaitWindow
+    # Opening another log in the window has ended the listener already.
+    if {[info object isa object $feeder]} {
+        [$feeder base] destroy
+    }
+    foreach row $endedUploads {
+        Assess $options $row
+    }
+    if {[llength $endedUploads] == 0} {
+        set ::eventbase::cli::status 1
+        Warn "nothing was received"
+    }
+}
+
+# Takes a row of eventbase::uploads. Sets the exit status, gives the warnings, and returns a summary.
+proc ::eventbase::cli::receive::Assess {options row} {
+    dict with row {}
+    set facts [list [Plural $bytes byte]]
+    set problems [NonEmpty [list $problem]]
+    set isWhole [expr {$problem eq ""}]
+    if {$file ne ""} {
+        try {
+            wvEventBaseLoad $file ::eb -quiet {*}[LoadOptions $options]
+            lappend facts [Plural [::eb events] event]
+            lappend problems {*}[dict get [::eb info] warnings]
+            set isWhole [expr {$isWhole && [dict get [::eb info] complete]}]
+            ::eb destroy
+        } on error message {
+            lappend problems [string map [list "$file: " ""] $message]
+            set isWhole 0
+        }
+    }
+    if {!$isWhole} {
+        set ::eventbase::cli::status 1
+        lappend facts "not whole"
+    }
+    foreach text $problems {
+        catch {Warn "[FileName $file]: [Respell $text]"}
+    }
+    return "[FileName $file]: [join $facts {, }]"
 }
 
 proc ::eventbase::cli::receive::Collect {options settings} {
-    set settings [dict merge $::eventbase::live::listenerDefaults $settings]
+    set settings [dict merge $::eventbase::live::listenerDefaults $settings {-notext 1}]
     set wanted [::eventbase::live::Number "number of uploads" [Get $options --uploads 1] 1 \
         [dict get $settings -uploads]]
     # A mistake in the definitions should not show only when the target has sent its log.
@@ -94,11 +138,11 @@ proc ::eventbase::cli::receive::Collect {options settings} {
 
 # The listener's sink (see live/feeder.tcl). It reads a log only when its file is closed.
 oo::class create ::eventbase::cli::receive::Reporter {
-    variable listener options wanted
+    variable listener options wanted finish
 
     constructor {args} {
         namespace path [list {*}[namespace path] ::eventbase::cli ::eventbase]
-        lassign $args listener options wanted
+        lassign $args listener options wanted finish
     }
 
     # Nobody's reading this is no reason to lose an upload.
@@ -106,12 +150,11 @@ oo::class create ::eventbase::cli::receive::Reporter {
         catch {puts [Printable $text]; flush stdout}
     }
 
-    method File {upload} {
-        file tail [dict get [$listener uploads] $upload file]
-    }
-
     method begin {upload name} {
-        my Say "[my File $upload]: receiving from [dict get [$listener uploads] $upload peer]"
+        after cancel $finish
+        set finish ""
+        set row [dict get [$listener uploads] $upload]
+        my Say "[FileName [dict get $row file]]: receiving from [dict get $row peer]"
     }
 
     method take {upload bytes} {
@@ -124,37 +167,15 @@ oo::class create ::eventbase::cli::receive::Reporter {
 
     method end {upload problem} {
         incr wanted -1
-        set row [dict get [$listener uploads] $upload]
-        set facts [list [Plural [dict get $row bytes] byte]]
-        set problems [NonEmpty [list $problem]]
-        set isWhole [expr {$problem eq ""}]
-        if {[dict get $row file] ne ""} {
-            try {
-                wvEventBaseLoad [dict get $row file] ::eb -quiet {*}[LoadOptions $options]
-                lappend facts [Plural [::eb events] event]
-                lappend problems {*}[dict get [::eb info] warnings]
-                set isWhole [expr {$isWhole && [dict get [::eb info] complete]}]
-                ::eb destroy
-            } on error message {
-                lappend problems [string map [list "[dict get $row file]: " ""] $message]
-                set isWhole 0
-            }
-        }
-        foreach text $problems {
-            my warn "[my File $upload]: [Respell $text]"
-        }
-        my Say "[my File $upload]: [join $facts {, }][expr {$isWhole ? "" : ", not whole"}]"
-        if {!$isWhole} {
-            set ::eventbase::cli::status 1
-        }
+        my Say [::eventbase::cli::receive::Assess $options [dict get [$listener uploads] $upload]]
     }
 
+    # Only a new upload puts off the end, and no stray connection.
     method rest {} {
-        set finish {set ::eventbase::cli::receive::isDone 1}
-        after cancel $finish
         set isOpen [lmap row [dict values [$listener uploads]] {dict get $row open}]
-        if {$wanted <= 0 && 1 ni $isOpen} {
-            after $::eventbase::cli::receive::grace $finish
+        if {$wanted <= 0 && 1 ni $isOpen && $finish eq ""} {
+            set finish [after $::eventbase::cli::receive::grace \
+                {set ::eventbase::cli::receive::isDone 1}]
         }
     }
 }

@@ -38,7 +38,7 @@ proc ::eventbase::live::SplitOptions {options words} {
         set words [lassign $words word]
         if {![dict exists $options $word]} {
             lappend rest $word
-        } elseif {$word eq "-replace"} {
+        } elseif {$word in {-notext -replace}} {
             dict set options $word 1
         } elseif {[llength $words] == 0} {
             throw {EVENTBASE VALUE option} "the option $word needs a value"

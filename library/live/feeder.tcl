@@ -55,6 +55,10 @@ oo::class create ::eventbase::live::Feeder {
         $feed base
     }
 
+    method source {} {
+        return $source
+    }
+
     method uploads {} {
         dict values [dict map {upload row} [$source uploads] {
             dict replace $row inBase [expr {$upload eq $log}]

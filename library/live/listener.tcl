@@ -3,22 +3,26 @@
 namespace eval ::eventbase::live {
     variable listenerDefaults {
         -address 127.0.0.1  -port 6164  -save {}
-        -connections 16  -maxbytes 1G  -timeout 3600  -uploads 1000
+        -connections 16  -maxbytes 1G  -timeout 3600  -uploads 1000  -notext 0
     }
 
     # As many as a system keeps waiting. A stop does not keep pace with peers that go on connecting.
     variable mostWaiting 4096
+
+    # Text does not count towards -uploads, but each that is taken may cost a file.
+    variable mostTexts 100
 }
 
 oo::class create ::eventbase::live::Listener {
-    variable settings sink server port connections uploads
+    variable settings sink server port connections uploads logCount textCount watcher
 
     constructor {options} {
         namespace path [list {*}[namespace path] ::eventbase::live]
-        lassign {} sink server connections uploads
+        lassign {0 0} logCount textCount sink server connections uploads watcher
         set settings [dict create \
             save [SavePath [dict get $options -save]] \
             replaces [::eventbase::Get $options -replace 0] \
+            refusesText [dict get $options -notext] \
             connections [Number "number of connections" [dict get $options -connections] 1 1000] \
             uploads [Number "number of uploads" [dict get $options -uploads] 1 1000000] \
             maxBytes [Size [dict get $options -maxbytes]] \
@@ -64,6 +68,11 @@ oo::class create ::eventbase::live::Listener {
     # From each upload to its row of eventbase::uploads.
     method uploads {} {
         return $uploads
+    }
+
+    # The command is called with the row of each upload that ends, even as this is destroyed.
+    method watch {command} {
+        set watcher $command
     }
 
     # A further upload would have nowhere to go.
@@ -120,9 +129,15 @@ oo::class create ::eventbase::live::Listener {
 
     # The rest is for the uploads.
 
-    method Admit {upload} {
+    method RefusesText {} {
+        expr {[dict get $settings refusesText] || $textCount >= $::eventbase::live::mostTexts}
+    }
+
+    method Admit {upload isText} {
         dict set uploads $upload {}
-        if {[dict size $uploads] == [dict get $settings uploads]} {
+        if {$isText} {
+            incr textCount
+        } elseif {[incr logCount] == [dict get $settings uploads]} {
             my Close
             foreach other $connections {
                 if {![dict exists $uploads $other]} {
@@ -134,6 +149,9 @@ oo::class create ::eventbase::live::Listener {
 
     method Describe {upload row} {
         dict set uploads $upload $row
+        if {$watcher ne "" && ![dict get $row open]} {
+            {*}$watcher $row
+        }
     }
 
     method Forget {upload} {

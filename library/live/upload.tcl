@@ -1,5 +1,5 @@
 # One connection. Each piece is written to the file before the sink sees it. Until the first has
-# come, the connection has no file and is no upload.
+# come, the connection has no file and is no upload. With -notext, that is the first that is no text.
 
 namespace eval ::eventbase::live {
     # More than the systems' buffers hold.
@@ -8,14 +8,13 @@ namespace eval ::eventbase::live {
 
 oo::class create ::eventbase::live::Upload {
     superclass ::eventbase::live::Paced
-    variable socket peer settings listener sink file path size isOver
+    variable socket peer settings listener sink file path size held isOver
 
     constructor {channel host givenSettings givenListener givenSink} {
         next
         lassign [list $channel $host $givenSettings $givenListener $givenSink 0] \
-            socket peer settings listener sink size file path
-        chan configure $socket -translation binary -blocking 0 \
-            -buffersize $::eventbase::live::pieceSize
+            socket peer settings listener sink size file path held
+        chan configure $socket -blocking 0
         my Listen
     }
 
@@ -68,8 +67,17 @@ oo::class create ::eventbase::live::Upload {
     }
 
     method ReadPiece {} {
-        if {[catch {read $socket $::eventbase::live::pieceSize} bytes]} {
-            return [my End "the connection failed ([lindex $::errorCode 2])"]
+        if {[catch {::eventbase::ReadSocket $socket} piece]} {
+            return [my End "the connection failed ($piece)"]
+        }
+        lassign $piece bytes isClosed
+        if {$size == 0 && !$isClosed && [$listener RefusesText]} {
+            set bytes [binary format a*a* $held $bytes]
+            set held ""
+            if {[IsText $bytes]} {
+                set held $bytes
+                return [expr {[string length $held] >= $::eventbase::live::headSize && [my End ""]}]
+            }
         }
         set length [string length $bytes]
         set room [expr {min([dict get $settings maxBytes] - $size, $length)}]
@@ -81,7 +89,7 @@ oo::class create ::eventbase::live::Upload {
         } elseif {$length > $room} {
             return [my End "the upload passed the limit of $size bytes, so the connection was\
                 closed"]
-        } elseif {[eof $socket]} {
+        } elseif {$isClosed} {
             return [my End ""]
         }
         expr {$length > 0}
@@ -92,7 +100,7 @@ oo::class create ::eventbase::live::Upload {
         set problem [my Save $bytes]
         incr size [string length $bytes]
         if {$isFirst} {
-            $listener Admit [self]
+            $listener Admit [self] [IsText $bytes]
         }
         my Describe 1 ""
         if {$isFirst} {
@@ -149,9 +157,17 @@ oo::class create ::eventbase::live::Upload {
         my destroy
         if {$size > 0} {
             $sink end $upload $problem
+        } elseif {$held ne ""} {
+            $sink warn "a connection from $peer sent text and no log, and was closed"
         }
         return 0
     }
+}
+
+# What a browser, a port scanner or a person sends. A log has a control character in its head.
+proc ::eventbase::live::IsText {bytes} {
+    variable headSize
+    expr {![regexp {[\0-\x08\x0e-\x1a\x1c-\x1f]} [string range $bytes 0 $headSize-1]]}
 }
 
 # Returns a channel to a file that did not exist, and its path: run.wvr, or else run-2.wvr and so

@@ -95,6 +95,19 @@ proc live::upload {bytes} {
     waitForEnd [incr ends]
 }
 
+# Tcl cannot reset a connection. The sender first waits until all its bytes are acknowledged.
+proc live::sendAndReset {bytes} {
+    variable port
+    exec {*}[built::python] -c [join {
+        "import fcntl, socket, struct, sys, termios"
+        "peer = socket.create_connection(('127.0.0.1', int(sys.argv\[1\])))"
+        "peer.sendall(open(sys.argv\[2\], 'rb').read())"
+        "while any(fcntl.ioctl(peer, termios.TIOCOUTQ, bytes(4))): pass"
+        "peer.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack('ii', 1, 0))"
+        "peer.close()"
+    } \n] $port [scratch::write reset.wvr $bytes]
+}
+
 proc live::isClosed {socket} {
     expr {[catch {read $socket}] || [eof $socket]}
 }
