@@ -91,6 +91,25 @@ RequireTimer(EbRequest *request, const char *asker)
                    asker);
 }
 
+static bool
+RequireCalls(EbRequest *request, const EbCallKind *kind, const char *asker)
+{
+    const EbBase *base = request->base;
+    bool canShow = false;
+    for (uint32_t i = 0; i < EbPartCount(base); i++) {
+        if (EbPartCanShowCalls(base, i, kind)) {
+            canShow |= EbPassesPart(&request->window, i);
+        } else if (!LeaveOut(request, i)) {
+            return false;
+        }
+    }
+    return canShow ||
+           EB_FAIL(base->engine, EB_ERROR_UNLOGGED, "objects", NULL,
+                   "%s needs %s, but this log has none: log them (on VxWorks, at the highest "
+                   "level), or give a mapping that names them with %s",
+                   asker, kind->name, kind->mapActions);
+}
+
 bool
 EbAnalyze(const EbAnalysis *analysis, EbRequest *request, EbTable *table)
 {
@@ -104,6 +123,7 @@ EbAnalyze(const EbAnalysis *analysis, EbRequest *request, EbTable *table)
         return true;
     }
     if ((analysis->needsTimer && !RequireTimer(request, analysis->name)) ||
+        (analysis->calls && !RequireCalls(request, analysis->calls, analysis->name)) ||
         !EbRequireLevel(request, analysis->level, analysis->name)) {
         return false;
     }

@@ -63,6 +63,17 @@ typedef struct EbRequest {
     const EbMeaning *meaning; /* if the analysis asks for it */
 } EbRequest;
 
+/* A kind of call that a log may lack, whatever its level. */
+typedef struct EbCallKind {
+    unsigned operations; /* a bit for each */
+    const char *name;
+    const char *mapActions;
+} EbCallKind;
+
+extern const EbCallKind ebLockCalls;
+extern const EbCallKind ebQueueCalls;
+extern const EbCallKind ebMemoryCalls;
+
 typedef struct EbAnalysis {
     const char *name;
     unsigned options;  /* beside -from, -to, -context, -list and -describe */
@@ -70,6 +81,7 @@ typedef struct EbAnalysis {
     bool needsTimer;
     bool needsMeaning;
     EbLevel level;           /* the lowest that can answer */
+    const EbCallKind *calls; /* that it counts, or NULL */
     const char *columns;     /* as EbTableAddColumns takes them */
     const char *listColumns; /* NULL if its rows are occurrences anyway */
 
@@ -107,6 +119,12 @@ void EbRequestFree(EbRequest *request);
  * must have it, and the others are no longer wanted.
  */
 bool EbRequireLevel(EbRequest *request, EbLevel level, const char *asker);
+
+/* logged.c */
+bool EbPartHasCalls(const EbBase *base, uint32_t part, const EbCallKind *kind);
+
+/* Whether the log has such calls, or else is at a level that says that none were made. */
+bool EbPartCanShowCalls(const EbBase *base, uint32_t part, const EbCallKind *kind);
 
 static inline bool
 EbIsList(const EbRequest *request)

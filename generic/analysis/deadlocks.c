@@ -50,6 +50,7 @@ const EbAnalysis ebDeadlocks = {
     .name = "deadlocks",
     .needsMeaning = true,
     .level = EB_LEVEL_OBJECTS,
+    .calls = &ebLockCalls,
     .columns = "contexts:list objects:list start:time duration:duration finished:count",
     .run = Run,
 };

@@ -1,13 +1,18 @@
 #include "analysis/deliveries.h"
 
+#include "analysis/capacity.h"
 #include "base/groups.h"
 
 typedef struct Queue {
     EbObjectKey object;
+    uint32_t number; /* for the visitor; EB_NONE until its first step */
     EB_ARRAY(EbRow) sends;
     size_t head;
-    uint64_t backlog; /* what it held at the start of the log */
-    EbRow flushRow;   /* the latest, or EB_NONE */
+    uint64_t backlog;  /* what it held at the start of the log */
+    EbRow flushRow;    /* the latest, or EB_NONE */
+    EbRow copyRow;     /* at which the latest receiver to be woken runs */
+    uint32_t receiver; /* the latest, or EB_NONE */
+    EbCapacity capacity;
     bool wasSeenEmpty;
     bool isOpen;
 } Queue;
@@ -22,12 +27,20 @@ typedef struct Trace {
     EB_ARRAY(Queue) queues;
     uint32_t *nextWaits; /* by context */
     size_t nextEnded;
+    uint32_t visitedCount; /* of the queues */
 } Trace;
 
-static bool
-Visit(const Trace *trace, const Queue *queue, EbDelivery delivery)
+static size_t
+DepthOf(const Queue *queue)
 {
-    delivery.queue = (uint32_t)(queue - trace->queues.items);
+    return queue->sends.count - queue->head;
+}
+
+static bool
+Visit(Trace *trace, Queue *queue, EbDelivery delivery)
+{
+    queue->number = queue->number == EB_NONE ? trace->visitedCount++ : queue->number;
+    delivery.queue = queue->number;
     delivery.object = queue->object;
     return !trace->visit || trace->visit(trace->clientData, &delivery);
 }
@@ -71,7 +84,9 @@ QueueOf(Trace *trace, EbObjectKey object)
     Queue *queue = EB_ITEM(engine, &trace->queues, number, (Queue){.object = object});
     if (queue && !queue->isOpen) {
         queue->isOpen = true;
-        queue->flushRow = EB_NONE;
+        queue->number = queue->flushRow = queue->receiver = EB_NONE;
+        queue->copyRow = 0;
+        queue->capacity.declared = 0;
         queue->head = queue->sends.count = 0;
         for (uint64_t i = 0; i < queue->backlog; i++) {
             if (!Enter(trace, queue, 0, EB_NONE, false)) {
@@ -87,6 +102,10 @@ Deliver(Trace *trace, Queue *queue, EbRow row, uint32_t context, const EbWait *w
 {
     const bool isEmpty = queue->head == queue->sends.count;
     queue->backlog += isEmpty && !queue->wasSeenEmpty && !trace->visit;
+    queue->copyRow = wait ? wait->resumeRow : queue->copyRow;
+    if (!trace->visit && !isEmpty) {
+        EbCapacityAfterReceive(&queue->capacity, DepthOf(queue) - 1);
+    }
     return Visit(trace, queue,
                  (EbDelivery){.step = EB_DELIVERED,
                               .row = row,
@@ -100,6 +119,7 @@ static bool
 DropLost(Trace *trace, Queue *queue, const EbWait *wait)
 {
     const size_t kept = wait->ending == EB_SERVED;
+    const size_t depth = DepthOf(queue);
     for (; queue->sends.count - queue->head > kept; queue->head++) {
         const EbRow sendRow = queue->sends.items[queue->head];
         if (sendRow != EB_NONE && sendRow > wait->startRow) {
@@ -110,6 +130,11 @@ DropLost(Trace *trace, Queue *queue, const EbWait *wait)
         if (!Visit(trace, queue, lost)) {
             return false;
         }
+    }
+    if (!trace->visit) {
+        const bool isWhole = trace->base->info.gaps.count == 0;
+        EbCapacitySeenEmpty(&queue->capacity, isWhole ? depth - DepthOf(queue) : 0);
+        EbCapacityAfterSend(&queue->capacity, DepthOf(queue), false);
     }
     return true;
 }
@@ -167,6 +192,37 @@ EndWaitsBefore(Trace *trace, EbRow row)
 }
 
 static bool
+Purge(Trace *trace, Queue *queue, EbRow row, uint64_t capacity)
+{
+    EbCapacitySeenEmpty(&queue->capacity, 0);
+    queue->capacity.declared = capacity > 0 ? capacity : queue->capacity.declared;
+    queue->wasSeenEmpty = true;
+    while (DepthOf(queue) > 0) {
+        const EbDelivery lost = {.step = EB_LOST,
+                                 .row = row,
+                                 .sendRow = queue->sends.items[queue->head++],
+                                 .context = queue->receiver};
+        if (!Visit(trace, queue, lost)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A send that did not block. The first pass takes each one to have found room. */
+static bool
+Send(Trace *trace, Queue *queue, EbRow row, bool mayHaveFailed)
+{
+    const bool isOneBeingCopied = row < queue->copyRow;
+    if (!trace->visit) {
+        EbCapacityAfterSend(&queue->capacity, DepthOf(queue) + 1 + isOneBeingCopied, mayHaveFailed);
+    } else if (mayHaveFailed && EbIsFull(&queue->capacity, DepthOf(queue), isOneBeingCopied)) {
+        return true;
+    }
+    return EnterSent(trace, queue, row, row);
+}
+
+static bool
 Call(Trace *trace, EbRow row)
 {
     const EbEvent event = EbEventAt(trace->base, row);
@@ -179,6 +235,11 @@ Call(Trace *trace, EbRow row)
         return true;
     }
     Queue *queue = EndWaitsBefore(trace, row) ? QueueOf(trace, object) : NULL;
+    if (queue && type->role.operation == EB_PURGE) {
+        return Purge(trace, queue, row, EbRoleValue(type, event.locator, type->role.size, 0));
+    }
+    const bool isBlindPoll =
+        result == EB_RESULT_UNKNOWN && EbRoleValue(type, event.locator, type->role.timeout, 1) == 0;
     const EbDelivery call = {.step = isSend ? EB_SEND_CALLED : EB_RECEIVE_CALLED,
                              .row = row,
                              .sendRow = EB_NONE,
@@ -192,8 +253,9 @@ Call(Trace *trace, EbRow row)
         return true;
     }
     if (isSend) {
-        return wait || result == EB_CALL_FAILED || EnterSent(trace, queue, row, row);
+        return wait || result == EB_CALL_FAILED || Send(trace, queue, row, isBlindPoll);
     }
+    queue->receiver = event.context;
     if (wait) {
         queue->wasSeenEmpty = true;
         return wait->endRow != EB_NONE || DropLost(trace, queue, wait);
@@ -201,9 +263,9 @@ Call(Trace *trace, EbRow row)
     if (result == EB_CALL_FAILED) {
         return true;
     }
-    const bool findsNothing = result == EB_RESULT_UNKNOWN && queue->head == queue->sends.count &&
-                              (EbRoleValue(type, event.locator, type->role.timeout, 1) == 0 ||
-                               EbIsCutShort(trace->base, event.context, row));
+    const bool findsNothing =
+        DepthOf(queue) == 0 && (isBlindPoll || (result == EB_RESULT_UNKNOWN &&
+                                                EbIsCutShort(trace->base, event.context, row)));
     return findsNothing || Deliver(trace, queue, row, event.context, NULL);
 }
 
@@ -211,6 +273,7 @@ static bool
 Pass(Trace *trace, EbFilter *calls)
 {
     trace->nextEnded = 0;
+    trace->visitedCount = 0;
     for (size_t i = 0; i < trace->meaning->contexts.count; i++) {
         trace->nextWaits[i] = trace->meaning->contexts.items[i].firstWait;
     }
@@ -236,7 +299,7 @@ Pass(Trace *trace, EbFilter *calls)
 bool
 EbTraceDeliveries(EbBase *base, const EbObjectKey *object, EbVisitDelivery *visit, void *clientData)
 {
-    const unsigned onQueues = 1U << EB_SEND | 1U << EB_RECEIVE;
+    const unsigned onQueues = 1U << EB_SEND | 1U << EB_RECEIVE | 1U << EB_PURGE;
     const unsigned onSemaphores = 1U << EB_GIVE | 1U << EB_FLUSH | 1U << EB_TAKE;
     Trace trace = {.base = base,
                    .meaning = EbMeaningOf(base),

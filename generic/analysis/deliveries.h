@@ -7,7 +7,8 @@
  * receiver blocks was in fact lost.
  *
  * A call that failed (EbHasCallFailed, in base/meaning.h) is visited as called, but enters or gets
- * nothing. A flush is a send that enters once for each waiter, and is delivered to it.
+ * nothing. So does a send that finds its queue full (capacity.h). A flush is a send that enters
+ * once for each waiter, and is delivered to it.
  */
 #ifndef EB_DELIVERIES_H
 #define EB_DELIVERIES_H

@@ -151,7 +151,7 @@ Run(EbRequest *request, EbTable *table)
 
 const EbAnalysis ebMemory = {
     .name = "memory",
-    .level = EB_LEVEL_OBJECTS,
+    .calls = &ebMemoryCalls,
     .columns = "partition:object allocations:count frees:count unmatchedFrees:count peak:bytes "
                "outstanding:bytes",
     .listColumns = "partition:object context:context start:time address:count size:bytes",

@@ -11,7 +11,9 @@ typedef struct Queue {
     uint64_t receives;
     uint64_t depth;
     uint64_t depthMax;
+    EbTime unfinished;
     bool hasReachedWindow;
+    bool hasWantedReceiver;
     EB_ARRAY(EbRow) returns; /* of the receives that have been woken, but have yet to run */
     EbSamples latencies;
 } Queue;
@@ -45,6 +47,27 @@ ReachWindow(const EbRequest *request, Queue *queue)
 
 /* A message is about a context if it is from or to it. */
 static bool
+IsCounted(const EbRequest *request, EbRow sendRow, EbRow returnRow, bool isReceiverWanted)
+{
+    const EbBase *base = request->base;
+    const EbTime start = EbTimeAt(base, sendRow);
+    const uint32_t sender = EbContextAt(base, sendRow);
+    return (isReceiverWanted || EbPassesContext(&request->window, sender)) &&
+           EbPassesTime(&request->window, start) &&
+           !EbCrossesGap(base, sender, start, EbTimeOrEnd(base, sender, returnRow));
+}
+
+static void
+NoteUnfinished(const EbRequest *request, Queue *queue, EbRow sendRow, bool isReceiverWanted)
+{
+    const EbBase *base = request->base;
+    if (sendRow != EB_NONE && IsCounted(request, sendRow, EB_NONE, isReceiverWanted)) {
+        const EbTime age = EbEndFor(base, EbContextAt(base, sendRow)) - EbTimeAt(base, sendRow);
+        queue->unfinished = age > queue->unfinished ? age : queue->unfinished;
+    }
+}
+
+static bool
 Deliver(Tally *tally, Queue *queue, const EbDelivery *delivery)
 {
     const EbRequest *request = tally->request;
@@ -53,16 +76,18 @@ Deliver(Tally *tally, Queue *queue, const EbDelivery *delivery)
     if (queue->depth > queue->returns.count && !EB_PUSH(base->engine, &queue->returns, returnRow)) {
         return false;
     }
-    if (delivery->sendRow == EB_NONE || returnRow == EB_NONE) {
+    const bool isReceiverWanted = EbPassesContext(&request->window, delivery->context);
+    if (returnRow == EB_NONE) {
+        NoteUnfinished(request, queue, delivery->sendRow, isReceiverWanted);
+        return true;
+    }
+    if (delivery->sendRow == EB_NONE ||
+        !IsCounted(request, delivery->sendRow, returnRow, isReceiverWanted)) {
         return true;
     }
     const EbTime start = EbTimeAt(base, delivery->sendRow);
     const EbTime latency = EbTimeAt(base, returnRow) - start;
     const uint32_t sender = EbContextAt(base, delivery->sendRow);
-    if ((!EbIsWanted(request, sender, start) && !EbIsWanted(request, delivery->context, start)) ||
-        EbCrossesGap(base, delivery->context, start, start + latency)) {
-        return true;
-    }
     if (EbIsList(request)) {
         EbPutObject(tally->table, base, queue->object);
         EbPutTime(tally->table, start);
@@ -88,6 +113,15 @@ Visit(void *clientData, const EbDelivery *delivery)
     queue->object = delivery->object;
     if (delivery->step == EB_DELIVERED) {
         return Deliver(tally, queue, delivery);
+    }
+    /* A message that is left, or whose send still waits for room, is for whoever receives here. */
+    if (delivery->step == EB_RECEIVE_CALLED) {
+        queue->hasWantedReceiver |= EbPassesContext(&request->window, delivery->context);
+    } else if (delivery->step == EB_LEFT) {
+        NoteUnfinished(request, queue, delivery->sendRow, queue->hasWantedReceiver);
+    } else if (delivery->step == EB_SEND_CALLED && delivery->wait &&
+               delivery->wait->endRow == EB_NONE) {
+        NoteUnfinished(request, queue, delivery->row, queue->hasWantedReceiver);
     }
     if (delivery->step == EB_LOST || delivery->step == EB_LEFT) {
         queue->depth -= queue->depth > queue->returns.count;
@@ -116,12 +150,14 @@ Run(EbRequest *request, EbTable *table)
     const bool isGood = EbTraceDeliveries(request->base, NULL, Visit, &tally);
     for (size_t i = 0; i < tally.queues.count; i++) {
         Queue *queue = &tally.queues.items[i];
-        if (isGood && !EbIsList(request) && queue->sends + queue->receives > 0) {
+        if (isGood && !EbIsList(request) &&
+            (queue->sends + queue->receives > 0 || queue->unfinished > 0)) {
             EbPutObject(table, request->base, queue->object);
             EbPutCount(table, queue->sends);
             EbPutCount(table, queue->receives);
             EbPutCount(table, queue->depthMax);
             EbPutSamples(table, &queue->latencies);
+            EbPutTime(table, queue->unfinished);
         }
         EbFree(engine, queue->returns.items);
         EbSamplesFree(engine, &queue->latencies);
@@ -135,7 +171,9 @@ const EbAnalysis ebQueues = {
     .name = "queues",
     .needsTimer = true,
     .level = EB_LEVEL_OBJECTS,
-    .columns = "object:object sends:count receives:count depthMax:count latency*",
+    .calls = &ebQueueCalls,
+    .columns =
+        "object:object sends:count receives:count depthMax:count latency* unfinished:duration",
     .listColumns = "object:object start:time latency:duration sender:context receiver:context",
     .run = Run,
 };

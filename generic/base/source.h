@@ -32,7 +32,8 @@ typedef enum EbOperation {
     EB_RECEIVE,
     EB_ALLOCATE,
     EB_FREE,
-    EB_RESIZE
+    EB_RESIZE,
+    EB_PURGE /* a queue is made, emptied or deleted */
 } EbOperation;
 
 /*
@@ -43,10 +44,10 @@ typedef struct EbRole {
     EbOperation operation;
     uint32_t address;       /* of the block that is allocated, freed or resized */
     uint32_t formerAddress; /* of a block that a resize has moved */
-    uint32_t size;
-    uint32_t urgency; /* not 0 for a message that goes to the front */
-    uint32_t timeout; /* 0 for a call that does not wait */
-    uint32_t result;  /* not 0 if the call failed; for locks and queues, ask EbResultOfCall */
+    uint32_t size;          /* of that block; or the most messages that a purged queue can hold */
+    uint32_t urgency;       /* not 0 for a message that goes to the front */
+    uint32_t timeout;       /* 0 for a call that does not wait */
+    uint32_t result;        /* not 0 if the call failed; for locks and queues, ask EbResultOfCall */
 
     /*
      * A function's name, as text that lasts as long as the source, or its address. An entry has
@@ -85,6 +86,9 @@ typedef struct EbSourceMethods {
 
     /* Says what the events mean; see interpreter.h. May be NULL. */
     const struct EbPassMethods *interpretation;
+
+    /* At the level of objects every kind of call is expected, so none logged means none made. */
+    bool levelCoversAllCalls;
 
     /* Appends symbol or symbol+0xoffset for an event's address, if it has one. May be NULL. */
     bool (*nameAddress)(const EbSource *source, uint64_t locator, uint64_t address, EbBuffer *name);

@@ -59,6 +59,9 @@ enum {
 
     /* Calls on kernel objects, which only the highest level logs. */
     WVR_FIRST_CALL = 10000,
+    WVR_SEM_GIVE = 10012,
+    WVR_SEM_TAKE = 10015,
+    WVR_CONDVAR_WAIT = 10110, /* 7 */
     WVR_LAST_CALL = 19999
 };
 

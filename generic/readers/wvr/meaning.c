@@ -1,6 +1,7 @@
 #include "readers/wvr/meaning.h"
 
 #include "readers/wvr/ids.h"
+#include "readers/wvr/polls.h"
 
 /* What has to be done for an event of each type. */
 typedef enum Chore {
@@ -23,6 +24,7 @@ typedef struct Pass {
     uint8_t *chores; /* by type, from the pass's first */
     Logged *latest;  /* by context, likewise */
     uint32_t lastInterrupt[EB_MAX_CPUS];
+    EbWvrPolls polls;
 
     /* The latest record, and the one before it in the same context. */
     Logged record;
@@ -70,21 +72,32 @@ Begin(EbPass *common)
     return true;
 }
 
-/* The kernel logs an EVENT_OBJ_ record just before a call blocks, or wakes someone. */
+/*
+ * The kernel logs an EVENT_OBJ_ record just before a call blocks, or wakes someone. A condition
+ * variable has none, so its call stands in.
+ */
+static bool
+NamesObjectOfWait(uint64_t id, bool isWaking)
+{
+    return id == WVR_CONDVAR_WAIT ? !isWaking
+                                  : id >= WVR_FIRST_OBJECT_STEP && id <= WVR_LAST_OBJECT_STEP &&
+                                        (id < WVR_STOP || id > WVR_TICK_TIMEOUT);
+}
+
 static void
 TakeObject(const Pass *pass, bool isWaking, EbCause *cause)
 {
     const EbType *type =
         pass->previous.type == EB_NONE ? NULL : pass->common.base->types.items[pass->previous.type];
-    if (!type || type->id < WVR_FIRST_OBJECT_STEP || type->id > WVR_LAST_OBJECT_STEP ||
-        (type->id >= WVR_STOP && type->id <= WVR_TICK_TIMEOUT) ||
+    if (!type || !NamesObjectOfWait(type->id, isWaking) ||
         !EbObjectId(type, pass->previous.locator, &cause->object)) {
         return;
     }
     cause->objectType = pass->previous.type;
     if (type->id == WVR_SENDING || type->id == WVR_RECEIVING) {
         cause->operation = (type->id == WVR_SENDING) != isWaking ? EB_SEND : EB_RECEIVE;
-    } else if (type->id == WVR_GIVING || type->id == WVR_TAKING || type->id >= WVR_READ_TAKING) {
+    } else if (type->id == WVR_GIVING || type->id == WVR_TAKING || type->id == WVR_READ_TAKING ||
+               type->id == WVR_WRITE_TAKING) {
         cause->operation = EB_TAKE;
     }
 }
@@ -134,9 +147,12 @@ DoChore(Pass *pass, EbRow row, Chore chore)
     const EbType *type = pass->common.base->types.items[pass->record.type];
     uint64_t object;
     if (chore == REPORT_CALL) {
+        const EbWvrCall call = {row, pass->context, type, pass->record.locator};
+        EbCallResult result = EB_RESULT_UNKNOWN;
         return !EbObjectId(type, pass->record.locator, &object) ||
-               EbReportCall(pass->common.interpreter, row, pass->context, type->role.operation,
-                            object, EB_RESULT_UNKNOWN);
+               (EbWvrJudgeCall(&pass->polls, pass->common.interpreter, &call, object, &result) &&
+                EbReportCall(pass->common.interpreter, row, pass->context, type->role.operation,
+                             object, result));
     }
     if (chore == REPORT_DISPATCH) {
         return EbReportPriority(pass->common.interpreter, row, pass->context,
@@ -196,9 +212,10 @@ Read(EbPass *common, const EbRows *rows, size_t first, size_t end)
 static void
 End(EbPass *common)
 {
-    const Pass *pass = (Pass *)common;
+    Pass *pass = (Pass *)common;
     EbFree(common->base->engine, pass->chores);
     EbFree(common->base->engine, pass->latest);
+    EbMapFree(common->base->engine, &pass->polls.signals);
 }
 
 const EbPassMethods ebWvrInterpretation = {sizeof(Pass), Begin, Read, End};

@@ -1,5 +1,5 @@
 /*
- * Which calls take, give, flush, send, receive, allocate and free.
+ * Which calls take, give, flush, send, receive, purge, allocate and free.
  */
 #include "base/calls.h"
 #include "readers/wvr/ids.h"
@@ -23,13 +23,15 @@ static const struct {
     {10205, EB_TAKE, NULL, ""},
     {10206, EB_TAKE, NULL, ""},
     {10022, EB_RECEIVE, "t...", "...t"},
-    {10023, EB_SEND, "u....", "....u"},
+    {10023, EB_SEND, "ut...", "...tu"},
     {10030, EB_ALLOCATE, "s.a.", ".a.s"},
     {10031, EB_FREE, ".a.", ".a."},
     {10033, EB_RESIZE, "s.a.", ".a.fs"},
     {15000, EB_ALLOCATE, NULL, ".as."},
     {15001, EB_FREE, NULL, ".a."},
     {15003, EB_RESIZE, NULL, ".a.fs"},
+    {10020, EB_PURGE, "..s.", ".s.."},
+    {10021, EB_PURGE, ".", "."},
 };
 
 static uint32_t

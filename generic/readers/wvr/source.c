@@ -70,10 +70,10 @@ static const char *
 ObjectKind(const char *parameter)
 {
     static const char *const kinds[][2] = {
-        {"semId", "semaphore"}, {"msgQId", "queue"},  {"partId", "partition"},
-        {"taskId", "task"},     {"wdId", "watchdog"}, {"pPartition", "partition"},
-        {"isrId", "isr"},       {"rtpId", "process"}, {"signo", "signal"},
-        {"fd", "file"},
+        {"semId", "semaphore"}, {"msgQId", "queue"},      {"partId", "partition"},
+        {"taskId", "task"},     {"wdId", "watchdog"},     {"pPartition", "partition"},
+        {"isrId", "isr"},       {"rtpId", "process"},     {"signo", "signal"},
+        {"fd", "file"},         {"condVarId", "condvar"},
     };
     for (size_t i = 0; i < EB_COUNT_OF(kinds); i++) {
         if (strcmp(parameter, kinds[i][0]) == 0) {
@@ -245,6 +245,7 @@ EbWvrSourceCreate(EbEngine *engine)
         .decode = Decode,
         .defines = Defines,
         .interpretation = &ebWvrInterpretation,
+        .levelCoversAllCalls = true,
         .destroy = Destroy,
     };
     EbWvrSource *source = EbAllocateZeroed(engine, 1, sizeof *source);
