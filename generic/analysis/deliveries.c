@@ -260,8 +260,9 @@ Call(Trace *trace, EbRow row)
         queue->wasSeenEmpty = true;
         return wait->endRow != EB_NONE || DropLost(trace, queue, wait);
     }
+    /* A take that fails shows that earlier gives were absorbed, as by a binary semaphore. */
     if (result == EB_CALL_FAILED) {
-        return true;
+        return type->role.operation != EB_TAKE || Purge(trace, queue, row, 0);
     }
     const bool findsNothing =
         DepthOf(queue) == 0 && (isBlindPoll || (result == EB_RESULT_UNKNOWN &&

@@ -58,6 +58,20 @@ Add(EbEngine *engine, Partition *partition, Block block)
            EB_PUSH(engine, &partition->blocks, block);
 }
 
+/* As with realloc, a resize from no block allocates, and one to no bytes and no block frees. */
+static EbOperation
+OperationOf(const EbRole *role, Block *block, uint64_t formerAddress)
+{
+    if (role->operation != EB_RESIZE || role->formerAddress == EB_NONE) {
+        return role->operation;
+    }
+    if (block->address == 0 && block->size == 0) {
+        block->address = formerAddress;
+        return EB_FREE;
+    }
+    return formerAddress == 0 ? EB_ALLOCATE : EB_RESIZE;
+}
+
 static bool
 Apply(Tally *tally, EbRow row)
 {
@@ -65,9 +79,11 @@ Apply(Tally *tally, EbRow row)
     const EbEvent event = EbEventAt(base, row);
     const EbType *type = base->types.items[event.type];
     const EbRole *role = &type->role;
-    const Block block = {EbRoleValue(type, event.locator, role->address, 0),
-                         EbRoleValue(type, event.locator, role->size, 0), row,
-                         EbIsWanted(tally->request, event.context, event.time)};
+    Block block = {EbRoleValue(type, event.locator, role->address, 0),
+                   EbRoleValue(type, event.locator, role->size, 0), row,
+                   EbIsWanted(tally->request, event.context, event.time)};
+    const uint64_t formerAddress = EbRoleValue(type, event.locator, role->formerAddress, 0);
+    const EbOperation operation = OperationOf(role, &block, formerAddress);
     /* Calls that name no partition share one, whose id is 0. */
     EbObjectKey key = EbObjectFor(base, event.context, 0);
     if (block.address == 0 || EbRoleValue(type, event.locator, role->result, 0) != 0 ||
@@ -82,18 +98,21 @@ Apply(Tally *tally, EbRow row)
         return false;
     }
     Block former;
-    if (role->operation == EB_ALLOCATE) {
+    /* A resize may have logged an allocation and a free of its own. */
+    const bool isKnown = EbMapGet(&partition->byAddress, block.address) != EB_NONE;
+    if (operation != role->operation && isKnown == (operation == EB_ALLOCATE)) {
+        return true;
+    }
+    if (operation == EB_ALLOCATE) {
         partition->allocations += block.isWanted;
         return Add(base->engine, partition, block);
     }
-    if (role->operation == EB_FREE) {
+    if (operation == EB_FREE) {
         partition->frees += block.isWanted;
         partition->unmatchedFrees += !Remove(partition, block.address, &former) && block.isWanted;
         return true;
     }
-    /* A resize that moves the block may have logged an allocation and a free of its own. */
-    if (!Remove(partition, EbRoleValue(type, event.locator, role->formerAddress, 0), &former) &&
-        !Remove(partition, block.address, &former)) {
+    if (!Remove(partition, formerAddress, &former) && !Remove(partition, block.address, &former)) {
         return true;
     }
     return Add(base->engine, partition,

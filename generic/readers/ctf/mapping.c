@@ -49,6 +49,7 @@ static const struct {
     {"allocate", KEY(ADDRESS) | KEY(SIZE), ABOUT_OBJECT | KEY(RESULT)},
     {"free", KEY(ADDRESS), ABOUT_OBJECT | KEY(RESULT)},
     {"resize", KEY(ADDRESS) | KEY(SIZE), ABOUT_OBJECT | KEY(RESULT) | KEY(FORMER)},
+    {"purge", KEY(OBJECT), KEY(KIND) | KEY(SIZE)},
     {"enter", KEY(FUNCTION), KEY(CALLER)},
     {"exit", 0, KEY(FUNCTION)},
 };

@@ -40,6 +40,7 @@ typedef enum EbCtfAction {
     CTF_DO_ALLOCATE,
     CTF_DO_FREE,
     CTF_DO_RESIZE,
+    CTF_DO_PURGE,
     CTF_DO_ENTER,
     CTF_DO_EXIT,
     CTF_ACTION_COUNT
@@ -154,6 +155,13 @@ static inline bool
 EbCtfIsAboutMemory(const EbCtfRule *rule)
 {
     return rule->action >= CTF_DO_ALLOCATE && rule->action <= CTF_DO_RESIZE;
+}
+
+/* Whether it names an object that its task may block on, or wake another from. */
+static inline bool
+EbCtfNamesObjectOfWait(const EbCtfRule *rule)
+{
+    return EbCtfHas(rule, CTF_KEY_OBJECT) && rule->action <= CTF_DO_RECEIVE;
 }
 
 static inline uint64_t

@@ -95,7 +95,7 @@ FollowRule(Pass *pass, EbRow row, const EbCtfRule *rule)
         *DoingOf(pass, pass->context) = nothing;
         return true;
     }
-    if (EbCtfHas(rule, CTF_KEY_OBJECT) && !EbCtfIsAboutMemory(rule)) {
+    if (EbCtfNamesObjectOfWait(rule)) {
         return ReportObject(pass, row, rule);
     }
     return !EbCtfHas(rule, CTF_KEY_PRIORITY) || ReportPriority(pass, row, rule);

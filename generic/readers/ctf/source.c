@@ -236,6 +236,7 @@ TakeRole(EbType *type, const EbCtfRule *rule)
         [CTF_DO_ALLOCATE] = EB_ALLOCATE,
         [CTF_DO_FREE] = EB_FREE,
         [CTF_DO_RESIZE] = EB_RESIZE,
+        [CTF_DO_PURGE] = EB_PURGE,
     };
     if (operations[rule->action] != EB_NO_OPERATION) {
         type->role.operation = operations[rule->action];
