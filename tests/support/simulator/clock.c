@@ -10,7 +10,8 @@ clockCreate(const Options *options, Random *random)
     /* Most of these make a count a fraction of a nanosecond, to test the rounding. */
     static const uint32_t frequencies[] = {1000000, 2386360, 16666666, 66000000, 333333333};
     const bool sample = options->scenario == SCENARIO_SAMPLE;
-    const bool wrapsOften = !sample && options->scenario != SCENARIO_BENCH;
+    const bool wrapsOften =
+        options->scenario == SCENARIO_RANDOM || options->scenario == SCENARIO_DEADLOCK;
 
     Clock clock = {.kind = options->counter, .period = FULL_PERIOD};
     clock.frequency = sample ? 1000000 : frequencies[randomIndex(random, COUNT_OF(frequencies))];

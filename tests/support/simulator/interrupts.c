@@ -32,6 +32,7 @@ contextFor(Kernel *kernel, Context **slot, uint32_t level)
 static void
 enter(Kernel *kernel, Context *interrupt)
 {
+    journalAdd(kernel, ENTRY_INTERRUPT, interrupt);
     if (interrupt->id == POWERPC_TICK_LEVEL) {
         logEventIn(kernel, interrupt, EVENT_TICKANNOUNCE, NO_FIELDS);
     } else if (kernel->options->os == 7) {
@@ -48,6 +49,8 @@ static void
 leave(Kernel *kernel, uint32_t recordId)
 {
     const Cpu *cpu = kernel->cpu;
+    journalReturn(kernel, cpu->current);
+    journalAdd(kernel, ENTRY_INTERRUPT_EXIT, cpu->current);
     logEvent(kernel, recordId, NO_FIELDS);
     noteInterruptExit(kernel, cpu->current);
     schedulerMakeCurrent(kernel,
@@ -91,6 +94,10 @@ interruptTick(Kernel *kernel)
 {
     const Options *options = kernel->options;
     Cpu *cpu = kernel->cpu;
+    kernel->ticks++;
+    if (options->system == SYSTEM_ZEPHYR && expiredTask(kernel) == NULL) {
+        return; /* its timer is set for the next timeout */
+    }
     prepareForTick(kernel);
     kernel->actor =
         contextFor(kernel, &cpu->tickContext, options->powerPc ? POWERPC_TICK_LEVEL : TICK_LEVEL);
@@ -98,7 +105,6 @@ interruptTick(Kernel *kernel)
     if (!options->powerPc) {
         logEvent(kernel, EVENT_TICKANNOUNCE, NO_FIELDS);
     }
-    kernel->ticks++;
     if (options->os == 5 && cpu->depth == 0 && expiredTask(kernel) != NULL) {
         /* 5.x leaves the work to the kernel, which does it in the interrupted context. */
         leave(kernel, EVENT_INT_EXIT_K);
@@ -116,13 +122,14 @@ interruptBegin(Kernel *kernel, Device *device)
 {
     Cpu *cpu = kernel->cpu;
     Random *random = &kernel->random;
-    if (cpu->depth > 0 && cpu->handlers[cpu->depth - 1]->level >= device->level) {
+    const bool canNest = kernel->options->system != SYSTEM_LINUX;
+    if (cpu->depth > 0 && (!canNest || cpu->handlers[cpu->depth - 1]->level >= device->level)) {
         device->dueAt = cpu->dueAt; /* masked until the running handler is done */
         return;
     }
     const uint32_t interval = randomBetween(random, device->leastInterval, device->mostInterval);
     const uint32_t work = randomBetween(random, device->mostWork / 4, device->mostWork);
-    device->dueAt += clockCounts(&kernel->clock, interval);
+    device->dueAt = interval > 0 ? device->dueAt + clockCounts(&kernel->clock, interval) : NEVER;
     kernel->actor = contextFor(kernel, &device->context, device->level);
     device->context->workLeft = clockCounts(&kernel->clock, work);
     cpu->handlers[cpu->depth++] = device;
@@ -145,19 +152,22 @@ void
 interruptFinish(Kernel *kernel)
 {
     Cpu *cpu = kernel->cpu;
-    Object *target = cpu->handlers[cpu->depth - 1]->target;
+    const Device *device = cpu->handlers[cpu->depth - 1];
+    Object *target = device->target;
     if (target != NULL && target->kind != OBJECT_QUEUE) {
+        journalCall(kernel, device->context, (Step){.action = DO_GIVE, .object = target});
         semaphoreLogGive(kernel, target);
         if (defersGive(kernel, target)) {
             cpu->depth--;
             leave(kernel, EVENT_INT_EXIT_K);
-            semaphoreRelease(kernel, target);
+            semaphoreRelease(kernel, target, device->context);
             return;
         }
-        semaphoreRelease(kernel, target);
-    } else if (target != NULL && target->count < target->queue.capacity) {
-        /* A send that failed would look like any other in the log, so none is tried. */
-        queueSend(kernel, target, FOREVER);
+        semaphoreRelease(kernel, target, device->context);
+    } else if (target != NULL && (device->sendsBlindly || target->count < target->queue.capacity)) {
+        journalCall(kernel, device->context,
+                    (Step){.action = DO_SEND, .object = target, .timeout = NO_WAIT});
+        queueSend(kernel, target, NO_WAIT);
     }
     cpu->depth--;
     leave(kernel, EVENT_INT_EXIT);

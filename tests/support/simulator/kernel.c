@@ -103,6 +103,7 @@ kernelCreate(const Options *options)
     kernel->options = options;
     kernel->random.state = options->seed;
     kernel->clock = clockCreate(options, &kernel->random);
+    kernel->capture = captureCreate(options, &kernel->clock);
     /* Ids above 2^63 catch a reader that takes them for signed. */
     kernel->unusedAddress = options->wordSize == 8 ? UINT64_C(0xffff800000200000) : 0x200000;
     for (uint32_t number = 0; number < options->cpus; number++) {
@@ -142,6 +143,7 @@ kernelFree(Kernel *kernel)
     free(kernel->freedTaskIds.items);
     free(kernel->ready.links.items);
     free(kernel->timers.links.items);
+    free(kernel->journal.entries.items);
     historyFree(&kernel->history);
     free(kernel);
 }

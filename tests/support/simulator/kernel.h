@@ -8,9 +8,11 @@
 #ifndef WVRSIM_KERNEL_H
 #define WVRSIM_KERNEL_H
 
+#include "capture.h"
 #include "clock.h"
 #include "heap.h"
 #include "history.h"
+#include "journal.h"
 #include "options.h"
 #include "program.h"
 #include "random.h"
@@ -33,6 +35,7 @@ enum { MAX_DEVICES = 4, MAX_QUEUE_DEPTH = 8 };
 typedef enum { KIND_INTERRUPT, KIND_TASK, KIND_UNKNOWN, KIND_IDLE } ContextKind;
 
 typedef struct Cpu Cpu;
+typedef struct Device Device;
 
 struct Context {
     ContextKind kind;
@@ -50,6 +53,10 @@ struct Context {
     uint32_t skipOnTimeout;
     uint32_t userEvents;
     Context *child;
+    Step
+        call; /* its latest; a delay has its ticks as the timeout, and its last tick as the value */
+    bool isInCall;
+    bool hasCallFailed;
 
     uint32_t waitBits;
     uint32_t lockCount;
@@ -96,6 +103,7 @@ struct Object {
     Heap waiters;   /* a queue's are all senders or all receivers */
     uint32_t count; /* of a semaphore's units, or a queue's messages */
     Context *owner; /* of a mutex */
+    Device *device; /* whose handler gives it or sends to it, if any */
     struct {
         uint32_t capacity;
         uint32_t depthMax;
@@ -114,16 +122,24 @@ struct Object {
 };
 
 /* A source of interrupts. One of a higher level can interrupt the handler of a lower one. */
-typedef struct {
+struct Device {
     uint32_t level;
     uint32_t cpu;
     uint32_t leastInterval; /* these three in microseconds */
     uint32_t mostInterval;
     uint32_t mostWork;
-    Object *target; /* a semaphore that the handler gives, a queue that it sends to, or NULL */
+    Object *target;    /* a semaphore that the handler gives, a queue that it sends to, or NULL */
+    bool sendsBlindly; /* without a look at whether the queue has room */
     uint64_t dueAt;
     Context *context;
-} Device;
+};
+
+/* A device with no interval interrupts only at the end of a transfer that a task has started. */
+static inline bool
+isTransfer(const Object *object)
+{
+    return object->device != NULL && object->device->mostInterval == 0;
+}
 
 struct Cpu {
     uint32_t number;
@@ -144,6 +160,8 @@ struct Kernel {
     Clock clock;
     Writer writer;
     History history;
+    Journal journal;
+    Capture capture;
     uint64_t recordCount;
     uint32_t loggedCpu;
 
@@ -159,6 +177,7 @@ struct Kernel {
     Device devices[MAX_DEVICES];
     size_t deviceCount;
     ARRAY(Context *) contexts;
+    size_t firstContextCount; /* as the run begins */
     ARRAY(Object *) objects;
     ARRAY(Program *) programs;
     ARRAY(uint64_t) freedTaskIds;
@@ -204,7 +223,7 @@ void taskDelete(Kernel *kernel, Context *task);
 /* semaphores.c. A give is its call followed by its effect, which an interrupt may put off. */
 void semaphoreTake(Kernel *kernel, Object *semaphore, uint32_t timeout);
 void semaphoreLogGive(Kernel *kernel, const Object *semaphore);
-void semaphoreRelease(Kernel *kernel, Object *semaphore);
+void semaphoreRelease(Kernel *kernel, Object *semaphore, const Context *caller);
 
 /* queues.c */
 Object *queueCreate(Kernel *kernel, uint32_t capacity);

@@ -16,20 +16,25 @@ levelOf(uint32_t id)
  * Within an operation, time passes only here, just after a stamp. So one that runs across a restart
  * of the counter has a stamp on either side of it, and the reader sees the stamp go down.
  */
-static void
-writeStamp(Kernel *kernel)
+static uint32_t
+takeStamp(Kernel *kernel)
 {
     Clock *clock = &kernel->clock;
-    writeU32(&kernel->writer, clockTakeStamp(clock));
+    const uint32_t stamp = clockTakeStamp(clock);
+    if (kernel->options->system == SYSTEM_VXWORKS && !kernel->writer.isMuted) {
+        captureNoteEvent(&kernel->capture, clock->lastCount);
+    }
     if (kernel->history.enabled) {
         APPEND(kernel->history.stampCounts, clock->lastCount);
     }
     clock->now += randomBetween(&kernel->random, 0, clock->frequency / 500000);
+    return stamp;
 }
 
 static void
 beginRecord(Kernel *kernel, uint32_t id)
 {
+    kernel->writer.isNoisy = captureLoses(&kernel->capture, kernel->clock.now);
     if (kernel->loggedCpu != kernel->cpu->number) {
         kernel->loggedCpu = kernel->cpu->number;
         writeU16(&kernel->writer, EVENT_CPU_ID);
@@ -40,7 +45,9 @@ beginRecord(Kernel *kernel, uint32_t id)
     kernel->recordCount++;
     kernel->history.now = kernel->history.stampCounts.count;
     if (levelOf(id) != LEVEL_STATES) {
-        writeStamp(kernel);
+        writeU32(&kernel->writer, takeStamp(kernel));
+    } else if (kernel->options->system != SYSTEM_VXWORKS) {
+        takeStamp(kernel); /* other kernels stamp every event */
     }
 }
 

@@ -14,6 +14,7 @@ emitUserEvent(Kernel *kernel, Context *task, const Step *step)
 {
     uint8_t data[MAX_USER_DATA] = "....abcdefghijk";
     encodeInteger(data, task->userEvents++, 4, kernel->options->bigEndian);
+    journalAdd(kernel, ENTRY_MARK, task)->call = *step;
     logUserEvent(kernel, step->value, data, drawAmount(kernel, step));
 }
 
@@ -30,11 +31,11 @@ hasLiveChild(const Context *task)
     return task->child != NULL && task->child->waitBits != STATE_DEAD;
 }
 
-/* Zephyr's events cannot tell a sleep from a suspension, so there the two are not mixed. */
+/* Zephyr has rules of its own for suspending a thread that waits, so there that is not done. */
 static bool
 isFor(const Kernel *kernel, const Context *task, uint32_t waitBits)
 {
-    return kernel->options->zephyrFolder == NULL || task->waitBits == waitBits;
+    return kernel->options->system != SYSTEM_ZEPHYR || task->waitBits == waitBits;
 }
 
 static void
@@ -79,19 +80,45 @@ performTaskCall(Kernel *kernel, Context *task, const Step *step)
 }
 
 static void
+delay(Kernel *kernel, Context *task, Step call, uint32_t ticks)
+{
+    call.timeout = ticks;
+    call.value = (uint32_t)(kernel->ticks + ticks);
+    journalCall(kernel, task, call);
+    taskDelay(kernel, ticks);
+}
+
+static void
 perform(Kernel *kernel, Context *task, const Step *step)
 {
+    if (step->action == DO_TAKE || step->action == DO_GIVE || step->action == DO_SEND ||
+        step->action == DO_RECEIVE) {
+        journalCall(kernel, task, *step);
+    }
     switch (step->action) {
     case DO_WORK:
         kernel->cpu->dueAt += clockCounts(&kernel->clock, drawAmount(kernel, step));
         break;
     case DO_DELAY:
-        taskDelay(kernel, drawAmount(kernel, step));
+        delay(kernel, task, *step, drawAmount(kernel, step));
+        break;
+    case DO_DELAY_UNTIL:
+        delay(kernel, task, *step, step->least - (uint32_t)(kernel->ticks % step->least));
+        break;
+    case DO_SOMETIMES:
+        task->nextStep += randomChance(&kernel->random, step->value) ? 0 : step->skip;
+        break;
+    case DO_FROM_TICK:
+        task->nextStep += kernel->ticks >= step->value ? 0 : step->skip;
+        break;
+    case DO_START_TRANSFER:
+        step->object->device->dueAt =
+            kernel->clock.now + clockCounts(&kernel->clock, drawAmount(kernel, step));
         break;
     case DO_AWAIT:
         if (kernel->recordCount < step->value) {
             task->nextStep--;
-            taskDelay(kernel, 1);
+            delay(kernel, task, *step, 1);
         }
         break;
     case DO_TAKE:
@@ -99,7 +126,7 @@ perform(Kernel *kernel, Context *task, const Step *step)
         break;
     case DO_GIVE:
         semaphoreLogGive(kernel, step->object);
-        semaphoreRelease(kernel, step->object);
+        semaphoreRelease(kernel, step->object, task);
         break;
     case DO_SEND:
         queueSend(kernel, step->object, step->timeout);
@@ -125,7 +152,7 @@ static const Step *
 fetchStep(Context *task)
 {
     if (task->nextStep >= task->program->steps.count) {
-        task->nextStep = 0;
+        task->nextStep = task->program->loopStart;
     }
     const Step *step = &task->program->steps.items[task->nextStep++];
     task->skipOnTimeout = step->skip;
@@ -172,7 +199,8 @@ doNextOperation(Kernel *kernel)
         }
     }
     Clock *clock = &kernel->clock;
-    const uint64_t tickAt = (kernel->ticks + 1) * clock->tickLength;
+    const bool isTickMasked = kernel->options->system == SYSTEM_LINUX && kernel->cpus[0].depth > 0;
+    const uint64_t tickAt = isTickMasked ? NEVER : (kernel->ticks + 1) * clock->tickLength;
     dueAt = tickAt < dueAt ? tickAt : dueAt;
     clock->now = dueAt > clock->now ? dueAt : clock->now;
 
@@ -189,8 +217,20 @@ doNextOperation(Kernel *kernel)
     }
 }
 
+/* A call returns once its task has a CPU again. */
 static void
-startLog(Kernel *kernel)
+returnFromCalls(Kernel *kernel)
+{
+    for (uint32_t number = 0; number < kernel->options->cpus; number++) {
+        kernel->cpu = &kernel->cpus[number];
+        if (kernel->cpu->depth == 0) {
+            journalReturn(kernel, kernel->cpu->task);
+        }
+    }
+}
+
+static void
+startRun(Kernel *kernel)
 {
     if (kernel->options->cpus == 1) {
         Context *first = heapFirst(&kernel->ready);
@@ -198,8 +238,10 @@ startLog(Kernel *kernel)
         kernel->cpus[0].task = first;
     }
     logHeader(kernel);
-    kernel->history.enabled =
-        kernel->options->truthPath != NULL || kernel->options->zephyrFolder != NULL;
+    kernel->firstContextCount = kernel->contexts.count;
+    kernel->history.enabled = kernel->options->truthPath != NULL ||
+                              kernel->options->factsPath != NULL ||
+                              kernel->options->traceFolder != NULL;
     for (uint32_t number = 0; number < kernel->options->cpus; number++) {
         kernel->cpu = &kernel->cpus[number];
         schedulerMakeCurrent(kernel, kernel->cpu->task);
@@ -227,13 +269,39 @@ isInInterrupt(const Kernel *kernel)
     return false;
 }
 
+static bool
+isLongEnough(const Kernel *kernel)
+{
+    return kernel->capture.end != NEVER ? kernel->clock.now >= kernel->capture.end
+                                        : kernel->recordCount >= kernel->options->records;
+}
+
+/* A task turns logging on, so a log that starts late waits until one runs. */
+static void
+startLogIfDue(Kernel *kernel)
+{
+    if (kernel->clock.now >= kernel->capture.start && kernel->cpus[0].task->kind == KIND_TASK &&
+        !isInInterrupt(kernel)) {
+        kernel->writer.isMuted = false;
+        logHeader(kernel);
+    }
+}
+
 void
 machineRun(Kernel *kernel)
 {
     writerOpen(&kernel->writer, kernel->options);
-    startLog(kernel);
-    while (kernel->recordCount < kernel->options->records || isInInterrupt(kernel)) {
+    kernel->writer.isMuted = kernel->options->skip > 0;
+    startRun(kernel);
+    while (!isLongEnough(kernel) || isInInterrupt(kernel)) {
         doNextOperation(kernel);
+        returnFromCalls(kernel);
+        if (kernel->writer.isMuted) {
+            startLogIfDue(kernel);
+        }
+    }
+    if (kernel->options->isTorn) {
+        writeU16(&kernel->writer, EVENT_DISPATCH);
     }
     writerClose(&kernel->writer);
 }

@@ -1,10 +1,10 @@
-/* wvrsim: simulates a VxWorks target, and writes its event log and the truth about it. */
+/* wvrsim: simulates a real-time target, and writes its event log and the truth about it. */
 
 #include <stdlib.h>
 
 #include "scenarios.h"
+#include "trace.h"
 #include "truth.h"
-#include "zephyr.h"
 
 int
 main(int argc, char *argv[])
@@ -16,8 +16,13 @@ main(int argc, char *argv[])
     if (options.truthPath != NULL) {
         truthWrite(kernel, options.truthPath);
     }
-    if (options.zephyrFolder != NULL) {
-        zephyrWrite(kernel, options.zephyrFolder);
+    if (options.system == SYSTEM_ZEPHYR) {
+        zephyrWrite(kernel);
+    } else if (options.system == SYSTEM_LINUX) {
+        linuxWrite(kernel);
+    }
+    if (options.factsPath != NULL) {
+        factsWrite(kernel, options.factsPath);
     }
     kernelFree(kernel);
     return EXIT_SUCCESS;

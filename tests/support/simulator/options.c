@@ -11,8 +11,11 @@
 static const char usage[] =
     "wvrsim ?--os 5|6|7? ?--order big|little? ?--bits 32|64? ?--cpus N? ?--ppc?\n"
     "    ?--clock free|tick|sequence? ?--level objects|states|switches? ?--seed N?\n"
-    "    ?--records N? ?--tasks N? ?--scenario random|deadlock|sample|bench?\n"
-    "    ?--truth FILE? ?--zephyr FOLDER? OUT.wvr";
+    "    ?--records N? ?--tasks N? ?--scenario NAME? ?--trouble none|hang|starve|deadlock?\n"
+    "    ?--skip MS? ?--duration MS? ?--lose MS? ?--torn? ?--truth FILE? ?--facts FILE?\n"
+    "    ?--zephyr FOLDER? ?--zephyr-version 3.4|4.3? ?--linux FOLDER? OUT.wvr";
+
+enum { LONGEST_RUN = 1000000 }; /* in milliseconds */
 
 static const Options defaults = {
     .os = 6,
@@ -22,6 +25,7 @@ static const Options defaults = {
     .seed = 1,
     .records = 10000,
     .tasks = 12,
+    .hasSchedulerHooks = true,
 };
 
 static uint64_t
@@ -56,6 +60,33 @@ parseChoice(const char *option, const char *text, const char *choices)
     fail(option, problem);
 }
 
+/* The options that say what is written, and of which part of the run. */
+static void
+setOutputOption(Options *options, const char *option, const char *value)
+{
+    if (strcmp(option, "--skip") == 0) {
+        options->skip = (uint32_t)parseNumber(option, value, 0, LONGEST_RUN);
+    } else if (strcmp(option, "--duration") == 0) {
+        options->duration = (uint32_t)parseNumber(option, value, 1, LONGEST_RUN);
+    } else if (strcmp(option, "--lose") == 0) {
+        options->loss = (uint32_t)parseNumber(option, value, 0, LONGEST_RUN);
+    } else if (strcmp(option, "--truth") == 0) {
+        options->truthPath = value;
+    } else if (strcmp(option, "--facts") == 0) {
+        options->factsPath = value;
+    } else if (strcmp(option, "--zephyr") == 0) {
+        options->system = SYSTEM_ZEPHYR;
+        options->traceFolder = value;
+    } else if (strcmp(option, "--zephyr-version") == 0) {
+        options->hasSchedulerHooks = parseChoice(option, value, "3.4|4.3") == 1;
+    } else if (strcmp(option, "--linux") == 0) {
+        options->system = SYSTEM_LINUX;
+        options->traceFolder = value;
+    } else {
+        fail("usage", usage);
+    }
+}
+
 static void
 setOption(Options *options, const char *option, const char *value)
 {
@@ -78,13 +109,12 @@ setOption(Options *options, const char *option, const char *value)
     } else if (strcmp(option, "--tasks") == 0) {
         options->tasks = (uint32_t)parseNumber(option, value, 1, MAX_TASKS);
     } else if (strcmp(option, "--scenario") == 0) {
-        options->scenario = (Scenario)parseChoice(option, value, "random|deadlock|sample|bench");
-    } else if (strcmp(option, "--truth") == 0) {
-        options->truthPath = value;
-    } else if (strcmp(option, "--zephyr") == 0) {
-        options->zephyrFolder = value;
+        options->scenario = (Scenario)parseChoice(
+            option, value, "random|deadlock|sample|bench|application|mutex|semlock");
+    } else if (strcmp(option, "--trouble") == 0) {
+        options->trouble = (Trouble)parseChoice(option, value, "none|hang|starve|deadlock");
     } else {
-        fail("usage", usage);
+        setOutputOption(options, option, value);
     }
 }
 
@@ -96,9 +126,37 @@ sampleOptions(const Options *given)
     options.scenario = SCENARIO_SAMPLE;
     options.records = 2440;
     options.truthPath = given->truthPath;
-    options.zephyrFolder = given->zephyrFolder;
+    options.system = given->system;
+    options.traceLevel = given->traceLevel;
+    options.hasSchedulerHooks = given->hasSchedulerHooks;
+    options.traceFolder = given->traceFolder;
     options.logPath = given->logPath;
     return options;
+}
+
+static void
+checkOutputs(const Options *options)
+{
+    const bool isApplication = options->scenario == SCENARIO_APPLICATION;
+    if (options->system != SYSTEM_VXWORKS &&
+        (options->os != 6 || options->wordSize == 8 || options->counter != COUNTER_FREE)) {
+        fail("a trace", "needs the default --os, --bits and --clock");
+    }
+    if (options->system == SYSTEM_ZEPHYR &&
+        (options->cpus > 1 || options->level == LEVEL_SWITCHES)) {
+        fail("--zephyr", "has only one CPU, and the levels objects and states");
+    }
+    if (options->system == SYSTEM_LINUX &&
+        (options->scenario == SCENARIO_RANDOM || options->scenario == SCENARIO_DEADLOCK)) {
+        fail("--linux", "needs a scenario whose tasks do not act on other tasks");
+    }
+    if (options->factsPath != NULL && (!isApplication || options->counter != COUNTER_FREE)) {
+        fail("--facts", "needs --scenario application and the default --clock");
+    }
+    if (options->skip + options->loss > 0 &&
+        (options->truthPath != NULL || 2 * options->loss >= options->duration)) {
+        fail("--skip or --lose", "needs a --duration of over twice the loss, and no --truth");
+    }
 }
 
 Options
@@ -108,6 +166,8 @@ optionsParse(int argc, char *const argv[])
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--ppc") == 0) {
             options.powerPc = true;
+        } else if (strcmp(argv[i], "--torn") == 0) {
+            options.isTorn = true;
         } else if (argv[i][0] != '-' && options.logPath == NULL) {
             options.logPath = argv[i];
         } else if (i + 1 < argc) {
@@ -126,9 +186,10 @@ optionsParse(int argc, char *const argv[])
     if (options.os != 5 && options.powerPc) {
         fail("--ppc", "needs --os 5");
     }
-    if (options.zephyrFolder != NULL && (options.os != 6 || options.wordSize == 8 ||
-                                         options.cpus > 1 || options.level != LEVEL_OBJECTS)) {
-        fail("--zephyr", "needs the default --os, --bits, --cpus and --level");
+    checkOutputs(&options);
+    if (options.system != SYSTEM_VXWORKS) {
+        options.traceLevel = options.level;
+        options.level = LEVEL_OBJECTS;
     }
     return options.scenario == SCENARIO_SAMPLE ? sampleOptions(&options) : options;
 }

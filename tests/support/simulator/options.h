@@ -13,7 +13,20 @@ typedef enum { COUNTER_FREE, COUNTER_TICK, COUNTER_SEQUENCE } CounterKind;
 /* Each level logs all that the ones before it do. */
 typedef enum { LEVEL_SWITCHES, LEVEL_STATES, LEVEL_OBJECTS } Level;
 
-typedef enum { SCENARIO_RANDOM, SCENARIO_DEADLOCK, SCENARIO_SAMPLE, SCENARIO_BENCH } Scenario;
+typedef enum {
+    SCENARIO_RANDOM,
+    SCENARIO_DEADLOCK,
+    SCENARIO_SAMPLE,
+    SCENARIO_BENCH,
+    SCENARIO_APPLICATION,
+    SCENARIO_MUTEX,
+    SCENARIO_SEMLOCK
+} Scenario;
+
+typedef enum { TROUBLE_NONE, TROUBLE_HANG, TROUBLE_STARVE, TROUBLE_DEADLOCK } Trouble;
+
+/* The kernel that the run stands for. A .wvr log is written in any case. */
+typedef enum { SYSTEM_VXWORKS, SYSTEM_ZEPHYR, SYSTEM_LINUX } System;
 
 typedef struct {
     uint32_t os;
@@ -27,8 +40,17 @@ typedef struct {
     uint64_t records;
     uint32_t tasks;
     Scenario scenario;
-    const char *truthPath;    /* NULL if no truth is wanted */
-    const char *zephyrFolder; /* likewise */
+    Trouble trouble;
+    System system;
+    Level traceLevel;
+    bool hasSchedulerHooks; /* as Zephyr has from 4.3 on */
+    uint32_t skip;          /* these three in milliseconds */
+    uint32_t duration;
+    uint32_t loss;
+    bool isTorn;
+    const char *truthPath;   /* NULL if no truth is wanted */
+    const char *factsPath;   /* likewise */
+    const char *traceFolder; /* NULL for VxWorks */
     const char *logPath;
 } Options;
 

@@ -12,11 +12,11 @@ queueCreate(Kernel *kernel, uint32_t capacity)
     return queue;
 }
 
-/* An interrupt may not wait; WAIT_FOREVER is -1. */
+/* NO_WAIT is 0, and WAIT_FOREVER is -1. */
 static uint64_t
-timeoutField(const Kernel *kernel, uint32_t timeout)
+timeoutField(uint32_t timeout)
 {
-    if (kernel->actor->kind == KIND_INTERRUPT) {
+    if (timeout == NO_WAIT) {
         return 0;
     }
     return timeout == FOREVER ? UINT64_MAX : timeout;
@@ -50,12 +50,21 @@ get(Object *queue)
 void
 queueSend(Kernel *kernel, Object *queue, uint32_t timeout)
 {
-    const uint64_t ticks = timeoutField(kernel, timeout);
+    const uint64_t ticks = timeoutField(timeout);
     logEvent(kernel, EVENT_MSGQSEND,
              FIELDS(queue->id, BUFFER_ADDRESS, MESSAGE_SIZE, ticks, NORMAL_MESSAGE));
     queue->queue.sends++;
-    const size_t message = noteSend(kernel, queue);
     const bool full = queue->count == queue->queue.capacity;
+    if (full && timeout == NO_WAIT) {
+        /* The call's record is all that a failed send leaves. */
+        kernel->actor->hasCallFailed = true;
+        journalAdd(kernel, ENTRY_DROP, kernel->actor);
+        return;
+    }
+    if (!full) {
+        journalAdd(kernel, ENTRY_POST, kernel->actor);
+    }
+    const size_t message = noteSend(kernel, queue);
     Context *receiver = full ? NULL : heapFirst(&queue->waiters);
     if (!full && receiver == NULL) {
         put(queue, message);
@@ -78,7 +87,7 @@ queueSend(Kernel *kernel, Object *queue, uint32_t timeout)
 void
 queueReceive(Kernel *kernel, Object *queue, uint32_t timeout)
 {
-    const uint64_t ticks = timeoutField(kernel, timeout);
+    const uint64_t ticks = timeoutField(timeout);
     logEvent(kernel, EVENT_MSGQRECEIVE, FIELDS(queue->id, BUFFER_ADDRESS, MESSAGE_SIZE, ticks));
     queue->queue.receives++;
     if (queue->count == 0) {
@@ -90,6 +99,7 @@ queueReceive(Kernel *kernel, Object *queue, uint32_t timeout)
     noteReceipt(kernel, get(queue), kernel->cpu->task);
     Context *sender = heapFirst(&queue->waiters);
     if (sender != NULL) {
+        journalAdd(kernel, ENTRY_POST, sender);
         put(queue, sender->outgoing);
         logEvent(kernel, EVENT_OBJ_MSGRECEIVE, FIELDS(queue->id));
         schedulerWake(kernel, sender, EVENT_WINDPENDQGET, ENDED_BY_OBJECT);

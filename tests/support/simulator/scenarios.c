@@ -6,7 +6,7 @@ Context *
 addTask(Kernel *kernel, Program *program, bool startsWaiting)
 {
     Context *task = taskCreate(kernel, program);
-    if (startsWaiting) {
+    if (startsWaiting && kernel->options->system == SYSTEM_VXWORKS) {
         machineStartWaiting(kernel, task);
     } else {
         schedulerSetWaitBits(kernel, task, 0);
@@ -18,7 +18,10 @@ void
 addDevice(Kernel *kernel, Device device)
 {
     device.cpu %= kernel->options->cpus;
-    device.dueAt += kernel->clock.now;
+    device.dueAt = device.mostInterval > 0 ? device.dueAt + kernel->clock.now : NEVER;
+    if (device.target != NULL) {
+        device.target->device = &kernel->devices[kernel->deviceCount];
+    }
     kernel->devices[kernel->deviceCount++] = device;
 }
 
@@ -34,7 +37,7 @@ addDelay(Program *program, uint32_t least, uint32_t most)
     ADD_STEP(program, DO_DELAY, .least = least, .most = most);
 }
 
-static void
+void
 addGuardedWork(Program *program, Object *mutex, uint32_t least, uint32_t most)
 {
     ADD_STEP(program, DO_TAKE, .object = mutex);
@@ -157,6 +160,37 @@ addBench(Kernel *kernel)
     addDevice(kernel, device);
 }
 
+/* Returns a program that a timer releases every 100 ms, from the given microsecond on. */
+static Program *
+addTimedProgram(Kernel *kernel, const char *name, uint32_t priority, uint32_t phase)
+{
+    const Device timer = {
+        .level = 5,
+        .leastInterval = 100000,
+        .mostInterval = 100000,
+        .target = objectCreate(kernel, OBJECT_BINARY),
+        .dueAt = clockCounts(&kernel->clock, phase),
+    };
+    addDevice(kernel, timer);
+    Program *program = programCreate(kernel, name, priority);
+    ADD_STEP(program, DO_TAKE, .object = timer.target);
+    addTask(kernel, program, false);
+    return program;
+}
+
+/* Every 100 ms, "high" wants a lock that "low" holds, and then "mid" has 20 ms of work. */
+static void
+addContention(Kernel *kernel, ObjectKind kind)
+{
+    Object *lock = objectCreate(kernel, kind);
+    addGuardedWork(addTimedProgram(kernel, "high", 2, 102000), lock, 1000, 1000);
+    addWork(addTimedProgram(kernel, "mid", 5, 103000), 20000, 20000);
+    Program *low = programCreate(kernel, "low", 10);
+    ADD_STEP(low, DO_DELAY_UNTIL, .least = 100);
+    addGuardedWork(low, lock, 5000, 5000);
+    addTask(kernel, low, false);
+}
+
 void
 scenarioSetUp(Kernel *kernel)
 {
@@ -174,6 +208,15 @@ scenarioSetUp(Kernel *kernel)
         break;
     case SCENARIO_BENCH:
         addBench(kernel);
+        break;
+    case SCENARIO_APPLICATION:
+        addApplication(kernel);
+        break;
+    case SCENARIO_MUTEX:
+        addContention(kernel, OBJECT_INHERITING_MUTEX);
+        break;
+    case SCENARIO_SEMLOCK:
+        addContention(kernel, OBJECT_MUTEX);
         break;
     }
 }

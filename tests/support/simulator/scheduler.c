@@ -41,6 +41,7 @@ schedulerSetPriority(Kernel *kernel, Context *task, uint32_t priority)
     }
     const uint32_t id =
         priority < task->priority ? EVENT_WINDPRIORITYSETRAISE : EVENT_WINDPRIORITYSETLOWER;
+    journalPriority(kernel, task, priority);
     logEvent(kernel, id, FIELDS(task->id, task->priority, priority));
     task->priority = priority;
     Heap *queue = task->queueLink.heap;
@@ -73,6 +74,8 @@ void
 schedulerPend(Kernel *kernel, Object *object, uint32_t timeout)
 {
     Context *task = kernel->cpu->task;
+    journalAdd(kernel, ENTRY_BLOCK, task)->isInverted =
+        object->owner != NULL && object->owner->ownPriority > task->ownPriority;
     logEvent(kernel, EVENT_WINDPENDQPUT, NO_FIELDS);
     task->wait = noteWait(kernel, task, object);
     schedulerBlock(kernel, task, object, timeout);
@@ -92,6 +95,8 @@ schedulerCancelWait(Kernel *kernel, Context *task, WaitEnding ending)
 void
 schedulerWake(Kernel *kernel, Context *task, uint32_t recordId, WaitEnding ending)
 {
+    task->hasCallFailed = ending == ENDED_BY_TIMEOUT;
+    journalAdd(kernel, ENTRY_WAKE, task);
     logEvent(kernel, recordId, FIELDS(task->id));
     schedulerCancelWait(kernel, task, ending);
     schedulerSetWaitBits(kernel, task, task->waitBits & STATE_SUSPENDED);
@@ -149,6 +154,7 @@ dispatch(Kernel *kernel)
         /* A preempted task keeps its turn. */
         heapInsert(&kernel->ready, &previous->queueLink, priorityKey(previous));
     }
+    journalAdd(kernel, ENTRY_SWITCH, next);
     logDispatch(kernel, next);
     cpu->task = next;
     schedulerMakeCurrent(kernel, next);

@@ -66,6 +66,7 @@ waitFor(Kernel *kernel, Object *semaphore, uint32_t timeout)
         noteLoan(kernel, task->wait);
     }
     if (closesCycle(kernel, task)) {
+        journalAdd(kernel, ENTRY_DEADLOCK, task);
         noteDeadlock(kernel, task->wait);
     }
     schedulerLeaveKernel(kernel);
@@ -91,10 +92,12 @@ semaphoreLogGive(Kernel *kernel, const Object *semaphore)
 }
 
 void
-semaphoreRelease(Kernel *kernel, Object *semaphore)
+semaphoreRelease(Kernel *kernel, Object *semaphore, const Context *caller)
 {
     Context *giver = semaphore->owner;
     Context *waiter = heapFirst(&semaphore->waiters);
+    const bool isFull = semaphore->kind == OBJECT_BINARY && semaphore->count > 0;
+    journalAdd(kernel, isFull ? ENTRY_DROP : ENTRY_POST, caller);
     if (isMutex(semaphore)) {
         setOwner(semaphore, waiter);
     } else if (waiter == NULL) {

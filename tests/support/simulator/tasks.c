@@ -8,6 +8,7 @@ void
 taskDelay(Kernel *kernel, uint32_t ticks)
 {
     logEvent(kernel, EVENT_TASKDELAY, FIELDS(ticks));
+    journalAdd(kernel, ENTRY_BLOCK, kernel->cpu->task);
     logEvent(kernel, EVENT_WINDDELAY, FIELDS(ticks));
     schedulerBlock(kernel, kernel->cpu->task, NULL, ticks);
     schedulerLeaveKernel(kernel);
@@ -38,18 +39,27 @@ void
 taskSuspend(Kernel *kernel, Context *task)
 {
     logEvent(kernel, EVENT_TASKSUSPEND, FIELDS(task->id));
+    journalAdd(kernel, ENTRY_SUSPEND, task);
     logEvent(kernel, EVENT_WINDSUSPEND, FIELDS(task->id));
     schedulerSetWaitBits(kernel, task, task->waitBits | STATE_SUSPENDED);
+    schedulerLeaveKernel(kernel);
+}
+
+/* VxWorks starts a new task by resuming it. */
+static void
+activate(Kernel *kernel, Context *task, EntryKind kind)
+{
+    logEvent(kernel, EVENT_TASKRESUME, FIELDS(task->id, task->priority));
+    journalAdd(kernel, kind, task);
+    logEvent(kernel, EVENT_WINDRESUME, FIELDS(task->id));
+    schedulerSetWaitBits(kernel, task, task->waitBits & ~(uint32_t)STATE_SUSPENDED);
     schedulerLeaveKernel(kernel);
 }
 
 void
 taskResume(Kernel *kernel, Context *task)
 {
-    logEvent(kernel, EVENT_TASKRESUME, FIELDS(task->id, task->priority));
-    logEvent(kernel, EVENT_WINDRESUME, FIELDS(task->id));
-    schedulerSetWaitBits(kernel, task, task->waitBits & ~(uint32_t)STATE_SUSPENDED);
-    schedulerLeaveKernel(kernel);
+    activate(kernel, task, ENTRY_RESUME);
 }
 
 /* Only for a task that takes no mutex, and so has no lent priority to keep. */
@@ -72,7 +82,7 @@ taskSpawn(Kernel *kernel, Program *program)
     noteState(kernel, task);
     notePriority(kernel, task);
     logEvent(kernel, EVENT_WINDSPAWN, FIELDS(task->id, task->priority));
-    taskResume(kernel, task);
+    activate(kernel, task, ENTRY_CREATE);
     return task;
 }
 
@@ -80,6 +90,7 @@ void
 taskDelete(Kernel *kernel, Context *task)
 {
     logEvent(kernel, EVENT_TASKDESTROY, FIELDS(task->id, 0));
+    journalAdd(kernel, ENTRY_DELETE, task);
     logEvent(kernel, EVENT_WINDDELETE, FIELDS(task->id));
     schedulerCancelWait(kernel, task, ENDED_BY_DELETION);
     schedulerSetWaitBits(kernel, task, STATE_DEAD);

@@ -11,6 +11,7 @@ typedef struct {
 } Truth;
 
 void truthWrite(const Kernel *kernel, const char *path);
+void factsWrite(const Kernel *kernel, const char *path); /* facts.c */
 
 /* Each prints a key and its value, which is empty for NONE or NULL. */
 void printNumber(const Truth *truth, const char *key, uint64_t number);

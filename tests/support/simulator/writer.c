@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "capture.h"
+
 void
 writerOpen(Writer *writer, const Options *options)
 {
@@ -35,10 +37,16 @@ encodeInteger(uint8_t *bytes, uint64_t value, size_t size, bool bigEndian)
 static void
 writeInteger(Writer *writer, uint64_t value, size_t size)
 {
+    if (writer->isMuted) {
+        return;
+    }
     if (writer->used + size > sizeof writer->buffer) {
         flush(writer);
     }
     encodeInteger(writer->buffer + writer->used, value, size, writer->options->bigEndian);
+    if (writer->isNoisy) {
+        memset(writer->buffer + writer->used, NOISE, size);
+    }
     writer->used += size;
 }
 

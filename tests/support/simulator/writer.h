@@ -9,6 +9,8 @@
 typedef struct {
     const Options *options;
     FILE *file;
+    bool isMuted; /* nothing is written */
+    bool isNoisy; /* each byte is replaced */
     size_t used;
     uint8_t buffer[1 << 16]; /* stdio's own costs a lock for each field */
 } Writer;
