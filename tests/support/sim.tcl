@@ -35,6 +35,15 @@ proc sim::logWithTruth {args} {
     list [log --truth $truth {*}$args] [scratch::read $truth]
 }
 
+# Returns the folder of a new trace. The system is zephyr or linux.
+proc sim::trace {system args} {
+    variable count
+    set folder [scratch::path $system[incr count]]
+    file mkdir $folder
+    file delete [log --$system $folder {*}$args]
+    return $folder
+}
+
 proc sim::bytes {args} {
     scratch::read [log {*}$args]
 }

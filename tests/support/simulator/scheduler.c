@@ -75,7 +75,7 @@ schedulerPend(Kernel *kernel, Object *object, uint32_t timeout)
 {
     Context *task = kernel->cpu->task;
     journalAdd(kernel, ENTRY_BLOCK, task)->isInverted =
-        object->owner != NULL && object->owner->ownPriority > task->ownPriority;
+        object->owner != NULL && object->owner->priority > task->priority;
     logEvent(kernel, EVENT_WINDPENDQPUT, NO_FIELDS);
     task->wait = noteWait(kernel, task, object);
     schedulerBlock(kernel, task, object, timeout);
