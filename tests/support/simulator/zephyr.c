@@ -236,6 +236,8 @@ traceBlock(Tracer *tracer, const Entry *entry)
         traceCall(tracer, entry, BLOCKING);
         tracePriorityChange(tracer, entry);
         traceThread(tracer, PEND, entry->task);
+    } else {
+        traceCall(tracer, entry, ENTER);
     }
 }
 
@@ -291,7 +293,9 @@ traceEntry(Tracer *tracer, const Entry *entry)
     case ENTRY_CALL:
         tracer->call = entry;
         tracer->hasExited[entry->task->serial] = false;
-        traceCall(tracer, entry, ENTER);
+        if (entry->call.object != NULL) {
+            traceCall(tracer, entry, ENTER);
+        }
         break;
     case ENTRY_RETURN:
         if (!tracer->hasExited[entry->task->serial]) {
