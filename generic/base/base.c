@@ -110,6 +110,18 @@ EbRowAfter(const EbBase *base, EbTime time)
     return time == INT64_MAX ? EbBaseCount(base) : EbColumnsSeek(&base->columns, time + 1);
 }
 
+EbRow
+EbNextOwnRow(const EbBase *base, EbRow row)
+{
+    const uint32_t context = EbContextAt(base, row);
+    if (row + 1 < EbBaseCount(base) && EbContextAt(base, row + 1) == context) {
+        return row + 1;
+    }
+    const EbRowList *rows = &EbContextOf(base, context)->rows;
+    const size_t place = EbRowListSeek(rows, row + 1);
+    return place < EbRowListCount(rows) ? EbRowListAt(rows, place) : EB_NONE;
+}
+
 size_t
 EbCountUpTo(const EbBase *base, const EbRowList *list, EbTime time)
 {

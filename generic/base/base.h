@@ -174,6 +174,9 @@ EbTime EbBaseEnd(const EbBase *base);
 /* The row after the last one at or before the time. */
 EbRow EbRowAfter(const EbBase *base, EbTime time);
 
+/* The next row of the same context, or EB_NONE. */
+EbRow EbNextOwnRow(const EbBase *base, EbRow row);
+
 /* The number of the list's events up to and including a time. */
 size_t EbCountUpTo(const EbBase *base, const EbRowList *list, EbTime time);
 

@@ -31,9 +31,8 @@ EbCtfResultOf(const EbBase *base, EbRow row, const EbCtfRule *call)
         return ResultIn(call, slots);
     }
     const uint64_t object = EbCtfNumber(call, CTF_KEY_OBJECT, slots);
-    const EbRowList *rows = &EbContextOf(base, EbContextAt(base, row))->rows;
-    for (size_t place = EbRowListSeek(rows, row) + 1; place < EbRowListCount(rows); place++) {
-        const EbRow later = EbRowListAt(rows, place);
+    for (EbRow later = EbNextOwnRow(base, row); later != EB_NONE;
+         later = EbNextOwnRow(base, later)) {
         const EbType *type = EbTypeAt(base, later);
         if (type->role.operation == EB_IMPLIED) {
             continue;

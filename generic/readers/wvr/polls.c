@@ -18,14 +18,9 @@ GoesStraightOn(const EbBase *base, const EbWvrCall *call)
     if (EbPartInfo(base, EbPartOfContext(base, call->context))->cpus > 1) {
         return false;
     }
-    EbRow next = call->row + 1;
-    if (next == EbBaseCount(base) || EbContextAt(base, next) != call->context) {
-        const EbRowList *rows = &EbContextOf(base, call->context)->rows;
-        const size_t place = EbRowListSeek(rows, next);
-        if (place == EbRowListCount(rows)) {
-            return false;
-        }
-        next = EbRowListAt(rows, place);
+    const EbRow next = EbNextOwnRow(base, call->row);
+    if (next == EB_NONE) {
+        return false;
     }
     const uint64_t id = EbTypeAt(base, next)->id;
     return id >= WVR_FIRST_CALL || id == WVR_DELAY;
