@@ -80,7 +80,8 @@ proc calls::backtrace {args} {
 
 # Goes through the events without the profiler: they nest, and time does not run backwards.
 proc calls::checkNesting {} {
-    check::equal [dict get [eb info] warnings] {} warnings
+    check::equal [lsearch -all -inline -not [dict get [eb info] warnings] "the ring has wrapped*"] \
+        {} warnings
     foreach context [eb names] {
         set stack {}
         set latest 0

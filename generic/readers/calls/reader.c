@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/caveats.h"
 #include "base/gaps.h"
 #include "readers/calls/threads.h"
 #include "readers/sniff.h"
@@ -263,6 +264,17 @@ CheckNames(Reader *reader)
     }
 }
 
+/* A ring's slots are taken in turn, so a turn past the last slot has come back to the first. */
+static bool
+WarnOfWrap(const Reader *reader)
+{
+    const uint64_t slots = HEADER_FIELD(reader, ringSlots);
+    return slots == 0 || HEADER_FIELD(reader, ringTurn) <= slots ||
+           EbBaseDoubt(reader->base, EB_CAVEAT_LOST, 0, EB_FOREVER,
+                       "the ring has wrapped, and the earlier calls are gone; record with a larger "
+                       "--ring, or with none, to keep them");
+}
+
 /* A thread that starts to lose events loses all the rest. */
 static bool
 WarnOfLoss(const Reader *reader, uint64_t origin)
@@ -333,7 +345,8 @@ Finish(EbReader *generalReader, const char *loss)
     EbCallsIndex(reader->source);
     CheckExtent(reader);
     CheckNames(reader);
-    return WarnOfLoss(reader, origin) && WarnOfDamage(reader, loss) && WarnOfNoCalls(reader);
+    return WarnOfWrap(reader) && WarnOfLoss(reader, origin) && WarnOfDamage(reader, loss) &&
+           WarnOfNoCalls(reader);
 }
 
 static void
