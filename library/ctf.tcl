@@ -11,21 +11,24 @@ namespace eval ::eventbase::ctf {
     variable mostFolders 100000
 }
 
-# Returns the size of the traces, and then a kind, a path and a name for each file to read.
+# Returns the size of the traces, and then a kind, a path, a name and a size for each file to read.
 proc ::eventbase::PlanTrace {request} {
     lassign $request path definitions
-    lassign [ctf::SortDefinitions $definitions] metadata mappings
+    lassign [ctf::SortDefinitions $definitions] metadata mappings unused
     set plan {}
+    foreach file $unused {
+        lappend plan unused $file $file 0
+    }
     foreach file [lsort [glob -directory [file join $::eventbase::library events ctf] *.map]] {
-        lappend plan builtIn $file $file
+        lappend plan builtIn $file $file 0
     }
     foreach file $mappings {
-        lappend plan mapping $file $file
+        lappend plan mapping $file $file 0
     }
     set size 0
     foreach {kind file name} [ctf::TraceFiles $path $metadata] {
-        lappend plan $kind $file $name
-        incr size [file size $file]
+        lappend plan $kind $file $name [file size $file]
+        incr size [lindex $plan end]
     }
     list $size {*}$plan
 }
@@ -63,25 +66,31 @@ proc ::eventbase::ctf::IsMetadata {path} {
         || [regexp {^(/\* CTF|\x1e\s*\{|\x57\x1d\xd1\x75|\x75\xd1\x1d\x57)} [Head $path 16]]}
 }
 
-# Returns the metadata, or nothing, and the mappings. Definitions for other formats are passed by.
+# Returns the metadata, or nothing, the mappings, and the paths that hold neither.
 proc ::eventbase::ctf::SortDefinitions {paths} {
     set metadata {}
     set mappings {}
+    set unused {}
     foreach path [DefinitionPaths $paths] {
         set files [list $path]
         if {[file isdirectory $path]} {
             set files [lsort [glob -nocomplain -types f -directory $path *.map]]
             lappend files {*}[NonEmpty [list [MetadataIn $path]]]
         }
+        if {[llength $files] == 0} {
+            lappend unused $path
+        }
         foreach file $files {
             if {[IsMetadata $file]} {
                 set metadata $file
             } elseif {![string equal -nocase [file extension $file] .e]} {
                 lappend mappings $file
+            } else {
+                lappend unused $file
             }
         }
     }
-    list $metadata $mappings
+    list $metadata $mappings $unused
 }
 
 proc ::eventbase::ctf::TraceFiles {path metadata} {
@@ -91,7 +100,13 @@ proc ::eventbase::ctf::TraceFiles {path metadata} {
             throw [list EVENTBASE FORMAT $path 0] "$path: a Common Trace Format stream needs its\
                 metadata: put that beside it, or name it with -definitions"
         }
-        return [list metadata $metadata $metadata stream $path [file tail $path]]
+        set name [file tail $path]
+        set index [Get [Indexes [file dirname $path]] [regsub {\.gz$} $name ""]]
+        set files [list metadata $metadata $metadata stream $path $name]
+        if {$index ne ""} {
+            lappend files index $index $name
+        }
+        return $files
     }
     if {$status(type) ne "directory"} {
         return [OneTrace [file dirname $path] "" [Either $metadata $path] $path]
@@ -108,15 +123,36 @@ proc ::eventbase::ctf::TraceFiles {path metadata} {
     return $files
 }
 
-# The streams are the files of a trace's folder, but for hidden ones, mappings and metadata.
+# A dict from the name of each stream that LTTng has indexed to its index.
+proc ::eventbase::ctf::Indexes {folder} {
+    set indexes {}
+    foreach file [lsort -dictionary \
+            [glob -nocomplain -types f -directory [file join $folder index] *.idx *.idx.gz]] {
+        regexp {([^/]*)\.idx(?:\.gz)?$} $file -> name
+        dict set indexes $name $file
+    }
+    return $indexes
+}
+
+# The streams are the files of a trace's folder, but for hidden ones, mappings and metadata. An
+# index comes right after its stream.
 proc ::eventbase::ctf::OneTrace {folder prefix metadata ownMetadata} {
     variable metadataNames
     set files [list metadata $metadata $metadata]
     set others [list {*}$metadataNames [file tail $ownMetadata]]
+    set indexes [Indexes $folder]
     foreach name [lsort -dictionary [glob -nocomplain -types f -tails -directory $folder *]] {
         if {$name ni $others && [file extension $name] ne ".map"} {
             lappend files stream [file join $folder $name] $prefix$name
+            set plainName [regsub {\.gz$} $name ""]
+            if {[dict exists $indexes $plainName]} {
+                lappend files index [dict get $indexes $plainName] $prefix$name
+                dict unset indexes $plainName
+            }
         }
+    }
+    dict for {name index} $indexes {
+        lappend files index $index $prefix$name
     }
     return $files
 }

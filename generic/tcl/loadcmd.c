@@ -1,6 +1,7 @@
 /*
  * wvEventBaseLoad: finds a log's format, and feeds the log to that format's reader.
  */
+#include <ctype.h>
 #include <stdio.h>
 
 #include "readers/calls/format.h"
@@ -23,7 +24,9 @@ typedef struct EbFormat {
 static EbReader *
 OpenCalls(EbLoading *load)
 {
-    return EbCallsReaderCreate(load->base, load->file);
+    return EbWarnOfOptions(load, load->given, "a recording of calls")
+               ? EbCallsReaderCreate(load->base, load->file)
+               : NULL;
 }
 
 /* The first takes whatever is not known, and says what it looks like if it is no log. */
@@ -70,17 +73,59 @@ ParseProcessors(EbPackage *package, Tcl_Obj *word, EbProcessors *processors)
     return true;
 }
 
+/* Takes Hz, kHz, MHz or GHz off the end of a text, in any case, and returns that unit in Hz. */
+static int64_t
+TakeUnit(char *text)
+{
+    static const char prefixes[] = "kmg";
+    size_t length = strlen(text);
+    if (length >= 2 && tolower((uint8_t)text[length - 2]) == 'h' &&
+        tolower((uint8_t)text[length - 1]) == 'z') {
+        length -= 2;
+    }
+    const char *prefix = length > 0 ? strchr(prefixes, tolower((uint8_t)text[length - 1])) : NULL;
+    length -= prefix != NULL;
+    while (length > 0 && text[length - 1] == ' ') {
+        length--;
+    }
+    text[length] = '\0';
+    return !prefix ? 1 : *prefix == 'k' ? 1000 : *prefix == 'm' ? 1000000 : 1000000000;
+}
+
+static bool
+ParseFrequency(EbPackage *package, Tcl_Obj *word, uint64_t *frequency)
+{
+    const char *text = EbGetText(package, word);
+    char number[2 * EB_NUMBER_SPACE];
+    const bool fits = snprintf(number, sizeof number, "%s", text) < (int)sizeof number;
+    const int64_t unit = TakeUnit(number);
+
+    /* Read as seconds, a decimal number is exact to nine places. */
+    EbTime billionths = 0;
+    if (fits && !strchr(number, 's') && EbParseTime(number, &billionths) && billionths > 0) {
+        const int64_t divisor = EB_SECOND / unit;
+        *frequency = ((uint64_t)billionths + (uint64_t)divisor / 2) / (uint64_t)divisor;
+    }
+    return *frequency > 0 ||
+           EB_FAIL(&package->engine, EB_ERROR_VALUE, "frequency", NULL,
+                   "expected a frequency of 1 Hz or more, such as 32768, 32.768kHz or 64MHz, but "
+                   "got \"%.200s\"",
+                   text);
+}
+
 bool
 EbGetLoadOptions(EbLoading *load, bool isLive, int objc, Tcl_Obj *const objv[])
 {
     static const EbOptionName table[] = {
-        {"-definitions", false}, {"-format", false},    {"-processors", false},
-        {"-progress", false},    {"-separator", false}, {"-quiet", true},
-        {"-recover", true},      {"-strict", true},     {NULL, false},
+        {"-definitions", false}, {"-format", false},   {"-frequency", false},
+        {"-processors", false},  {"-progress", false}, {"-separator", false},
+        {"-quiet", true},        {"-recover", true},   {"-strict", true},
+        {NULL, false},
     };
     enum {
         DEFINITIONS,
         FORMAT,
+        FREQUENCY,
         PROCESSORS,
         PROGRESS,
         SEPARATOR,
@@ -102,10 +147,38 @@ EbGetLoadOptions(EbLoading *load, bool isLive, int objc, Tcl_Obj *const objv[])
     load->isQuiet = values[QUIET] != NULL;
     load->recovers = values[RECOVER] != NULL;
     load->isStrict = values[STRICT] != NULL;
+    load->given =
+        (values[DEFINITIONS] && *Tcl_GetString(values[DEFINITIONS]) ? EB_LOAD_DEFINITIONS : 0U) |
+        (values[FREQUENCY] ? EB_LOAD_FREQUENCY : 0U) |
+        (values[PROCESSORS] ? EB_LOAD_PROCESSORS : 0U) | (values[RECOVER] ? EB_LOAD_RECOVER : 0U);
     return (!values[FORMAT] || ParseFormat(package, values[FORMAT], &load->format)) &&
+           (!values[FREQUENCY] || ParseFrequency(package, values[FREQUENCY], &load->frequency)) &&
            (!values[PROCESSORS] ||
             ParseProcessors(package, values[PROCESSORS], &load->processors)) &&
            (!values[SEPARATOR] || ParseSeparator(package, values[SEPARATOR], &load->separator));
+}
+
+bool
+EbWarnOfOptions(const EbLoading *load, unsigned unused, const char *log)
+{
+    static const char *const names[] = {"-definitions", "-frequency", "-processors", "-recover"};
+    EbLogInfo *info = &load->base->info;
+    for (size_t i = EB_COUNT_OF(names); i-- > 0;) {
+        if (!(load->given & unused & 1U << i)) {
+            continue;
+        }
+        if (!EbBaseWarn(load->base, "%s does not apply to %s, and is ignored", names[i], log)) {
+            return false;
+        }
+
+        /* It goes first, as the last warning of an incomplete log says what is missing. */
+        const char **warnings = info->warnings.items;
+        const char *warning = warnings[info->warnings.count - 1];
+        memmove((void *)(warnings + 1), (const void *)warnings,
+                (info->warnings.count - 1) * sizeof *warnings);
+        warnings[0] = warning;
+    }
+    return true;
 }
 
 /* Leaves `*format` as it is if none claims the log. */
@@ -134,8 +207,9 @@ FindByContent(const EbInput *input)
 }
 
 static bool
-Pump(const EbLoading *load, EbInput *input, EbReader *reader)
+Pump(const EbLoading *load, const EbLogFile *file, EbReader *reader)
 {
+    EbInput *input = file->input;
     const EbReaderMethods *methods = reader->methods;
     if (!EbInputIsPacked(input) && !methods->expect(reader, load->size)) {
         return false;
@@ -149,7 +223,7 @@ Pump(const EbLoading *load, EbInput *input, EbReader *reader)
             return false;
         }
     }
-    return methods->finish(reader, EbInputLoss(input));
+    return methods->finish(reader, EbLogFileLoss(file));
 }
 
 static bool
@@ -162,7 +236,7 @@ ReadOneFile(EbLoading *load, const Format *format)
         format = format ? format : FindByContent(file.input);
         reader = format->open(load);
     }
-    const bool isRead = reader && Pump(load, file.input, reader);
+    const bool isRead = reader && Pump(load, &file, reader);
     if (reader) {
         reader->methods->destroy(reader);
     }
@@ -271,7 +345,8 @@ EbLoadCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const obj
     if (objc < 3) {
         Tcl_WrongNumArgs(interp, 1, objv,
                          "file root ?-definitions files? ?-format format? ?-strict? ?-quiet? "
-                         "?-recover? ?-processors all|one? ?-progress command? ?-separator char?");
+                         "?-recover? ?-processors all|one? ?-progress command? ?-separator char? "
+                         "?-frequency rate?");
         return TCL_ERROR;
     }
     EbLoading load = {.package = package, .path = objv[1], .file = EbGetText(package, objv[1])};

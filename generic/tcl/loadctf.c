@@ -8,11 +8,14 @@
 
 enum { MAX_METADATA_BYTES = 64 << 20 };
 
+/* The words for each file in a plan. */
+enum { KIND, PATH, NAME, SIZE, ENTRY_WORDS };
+
 /* Reading the files is counted as the first half of the work, and merging them as the second. */
 typedef struct Job {
     EbLoading *load;
     EbCtfReader *reader;
-    uint64_t unpacked; /* the bytes of the streams */
+    uint64_t unpacked; /* the bytes of the streams and their indexes */
     EbPrefaulter prefaulter;
 } Job;
 
@@ -46,10 +49,10 @@ Report(void *clientData, uint64_t merged)
 }
 
 static bool
-CheckSize(const EbLogFile *file, bool isOfStreams, uint64_t size)
+CheckSize(const EbLogFile *file, bool isMetadata, uint64_t size)
 {
     EbPackage *package = file->load->package;
-    if (isOfStreams) {
+    if (!isMetadata) {
         return EbCheckLogSize(&package->engine, file->load->file, size);
     }
     return size <= MAX_METADATA_BYTES ||
@@ -71,10 +74,10 @@ Grow(Job *job, const EbLogFile *file, EbCtfContents *contents, size_t *capacity)
 }
 
 static bool
-ReadAll(Job *job, const EbLogFile *file, bool isStream, EbCtfContents *contents)
+ReadAll(Job *job, const EbLogFile *file, bool isMetadata, EbCtfContents *contents)
 {
     const size_t readSize = job->load->package->readSize;
-    bool isGood = CheckSize(file, isStream, isStream ? job->load->size : file->size);
+    bool isGood = CheckSize(file, isMetadata, isMetadata ? file->size : job->load->size);
     for (size_t capacity = 0, size = 1; isGood && size > 0; contents->size += size) {
         if (contents->size == capacity && !Grow(job, file, contents, &capacity)) {
             return false;
@@ -82,27 +85,39 @@ ReadAll(Job *job, const EbLogFile *file, bool isStream, EbCtfContents *contents)
         uint8_t *room = contents->bytes + contents->size;
         size = capacity - contents->size < readSize ? capacity - contents->size : readSize;
         EbPrefaultAhead(&job->prefaulter, room, contents->bytes + capacity);
-        isGood = EbInputRead(file->input, room, &size) && Report(job, 0) &&
-                 CheckSize(file, isStream, (isStream ? job->unpacked : 0) + contents->size + size);
+        isGood =
+            EbInputRead(file->input, room, &size) && Report(job, 0) &&
+            CheckSize(file, isMetadata, (isMetadata ? 0 : job->unpacked) + contents->size + size);
     }
     EbPrefaultStop(&job->prefaulter);
-    job->unpacked += isStream ? contents->size : 0;
-    contents->loss = EbInputLoss(file->input);
+    job->unpacked += isMetadata ? 0 : contents->size;
+    contents->loss = EbLogFileLoss(file);
     return isGood;
 }
 
+/* `entry` is a row of the plan. */
 static bool
-AddFile(Job *job, bool isStream, Tcl_Obj *path, Tcl_Obj *name)
+AddFile(Job *job, const char *kind, Tcl_Obj *const entry[])
 {
     EbPackage *package = job->load->package;
+    const bool isMetadata = strcmp(kind, "metadata") == 0;
+    uint64_t plannedSize;
+    if (!EbGetUnsigned(package, entry[SIZE], &plannedSize)) {
+        return false;
+    }
     EbLogFile file;
     EbCtfContents contents = {0};
-    bool isAdded =
-        EbLogFileOpen(&file, job->load, path) && ReadAll(job, &file, isStream, &contents);
-    if (isAdded) {
-        isAdded = (isStream ? EbCtfAddStreamFile
-                            : EbCtfAddMetadata)(job->reader, EbGetText(package, name), contents);
+    bool isAdded = EbLogFileOpen(&file, job->load, entry[PATH]);
+
+    /* It may have been truncated while the files before it were read. */
+    file.hasShrunk |= file.size < plannedSize;
+    if (isAdded && ReadAll(job, &file, isMetadata, &contents)) {
+        isAdded = (isMetadata                   ? EbCtfAddMetadata
+                   : strcmp(kind, "index") == 0 ? EbCtfAddIndex
+                                                : EbCtfAddStreamFile)(
+            job->reader, EbGetText(package, entry[NAME]), contents);
     } else {
+        isAdded = false;
         EbFree(&package->engine, contents.bytes);
     }
     EbLogFileClose(&file);
@@ -123,7 +138,7 @@ AddMapping(const Job *job, bool isBuiltIn, Tcl_Obj *path)
     return isAdded;
 }
 
-/* The plan is the size of it all, and then a kind, a path and a name for each file. */
+/* The plan is the size of it all, and then an entry for each file. */
 static bool
 FollowPlan(Job *job, Tcl_Obj *plan)
 {
@@ -133,14 +148,34 @@ FollowPlan(Job *job, Tcl_Obj *plan)
         return EbHostFailed(job->load->package);
     }
     bool isGood = count == 0 || EbGetUnsigned(job->load->package, words[0], &job->load->size);
-    for (Tcl_Size i = 1; isGood && i + 2 < count; i += 3) {
-        const char *kind = Tcl_GetString(words[i]);
+    for (Tcl_Size i = 1; isGood && i + ENTRY_WORDS <= count; i += ENTRY_WORDS) {
+        const char *kind = Tcl_GetString(words[i + KIND]);
         const bool isBuiltIn = strcmp(kind, "builtIn") == 0;
-        isGood = isBuiltIn || strcmp(kind, "mapping") == 0
-                     ? AddMapping(job, isBuiltIn, words[i + 1])
-                     : AddFile(job, strcmp(kind, "stream") == 0, words[i + 1], words[i + 2]);
+        if (strcmp(kind, "unused") == 0) {
+            isGood = EbBaseWarn(job->load->base,
+                                "-definitions %s is no mapping or metadata for a CTF trace, and is "
+                                "ignored",
+                                EbGetText(job->load->package, words[i + PATH]));
+        } else {
+            isGood = isBuiltIn || strcmp(kind, "mapping") == 0
+                         ? AddMapping(job, isBuiltIn, words[i + PATH])
+                         : AddFile(job, kind, &words[i]);
+        }
     }
     return isGood;
+}
+
+static bool
+ReadEvents(Job *job)
+{
+    const EbLoading *load = job->load;
+    EbCtfOptions options = {load->frequency, load->recovers};
+    return EbCtfRead(job->reader, &options, Report, job) &&
+           EbWarnOfOptions(load, options.recovers ? 0 : EB_LOAD_RECOVER,
+                           "a CTF trace in packets, which is always read on past damage") &&
+           EbWarnOfOptions(load, EB_LOAD_PROCESSORS, "a CTF trace") &&
+           EbWarnOfOptions(load, options.frequency ? 0 : EB_LOAD_FREQUENCY,
+                           "this CTF trace, which has no clock that it could set");
 }
 
 bool
@@ -151,8 +186,8 @@ EbReadCtf(EbLoading *load)
         return false;
     }
     Job job = {load, .reader = EbCtfReaderCreate(load->base)};
-    const bool isRead = job.reader && FollowPlan(&job, plan) &&
-                        EbCtfRead(job.reader, Report, &job) && EbReportProgress(load);
+    const bool isRead =
+        job.reader && FollowPlan(&job, plan) && ReadEvents(&job) && EbReportProgress(load);
     EbCtfReaderDestroy(job.reader);
     Tcl_DecrRefCount(plan);
     return isRead;

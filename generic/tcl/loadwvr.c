@@ -48,6 +48,9 @@ EbOpenWvr(EbLoading *load)
                                              load->definitionPaths, &load->definitions)) {
         return NULL;
     }
+    if (!EbWarnOfOptions(load, EB_LOAD_FREQUENCY, "a .wvr log")) {
+        return NULL;
+    }
     EbReader *reader = EbWvrReaderCreate(load->base, load->file, Define, load);
     if (reader) {
         reader->recovers = load->recovers;

@@ -7,7 +7,7 @@
 static bool
 ReadFile(void *clientData, uint8_t *bytes, size_t *size)
 {
-    const EbLogFile *file = clientData;
+    EbLogFile *file = clientData;
     const Tcl_Size count =
         Tcl_ReadRaw(Tcl_GetTopChannel(file->channel), (char *)bytes, (Tcl_Size)*size);
     if (count < 0) {
@@ -16,7 +16,9 @@ ReadFile(void *clientData, uint8_t *bytes, size_t *size)
                                                Tcl_GetString(file->path), Tcl_PosixError(interp)));
         return EbHostFailed(file->load->package);
     }
+    file->hasShrunk |= count == 0 && *size > 0 && file->done < file->size;
     *size = (size_t)count;
+    file->done += *size;
     file->load->done += *size;
     return true;
 }
@@ -46,6 +48,12 @@ EbLogFileClose(EbLogFile *file)
     if (file->channel) {
         Tcl_Close(NULL, file->channel);
     }
+}
+
+const char *
+EbLogFileLoss(const EbLogFile *file)
+{
+    return file->hasShrunk ? "the file was truncated while it was read" : EbInputLoss(file->input);
 }
 
 bool

@@ -6,6 +6,9 @@ proc ::eventbase::cli::LoadOptions {options} {
     if {[dict exists $options --definitions]} {
         lappend words -definitions [dict get $options --definitions]
     }
+    if {[dict exists $options --frequency]} {
+        lappend words -frequency [dict get $options --frequency]
+    }
     if {[dict exists $options --processors]} {
         lappend words -processors [tcl::prefix match -exact -message --processors {all one} \
             [dict get $options --processors]]
@@ -75,6 +78,6 @@ proc ::eventbase::cli::LogArguments {options path} {
             lappend words $option $value
         }
     }
-    list {*}$words {*}[dict filter $options key --labels --processors] \
+    list {*}$words {*}[dict filter $options key --frequency --labels --processors] \
         {*}[dict keys $options --recover]
 }

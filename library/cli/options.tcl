@@ -28,7 +28,8 @@ namespace eval ::eventbase::cli {
         }
         decoding {
             --definitions PATH... "your own events: .e files, or a CTF mapping or metadata"
-            --recover "" "go on past damage in a .wvr log, and mark it as a gap"
+            --frequency RATE "the rate of the counter behind a trace's stamps, such as 64MHz"
+            --recover "" "go on past damage in a .wvr log or a serial capture; mark it as a gap"
         }
         log {
             --labels FILE "names for kernel objects, as lines \"id name\""
@@ -166,7 +167,8 @@ proc ::eventbase::cli::ShellSpelling {engineOption} {
 }
 
 # A message of the engine's, with some options as the command line has them.
-proc ::eventbase::cli::Respell {message {engineOptions {-definitions -processors -recover}}} {
+proc ::eventbase::cli::Respell {message
+        {engineOptions {-definitions -frequency -from -processors -recover -to}}} {
     foreach option $engineOptions {
         regsub -all "(^|\[ \"\])$option\\M" $message \\1[ShellSpelling $option] message
     }

@@ -262,7 +262,18 @@ EmitField(EbCtfCompiler *compiler, Program *program, const Place *place, EbCtfSt
         }
     }
     if (step->effects & CTF_SETS_CLOCK) {
+        EbCtfStreamClass *stream = compiler->stream;
+        stream->stampBits = !compiler->hasStamp || stream->stampBits == step->bits ? step->bits : 0;
+        compiler->hasStamp = true;
         step->sign = 0;
+    }
+    if (compiler->scope >= CTF_EVENT_HEADER && compiler->stream->roles[CTF_CPU] == EB_NONE &&
+        step->kind == CTF_STEP_NUMBER && !place->isInVariant &&
+        strcmp(place->name, "cpu_id") == 0 && !strchr(place->key, IN_ELEMENT) &&
+        compiler->cpuSlot == EB_NONE) {
+        step->effects |= CTF_GIVES_CPU;
+        compiler->cpuSlot = step->slot;
+        compiler->stream->eventsGiveCpu |= compiler->scope <= CTF_COMMON_CONTEXT;
     }
     return Emit(compiler, program, *step);
 }

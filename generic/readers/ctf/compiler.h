@@ -30,6 +30,8 @@ typedef struct EbCtfCompiler {
     const char *packetClock; /* names; empty for one that is only implied */
     const char *eventClock;
     bool isStampedInHeader;
+    bool hasStamp;
+    uint32_t cpuSlot; /* of the event's first field cpu_id, or EB_NONE */
     size_t headerSlots;
     EbCtfEventClass *event; /* NULL in the headers */
 } EbCtfCompiler;

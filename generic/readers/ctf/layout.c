@@ -14,6 +14,7 @@ CompileEvent(EbCtfCompiler *compiler, const EbCtfDeclaration *stream, size_t ind
                            "the stream has two events with the id %" PRIu64, declaration.id);
     }
     const size_t packetFields = compiler->fields.count;
+    const uint32_t headerCpuSlot = compiler->cpuSlot;
     EbCtfEventClass *event = compiler->event = &compiler->trace->events[index];
     *event = (EbCtfEventClass){.id = declaration.id,
                                .name = declaration.name,
@@ -26,6 +27,8 @@ CompileEvent(EbCtfCompiler *compiler, const EbCtfDeclaration *stream, size_t ind
     const bool isKept = event->body.steps &&
                         EbCtfKeepFields(compiler, &compiler->fields, &event->body) &&
                         EbCtfSpend(compiler, CTF_FIELD_WORK * (packetFields + 1), declaration.line);
+    event->cpuSlot = compiler->cpuSlot;
+    compiler->cpuSlot = headerCpuSlot;
     compiler->fields.count = packetFields;
     compiler->slots.count = compiler->headerSlots;
     compiler->event = NULL;
@@ -47,20 +50,21 @@ EbCtfNanoseconds(uint64_t cycles, uint64_t frequency)
                                       : (uint64_t)((long double)rest * EB_SECOND / frequency));
 }
 
-static bool
-TakeClock(const EbCtfCompiler *compiler, const EbCtfClock *clock, uint32_t line)
+static void
+TakeClock(EbCtfStreamClass *stream, const EbCtfClock *clock)
 {
     const bool isBack = clock->offsetCycles < 0;
     const uint64_t cycles =
         isBack ? 0 - (uint64_t)clock->offsetCycles : (uint64_t)clock->offsetCycles;
     const uint64_t part = EbCtfNanoseconds(cycles, clock->frequency);
     const double seconds = (double)clock->offsetSeconds + (double)part / (isBack ? -1e9 : 1e9);
-    compiler->stream->frequency = clock->frequency;
-    compiler->stream->offset =
-        (EbTime)((uint64_t)clock->offsetSeconds * EB_SECOND + (isBack ? 0 - part : part));
-    return (seconds > -9e9 && seconds < 9e9) ||
-           CTF_PAST_LIMIT(compiler->metadata, "time", line,
-                          "the offset of the clock \"%.200s\" is beyond 2^63 ns", clock->name);
+    stream->frequency = clock->frequency;
+    if (seconds > -9e9 && seconds < 9e9) {
+        stream->offset =
+            (EbTime)((uint64_t)clock->offsetSeconds * EB_SECOND + (isBack ? 0 - part : part));
+    } else {
+        stream->droppedOffset = clock;
+    }
 }
 
 /* A stamp that names no clock goes by the only one, or else counts nanoseconds. */
@@ -78,7 +82,8 @@ FindClock(EbCtfCompiler *compiler, const EbCtfDeclaration *stream)
     for (size_t i = 0; name && i < metadata->clocks.count; i++, compiler->work++) {
         const EbCtfClock *clock = &metadata->clocks.items[i];
         if (strcmp(clock->name, name) == 0 || (!*name && metadata->clocks.count == 1)) {
-            return TakeClock(compiler, clock, stream->line);
+            TakeClock(compiler->stream, clock);
+            return true;
         }
     }
     compiler->stream->frequency = name ? EB_SECOND : 0;
@@ -93,6 +98,8 @@ CompileStream(EbCtfCompiler *compiler, EbCtfDeclaration declaration, EbCtfStream
     compiler->stream = stream;
     compiler->slots.count = compiler->fields.count = 0;
     compiler->packetClock = compiler->eventClock = NULL;
+    compiler->hasStamp = false;
+    compiler->cpuSlot = EB_NONE;
     declaration.scopes[CTF_PACKET_HEADER] = metadata->packetHeader;
     const EbCtfStep **programs[] = {&stream->packetHeader, &stream->packetContext,
                                     &stream->eventHeader};
@@ -103,14 +110,20 @@ CompileStream(EbCtfCompiler *compiler, EbCtfDeclaration declaration, EbCtfStream
     }
     compiler->headerSlots = compiler->slots.count;
     compiler->isStampedInHeader = compiler->eventClock != NULL;
+    size_t eventsWithCpu = 0;
     for (size_t i = 0; i < metadata->events.count; i++) {
         const EbCtfDeclaration *event = &metadata->events.items[i];
-        if ((event->hasStreamId ? event->streamId == stream->id
-                                : compiler->trace->streamCount == 1) &&
-            !CompileEvent(compiler, &declaration, i)) {
+        if (event->hasStreamId ? event->streamId != stream->id
+                               : compiler->trace->streamCount != 1) {
+            continue;
+        }
+        if (!CompileEvent(compiler, &declaration, i)) {
             return false;
         }
+        eventsWithCpu += compiler->trace->events[i].cpuSlot != EB_NONE;
     }
+    /* In just some payloads, cpu_id is a CPU that the event is about, and not the one it is on. */
+    stream->eventsGiveCpu |= eventsWithCpu > 1 && eventsWithCpu == stream->eventById.count;
     return EbCtfSpend(compiler, metadata->events.count, declaration.line) &&
            FindClock(compiler, &declaration);
 }

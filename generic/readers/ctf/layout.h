@@ -17,6 +17,7 @@ typedef struct EbCtfEventClass {
     EbCtfLayout body;       /* all that follows the header */
     bool needsHeaders;      /* for a length, a selector or a parameter */
     bool needsPacket;       /* to align by, or to stay within */
+    uint32_t cpuSlot;       /* of its field cpu_id, or EB_NONE */
     struct EbCtfType *type; /* see source.h; NULL until the trace is mapped */
 } EbCtfEventClass;
 
@@ -26,9 +27,13 @@ typedef struct EbCtfStreamClass {
     const EbCtfStep *packetHeader;
     const EbCtfStep *packetContext;
     const EbCtfStep *eventHeader;
-    uint32_t roles[CTF_ROLE_COUNT]; /* the packet's slots, or EB_NONE */
-    uint64_t frequency;             /* 0 if there is no clock */
-    EbTime offset;                  /* of the clock's zero */
+    uint32_t roles[CTF_ROLE_COUNT];  /* the packet's slots, or EB_NONE */
+    uint64_t frequency;              /* 0 if there is no clock */
+    EbTime offset;                   /* of the clock's zero */
+    const EbCtfClock *droppedOffset; /* the clock, if its offset is too large to apply */
+    uint32_t stampBits;              /* of the events' stamps, if all have one size; else 0 */
+    bool eventsGiveCpu;              /* each has a `cpuSlot`, and the packets give none */
+    const EbCtfEventClass *amended;  /* see amend.h; NULL if there is none, or once it is settled */
     EbMap eventById;
     struct EbCtfType *commonTypes[CTF_COMMON_IDS]; /* by id, to save the look-up; or NULL */
     uint64_t defaultId;                            /* for events whose headers give none */

@@ -1,7 +1,6 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "readers/ctf/streams.h"
 #include "readers/sniff.h"
@@ -168,29 +167,57 @@ ReportBadPacket(const EbCtfFile *file, size_t offset, size_t next, const char *c
     }
 }
 
-static bool
-AddPacket(EbCtfSource *source, EbCtfFile *file, const EbCtfPacket *packet,
-          const EbCtfPacketInfo *info)
+size_t
+EbCtfFindUnused(const uint8_t *bytes, size_t size)
 {
-    if (file->packetCount++ == 0) {
-        file->streamClass = packet->streamClass;
-        file->hasStreamId = info->bits[CTF_STREAM_ID] > 0;
-        file->streamId = info->values[CTF_STREAM_ID];
-        file->begin = info->values[CTF_TIMESTAMP];
-        file->sequence = info->values[CTF_SEQUENCE_NUMBER];
+    const uint8_t filler = size > 0 && bytes[size - 1] == UINT8_MAX ? UINT8_MAX : 0;
+    while (size > 0 && bytes[size - 1] == filler) {
+        size--;
     }
-    return EB_PUSH(source->arena.engine, &source->packets, *packet);
+    return size;
+}
+
+bool
+EbCtfIsFromLttng(const EbCtfTrace *trace)
+{
+    const EbValue tracer = EbCtfSettingOf(&trace->metadata, "tracer_name");
+    return tracer.kind == EB_VALUE_TEXT && strncmp((const char *)tracer.bytes, "lttng", 5) == 0;
+}
+
+static EbCtfPlace
+PlaceOf(const EbCtfPacket *packet, const EbCtfPacketInfo *info)
+{
+    const uint64_t begin = info->values[CTF_TIMESTAMP];
+    return (EbCtfPlace){.packet = *packet,
+                        .streamIdBits = info->bits[CTF_STREAM_ID],
+                        .sequenceBits = info->bits[CTF_SEQUENCE_NUMBER],
+                        .stampBits = info->bits[CTF_TIMESTAMP],
+                        .streamId = info->values[CTF_STREAM_ID],
+                        .cpu = info->values[CTF_CPU],
+                        .sequence = info->values[CTF_SEQUENCE_NUMBER],
+                        .begin = begin,
+                        .end = info->bits[CTF_END_TIMESTAMP] ? info->values[CTF_END_TIMESTAMP]
+                                                             : begin};
 }
 
 bool
 EbCtfFindPackets(EbCtfSource *source, EbCtfFile *file, EbCtfSlot *slots, EbCtfLosses *losses)
 {
-    file->firstPacket = source->packets.count;
-    for (size_t offset = 0, next; offset < file->size; offset = next) {
+    EbEngine *engine = source->arena.engine;
+    EB_ARRAY(EbCtfPlace) places = {0};
+
+    /* LTTng writes to files, and not to a buffer that is dumped: zeros there are from a crash. */
+    const size_t unused =
+        EbCtfIsFromLttng(file->trace) ? file->size : EbCtfFindUnused(file->bytes, file->size);
+    bool followsDamage = false;
+    for (size_t offset = 0, next; offset < file->size && !losses->hasFailed; offset = next) {
         EbCtfPacket packet;
         EbCtfPacketInfo info = {0};
         const char *cause = Examine(file, offset, slots, &packet, &info);
         const bool passesEnd = !cause && info.totalBits / 8 > file->size - offset;
+        if (offset >= unused && (cause || passesEnd)) {
+            break;
+        }
         next = cause || passesEnd ? Resynchronize(file, offset + 1, slots)
                                   : offset + (size_t)((info.totalBits + 7) / 8);
         if (passesEnd && next < file->size) {
@@ -198,63 +225,22 @@ EbCtfFindPackets(EbCtfSource *source, EbCtfFile *file, EbCtfSlot *slots, EbCtfLo
         }
         if (cause) {
             ReportBadPacket(file, offset, next, cause, losses);
-        } else if (!AddPacket(source, file, &packet, &info)) {
-            return false;
+        } else {
+            EbCtfPlace place = PlaceOf(&packet, &info);
+            place.followsDamage = followsDamage;
+            place.isCut = passesEnd;
+            losses->hasFailed |=
+                !EB_PUSH(engine, &places, place) || !EB_PUSH(engine, &source->packets, packet);
         }
+        followsDamage = cause != NULL;
     }
+    file->places = places.items;
+    file->packetCount = places.count;
+    file->lastGap = file->loss ? "cut off" : followsDamage ? "damage" : NULL;
     if (file->loss) {
         EbCtfReportDamage(losses, file->name, file->size, "%s", file->loss);
     }
     return !losses->hasFailed;
-}
-
-static int
-CompareNumbers(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
-
-/* The chunks of a rotated session are traces with one UUID. */
-static int
-CompareStreams(const EbCtfFile *a, const EbCtfFile *b)
-{
-    const EbCtfMetadata *ofA = &a->trace->metadata;
-    const EbCtfMetadata *ofB = &b->trace->metadata;
-    int order = ofB->hasUuid - ofA->hasUuid;
-    if (order == 0) {
-        order = ofA->hasUuid ? memcmp(ofA->uuid, ofB->uuid, CTF_UUID_BYTES)
-                             : strcmp(ofA->file, ofB->file);
-    }
-    order = order ? order : CompareNumbers(a->streamClass->id, b->streamClass->id);
-    order = order ? order : b->hasStreamId - a->hasStreamId;
-    return order            ? order
-           : a->hasStreamId ? CompareNumbers(a->streamId, b->streamId)
-                            : CompareNumbers(a->order, b->order);
-}
-
-static int
-CompareFiles(const void *left, const void *right)
-{
-    const EbCtfFile *a = left;
-    const EbCtfFile *b = right;
-    int order = CompareStreams(a, b);
-    order = order ? order : CompareNumbers(a->sequence, b->sequence);
-    order = order ? order : CompareNumbers(a->begin, b->begin);
-    return order ? order : CompareNumbers(a->order, b->order);
-}
-
-void
-EbCtfSortFiles(EbCtfFile *files, size_t count)
-{
-    if (count > 0) {
-        qsort(files, count, sizeof *files, CompareFiles);
-    }
-}
-
-bool
-EbCtfAreOneStream(const EbCtfFile *a, const EbCtfFile *b)
-{
-    return CompareStreams(a, b) == 0;
 }
 
 void

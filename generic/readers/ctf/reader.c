@@ -4,7 +4,10 @@
 
 #include "base/gaps.h"
 #include "base/text.h"
+#include "readers/ctf/amend.h"
+#include "readers/ctf/clock.h"
 #include "readers/ctf/describe.h"
+#include "readers/ctf/extent.h"
 #include "readers/ctf/scheduler.h"
 
 _Static_assert((int)EB_CTF_SPARE_BYTES >= (int)CTF_SLACK, "steps read past a packet's end");
@@ -17,7 +20,8 @@ struct EbCtfReader {
     EbCtfMapping mapping;
     EbCtfLosses losses;
     bool hasOrigin;
-    EB_ARRAY(EbCtfFile) files;
+    EB_ARRAY(EbCtfFile) given; /* as they were added; they own their places */
+    EbCtfFiles files;
     EB_ARRAY(EbCtfStream) streams;
     EB_ARRAY(EbCtfStream *) heap; /* the streams that have an event, the earliest first */
     EbCtfScheduler scheduler;
@@ -49,6 +53,10 @@ EbCtfReaderDestroy(EbCtfReader *reader)
         EbCtfSchedulerFree(&reader->scheduler);
         EbFree(engine, reader->mapping.rules.items);
         EbFree(engine, reader->losses.warnings.items);
+        for (size_t i = 0; i < reader->given.count; i++) {
+            EbFree(engine, reader->given.items[i].places);
+        }
+        EbFree(engine, reader->given.items);
         EbFree(engine, reader->files.items);
         EbFree(engine, reader->streams.items);
         EbFree(engine, reader->heap.items);
@@ -92,7 +100,7 @@ EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents)
         (!contents.loss || EbBaseWarn(reader->base, "%s: %s", file, contents.loss)) &&
         EbCtfParseMetadata(&trace->metadata, contents.bytes, contents.size);
     EbFree(engine, contents.bytes);
-    if (!isParsed || !EbCtfCompile(trace)) {
+    if (!isParsed || !EbCtfCompileAmended(trace)) {
         return false;
     }
     source->slotCount = trace->slotCount > source->slotCount ? trace->slotCount : source->slotCount;
@@ -102,6 +110,7 @@ EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents)
     for (size_t i = 0; i < trace->eventCount; i++) {
         trace->actions |= trace->events[i].type->rules.actions;
     }
+    EbCtfDeferAmendment(trace);
     return true;
 }
 
@@ -117,34 +126,49 @@ EbCtfAddStreamFile(EbCtfReader *reader, const char *name, EbCtfContents contents
     memset(contents.bytes + contents.size, 0, EB_CTF_SPARE_BYTES);
     const EbCtfFile file = {.name = EbCtfKeepPrintable(&source->arena, "", name),
                             .trace = source->traces.items[source->traces.count - 1],
-                            .order = reader->files.count,
+                            .order = reader->given.count,
                             .bytes = contents.bytes,
                             .size = contents.size,
                             .loss = contents.loss ? Keep(reader, contents.loss) : NULL};
-    return file.name && (file.loss || !contents.loss) && EB_PUSH(engine, &reader->files, file);
+    return file.name && (file.loss || !contents.loss) && EB_PUSH(engine, &reader->given, file);
+}
+
+bool
+EbCtfAddIndex(EbCtfReader *reader, const char *name, EbCtfContents contents)
+{
+    EbCtfSource *source = reader->source;
+    EbCtfFile absent = {.name = EbCtfKeepPrintable(&source->arena, "", name),
+                        .trace = source->traces.items[source->traces.count - 1]};
+    if (absent.name) {
+        EbCtfFile *latest =
+            reader->given.count > 0 ? &reader->given.items[reader->given.count - 1] : NULL;
+        EbCtfCheckIndex(latest && strcmp(latest->name, absent.name) == 0 ? latest : &absent,
+                        contents.bytes, contents.size, &reader->losses);
+    }
+    EbFree(reader->base->engine, contents.bytes);
+    return absent.name && !reader->losses.hasFailed;
 }
 
 static bool
 FindPackets(EbCtfReader *reader)
 {
+    EbEngine *engine = reader->base->engine;
     EbCtfSlot *slots = EbCtfNewSlots(reader->source);
-    size_t kept = 0;
-    for (size_t i = 0; slots && i < reader->files.count; i++) {
-        EbCtfFile *file = &reader->files.items[i];
+    for (size_t i = 0; slots && i < reader->given.count; i++) {
+        EbCtfFile *file = &reader->given.items[i];
         const uint64_t before = reader->losses.warnings.count + reader->losses.unlisted;
         if (!EbCtfFindPackets(reader->source, file, slots, &reader->losses)) {
             return false;
         }
         const EbGap everything = {EB_NONE, CTF_NO_TIME, INT64_MAX, .cause = "damage"};
-        if (file->packetCount > 0) {
-            reader->files.items[kept++] = *file;
-        } else if (reader->losses.warnings.count + reader->losses.unlisted > before &&
-                   !EB_PUSH(reader->base->engine, &reader->base->info.gaps, everything)) {
+        const bool isDamaged = reader->losses.warnings.count + reader->losses.unlisted > before;
+        if (file->packetCount > 0
+                ? !EbCtfSplitFile(engine, *file, &reader->files)
+                : isDamaged && !EB_PUSH(engine, &reader->base->info.gaps, everything)) {
             return false;
         }
     }
-    reader->files.count = kept;
-    EbCtfSortFiles(reader->files.items, kept);
+    EbCtfSortFiles(reader->files.items, reader->files.count);
     return slots != NULL;
 }
 
@@ -152,7 +176,7 @@ static bool
 AddStream(EbCtfReader *reader, const EbCtfFile *first, const EbCtfFile *last)
 {
     const uint32_t onCpus = CTF_ACTION(SWITCH) | CTF_ACTION(INTERRUPT);
-    const EbCtfStreamClass *streamClass = first->streamClass;
+    const EbCtfStreamClass *streamClass = first->places->packet.streamClass;
     EbCtfStream stream = {.time = CTF_NO_TIME,
                           .cursor.slots = EbCtfNewSlots(reader->source),
                           .context = EB_NONE,
@@ -163,14 +187,15 @@ AddStream(EbCtfReader *reader, const EbCtfFile *first, const EbCtfFile *last)
                           .lastFile = last,
                           .name = first->name,
                           .lastSign = CTF_NO_TIME,
+                          .firstBegin = CTF_NO_TIME,
                           .openGap = EB_NONE};
     for (const EbCtfFile *file = first; file <= last; file++) {
         stream.followsCpu |= (file->trace->actions & onCpus) != 0;
+        stream.hasManyCpus |= streamClass->eventsGiveCpu || file->trace->actions & CTF_ACTION(CPU);
     }
-    stream.isScheduled = stream.followsCpu ||
-                         (reader->scheduler.hasSwitches && streamClass->roles[CTF_CPU] != EB_NONE);
-    EbLogInfo *info = &reader->base->info;
-    info->frequency = info->frequency ? info->frequency : streamClass->frequency;
+    const bool givesCpu = streamClass->roles[CTF_CPU] != EB_NONE || streamClass->eventsGiveCpu;
+    stream.isScheduled = stream.followsCpu || (reader->scheduler.hasSwitches && givesCpu);
+    reader->scheduler.isSmp |= streamClass->eventsGiveCpu;
     return stream.cursor.slots && EB_PUSH(reader->base->engine, &reader->streams, stream);
 }
 
@@ -196,10 +221,9 @@ SiftDown(EbCtfStream **heap, size_t count, size_t place)
 }
 
 static bool
-StartStreams(EbCtfReader *reader)
+AddStreams(EbCtfReader *reader)
 {
     const EbCtfFile *files = reader->files.items;
-    EbLogInfo *info = &reader->base->info;
     for (size_t first = 0, last = 0; first < reader->files.count; first = ++last) {
         while (last + 1 < reader->files.count &&
                EbCtfAreOneStream(&files[first], &files[last + 1])) {
@@ -209,6 +233,30 @@ StartStreams(EbCtfReader *reader)
             return false;
         }
     }
+    return true;
+}
+
+static bool
+PrepareStreams(EbCtfReader *reader, EbCtfOptions *options)
+{
+    EbCtfSlot *spareSlots = EbCtfNewSlots(reader->source);
+    bool canRecover = false;
+    for (size_t i = 0; i < reader->streams.count; i++) {
+        EbCtfStream *stream = &reader->streams.items[i];
+        const uint32_t *roles = stream->streamClass->roles;
+        stream->spareSlots = spareSlots;
+        stream->recovers = options->recovers;
+        canRecover |= roles[CTF_TOTAL_SIZE] == EB_NONE && roles[CTF_CONTENT_SIZE] == EB_NONE;
+    }
+    options->recovers &= canRecover;
+    return spareSlots && EbCtfStartClocks(reader->base, reader->source, reader->streams.items,
+                                          reader->streams.count, &options->frequency);
+}
+
+static bool
+StartStreams(EbCtfReader *reader)
+{
+    EbLogInfo *info = &reader->base->info;
     for (size_t i = 0; i < reader->streams.count; i++) {
         EbCtfStream *stream = &reader->streams.items[i];
         if (EbCtfNextEvent(stream) && !EB_PUSH(reader->base->engine, &reader->heap, stream)) {
@@ -219,7 +267,7 @@ StartStreams(EbCtfReader *reader)
         SiftDown(reader->heap.items, reader->heap.count, place);
     }
     info->clock = info->frequency ? EB_CLOCK_TIMER : EB_CLOCK_NONE;
-    reader->scheduler.isSmp = info->cpus > 1 || reader->mapping.actions & CTF_ACTION(CPU);
+    reader->scheduler.isSmp |= info->cpus > 1 || reader->mapping.actions & CTF_ACTION(CPU);
     return !reader->losses.hasFailed;
 }
 
@@ -260,8 +308,10 @@ TakeEvent(EbCtfReader *reader, EbCtfStream *stream)
     const uint64_t elapsed = (uint64_t)stream->time - (uint64_t)info->origin;
     scheduler->cpu = stream->cpu;
     if (EB_RARELY(!stream->type)) {
-        if (stream->followsCpu) {
-            EbCtfLoseTrack(scheduler, stream->cpu);
+        for (uint32_t cpu = 0; stream->followsCpu && cpu < info->cpus; cpu++) {
+            if (cpu == stream->cpu || stream->hasManyCpus) {
+                EbCtfLoseTrack(scheduler, cpu);
+            }
         }
         return !scheduler->hasFailed;
     }
@@ -283,8 +333,7 @@ BytesDone(const EbCtfReader *reader)
 {
     uint64_t done = 0;
     for (size_t i = 0; i < reader->streams.count; i++) {
-        const EbCtfStream *stream = &reader->streams.items[i];
-        done += stream->bytesDone + (stream->expected < stream->file->size ? stream->expected : 0);
+        done += reader->streams.items[i].bytesDone;
     }
     return done;
 }
@@ -310,15 +359,6 @@ Merge(EbCtfReader *reader, EbCtfProgress *progress, void *clientData)
     return !reader->losses.hasFailed && EbBasePublish(reader->base);
 }
 
-static EbTime
-WithinLog(const EbBase *base, EbTime time)
-{
-    const uint64_t elapsed = (uint64_t)time - (uint64_t)base->info.origin;
-    return time <= base->info.origin             ? 0
-           : elapsed < (uint64_t)EbBaseEnd(base) ? (EbTime)elapsed
-                                                 : EbBaseEnd(base);
-}
-
 /* The warnings of damage come last, as -strict expects. */
 static bool
 ReportLosses(EbCtfReader *reader)
@@ -327,10 +367,19 @@ ReportLosses(EbCtfReader *reader)
     const EbCtfLosses *losses = &reader->losses;
     for (size_t i = 0; i < base->info.gaps.count; i++) {
         EbGap *gap = &base->info.gaps.items[i];
-        gap->from = WithinLog(base, gap->from);
-        gap->to = base->info.clock == EB_CLOCK_NONE ? EbBaseEnd(base) : WithinLog(base, gap->to);
+        gap->from = EbCtfWithinLog(base, gap->from);
+        gap->to =
+            base->info.clock == EB_CLOCK_NONE ? EbBaseEnd(base) : EbCtfWithinLog(base, gap->to);
     }
     EbSortGaps(base);
+    for (size_t i = 0; i < reader->streams.count; i++) {
+        if (!EbCtfReportClock(&reader->streams.items[i])) {
+            return false;
+        }
+    }
+    if (!EbCtfCheckExtents(base, reader->streams.items, reader->streams.count)) {
+        return false;
+    }
     if (losses->unlisted > 0 &&
         !EbBaseWarn(base, "%" PRIu64 " more warnings of damage are left out", losses->unlisted)) {
         return false;
@@ -344,14 +393,15 @@ ReportLosses(EbCtfReader *reader)
 }
 
 bool
-EbCtfRead(EbCtfReader *reader, EbCtfProgress *progress, void *clientData)
+EbCtfRead(EbCtfReader *reader, EbCtfOptions *options, EbCtfProgress *progress, void *clientData)
 {
     if (!EbCtfDescribe(reader->base, reader->source, &reader->mapping)) {
         return false;
     }
     reader->scheduler.hasSwitches = reader->mapping.actions & CTF_ACTION(SWITCH);
     reader->scheduler.isOldLinux = EbGlobMatches("Linux 3.[0-8].*", reader->base->info.os);
-    return FindPackets(reader) && StartStreams(reader) && Merge(reader, progress, clientData) &&
+    return FindPackets(reader) && AddStreams(reader) && PrepareStreams(reader, options) &&
+           StartStreams(reader) && Merge(reader, progress, clientData) &&
            EbCtfNameTasks(&reader->scheduler) && ReportLosses(reader) &&
            EbCtfSourceSeal(reader->source);
 }

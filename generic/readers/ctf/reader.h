@@ -32,6 +32,16 @@ bool EbCtfAddMapping(EbCtfReader *reader, const char *file, const char *text, bo
 bool EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents);
 bool EbCtfAddStreamFile(EbCtfReader *reader, const char *name, EbCtfContents contents);
 
-bool EbCtfRead(EbCtfReader *reader, EbCtfProgress *progress, void *clientData);
+/* LTTng's index of the stream file that has, or would have, this name. It frees the bytes. */
+bool EbCtfAddIndex(EbCtfReader *reader, const char *name, EbCtfContents contents);
+
+typedef struct EbCtfOptions {
+    uint64_t frequency; /* of the counter that the stamps come from, or 0 */
+    bool recovers;      /* from damage in a stream that has no packets */
+} EbCtfOptions;
+
+/* Clears the options that do not apply to these traces. */
+bool EbCtfRead(EbCtfReader *reader, EbCtfOptions *options, EbCtfProgress *progress,
+               void *clientData);
 
 #endif

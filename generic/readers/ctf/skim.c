@@ -76,7 +76,7 @@ Pass(EbCtfStep *step, const bool *isNeeded, Position *position)
     }
     const uint64_t bits = isRun ? EbCtfRunBits(step, step->count) : step->bits;
     position->past += bits;
-    if (isNeeded[step->slot] || step->effects & CTF_SETS_CLOCK) {
+    if (isNeeded[step->slot] || step->effects & (CTF_SETS_CLOCK | CTF_GIVES_CPU)) {
         position->unskipped = 0;
         return true;
     }

@@ -24,7 +24,7 @@ typedef enum EbCtfStepKind {
 } EbCtfStepKind;
 
 /* What a number does besides filling its slot. */
-enum { CTF_SETS_ID = 1, CTF_SETS_CLOCK = 2, CTF_IS_REVERSED = 4 };
+enum { CTF_SETS_ID = 1, CTF_SETS_CLOCK = 2, CTF_IS_REVERSED = 4, CTF_GIVES_CPU = 8 };
 
 typedef struct EbCtfStep EbCtfStep;
 

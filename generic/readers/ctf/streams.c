@@ -3,32 +3,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "readers/ctf/amend.h"
+#include "readers/ctf/clock.h"
+#include "readers/ctf/scout.h"
+
 enum { PREFETCH_BYTES = 1024 };
 
 typedef enum Outcome { GO_ON, AT_MARK, AT_END } Outcome;
-
-/* INT64_MAX if that is too late. */
-static inline EbTime
-TimeOf(uint64_t cycles, uint64_t frequency, EbTime offset)
-{
-    const uint64_t elapsed = frequency == EB_SECOND ? cycles : EbCtfNanoseconds(cycles, frequency);
-    return elapsed >= (uint64_t)INT64_MAX - (uint64_t)offset ? INT64_MAX
-                                                             : (EbTime)(elapsed + (uint64_t)offset);
-}
-
-static EbTime
-ClockTime(const EbCtfStream *stream, uint64_t cycles)
-{
-    const EbCtfStreamClass *streamClass = stream->streamClass;
-    return streamClass->frequency ? TimeOf(cycles, streamClass->frequency, streamClass->offset)
-                                  : CTF_NO_TIME;
-}
-
-static size_t
-OffsetOf(const EbCtfStream *stream, uint64_t at)
-{
-    return (size_t)(stream->cursor.packet - stream->file->bytes) + (size_t)(at / 8);
-}
 
 /* The gap lasts to the end of the log, unless it is closed. */
 static Outcome
@@ -36,7 +17,8 @@ OpenGap(EbCtfStream *stream, const char *cause)
 {
     EbBase *base = stream->losses->base;
     if (stream->openGap == EB_NONE) {
-        const EbGap gap = {stream->cpu, stream->lastSign, INT64_MAX, .cause = cause};
+        const EbGap gap = {stream->hasManyCpus ? EB_NONE : stream->cpu, stream->lastSign, INT64_MAX,
+                           .cause = cause};
         if (!EB_PUSH(base->engine, &base->info.gaps, gap)) {
             stream->losses->hasFailed = true;
             return AT_END;
@@ -63,21 +45,12 @@ CloseGap(EbCtfStream *stream, EbTime time)
     }
 }
 
-static void
-NoteStepBack(EbCtfStream *stream, EbTime from, EbTime to)
-{
-    const uint64_t step = (uint64_t)from - (uint64_t)to;
-    stream->stepsBack++;
-    stream->longestStepBack = step > stream->longestStepBack ? step : stream->longestStepBack;
-}
-
-/* The end of the current packet, or its start if it gives none. */
-static EbTime
-PacketEnd(const EbCtfStream *stream)
+EbTime
+EbCtfPacketEnd(const EbCtfStream *stream)
 {
     const EbCtfPacketInfo *info = &stream->packet;
-    return ClockTime(stream, EbCtfAdvance(stream->packetClock, info->values[CTF_END_TIMESTAMP],
-                                          info->bits[CTF_END_TIMESTAMP]));
+    return EbCtfClockTime(stream, EbCtfAdvance(stream->packetClock, info->values[CTF_END_TIMESTAMP],
+                                               info->bits[CTF_END_TIMESTAMP]));
 }
 
 /* How far a counter that may wrap has gone on. 0 if it has gone back. */
@@ -94,17 +67,21 @@ static Outcome
 NoteLosses(EbCtfStream *stream, const EbCtfPacketInfo *before, bool followsDamage)
 {
     const EbCtfPacketInfo *now = &stream->packet;
-    const EbTime begin = now->bits[CTF_TIMESTAMP] ? ClockTime(stream, stream->cursor.clock) : 0;
+    const EbTime begin =
+        now->bits[CTF_TIMESTAMP] ? EbCtfClockTime(stream, stream->cursor.clock) : 0;
     const uint64_t steps = stream->hasPacket ? Increase(before, now, CTF_SEQUENCE_NUMBER) : 0;
     Outcome outcome = GO_ON;
     if (followsDamage) {
         outcome = OpenGap(stream, "damage");
-    } else if (steps > 1) {
+    } else if (steps > 1 && !stream->file->sharesNumbering) {
         stream->lostPackets += steps - 1;
         outcome = OpenGap(stream, "lost packets");
     }
     if (now->bits[CTF_TIMESTAMP] && begin < INT64_MAX) {
-        stream->lastSign = stream->hasPacket ? stream->lastSign : begin;
+        if (!stream->hasPacket) {
+            stream->lastSign = stream->firstBegin = begin;
+            stream->firstSequence = now->values[CTF_SEQUENCE_NUMBER];
+        }
         CloseGap(stream, begin);
     }
     const bool isCounted = stream->hasPacket || now->values[CTF_SEQUENCE_NUMBER] == 0;
@@ -127,7 +104,7 @@ EndDropping(EbCtfStream *stream)
 {
     stream->owesMark = false;
     if (stream->droppedGap != EB_NONE) {
-        const EbTime time = PacketEnd(stream);
+        const EbTime time = EbCtfPacketEnd(stream);
         EndGap(stream, stream->droppedGap, time > stream->lastSign ? time : stream->lastSign);
     }
     return AT_MARK;
@@ -141,17 +118,15 @@ FindCeiling(const EbCtfStream *stream)
     if (stream->nextPacket == file->packetCount || stream->packet.bits[CTF_TIMESTAMP] < 64) {
         return INT64_MAX;
     }
-    EbCtfCursor cursor = stream->cursor;
-    EbCtfPacketInfo next;
-    EbCtfEnterPacket(&stream->source->packets.items[file->firstPacket + stream->nextPacket],
-                     &cursor, &next);
     const uint64_t own = stream->packet.values[CTF_TIMESTAMP];
     const uint64_t end = stream->packet.values[CTF_END_TIMESTAMP];
-    const uint64_t begin = next.values[CTF_TIMESTAMP];
+    const uint64_t begin = file->places[stream->nextPacket].begin;
     const uint64_t latest = end > begin ? end : begin;
-    const EbTime time = ClockTime(stream, latest);
+    const EbTime time = EbCtfClockTime(stream, latest);
     if (latest < own) {
-        return end == 0 ? INT64_MAX : time;
+        /* Either the packet's own start is damaged, or the clock falls back within the packet. */
+        const bool mayHaveWrapped = own <= UINT32_MAX || stream->streamClass->stampBits == 64;
+        return end == 0 || mayHaveWrapped ? INT64_MAX : time;
     }
     return time < INT64_MAX - EB_SECOND && time != CTF_NO_TIME ? time + EB_SECOND : INT64_MAX;
 }
@@ -175,27 +150,36 @@ EbCtfSetCpu(EbCtfStream *stream, uint64_t cpu)
     info->cpus = stream->cpu < info->cpus ? info->cpus : stream->cpu + 1;
 }
 
+/* Where a packet does not say how much of it is used, the unused end could pass for events. */
+static uint64_t
+FindStop(const EbCtfStream *stream)
+{
+    const EbCtfCursor *cursor = &stream->cursor;
+    if (stream->packet.bits[CTF_CONTENT_SIZE] || stream->streamClass->stampBits < 16) {
+        return cursor->end;
+    }
+    const uint64_t unused =
+        8 * (uint64_t)EbCtfFindUnused(cursor->packet, (size_t)(cursor->end / 8));
+    return unused > cursor->at || cursor->clock != 0 ? unused : cursor->end;
+}
+
 static Outcome
 OpenPacket(EbCtfStream *stream)
 {
     const EbCtfFile *file = stream->file;
-    const EbCtfPacket *packet =
-        &stream->source->packets.items[file->firstPacket + stream->nextPacket++];
+    const EbCtfPlace *place = &file->places[stream->nextPacket++];
+    const EbCtfPacket *packet = &place->packet;
     EbCtfCursor *cursor = &stream->cursor;
     EbCtfPacketInfo info;
     EbCtfEnterPacket(packet, cursor, &info);
-    const size_t offset = OffsetOf(stream, 0);
-    const bool followsDamage = offset != stream->expected;
-    uint64_t content = packet->bits;
-    EbCtfPacketSizes(&info, &content, &info.totalBits);
-    stream->isCut = info.totalBits / 8 > file->size - offset;
-    stream->expected = stream->isCut ? file->size : offset + (size_t)((info.totalBits + 7) / 8);
+    stream->isCut = place->isCut;
+    stream->bytesDone += packet->bits / 8;
     if (IsRepeat(stream, &info)) {
-        cursor->at = cursor->end;
+        stream->stop = 0;
         return GO_ON;
     }
     const EbCtfPacketInfo before = stream->packet;
-    const EbTime formerEnd = stream->hasPacket ? PacketEnd(stream) : CTF_NO_TIME;
+    const EbTime formerEnd = stream->hasPacket ? EbCtfPacketEnd(stream) : CTF_NO_TIME;
     stream->packet = info;
     stream->packetFile = file;
     stream->streamClass = packet->streamClass;
@@ -203,13 +187,18 @@ OpenPacket(EbCtfStream *stream)
     cursor->clock =
         EbCtfAdvance(cursor->clock, info.values[CTF_TIMESTAMP], info.bits[CTF_TIMESTAMP]);
     stream->packetClock = cursor->clock;
-    if (info.bits[CTF_TIMESTAMP] && ClockTime(stream, cursor->clock) < formerEnd) {
-        NoteStepBack(stream, formerEnd, ClockTime(stream, cursor->clock));
+    const bool fallsBack = info.bits[CTF_TIMESTAMP] == 64 && stream->hasPacket &&
+                           cursor->clock < before.values[CTF_TIMESTAMP] / 2;
+    if (info.bits[CTF_TIMESTAMP] && EbCtfClockTime(stream, cursor->clock) < formerEnd &&
+        !fallsBack) {
+        EbCtfNoteStepBack(stream, formerEnd, EbCtfClockTime(stream, cursor->clock));
     }
     stream->ceiling = FindCeiling(stream);
-    /* That has left the next packet's values in the slots. */
-    EbCtfEnterPacket(packet, cursor, &info);
-    const Outcome outcome = NoteLosses(stream, &before, followsDamage);
+    stream->stop = FindStop(stream);
+    if (stream->recovers && !EbCtfIsSized(&info)) {
+        EbCtfStartScout(stream);
+    }
+    const Outcome outcome = NoteLosses(stream, &before, place->followsDamage);
     stream->hasPacket = true;
     return outcome;
 }
@@ -218,11 +207,10 @@ static void
 ReportTotals(EbCtfStream *stream)
 {
     EbCtfLosses *losses = stream->losses;
-    if (stream->stepsBack > 0) {
-        losses->hasFailed |= !EbBaseWarn(losses->base,
-                                         "%s: time steps back by up to %" PRIu64 " ns, at %" PRIu64
-                                         " of the events and packets; the events keep their order",
-                                         stream->name, stream->longestStepBack, stream->stepsBack);
+    if (stream->scout.textBytes > 0) {
+        losses->hasFailed |=
+            !EbBaseWarn(losses->base, "%s: %" PRIu64 " bytes of text between events are skipped",
+                        stream->name, stream->scout.textBytes);
     }
     if (stream->lostPackets > 0) {
         EbCtfReportDamage(losses, stream->name, 0, "%" PRIu64 " of the packets are missing",
@@ -234,10 +222,32 @@ ReportTotals(EbCtfStream *stream)
     }
 }
 
+/* Goes from a stretch that the scout trusts to the next. */
+static Outcome
+Resume(EbCtfStream *stream)
+{
+    EbCtfScout *scout = &stream->scout;
+    const size_t from = EbCtfOffsetOf(stream, stream->cursor.at);
+    const size_t to = EbCtfOffsetOf(stream, scout->resume);
+    const bool isText = scout->skipsText;
+    stream->cursor.at = scout->resume;
+    EbCtfScoutOn(stream);
+    if (isText) {
+        scout->textBytes += to - from;
+        return GO_ON;
+    }
+    EbCtfReportDamage(stream->losses, stream->file->name, from,
+                      "bytes %zu to %zu are skipped, as they hold damage", from, to - 1);
+    return OpenGap(stream, "damage");
+}
+
 static Outcome
 LeavePacket(EbCtfStream *stream)
 {
     const EbCtfFile *file = stream->file;
+    if (stream->scout.isActive) {
+        return Resume(stream);
+    }
     if (stream->owesMark) {
         return EndDropping(stream);
     }
@@ -245,22 +255,23 @@ LeavePacket(EbCtfStream *stream)
         stream->isCut = false;
         EbCtfReportDamage(stream->losses, file->name, file->size,
                           "the stream is cut off at byte %zu, inside the packet at byte %zu",
-                          file->size, OffsetOf(stream, 0));
+                          file->size, EbCtfOffsetOf(stream, 0));
         return OpenGap(stream, "cut off");
     }
     if (stream->nextPacket < file->packetCount) {
         return OpenPacket(stream);
     }
-    if (stream->expected < file->size + (file->loss != NULL)) {
-        stream->expected = SIZE_MAX;
-        return OpenGap(stream, file->loss ? "cut off" : "damage");
+    if (file->lastGap && !stream->hasLeftFile) {
+        stream->hasLeftFile = true;
+        return OpenGap(stream, file->lastGap);
     }
     if (file == stream->lastFile) {
         ReportTotals(stream);
         return AT_END;
     }
-    stream->bytesDone += stream->file++->size;
-    stream->nextPacket = stream->expected = 0;
+    stream->file++;
+    stream->nextPacket = 0;
+    stream->hasLeftFile = false;
     return GO_ON;
 }
 
@@ -268,12 +279,16 @@ LeavePacket(EbCtfStream *stream)
 static Outcome
 Abandon(EbCtfStream *stream, uint64_t start, EbCtfFault fault, const char *cause)
 {
-    EbCtfCursor *cursor = &stream->cursor;
+    const EbCtfCursor *cursor = &stream->cursor;
     const EbCtfFile *file = stream->file;
-    const size_t offset = OffsetOf(stream, start);
-    const bool isSized =
-        stream->packet.bits[CTF_TOTAL_SIZE] || stream->packet.bits[CTF_CONTENT_SIZE];
-    cursor->at = cursor->end;
+    const size_t offset = EbCtfOffsetOf(stream, start);
+    const bool isSized = EbCtfIsSized(&stream->packet);
+    stream->stop = 0;
+    stream->scout.isActive = false;
+    if (!stream->packet.bits[CTF_CONTENT_SIZE] && (start + 7) / 8 + 1 < cursor->end / 8 &&
+        EbCtfFindUnused(cursor->packet, (size_t)(cursor->end / 8)) <= (start + 7) / 8) {
+        return GO_ON;
+    }
 
     /* Without sizes, the last byte's spare bits look like the start of an event. */
     if (fault == CTF_OVERRUN && (stream->isCut || (!isSized && cursor->end - start < 8))) {
@@ -285,47 +300,26 @@ Abandon(EbCtfStream *stream, uint64_t start, EbCtfFault fault, const char *cause
         return OpenGap(stream, "cut off");
     }
     EbCtfReportDamage(stream->losses, file->name, offset,
-                      "the event at byte %zu %s, so the rest of its %s is not read", offset,
-                      cause ? cause : EbCtfFaultText(fault), isSized ? "packet" : "file");
+                      "the event at byte %zu %s, so the rest of its %s is not read%s", offset,
+                      cause ? cause : EbCtfFaultText(fault), isSized ? "packet" : "file",
+                      isSized || stream->recovers ? "" : " without -recover");
     return OpenGap(stream, "damage");
 }
 
 static Outcome
-AbandonAtUnknownId(EbCtfStream *stream, uint64_t start)
+MeetUnknownId(EbCtfStream *stream, uint64_t start, uint64_t clock)
 {
+    const EbCtfEventClass *amended = stream->streamClass->amended;
+    if (amended && amended->id == stream->cursor.id) {
+        stream->cursor.at = start;
+        stream->cursor.clock = clock;
+        EbCtfSettleAmendment(stream);
+        return GO_ON;
+    }
     char cause[80];
     snprintf(cause, sizeof cause, "has the id %" PRIu64 ", which the metadata does not declare",
              stream->cursor.id);
     return Abandon(stream, start, CTF_FINE, cause);
-}
-
-static inline EbTime
-DateEvent(EbCtfStream *stream, const EbCtfType *type)
-{
-    if (EB_RARELY(type->rules.actions & CTF_ACTION(TIME))) {
-        const EbCtfRule *rule = EbCtfRuleFor(&type->rules, CTF_DO_TIME);
-        const EbCtfSlot *slots = stream->cursor.slots;
-        const uint32_t slot = rule->operands[CTF_KEY_VALUE].slot;
-        const uint64_t frequency = rule->operands[CTF_KEY_FREQUENCY].constant;
-        stream->fieldClock =
-            EbCtfAdvance(stream->fieldClock, EbCtfNumber(rule, CTF_KEY_VALUE, slots),
-                         slot == EB_NONE ? 64 : slots[slot].count);
-        return TimeOf(stream->fieldClock, frequency, 0);
-    }
-    const EbCtfStreamClass *streamClass = stream->streamClass;
-    return streamClass->frequency
-               ? TimeOf(stream->cursor.clock, streamClass->frequency, streamClass->offset)
-               : stream->time;
-}
-
-static inline EbCtfType *
-TypeOf(const EbCtfStreamClass *streamClass, uint64_t id)
-{
-    if (id < CTF_COMMON_IDS) {
-        return streamClass->commonTypes[id];
-    }
-    const uint32_t index = EbMapGet(&streamClass->eventById, id);
-    return index == EB_NONE ? NULL : streamClass->trace->events[index].type;
 }
 
 /* Sets the stream's type if there is a good event. */
@@ -335,15 +329,16 @@ PassEvent(EbCtfStream *stream)
     EbCtfCursor *cursor = &stream->cursor;
     const EbCtfStreamClass *streamClass = stream->streamClass;
     const uint64_t start = cursor->at;
+    const uint64_t clock = cursor->clock;
     EB_PREFETCH((const void *)((uintptr_t)cursor->packet + start / 8 + PREFETCH_BYTES));
     cursor->id = streamClass->defaultId;
     EbCtfFault fault = EbCtfRun(streamClass->eventHeader, cursor);
     if (EB_RARELY(fault != CTF_FINE)) {
         return Abandon(stream, start, fault, NULL);
     }
-    EbCtfType *type = TypeOf(streamClass, cursor->id);
+    EbCtfType *type = EbCtfTypeOf(streamClass, cursor->id);
     if (EB_RARELY(!type)) {
-        return AbandonAtUnknownId(stream, start);
+        return MeetUnknownId(stream, start, clock);
     }
     cursor->at = EbCtfAlign(cursor->at, type->mask);
     stream->locator = EbCtfLocator(cursor->packet, type->needsHeaders ? start : cursor->at);
@@ -358,14 +353,16 @@ PassEvent(EbCtfStream *stream)
             return AT_END;
         }
     }
-    const EbTime time = DateEvent(stream, type);
+    EbTime time = EbCtfDateEvent(stream, type);
+    if (EB_RARELY((uint64_t)time - (uint64_t)stream->time > stream->clock.plainStep)) {
+        time = EbCtfMendTime(stream, type, time, start);
+    }
     if (EB_RARELY(time >= stream->ceiling)) {
         return Abandon(stream, start, CTF_FINE, "has an impossible time");
     }
-    if (EB_RARELY(time < stream->time)) {
-        NoteStepBack(stream, stream->time, time);
-    } else {
-        stream->lastSign = stream->time = time;
+    stream->lastSign = stream->time = time;
+    if (EB_RARELY(streamClass->eventsGiveCpu)) {
+        EbCtfSetCpu(stream, cursor->slots[type->eventClass->cpuSlot].value);
     }
     if (EB_RARELY(stream->openGap != EB_NONE)) {
         CloseGap(stream, stream->time);
@@ -380,7 +377,7 @@ EbCtfNextEvent(EbCtfStream *stream)
     Outcome outcome = GO_ON;
     stream->type = NULL;
     while (outcome == GO_ON && !stream->type) {
-        outcome = stream->cursor.at < stream->cursor.end ? PassEvent(stream) : LeavePacket(stream);
+        outcome = stream->cursor.at < stream->stop ? PassEvent(stream) : LeavePacket(stream);
     }
     return outcome != AT_END;
 }

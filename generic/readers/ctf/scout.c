@@ -1,0 +1,262 @@
+#include "readers/ctf/scout.h"
+
+#include "readers/ctf/ahead.h"
+
+/* In nanoseconds. */
+enum { SHORT_STEP = 1000000, LEAST_ORDINARY_STEP = 1 << 24, RACE = 100000, FIRST_STEP = 1 << 27 };
+
+/* In events. Damage starts before it shows, and a run may fall into step only at its second. */
+enum { RUN_LENGTH = 8, MARGIN_BEFORE = 2 };
+
+/* A fork, with the times of the two events before its next. Either may be CTF_NO_TIME. */
+typedef struct Walk {
+    EbCtfStream fork;
+    uint64_t period; /* in which the stamps wrap, or 0 */
+    EbTime last;
+    EbTime lastButOne;
+} Walk;
+
+static Walk
+StartWalk(const EbCtfStream *stream)
+{
+    const EbCtfStreamClass *streamClass = stream->streamClass;
+    Walk walk = {EbCtfFork(stream), EbCtfWrapPeriod(streamClass->stampBits, streamClass->frequency),
+                 CTF_NO_TIME, CTF_NO_TIME};
+    walk.fork.stop = stream->scout.end;
+    return walk;
+}
+
+/* As the stamps alone give it, and 0 for the slight step back of a race. */
+static uint64_t
+Distance(const Walk *walk, EbTime from, EbTime to)
+{
+    const uint64_t distance = (uint64_t)to - (uint64_t)from + RACE;
+    const uint64_t wrapped = walk->period ? distance % walk->period : distance;
+    return wrapped > RACE ? wrapped - RACE : 0;
+}
+
+static bool
+IsOrdinary(const Walk *walk, EbTime from, EbTime to)
+{
+    return from != CTF_NO_TIME && Distance(walk, from, to) <= walk->fork.scout.ordinaryStep;
+}
+
+static bool
+IsText(uint8_t byte)
+{
+    return (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\r' || byte == '\t' ||
+           byte == '\x1b';
+}
+
+static bool
+IsAllText(const EbCtfCursor *cursor, uint64_t start)
+{
+    for (; start < cursor->at; start += 8) {
+        if (!IsText(cursor->packet[start / 8])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A long step is real if the events after it go on from there, and not from before it. */
+static bool
+IsRefuted(const Walk *walk)
+{
+    EbCtfStream fork = walk->fork;
+    if (IsOrdinary(walk, walk->lastButOne, fork.time)) {
+        return true;
+    }
+    for (uint32_t i = 0; i < RUN_LENGTH; i++) {
+        const EbCtfSight sight = EbCtfLookAhead(&fork);
+        if (sight != CTF_SEES_EVENT) {
+            return sight != CTF_SEES_END;
+        }
+        if (IsOrdinary(walk, walk->last, fork.time)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static EbCtfSight
+Advance(Walk *walk)
+{
+    EbCtfStream *fork = &walk->fork;
+    const uint64_t start = fork->cursor.at;
+    const EbCtfSight sight = EbCtfLookAhead(fork);
+    if (sight != CTF_SEES_EVENT) {
+        return sight;
+    }
+    if (!IsOrdinary(walk, walk->last, fork->time) && fork->time != CTF_NO_TIME &&
+        (IsAllText(&fork->cursor, start) || (walk->last != CTF_NO_TIME && IsRefuted(walk)))) {
+        return CTF_SEES_DAMAGE;
+    }
+    walk->lastButOne = walk->last;
+    walk->last = fork->time;
+    return sight;
+}
+
+static bool
+AreAlike(uint64_t a, uint64_t b)
+{
+    return (a > b ? a - b : b - a) < a / 64;
+}
+
+/* Whether the second of four steps is real. A wild stamp makes two long ones, of any lengths. */
+static bool
+IsBorneOut(const uint64_t steps[4])
+{
+    return (steps[0] < SHORT_STEP && steps[2] < SHORT_STEP && steps[3] < SHORT_STEP) ||
+           (AreAlike(steps[1], steps[0]) && AreAlike(steps[1], steps[2]));
+}
+
+/* Twice the longest step that is borne out. Where most steps are longer still, any is ordinary. */
+static uint64_t
+LearnOrdinaryStep(const EbCtfStream *stream)
+{
+    Walk walk = StartWalk(stream);
+    EbCtfStream *fork = &walk.fork;
+    const uint64_t most = walk.period ? walk.period - walk.period / 16 : 60 * EB_SECOND;
+    uint64_t steps[4] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    uint64_t longest = LEAST_ORDINARY_STEP / 2;
+    int64_t longerLessShorter = 0;
+    while (fork->cursor.at < fork->stop) {
+        const uint64_t start = fork->cursor.at;
+        const bool isEvent =
+            EbCtfLookAhead(fork) == CTF_SEES_EVENT && !IsAllText(&fork->cursor, start);
+        memmove(steps, steps + 1, 3 * sizeof *steps);
+        steps[3] = isEvent && walk.last != CTF_NO_TIME ? Distance(&walk, walk.last, fork->time)
+                                                       : UINT64_MAX;
+        if (steps[1] > longest && steps[1] < most && IsBorneOut(steps)) {
+            longest = steps[1];
+        }
+        if (steps[0] < most && steps[1] < most && steps[2] < most && steps[3] < most) {
+            longerLessShorter += steps[1] > 2 * longest ? 1 : -1;
+        }
+        walk.last = isEvent ? fork->time : CTF_NO_TIME;
+        fork->cursor.at = isEvent ? fork->cursor.at : start + 8;
+    }
+    return 2 * (longerLessShorter > 0 ? most : longest);
+}
+
+/* The end of the first event, if a run of sound events starts at this bit; else 0. */
+static uint64_t
+TryRun(const Walk *from, uint64_t at, bool isLikelyStart)
+{
+    Walk walk = *from;
+    walk.fork.cursor.at = at;
+    walk.last = walk.lastButOne = CTF_NO_TIME;
+    if (Advance(&walk) != CTF_SEES_EVENT) {
+        return 0;
+    }
+    const uint64_t second = walk.fork.cursor.at;
+    const EbTime first = walk.last;
+
+    /* The zeros that pad a name may pass for events too. */
+    if (!isLikelyStart && first != CTF_NO_TIME &&
+        Distance(&walk, EbCtfClockZero(&walk.fork), first) == 0) {
+        return 0;
+    }
+    for (uint32_t i = 1; i < RUN_LENGTH; i++) {
+        const EbCtfSight sight = Advance(&walk);
+        if (sight != CTF_SEES_EVENT) {
+            return sight == CTF_SEES_END && (isLikelyStart || i > RUN_LENGTH / 2) ? second : 0;
+        }
+        if (i == 1 && first != CTF_NO_TIME && !IsOrdinary(&walk, first, walk.last) &&
+            !(isLikelyStart && Distance(&walk, first, walk.last) < FIRST_STEP)) {
+            return 0;
+        }
+    }
+    return second;
+}
+
+/* The end of the whole lines of text at this bit, if the events go on there unharmed; else 0. */
+static uint64_t
+SkipLines(const Walk *from, uint64_t at)
+{
+    const uint8_t *bytes = from->fork.cursor.packet;
+    for (; at % 8 == 0 && at < from->fork.stop && IsText(bytes[at / 8]); at += 8) {
+        if (bytes[at / 8] != '\n' && bytes[at / 8] != '\r') {
+            continue;
+        }
+        Walk walk = *from;
+        walk.fork.cursor.at = at + 8;
+        const EbCtfSight sight = EbCtfLookAhead(&walk.fork);
+        if (sight == CTF_SEES_END ||
+            (sight == CTF_SEES_EVENT && !IsAllText(&walk.fork.cursor, at + 8) &&
+             (from->last == CTF_NO_TIME ? TryRun(from, at + 8, true) != 0
+                                        : IsOrdinary(&walk, from->last, walk.fork.time)))) {
+            return at + 8;
+        }
+    }
+    return 0;
+}
+
+/* The walk has met damage at the bit `at`. `margin` is the start of the events just before. */
+static void
+PlanSkip(EbCtfStream *stream, const Walk *walk, uint64_t at, uint64_t margin, bool isCut)
+{
+    EbCtfScout *scout = &stream->scout;
+    scout->resume = SkipLines(walk, at);
+    scout->skipsText = scout->resume != 0;
+    for (uint64_t next = at / 8 * 8 + 8; scout->resume == 0 && next < scout->end; next += 8) {
+        scout->resume = TryRun(walk, next, false);
+    }
+    scout->isActive = scout->resume != 0 || !isCut;
+    scout->resume = scout->resume ? scout->resume : scout->end;
+    stream->stop = !scout->isActive ? scout->end : scout->skipsText ? at : margin;
+}
+
+void
+EbCtfScoutOn(EbCtfStream *stream)
+{
+    Walk walk = StartWalk(stream);
+    uint64_t starts[MARGIN_BEFORE + 1] = {stream->cursor.at, stream->cursor.at, stream->cursor.at};
+    EbCtfSight sight;
+    while ((sight = Advance(&walk)) == CTF_SEES_EVENT) {
+        memmove(starts, starts + 1, MARGIN_BEFORE * sizeof *starts);
+        starts[MARGIN_BEFORE] = walk.fork.cursor.at;
+    }
+    if (sight == CTF_SEES_END) {
+        stream->scout.isActive = false;
+        stream->stop = stream->scout.end;
+    } else {
+        PlanSkip(stream, &walk, starts[MARGIN_BEFORE], starts[0], sight == CTF_SEES_CUT);
+    }
+}
+
+/* Whether the first events decode, and the first step is not far longer than the next ones. */
+static bool
+StartsSparsely(const Walk *from)
+{
+    Walk walk = *from;
+    uint64_t steps[2] = {0};
+    for (uint32_t i = 0; i < 4 * RUN_LENGTH; i++) {
+        const EbCtfSight sight = Advance(&walk);
+        if (sight != CTF_SEES_EVENT) {
+            return sight == CTF_SEES_END && steps[0] / 4 <= steps[1];
+        }
+        const uint64_t step = i == 0 ? 0 : Distance(&walk, walk.lastButOne, walk.last);
+        steps[i > 1] = step > steps[i > 1] ? step : steps[i > 1];
+    }
+    return steps[0] / 4 <= steps[1];
+}
+
+void
+EbCtfStartScout(EbCtfStream *stream)
+{
+    const uint64_t start = stream->cursor.at;
+    stream->scout.end = stream->stop;
+    stream->scout.ordinaryStep = LearnOrdinaryStep(stream);
+    const Walk walk = StartWalk(stream);
+    Walk opening = walk;
+    const bool startsWell = Advance(&opening) == CTF_SEES_EVENT &&
+                            Advance(&opening) == CTF_SEES_EVENT &&
+                            Distance(&opening, opening.lastButOne, opening.last) < FIRST_STEP;
+    if (start >= stream->stop || startsWell || StartsSparsely(&walk)) {
+        EbCtfScoutOn(stream);
+    } else {
+        PlanSkip(stream, &walk, start, start, false);
+    }
+}
