@@ -105,8 +105,8 @@ RequireCalls(EbRequest *request, const EbCallKind *kind, const char *asker)
     }
     return canShow ||
            EB_FAIL(base->engine, EB_ERROR_UNLOGGED, "objects", NULL,
-                   "%s needs %s, but this log has none: log them (on VxWorks, at the highest "
-                   "level), or give a mapping that names them with %s",
+                   "%s needs the calls %s, but this log has none: log at the highest level, "
+                   "with those calls traced, or give a mapping that names them with %s",
                    asker, kind->name, kind->mapActions);
 }
 

@@ -4,12 +4,12 @@
  */
 #include "analysis/analysis.h"
 
-const EbCallKind ebLockCalls = {1U << EB_TAKE, "calls that take a semaphore or a mutex",
-                                "take and give"};
-const EbCallKind ebQueueCalls = {1U << EB_SEND | 1U << EB_RECEIVE, "calls on message queues",
+/* Each name follows "the calls" in a message. */
+const EbCallKind ebLockCalls = {1U << EB_TAKE, "that take a semaphore or a mutex", "take and give"};
+const EbCallKind ebQueueCalls = {1U << EB_SEND | 1U << EB_RECEIVE, "on message queues",
                                  "send and receive"};
 const EbCallKind ebMemoryCalls = {1U << EB_ALLOCATE | 1U << EB_FREE | 1U << EB_RESIZE,
-                                  "calls that allocate memory", "allocate and free"};
+                                  "that allocate memory", "allocate and free"};
 
 /* A base has only the types that occur. */
 bool

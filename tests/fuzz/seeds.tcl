@@ -11,8 +11,8 @@ foreach name {bundle words} {
 }
 
 set testFiles {
-    check clock ctf-damage ctf-fields ctf-map ctf2 damage definitions failed-calls gzip jobs kernel locks
-    profile recording traffic userevent
+    check clock ctf-damage ctf-fields ctf-map ctf2 damage definitions failed-calls gzip jobs kernel
+    locks profile recording traffic userevent
 }
 set mostBytes 6000
 set mostForATest 3
