@@ -14,7 +14,7 @@ enum {
     LEAST_JUMP = 1 << 26              /* of Zephyr's stamps, at the rates that processors have */
 };
 
-enum { SURVEYED_EVENTS = 1024, EVENTS_BEFORE_DAMAGE = 3, COUNTER_BITS = 32 };
+enum { SURVEYED_EVENTS = 1024, EVENTS_BEFORE_DAMAGE = 8, COUNTER_BITS = 32 };
 
 /* From one event to the next. */
 typedef struct Step {
@@ -185,8 +185,9 @@ LooksLikeJump(const Step *step)
         return false;
     }
     Survey(step);
+    const bool isTelling = stamp < LEAST_JUMP && *usual < step->period / 4;
     return stamp <= Longest(clock) + Longest(clock) / 8 &&
-           length > (stamp < LEAST_JUMP ? *usual + *usual / 4 : 4 * *usual);
+           length > (isTelling ? *usual + *usual / 4 : 4 * *usual);
 }
 
 /* The stamps wrap several times for each wrap of the counter, and a log may start at any. */
@@ -229,6 +230,13 @@ PrecedesDamage(const Step *step)
     EbCtfSight sight = CTF_SEES_EVENT;
     for (uint32_t i = 0; i < EVENTS_BEFORE_DAMAGE && sight == CTF_SEES_EVENT; i++) {
         sight = EbCtfLookAhead(&fork);
+
+        /* The events after wild stamps go on where time was, which here seems a wrap later. */
+        const uint64_t elapsed = (uint64_t)fork.time - (uint64_t)step->from;
+        if (step->period && elapsed >= step->period &&
+            elapsed % step->period < step->period / 256) {
+            return true;
+        }
     }
     return sight == CTF_SEES_DAMAGE;
 }

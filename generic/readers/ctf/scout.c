@@ -3,10 +3,10 @@
 #include "readers/ctf/ahead.h"
 
 /* In nanoseconds. */
-enum { SHORT_STEP = 1000000, LEAST_ORDINARY_STEP = 1 << 24, RACE = 100000, FIRST_STEP = 1 << 27 };
+enum { SHORT_STEP = 1000000, LEAST_ORDINARY_STEP = 1 << 24, RACE = 100000, OPENING_STEP = 1 << 27 };
 
 /* In events. Damage starts before it shows, and a run may fall into step only at its second. */
-enum { RUN_LENGTH = 8, MARGIN_BEFORE = 2 };
+enum { RUN_LENGTH = 8, MARGIN_BEFORE = 2, TELLING_CHAIN = 16 };
 
 /* A fork, with the times of the two events before its next. Either may be CTF_NO_TIME. */
 typedef struct Walk {
@@ -59,12 +59,20 @@ IsAllText(const EbCtfCursor *cursor, uint64_t start)
     return true;
 }
 
+/* Stricter, as any two stamps are within a long ordinary step of each other by chance. */
+static bool
+IsClose(const Walk *walk, EbTime from, EbTime to)
+{
+    return IsOrdinary(walk, from, to) &&
+           (!walk->period || Distance(walk, from, to) <= walk->period / 64);
+}
+
 /* A long step is real if the events after it go on from there, and not from before it. */
 static bool
-IsRefuted(const Walk *walk)
+IsRefuted(const Walk *walk, uint64_t start)
 {
     EbCtfStream fork = walk->fork;
-    if (IsOrdinary(walk, walk->lastButOne, fork.time)) {
+    if (IsClose(walk, walk->lastButOne, fork.time)) {
         return true;
     }
     for (uint32_t i = 0; i < RUN_LENGTH; i++) {
@@ -72,7 +80,7 @@ IsRefuted(const Walk *walk)
         if (sight != CTF_SEES_EVENT) {
             return sight != CTF_SEES_END;
         }
-        if (IsOrdinary(walk, walk->last, fork.time)) {
+        if (IsClose(walk, walk->last, fork.time) || (i == 0 && IsAllText(&fork.cursor, start))) {
             return true;
         }
     }
@@ -89,7 +97,7 @@ Advance(Walk *walk)
         return sight;
     }
     if (!IsOrdinary(walk, walk->last, fork->time) && fork->time != CTF_NO_TIME &&
-        (IsAllText(&fork->cursor, start) || (walk->last != CTF_NO_TIME && IsRefuted(walk)))) {
+        (walk->last == CTF_NO_TIME ? IsAllText(&fork->cursor, start) : IsRefuted(walk, start))) {
         return CTF_SEES_DAMAGE;
     }
     walk->lastButOne = walk->last;
@@ -120,6 +128,8 @@ LearnOrdinaryStep(const EbCtfStream *stream)
     const uint64_t most = walk.period ? walk.period - walk.period / 16 : 60 * EB_SECOND;
     uint64_t steps[4] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
     uint64_t longest = LEAST_ORDINARY_STEP / 2;
+    uint64_t longestInChain = 0;
+    uint64_t chain = 0;
     int64_t longerLessShorter = 0;
     while (fork->cursor.at < fork->stop) {
         const uint64_t start = fork->cursor.at;
@@ -128,8 +138,13 @@ LearnOrdinaryStep(const EbCtfStream *stream)
         memmove(steps, steps + 1, 3 * sizeof *steps);
         steps[3] = isEvent && walk.last != CTF_NO_TIME ? Distance(&walk, walk.last, fork->time)
                                                        : UINT64_MAX;
-        if (steps[1] > longest && steps[1] < most && IsBorneOut(steps)) {
-            longest = steps[1];
+        chain = isEvent ? chain + 1 : 0;
+        longestInChain = isEvent ? longestInChain : 0;
+        if (steps[1] > longestInChain && steps[1] < most && IsBorneOut(steps)) {
+            longestInChain = steps[1];
+        }
+        if (longestInChain > longest && (chain >= TELLING_CHAIN || fork->cursor.at >= fork->stop)) {
+            longest = longestInChain;
         }
         if (steps[0] < most && steps[1] < most && steps[2] < most && steps[3] < most) {
             longerLessShorter += steps[1] > 2 * longest ? 1 : -1;
@@ -140,36 +155,7 @@ LearnOrdinaryStep(const EbCtfStream *stream)
     return 2 * (longerLessShorter > 0 ? most : longest);
 }
 
-/* The end of the first event, if a run of sound events starts at this bit; else 0. */
-static uint64_t
-TryRun(const Walk *from, uint64_t at, bool isLikelyStart)
-{
-    Walk walk = *from;
-    walk.fork.cursor.at = at;
-    walk.last = walk.lastButOne = CTF_NO_TIME;
-    if (Advance(&walk) != CTF_SEES_EVENT) {
-        return 0;
-    }
-    const uint64_t second = walk.fork.cursor.at;
-    const EbTime first = walk.last;
-
-    /* The zeros that pad a name may pass for events too. */
-    if (!isLikelyStart && first != CTF_NO_TIME &&
-        Distance(&walk, EbCtfClockZero(&walk.fork), first) == 0) {
-        return 0;
-    }
-    for (uint32_t i = 1; i < RUN_LENGTH; i++) {
-        const EbCtfSight sight = Advance(&walk);
-        if (sight != CTF_SEES_EVENT) {
-            return sight == CTF_SEES_END && (isLikelyStart || i > RUN_LENGTH / 2) ? second : 0;
-        }
-        if (i == 1 && first != CTF_NO_TIME && !IsOrdinary(&walk, first, walk.last) &&
-            !(isLikelyStart && Distance(&walk, first, walk.last) < FIRST_STEP)) {
-            return 0;
-        }
-    }
-    return second;
-}
+static uint64_t TryRun(const Walk *from, uint64_t at, bool isLikelyStart);
 
 /* The end of the whole lines of text at this bit, if the events go on there unharmed; else 0. */
 static uint64_t
@@ -191,6 +177,56 @@ SkipLines(const Walk *from, uint64_t at)
         }
     }
     return 0;
+}
+
+static EbCtfSight
+AdvancePastLines(Walk *walk)
+{
+    const Walk before = *walk;
+    const EbCtfSight sight = Advance(walk);
+    const uint64_t next = sight == CTF_SEES_EVENT || before.last == CTF_NO_TIME
+                              ? 0
+                              : SkipLines(&before, before.fork.cursor.at);
+    if (next == 0) {
+        return sight;
+    }
+    *walk = before;
+    walk->fork.cursor.at = next;
+    return Advance(walk);
+}
+
+/*
+ * The end of the first event, if a run of events with ordinary steps starts at this bit; else 0.
+ * Less is asked of a likely start, which is that of the file or the end of its opening lines.
+ */
+static uint64_t
+TryRun(const Walk *from, uint64_t at, bool isLikelyStart)
+{
+    Walk walk = *from;
+    walk.fork.cursor.at = at;
+    walk.last = walk.lastButOne = CTF_NO_TIME;
+    if (Advance(&walk) != CTF_SEES_EVENT) {
+        return 0;
+    }
+    const uint64_t second = walk.fork.cursor.at;
+    const bool isStamped = walk.last != CTF_NO_TIME;
+
+    /* The zeros that pad a name may pass for events too. */
+    if (!isLikelyStart && isStamped &&
+        Distance(&walk, EbCtfClockZero(&walk.fork), walk.last) == 0) {
+        return 0;
+    }
+    for (uint32_t i = 1; i < RUN_LENGTH; i++) {
+        const EbCtfSight sight = AdvancePastLines(&walk);
+        if (sight != CTF_SEES_EVENT) {
+            return sight == CTF_SEES_END && (isLikelyStart || i > RUN_LENGTH / 2) ? second : 0;
+        }
+        if (isStamped && !IsOrdinary(&walk, walk.lastButOne, walk.last) &&
+            !(isLikelyStart && Distance(&walk, walk.lastButOne, walk.last) < OPENING_STEP)) {
+            return 0;
+        }
+    }
+    return second;
 }
 
 /* The walk has met damage at the bit `at`. `margin` is the start of the events just before. */
@@ -226,23 +262,6 @@ EbCtfScoutOn(EbCtfStream *stream)
     }
 }
 
-/* Whether the first events decode, and the first step is not far longer than the next ones. */
-static bool
-StartsSparsely(const Walk *from)
-{
-    Walk walk = *from;
-    uint64_t steps[2] = {0};
-    for (uint32_t i = 0; i < 4 * RUN_LENGTH; i++) {
-        const EbCtfSight sight = Advance(&walk);
-        if (sight != CTF_SEES_EVENT) {
-            return sight == CTF_SEES_END && steps[0] / 4 <= steps[1];
-        }
-        const uint64_t step = i == 0 ? 0 : Distance(&walk, walk.lastButOne, walk.last);
-        steps[i > 1] = step > steps[i > 1] ? step : steps[i > 1];
-    }
-    return steps[0] / 4 <= steps[1];
-}
-
 void
 EbCtfStartScout(EbCtfStream *stream)
 {
@@ -250,11 +269,7 @@ EbCtfStartScout(EbCtfStream *stream)
     stream->scout.end = stream->stop;
     stream->scout.ordinaryStep = LearnOrdinaryStep(stream);
     const Walk walk = StartWalk(stream);
-    Walk opening = walk;
-    const bool startsWell = Advance(&opening) == CTF_SEES_EVENT &&
-                            Advance(&opening) == CTF_SEES_EVENT &&
-                            Distance(&opening, opening.lastButOne, opening.last) < FIRST_STEP;
-    if (start >= stream->stop || startsWell || StartsSparsely(&walk)) {
+    if (start >= stream->stop || TryRun(&walk, start, true)) {
         EbCtfScoutOn(stream);
     } else {
         PlanSkip(stream, &walk, start, start, false);
