@@ -15,7 +15,7 @@ proc ::eventbase::LoadBoards {root boards load options} {
     foreach key {path offset prefix} {
         set all($key) [lmap board $boards {dict get $board $key}]
     }
-    set named [lmap path $all(path) {file normalize $path}]
+    set named [lmap path $all(path) {file normalize [LiteralPath $path]}]
     set parts {}
     try {
         foreach path $all(path) {
@@ -54,7 +54,9 @@ proc ::eventbase::AlignmentCaveat {base} {
 # A different word for each log: its name, or where names repeat, the nearest folders that differ.
 proc ::eventbase::BoardPrefixes {paths} {
     set names [lmap path $paths {
-        set steps [lreverse [file split [file normalize $path]]]
+        set steps [lreverse [lmap step [file split [file normalize [LiteralPath $path]]] {
+            regsub {^\./} $step ""
+        }]]
         lset steps 0 [regsub -nocase {(.)\.(?:wvr|calls)(\.[0-9]+)?(?:\.gz)?$} [lindex $steps 0] \
             {\1\2}]
         lmap step $steps {string range [regsub -all {[^A-Za-z0-9_.+@-]} $step _] 0 47}
@@ -88,6 +90,7 @@ proc ::eventbase::boards::TellingStep {steps names} {
 # The logs of further processors may be named as boards of their own, and must not come twice.
 # `named` has the normalized paths of all the boards. Of several -processors, the last holds.
 proc ::eventbase::boards::OptionsFor {path named options} {
+    set path [LiteralPath $path]
     set isNamed [lmap file [dict values [FurtherProcessors $path]] {
         expr {[file normalize $file] in $named}
     }]

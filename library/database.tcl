@@ -12,6 +12,7 @@ namespace eval ::eventbase {
 
 proc ::eventbase::addFolder {revisionPattern folder} {
     variable folders
+    set folder [LiteralPath $folder]
     if {![file isdirectory $folder]} {
         throw [list EVENTBASE LOOKUP folder $folder] "\"$folder\" is not a folder"
     }
@@ -57,10 +58,10 @@ proc ::eventbase::FilesInFolder {folder} {
 
 # The value of -definitions is a list of files and folders, or one path with spaces in it.
 proc ::eventbase::DefinitionPaths {value} {
-    if {[file exists $value]} {
-        return [list $value]
+    if {[file exists [LiteralPath $value]]} {
+        return [list [LiteralPath $value]]
     }
-    return $value
+    lmap path $value {LiteralPath $path}
 }
 
 # Expands the value of -definitions.

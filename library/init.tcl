@@ -23,8 +23,7 @@ proc ::eventbase::OnDemand {procedure script} {
     proc $procedure args "[list Need $script]\n[list tailcall ::eventbase::$procedure] {*}\$args"
 }
 
-eventbase::Need database processors userevent
-eventbase::OnDemand LiteralPath common
+eventbase::Need common database processors userevent
 eventbase::OnDemand ReadText text
 eventbase::OnDemand WriteFile output
 eventbase::OnDemand OpenExport output

@@ -17,7 +17,7 @@ proc ::eventbase::FurtherProcessors {path} {
 
 # The warning of a load that leaves them out, or nothing.
 proc ::eventbase::ProcessorsWarning {path} {
-    set names [lmap file [dict values [FurtherProcessors $path]] {file tail $file}]
+    set names [lmap file [dict values [FurtherProcessors $path]] {FileName $file}]
     if {[llength $names] > 3} {
         set names [lreplace $names 1 end-1 ...]
     }

@@ -349,7 +349,11 @@ EbLoadCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const obj
                          "?-frequency rate?");
         return TCL_ERROR;
     }
-    EbLoading load = {.package = package, .path = objv[1], .file = EbGetText(package, objv[1])};
+    Tcl_Obj *path = EbLiteralPath(package, objv[1]);
+    if (!path) {
+        return EbTclError(package);
+    }
+    EbLoading load = {.package = package, .path = path, .file = EbGetText(package, objv[1])};
     Tcl_Obj *fullName = EbQualify(interp, objv[2]);
     Tcl_IncrRefCount(fullName);
     const bool isLoaded = EbGetLoadOptions(&load, false, objc - 3, objv + 3) &&
@@ -357,6 +361,7 @@ EbLoadCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const obj
                                ? LoadAllProcessors(&load, fullName, objc - 3, objv + 3)
                                : LoadAs(&load, fullName));
     Tcl_DecrRefCount(fullName);
+    Tcl_DecrRefCount(path);
     EbDefinitionsFree(&package->engine, &load.definitions);
     return EbReturn(package, isLoaded ? objv[2] : NULL);
 }

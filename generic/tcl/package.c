@@ -117,6 +117,7 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::ReadSocket", EbReadSocketCommand},
         {"::eventbase::OpenDraft", EbOpenDraftCommand},
         {"::eventbase::ForgetDraft", EbForgetDraftCommand},
+        {"::eventbase::KeepBytesOfNames", EbKeepBytesOfNamesCommand},
         {"::eventbase::SystemNames", EbSystemNamesCommand},
         {"::eventbase::Record", EbRecordCommand},
         {"::eventbase::Painter", EbPainterCommand},

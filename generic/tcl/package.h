@@ -53,6 +53,7 @@ Tcl_ObjCmdProc EbAcceptWaitingCommand;
 Tcl_ObjCmdProc EbReadSocketCommand;
 Tcl_ObjCmdProc EbOpenDraftCommand;
 Tcl_ObjCmdProc EbForgetDraftCommand;
+Tcl_ObjCmdProc EbKeepBytesOfNamesCommand;
 Tcl_ObjCmdProc EbSystemNamesCommand;
 Tcl_ObjCmdProc EbPmcCommand;
 Tcl_ObjCmdProc EbRecordCommand;
@@ -60,6 +61,9 @@ Tcl_ObjCmdProc EbPrintableTextCommand;
 
 /* definitions.c: parses the files in a list, and pushes them. Fails with the engine's error. */
 bool EbPushDefinitionFiles(EbPackage *package, Tcl_Obj *paths, EbDefinitionStack *stack);
+
+/* filenames.c: a reference to the path as Tcl must be given it, or NULL with the engine's error. */
+Tcl_Obj *EbLiteralPath(EbPackage *package, Tcl_Obj *path);
 
 /* convert.c */
 

@@ -6,6 +6,9 @@ proc ::eventbase::cli::EscapeControls {text byteFormat} {
         scan $character %c code
         if {$code < 0x20 || ($code >= 0x7f && $code < 0xa0)} {
             set character [format $byteFormat $code]
+        } elseif {$code >= 0xef80 && $code <= 0xefff} {
+            # A byte of a file's name that is not UTF-8.
+            set character [format $byteFormat [expr {$code & 0xff}]]
         } elseif {($code >= 0x2028 && $code <= 0x202e) || ($code >= 0x2066 && $code <= 0x2069)
                 || $code in {1564 8206 8207}} {
             set character [format {\u%04x} $code]
@@ -37,6 +40,7 @@ proc ::eventbase::cli::QuoteForShell {word} {
         return '[string map {' '\\''} $word]'
     }
     # No control character may reach the terminal, so the shell has to make them.
-    binary scan [encoding convertto utf-8 $word] cu* bytes
+    set encoding [expr {[encoding system] eq "utf-8-bytes" ? "utf-8-bytes" : "utf-8"}]
+    binary scan [encoding convertto $encoding $word] cu* bytes
     return "\"\$(printf '[join [lmap byte $bytes {format \\%03o $byte}] {}]')\""
 }

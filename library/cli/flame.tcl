@@ -24,7 +24,7 @@ proc ::eventbase::cli::WriteFlameGraph {channel log rows} {
         viewBox=\"0 0 $width $height\" font-family=\"monospace\" font-size=\"12\">"
     puts $channel {<style>g:hover rect {stroke: #000} text {pointer-events: none}</style>}
     puts $channel {<rect width="100%" height="100%" fill="#fff"/>}
-    puts $channel "<text x=\"$margin\" y=\"22\" font-size=\"14\">[Escaped [file tail $log]]:\
+    puts $channel "<text x=\"$margin\" y=\"22\" font-size=\"14\">[Escaped [FileName $log]]:\
         [Escaped [Readable duration [Seconds $whole]]] in calls</text>"
     foreach frame $frames {
         puts $channel [flame::Frame $frame $whole [expr {$height - $margin}]]

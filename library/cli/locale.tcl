@@ -1,4 +1,4 @@
-# For a system encoding other than UTF-8.
+# Arguments and file names on Unix, where they are bytes and nearly always UTF-8.
 
 proc ::eventbase::cli::Locale {} {
     foreach name {LC_ALL LC_CTYPE LANG} {
@@ -8,21 +8,29 @@ proc ::eventbase::cli::Locale {} {
     }
 }
 
-# Tcl takes the C locale for Latin-1, where names are nearly always UTF-8. What we draw stays ASCII.
+# Takes names for UTF-8, but so that one with other bytes still opens. Tcl takes the C locale for
+# Latin-1; what we draw there stays ASCII. Returns the arguments, decoded again.
 proc ::eventbase::cli::AssumeUtf8 {arguments} {
     set variables {::eventbase::library ::eventbase::folders ::eventbase::cli::program}
-    set decoded [lmap text [list $arguments {*}[lmap name $variables {set $name}]] {
-        set bytes [encoding convertto $text]
-        if {[catch {encoding convertfrom utf-8 $bytes} text]
-                || [encoding convertto utf-8 $text] ne $bytes} {
-            return $arguments
-        }
-        set text
-    }]
-    lassign $decoded arguments {*}$variables
-    encoding system utf-8
+    set values [lmap name $variables {encoding convertto [set $name]}]
+    set arguments [ArgumentBytes $arguments]
+    KeepBytesOfNames
+    lassign [lmap bytes $values {encoding convertfrom $bytes}] {*}$variables
     foreach channel {stdin stdout stderr} {
         catch {chan configure $channel -encoding utf-8}
     }
-    return $arguments
+    lmap bytes $arguments {encoding convertfrom $bytes}
+}
+
+# Once tclsh has decoded the arguments as UTF-8, only the system knows which were Latin-1.
+proc ::eventbase::cli::ArgumentBytes {arguments} {
+    if {[string is ascii $arguments] || $arguments ne $::argv
+            || [catch {open /proc/self/cmdline rb} channel]} {
+        return [lmap word $arguments {encoding convertto $word}]
+    }
+    try {
+        lrange [split [read $channel] \0] end-[llength $arguments] end-1
+    } finally {
+        close $channel
+    }
 }

@@ -21,10 +21,10 @@ proc ::eventbase::cli::Boards {options path} {
 
 # A file's own name may have an @ in it.
 proc ::eventbase::cli::ParseBoard {word} {
-    if {![file exists $word] && [regexp {^(.+)@([^@/\\]*)$} $word -> path offset]} {
+    if {![file exists [LiteralPath $word]] && [regexp {^(.+)@([^@/\\]*)$} $word -> path offset]} {
         if {![catch {nanoseconds $offset} message]} {
             return [dict create path $path offset $offset]
-        } elseif {[file exists $path]} {
+        } elseif {[file exists [LiteralPath $path]]} {
             Mistake "--merge $word: $message"
         }
     }

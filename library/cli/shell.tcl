@@ -18,6 +18,9 @@ namespace eval ::eventbase::cli::shell {
 
 proc ::eventbase::cli::shell::run {options log} {
     Load $options $log ::eb
+    if {[encoding system] eq "utf-8-bytes"} {
+        encoding system utf-8
+    }
     lappend ::auto_path [file dirname $::eventbase::library]
     set ::argv {}
     set ::argc 0

@@ -13,9 +13,9 @@ proc ::eventbase::cli::SetUpTerminal {arguments} {
     if {$::tcl_platform(platform) eq "windows"} {
         Use windows
         SetUpWindows
-    } elseif {!$hasUnicode} {
+    } else {
         Use locale
-        if {[Locale] in {"" C POSIX}} {
+        if {$hasUnicode || [Locale] in {"" C POSIX}} {
             set arguments [AssumeUtf8 $arguments]
         }
     }

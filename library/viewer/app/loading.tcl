@@ -77,7 +77,7 @@ proc ::eventbase::viewer::loading::IsAlive {} {
 
 proc ::eventbase::viewer::loading::LoadShowingProgress {file root args} {
     wvEventBaseLoad $file $root -quiet {*}$args \
-        -progress [namespace code [list Progress [file tail $file]]]
+        -progress [namespace code [list Progress [::eventbase::FileName $file]]]
 }
 
 proc ::eventbase::viewer::loading::load {file} {
@@ -117,7 +117,7 @@ proc ::eventbase::viewer::loading::LoadOrWarn {file} {
 }
 
 proc ::eventbase::viewer::loading::Folder {} {
-    file dirname [lindex [paths] 0]
+    file dirname [::eventbase::LiteralPath [lindex [paths] 0]]
 }
 
 proc ::eventbase::viewer::loading::ask {} {

@@ -76,7 +76,8 @@ proc ::eventbase::viewer::status::show {} {
     if {![HasLog]} {
         return [wm title . eventbase]
     }
-    wm title . "[join [lmap path [loading::paths] {file tail $path}] { + }] – eventbase"
+    set names [lmap path [loading::paths] {::eventbase::FileName $path}]
+    wm title . "[join $names { + }] – eventbase"
     set latest [list {*}[lmap warning [dict get [::eb info] warnings] {{*}$respell $warning}] \
         {*}[::eventbase::NonEmpty [list [string totitle [::eventbase::AlignmentCaveat ::eb] 0 0]]]]
     if {$latest ne $warnings} {
