@@ -10,7 +10,7 @@ proc ::eventbase::cli::Inputs {options paths} {
         set path [LiteralPath $path]
         # The load will say what is wrong with one.
         if {[IsTrace [list $path {}]] && ![catch {PlanTrace [list $path $definitions]} plan]} {
-            lappend files {*}[lmap {- file -} [lrange $plan 1 end] {set file}]
+            lappend files {*}[lmap {- file - -} [lrange $plan 1 end] {set file}]
         }
     }
     return $files
