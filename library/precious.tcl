@@ -110,5 +110,6 @@ proc ::eventbase::precious::IsOutput {text headings} {
     regexp {^[^\n]*} $text line
     set words [regexp -all -inline {[^\s,]+} $line]
     expr {[llength $headings] > 0 && $words eq [lrange $headings 0 end]
-        || [lindex $words 0] in {time ns seq} && [regexp {^[\w ,]+$} $line]}
+        || ([lindex $words 0] in {time ns seq} || "params" in $words)
+        && [regexp {^[\w ,]+$} $line]}
 }

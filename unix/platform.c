@@ -101,6 +101,7 @@ Terminate(int number)
     beforeTermination();
     (void)signal(number, SIG_DFL);
     (void)raise(number);
+    /* cppcheck-suppress unreachableCode */
     _exit(STATUS_OF_SIGNALS + number);
 }
 

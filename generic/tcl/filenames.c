@@ -97,7 +97,7 @@ static int
 Convert(bool isDecoding, const char *source, int sourceLength, int flags, Tcl_EncodingState *state,
         char *target, int room, int *taken, int *written, int *characters)
 {
-    const int mostCharacters = flags & TCL_ENCODING_CHAR_LIMIT ? *characters : INT_MAX;
+    const int mostCharacters = (flags & TCL_ENCODING_CHAR_LIMIT) ? *characters : INT_MAX;
     if (flags & TCL_ENCODING_START) {
         *state = NULL;
     }
