@@ -26,7 +26,7 @@ namespace eval ::eventbase::precious {
         {^(/\* CTF|\x1e)|^\s*(typealias\s|(trace|stream|event|clock)\s*\{)} "is a file of a trace"
         {^\s*wvEvent(\s|$)}                           "looks like event definitions"
         {^\s*\S+\s+[a-z]+\s+(\w+=\S|\\$)}             "looks like a mapping"
-        {^\s*\S+\s+(ignore|idle|return|block|delay|suspend|resume|sleep|proceed|delete|exit)\s*(#|$)}
+        {^\s*\S+\s+(ignore|idle|return|block|delay|sleep|proceed|delete|exit)\s*(#|$)}
                                                       "looks like a mapping"
         {^\s*[[:alpha:]]+\s.*[<>=\u2260\u2264\u2265]} "looks like rules"
     }

@@ -84,7 +84,7 @@ proc ::eventbase::cli::receive::Show {options settings} {
     }
 }
 
-# Takes a row of eventbase::uploads. Sets the exit status, gives the warnings, and returns a summary.
+# Takes a row of eventbase::uploads. Sets the exit status, warns, and returns a summary.
 proc ::eventbase::cli::receive::Assess {options row} {
     dict with row {}
     set facts [list [Plural $bytes byte]]

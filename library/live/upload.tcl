@@ -1,5 +1,5 @@
 # One connection. Each piece is written to the file before the sink sees it. Until the first has
-# come, the connection has no file and is no upload. With -notext, that is the first that is no text.
+# come, the connection has no file and is no upload. With -notext, text is held back and dropped.
 
 namespace eval ::eventbase::live {
     # More than the systems' buffers hold.
