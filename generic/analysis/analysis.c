@@ -26,9 +26,16 @@ EbFindAnalysis(EbEngine *engine, const char *name)
     return NULL;
 }
 
+/* Leaves out a log of a merge, which lacks what the asker needs. */
 static bool
-LeaveOut(EbRequest *request, uint32_t part)
+LeaveOut(EbRequest *request, uint32_t part, const char *asker, const char *need)
 {
+    if (EbIsMerged(request->base) && EbPassesPart(&request->window, part)) {
+        EbCaveat caveat = EbCaveatOnPart(request->base, part, EB_CAVEAT_BOARD);
+        caveat.text =
+            EbTableText(request->table, "%s leaves this log out, as it needs %s", asker, need);
+        EbAddCaveat(request->table, request->base, caveat);
+    }
     EbFilter *const filters[] = {&request->window, &request->start, &request->end,
                                  &request->events};
     for (size_t i = 0; i < EB_COUNT_OF(filters); i++) {
@@ -43,11 +50,15 @@ bool
 EbRequireLevel(EbRequest *request, EbLevel level, const char *asker)
 {
     const EbBase *base = request->base;
+    static const char *const needs[] = {
+        [EB_LEVEL_SWITCHES] = "the context switches (the level switches)",
+        [EB_LEVEL_STATES] = "the tasks' state transitions or wake-ups (the level states)",
+        [EB_LEVEL_OBJECTS] = "the calls on semaphores, queues and memory (the level objects)"};
     EbLevel best = EB_LEVEL_EVENTS;
     for (uint32_t i = 0; i < EbPartCount(base); i++) {
         const EbLevel own = EbPartInfo(base, i)->level;
         best = own > best && EbPassesPart(&request->window, i) ? own : best;
-        if (own < level && !LeaveOut(request, i)) {
+        if (own < level && !LeaveOut(request, i, asker, needs[level])) {
             return false;
         }
     }
@@ -80,7 +91,7 @@ RequireTimer(EbRequest *request, const char *asker)
     for (uint32_t i = 0; i < EbPartCount(base); i++) {
         if (EbPartInfo(base, i)->clock == EB_CLOCK_TIMER) {
             hasTimer |= EbPassesPart(&request->window, i);
-        } else if (!LeaveOut(request, i)) {
+        } else if (!LeaveOut(request, i, asker, "a timestamp driver on the target")) {
             return false;
         }
     }
@@ -91,6 +102,19 @@ RequireTimer(EbRequest *request, const char *asker)
                    asker);
 }
 
+/* A level does not say which kinds of object the target had instrumented. */
+static void
+DoubtCalls(const EbRequest *request, uint32_t part, const EbCallKind *kind)
+{
+    if (EbPassesPart(&request->window, part) && !EbPartHasCalls(request->base, part, kind)) {
+        EbCaveat caveat = EbCaveatOnPart(request->base, part, EB_CAVEAT_UNLOGGED);
+        caveat.text = EbTableText(
+            request->table,
+            "the log has no calls %s: if any were made, instrument those objects too", kind->name);
+        EbAddCaveat(request->table, request->base, caveat);
+    }
+}
+
 static bool
 RequireCalls(EbRequest *request, const EbCallKind *kind, const char *asker)
 {
@@ -99,7 +123,9 @@ RequireCalls(EbRequest *request, const EbCallKind *kind, const char *asker)
     for (uint32_t i = 0; i < EbPartCount(base); i++) {
         if (EbPartCanShowCalls(base, i, kind)) {
             canShow |= EbPassesPart(&request->window, i);
-        } else if (!LeaveOut(request, i)) {
+            DoubtCalls(request, i, kind);
+        } else if (!LeaveOut(request, i, asker,
+                             EbTableText(request->table, "the calls %s", kind->name))) {
             return false;
         }
     }
@@ -122,6 +148,9 @@ EbAnalyze(const EbAnalysis *analysis, EbRequest *request, EbTable *table)
     if (request->given & EB_OPTION(DESCRIBE)) {
         return true;
     }
+    request->table = table;
+    table->wantsBounds = request->given & EB_OPTION(BOUNDS);
+    EbDoubtLog(table, &request->window);
     if ((analysis->needsTimer && !RequireTimer(request, analysis->name)) ||
         (analysis->calls && !RequireCalls(request, analysis->calls, analysis->name)) ||
         !EbRequireLevel(request, analysis->level, analysis->name)) {
@@ -136,6 +165,21 @@ EbAnalyze(const EbAnalysis *analysis, EbRequest *request, EbTable *table)
     return hasRun && !table->hasFailed;
 }
 
+bool
+EbNoteOpen(const EbRequest *request, uint32_t context, EbTime from, EbTime to, EbSamples *open,
+           const char *column, const char *reason)
+{
+    if (!request->table->wantsBounds || to < from || !EbIsWanted(request, context, from)) {
+        return true;
+    }
+    const EbTime age = EbKnownEnd(request->base, context, from, to) - from;
+    if (!EbIsList(request)) {
+        return EbSamplesAdd(request->base->engine, open, (uint64_t)age, from);
+    }
+    EbBoundOpenOccurrence(request->table, EbUnsignedValue(context), column, from, age, reason);
+    return true;
+}
+
 void
 EbRequestFree(EbRequest *request)
 {
@@ -145,4 +189,6 @@ EbRequestFree(EbRequest *request)
     EbFilterFree(&request->events);
     EbFieldFree(&request->key);
     EbFree(request->base->engine, request->waitsOn.objects.items);
+    EbFree(request->base->engine, request->waitsOn.sleeps.items);
+    EbFree(request->base->engine, request->models);
 }

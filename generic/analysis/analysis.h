@@ -8,7 +8,7 @@
 #ifndef EB_ANALYSIS_H
 #define EB_ANALYSIS_H
 
-#include "analysis/table.h"
+#include "analysis/doubt.h"
 #include "base/gaps.h"
 #include "base/meaning.h"
 #include "query/scan.h"
@@ -16,8 +16,10 @@
 /* In the order of their names. */
 typedef enum EbOption {
     EB_OPTION_BACKTRACE,
+    EB_OPTION_BOUNDS,
     EB_OPTION_BUCKETS,
     EB_OPTION_CALLERS,
+    EB_OPTION_CAVEATS,
     EB_OPTION_CONTEXT,
     EB_OPTION_DEADLINE,
     EB_OPTION_DESCRIBE,
@@ -41,6 +43,10 @@ typedef enum EbOption {
 typedef struct EbJobEnds {
     bool kinds[EB_WAIT_KINDS];     /* every wait of the kind */
     EB_ARRAY(EbObjectKey) objects; /* and those for these objects */
+    EB_ARRAY(uint64_t) sleeps;     /* the delays that are asked for in these ways */
+    bool hasUnnamed;               /* the waits whose object is not logged */
+    bool hasShortDelays;
+    bool hasLongDelays;
 } EbJobEnds;
 
 typedef struct EbRequest {
@@ -48,7 +54,8 @@ typedef struct EbRequest {
     unsigned given;  /* the options */
     EbFilter window; /* from -from, -to and -context */
     uint64_t buckets;
-    EbTime deadline;
+    EbTime deadline;        /* INT64_MAX, if none is given */
+    const char *jobOptions; /* those that say how to find jobs, as they were given */
     EbJobEnds waitsOn;
     EbObjectKey releasedBy;
     EbFilter start;
@@ -61,6 +68,10 @@ typedef struct EbRequest {
     /* Ready by the time that the analysis runs. */
     const uint32_t *order;    /* the contexts, as they are listed */
     const EbMeaning *meaning; /* if the analysis asks for it */
+    EbTable *table;
+
+    bool boundsJobs;           /* the analysis gives the bounds that the models call for */
+    struct EbJobModel *models; /* by context, once jobs have been found */
 } EbRequest;
 
 /* A kind of call that a log may lack, whatever its level. */
@@ -76,7 +87,7 @@ extern const EbCallKind ebMemoryCalls;
 
 typedef struct EbAnalysis {
     const char *name;
-    unsigned options;  /* beside -from, -to, -context, -list and -describe */
+    unsigned options;  /* beside those that every analysis takes */
     unsigned required; /* of these */
     bool needsTimer;
     bool needsMeaning;
@@ -157,6 +168,13 @@ EbTimeOrEnd(const EbBase *base, uint32_t context, EbRow row)
 {
     return row == EB_NONE ? EbEndFor(base, context) : EbTimeAt(base, row);
 }
+
+/*
+ * Notes an occurrence of a context that is not seen to end by `to`, at the age that it is known to
+ * have reached: in the set for EbPutMeasure, or with -list as a bound of the column.
+ */
+bool EbNoteOpen(const EbRequest *request, uint32_t context, EbTime from, EbTime to, EbSamples *open,
+                const char *column, const char *reason);
 
 /* Puts an empty cell for a wait that is NULL, or for no object. */
 static inline void

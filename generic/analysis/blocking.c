@@ -5,13 +5,18 @@
 #include "analysis/votes.h"
 #include "base/groups.h"
 
+static const char stillOpen[] = "a wait is still open at the end of the log";
+
 typedef struct Group {
     const EbWait *first;
     uint32_t next; /* of the same context */
     EbTime total;
+    EbTime openTotal;
     EbTime unfinished;
+    bool hasRow;
     uint64_t timeouts;
     EbSamples durations;
+    EbSamples open; /* the ages of the waits that the end of the log, or a gap, cuts short */
     EbVotes wakers;
 } Group;
 
@@ -40,15 +45,62 @@ Count(Tally *tally, const EbWait *wait, EbTime start)
     if (!group) {
         return false;
     }
-    const EbTime duration = EbTimeOrEnd(base, wait->context, wait->endRow) - start;
-    if (wait->endRow == EB_NONE) {
-        group->unfinished = duration;
-        return true;
+    const EbTime end = EbTimeOrEnd(base, wait->context, wait->endRow);
+    const EbTime duration = EbKnownEnd(base, wait->context, start, end) - start;
+    const bool crossesGap = EbWaitCrossesGap(base, wait);
+    group->hasRow |= !crossesGap;
+    if (wait->endRow == EB_NONE || crossesGap) {
+        group->unfinished = crossesGap ? group->unfinished : duration;
+        group->openTotal += duration;
+        return EbSamplesAdd(base->engine, &group->open, (uint64_t)duration, start);
     }
     group->total += duration;
     group->timeouts += wait->ending == EB_TIMED_OUT;
     return EbSamplesAdd(base->engine, &group->durations, (uint64_t)duration, start) &&
            (wait->waker == EB_NONE || EbVote(base->engine, &group->wakers, wait->waker));
+}
+
+static void
+PutGroup(const EbBase *base, Group *group, EbTable *table)
+{
+    const EbSamples *open = &group->open;
+    if (!group->hasRow) {
+        EbBoundOpenOccurrence(table, EbUnsignedValue(group->first->context), "durationMax",
+                              open->maxAt, (EbTime)open->max, stillOpen);
+        return;
+    }
+    const EbValue waits = EbUnsignedValue(group->durations.keys.count + open->keys.count);
+    const EbValue total = EbTimeValue(group->total + group->openTotal);
+    PutIdentity(base, group->first, table);
+    EbPutCount(table, group->durations.keys.count);
+    EbPutTime(table, group->total);
+    EbPutMeasure(table, &group->durations, open, stillOpen);
+    EbPutCount(table, group->timeouts);
+    EbPutContext(table, EbWinner(&group->wakers));
+    EbPutTime(table, group->unfinished);
+    if (open->keys.count > 0) {
+        EbBoundCell(table, "waits", waits, waits, open->maxAt, stillOpen);
+        EbBoundCell(table, "total", total, total, open->maxAt, stillOpen);
+    }
+}
+
+static void
+PutWait(const EbBase *base, const EbWait *wait, EbTime start, EbTable *table)
+{
+    const EbTime end = EbTimeOrEnd(base, wait->context, wait->endRow);
+    if (wait->endRow == EB_NONE || EbWaitCrossesGap(base, wait)) {
+        const EbValue subject = EbUnsignedValue(wait->context);
+        EbBoundOpenOccurrence(table, subject, "duration", start,
+                              EbKnownEnd(base, wait->context, start, end) - start, stillOpen);
+        EbBoundUnlisted(table, subject, "rows", EbUnsignedValue(1), EbUnsignedValue(1), start,
+                        stillOpen);
+        return;
+    }
+    PutIdentity(base, wait, table);
+    EbPutTime(table, start);
+    EbPutTime(table, end - start);
+    EbPutCount(table, wait->ending == EB_TIMED_OUT);
+    EbPutContext(table, wait->waker);
 }
 
 static bool
@@ -68,13 +120,7 @@ PutGroups(Tally *tally, EbTable *table)
     for (size_t i = 0; i < EbContextCount(request); i++) {
         for (uint32_t next = firstGroups[request->order[i]]; next < tally->groups.count;) {
             Group *group = &tally->groups.items[next];
-            PutIdentity(request->base, group->first, table);
-            EbPutCount(table, group->durations.keys.count);
-            EbPutTime(table, group->total);
-            EbPutSamples(table, &group->durations);
-            EbPutCount(table, group->timeouts);
-            EbPutContext(table, EbWinner(&group->wakers));
-            EbPutTime(table, group->unfinished);
+            PutGroup(request->base, group, table);
             next = group->next;
         }
     }
@@ -95,22 +141,19 @@ Run(EbRequest *request, EbTable *table)
             continue;
         }
         const EbTime start = EbTimeAt(base, wait->startRow);
-        if (!EbIsWanted(request, wait->context, start) || EbWaitCrossesGap(base, wait)) {
+        if (!EbIsWanted(request, wait->context, start)) {
             continue;
         }
         if (!EbIsList(request)) {
             isGood = Count(&tally, wait, start);
-        } else if (wait->endRow != EB_NONE) {
-            PutIdentity(base, wait, table);
-            EbPutTime(table, start);
-            EbPutTime(table, EbTimeAt(base, wait->endRow) - start);
-            EbPutCount(table, wait->ending == EB_TIMED_OUT);
-            EbPutContext(table, wait->waker);
+        } else {
+            PutWait(base, wait, start, table);
         }
     }
     isGood = isGood && PutGroups(&tally, table);
     for (size_t i = 0; i < tally.groups.count; i++) {
         EbSamplesFree(base->engine, &tally.groups.items[i].durations);
+        EbSamplesFree(base->engine, &tally.groups.items[i].open);
         EbMapFree(base->engine, &tally.groups.items[i].wakers.counts);
     }
     EbFree(base->engine, tally.groups.items);

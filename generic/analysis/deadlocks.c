@@ -3,6 +3,7 @@
  * them. A cycle lasts until a timeout or a deletion breaks it, or to the end of the log.
  */
 #include "analysis/analysis.h"
+#include "analysis/sources.h"
 
 static void
 PutCycle(const EbRequest *request, const uint32_t *cycle, size_t length, EbTable *table)
@@ -33,6 +34,44 @@ PutCycle(const EbRequest *request, const uint32_t *cycle, size_t length, EbTable
     EbBufferFree(&objects);
 }
 
+/*
+ * Two tasks that wait to the end for different locks may be in a cycle that the log does not show,
+ * if one of the locks was taken before the log or by a call that is not logged.
+ */
+static void
+DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTable *table)
+{
+    const EbBase *base = request->base;
+    const EbWait *first = NULL;
+    const EbWait *ownerless = NULL;
+    bool hasTwoLocks = false;
+    bool isWanted = false;
+    for (size_t i = 0; i < request->meaning->waits.count; i++) {
+        const EbWait *wait = &request->meaning->waits.items[i];
+        if (wait->endRow != EB_NONE || !wait->isWhole || wait->isInDeadlock ||
+            EbPartOfContext(base, wait->context) != part || !EbMayBeForLock(survey, wait)) {
+            continue;
+        }
+        first = first ? first : wait;
+        hasTwoLocks |= wait->object != first->object;
+        isWanted |= EbIsWanted(request, wait->context, EbTimeAt(base, wait->startRow));
+        if (!EbUseOfObject(request->meaning, wait->context, EbObjectOfWait(base, wait)).hasOwner) {
+            ownerless = wait;
+        }
+    }
+    if (hasTwoLocks && ownerless && isWanted) {
+        EbCaveat caveat = EbCaveatOnPart(base, part, EB_CAVEAT_UNLOGGED);
+        caveat.text =
+            EbTableText(table,
+                        "%s waits from %s to the end, and may be in a deadlock, but the log "
+                        "does not show who holds the lock; start the log before it is taken, "
+                        "and log the calls on it",
+                        EbContextOf(base, ownerless->context)->name,
+                        EbTextOfTime(EbTimeAt(base, ownerless->startRow)).text);
+        EbAddCaveat(table, base, caveat);
+    }
+}
+
 static bool
 Run(EbRequest *request, EbTable *table)
 {
@@ -43,7 +82,13 @@ Run(EbRequest *request, EbTable *table)
             first = i + 1;
         }
     }
-    return true;
+    EbSurvey survey;
+    const bool isGood = EbSurveyWaits(&survey, request->base, request->meaning);
+    for (uint32_t i = 0; isGood && i < EbPartCount(request->base); i++) {
+        DoubtPart(request, &survey, i, table);
+    }
+    EbSurveyFree(&survey);
+    return isGood;
 }
 
 const EbAnalysis ebDeadlocks = {

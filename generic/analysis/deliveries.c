@@ -1,6 +1,7 @@
 #include "analysis/deliveries.h"
 
 #include "analysis/capacity.h"
+#include "base/gaps.h"
 #include "base/groups.h"
 
 typedef struct Queue {
@@ -13,6 +14,7 @@ typedef struct Queue {
     EbRow copyRow;     /* at which the latest receiver to be woken runs */
     uint32_t receiver; /* the latest, or EB_NONE */
     EbCapacity capacity;
+    EbTime latest; /* of its calls */
     bool wasSeenEmpty;
     bool isOpen;
 } Queue;
@@ -20,7 +22,8 @@ typedef struct Queue {
 typedef struct Trace {
     EbBase *base;
     const EbMeaning *meaning;
-    const EbObjectKey *object;
+    bool hasChoice;         /* of objects, which are those in `numbers` */
+    size_t unsettled;       /* those of which the first pass has more to learn */
     EbVisitDelivery *visit; /* NULL in the first pass, which only finds the backlogs */
     void *clientData;
     EbObjectMap numbers;
@@ -86,6 +89,7 @@ QueueOf(Trace *trace, EbObjectKey object)
         queue->isOpen = true;
         queue->number = queue->flushRow = queue->receiver = EB_NONE;
         queue->copyRow = 0;
+        queue->latest = 0;
         queue->capacity.declared = 0;
         queue->head = queue->sends.count = 0;
         for (uint64_t i = 0; i < queue->backlog; i++) {
@@ -140,11 +144,50 @@ DropLost(Trace *trace, Queue *queue, const EbWait *wait)
 }
 
 static bool
+IsChosen(const Trace *trace, EbObjectKey object)
+{
+    return !trace->hasChoice || EbObjectMapGet(&trace->numbers, object) != EB_NONE;
+}
+
+static bool
 IsTraced(const Trace *trace, const EbWait *wait)
 {
-    return trace->object ? wait->operation != EB_NO_OPERATION &&
-                               EbIsSameObject(EbObjectOfWait(trace->base, wait), *trace->object)
-                         : wait->operation == EB_SEND || wait->operation == EB_RECEIVE;
+    return trace->hasChoice ? wait->operation != EB_NO_OPERATION &&
+                                  IsChosen(trace, EbObjectOfWait(trace->base, wait))
+                            : wait->operation == EB_SEND || wait->operation == EB_RECEIVE;
+}
+
+/* A semaphore has no capacity to find, so the first pass is done with it once it is seen empty. */
+static void
+SeeEmpty(Trace *trace, Queue *queue, const EbWait *wait)
+{
+    trace->unsettled -= !queue->wasSeenEmpty && wait->operation == EB_TAKE;
+    queue->wasSeenEmpty = true;
+}
+
+static bool
+LeaveAll(Trace *trace, Queue *queue)
+{
+    while (DepthOf(queue) > 0) {
+        const EbRow sendRow = queue->sends.items[queue->head++];
+        if (!Visit(trace, queue, (EbDelivery){.step = EB_LEFT, .sendRow = sendRow})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The messages from before a gap may have been received in it, and would shift every later pair. */
+static bool
+PassGaps(Trace *trace, Queue *queue, const EbEvent *call)
+{
+    const EbTime former = queue->latest;
+    queue->latest = call->time;
+    if (!EbCrossesGap(trace->base, call->context, former, call->time)) {
+        return true;
+    }
+    queue->wasSeenEmpty = true;
+    return LeaveAll(trace, queue);
 }
 
 /* A flush is logged as it starts, so it can also end a wait that starts later. */
@@ -167,12 +210,18 @@ EndWait(Trace *trace, const EbWait *wait)
     if (wait->operation == EB_SEND) {
         return wait->ending != EB_SERVED || EnterSent(trace, queue, wait->endRow, wait->callRow);
     }
-    queue->wasSeenEmpty = true;
+    SeeEmpty(trace, queue, wait);
     const bool wasFlushed = WasFlushed(trace, queue, wait);
+    const EbDelivery nothing = {.step = EB_GAVE_UP,
+                                .row = wait->endRow,
+                                .sendRow = EB_NONE,
+                                .context = wait->context,
+                                .wait = wait};
     return DropLost(trace, queue, wait) &&
            (!wasFlushed || Enter(trace, queue, wait->endRow, queue->flushRow, true)) &&
-           ((wait->ending != EB_SERVED && !wasFlushed) ||
-            Deliver(trace, queue, wait->endRow, wait->context, wait));
+           (wait->ending == EB_SERVED || wasFlushed
+                ? Deliver(trace, queue, wait->endRow, wait->context, wait)
+                : Visit(trace, queue, nothing));
 }
 
 static bool
@@ -223,18 +272,17 @@ Send(Trace *trace, Queue *queue, EbRow row, bool mayHaveFailed)
 }
 
 static bool
-Call(Trace *trace, EbRow row)
+Call(Trace *trace, EbRow row, EbEvent event, EbObjectKey object)
 {
-    const EbEvent event = EbEventAt(trace->base, row);
     const EbType *type = trace->base->types.items[event.type];
     const bool isSend = type->role.operation != EB_RECEIVE && type->role.operation != EB_TAKE;
     const EbWait *wait = EbWaitOfCall(trace->meaning, &trace->nextWaits[event.context], row);
     const EbCallResult result = EbResultOfCall(trace->meaning, row);
-    EbObjectKey object;
-    if (!EbObjectOfEvent(trace->base, event.type, event.locator, &object)) {
-        return true;
-    }
     Queue *queue = EndWaitsBefore(trace, row) ? QueueOf(trace, object) : NULL;
+    if (queue && trace->base->info.gaps.count > 0) {
+        event.time = EbTimeAt(trace->base, row);
+        queue = PassGaps(trace, queue, &event) ? queue : NULL;
+    }
     if (queue && type->role.operation == EB_PURGE) {
         return Purge(trace, queue, row, EbRoleValue(type, event.locator, type->role.size, 0));
     }
@@ -257,7 +305,7 @@ Call(Trace *trace, EbRow row)
     }
     queue->receiver = event.context;
     if (wait) {
-        queue->wasSeenEmpty = true;
+        SeeEmpty(trace, queue, wait);
         return wait->endRow != EB_NONE || DropLost(trace, queue, wait);
     }
     /* A take that fails shows that earlier gives were absorbed, as by a binary semaphore. */
@@ -271,6 +319,27 @@ Call(Trace *trace, EbRow row)
 }
 
 static bool
+CallRows(Trace *trace, const EbScan *scan)
+{
+    uint64_t contexts[EB_BLOCK_ROWS];
+    uint64_t types[EB_BLOCK_ROWS];
+    uint64_t locators[EB_BLOCK_ROWS];
+    EbScanColumn(scan, EB_COLUMN_CONTEXT, contexts);
+    EbScanColumn(scan, EB_COLUMN_TYPE, types);
+    EbScanColumn(scan, EB_COLUMN_LOCATOR, locators);
+    for (size_t i = 0; i < scan->count; i++) {
+        const EbEvent event = {
+            .locator = locators[i], .context = (uint32_t)contexts[i], .type = (uint32_t)types[i]};
+        EbObjectKey object;
+        if (EbObjectOfEvent(trace->base, types[i], locators[i], &object) &&
+            IsChosen(trace, object) && !Call(trace, scan->rows[i], event, object)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool
 Pass(Trace *trace, EbFilter *calls)
 {
     trace->nextEnded = 0;
@@ -281,38 +350,49 @@ Pass(Trace *trace, EbFilter *calls)
     for (size_t i = 0; i < trace->queues.count; i++) {
         trace->queues.items[i].isOpen = false;
     }
-    EbWalk walk;
-    bool isGood = EbWalkBegin(&walk, calls);
-    for (EbRow row = EbWalkNext(&walk); isGood && row != EB_NONE; row = EbWalkNext(&walk)) {
-        isGood = Call(trace, row);
+    EbScan scan = {0};
+    bool isGood = EbScanBegin(&scan, calls);
+    bool isNeeded = true;
+    while (isGood && isNeeded && EbScanMore(&scan)) {
+        isGood = CallRows(trace, &scan);
+        isNeeded = trace->visit || !trace->hasChoice || trace->unsettled > 0;
     }
-    isGood = EbScanEnd(&walk.scan) && isGood && EndWaitsBefore(trace, EB_NONE);
-    for (size_t i = 0; i < trace->queues.count; i++) {
-        Queue *queue = &trace->queues.items[i];
-        while (isGood && queue->head < queue->sends.count) {
-            const EbRow sendRow = queue->sends.items[queue->head++];
-            isGood = Visit(trace, queue, (EbDelivery){.step = EB_LEFT, .sendRow = sendRow});
-        }
+    isGood = EbScanEnd(&scan) && isGood && (!isNeeded || EndWaitsBefore(trace, EB_NONE));
+    for (size_t i = 0; isGood && i < trace->queues.count; i++) {
+        isGood = LeaveAll(trace, &trace->queues.items[i]);
     }
     return isGood;
 }
 
+static bool
+Choose(Trace *trace, const EbObjectKey *objects, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!QueueOf(trace, objects[i])) {
+            return false;
+        }
+    }
+    trace->hasChoice = count > 0;
+    trace->unsettled = trace->queues.count;
+    return true;
+}
+
 bool
-EbTraceDeliveries(EbBase *base, const EbObjectKey *object, EbVisitDelivery *visit, void *clientData)
+EbTraceDeliveries(EbBase *base, const EbObjectKey *objects, size_t count, EbVisitDelivery *visit,
+                  void *clientData)
 {
     const unsigned onQueues = 1U << EB_SEND | 1U << EB_RECEIVE | 1U << EB_PURGE;
     const unsigned onSemaphores = 1U << EB_GIVE | 1U << EB_FLUSH | 1U << EB_TAKE;
     Trace trace = {.base = base,
                    .meaning = EbMeaningOf(base),
-                   .object = object,
                    .clientData = clientData,
                    .nextWaits =
                        EbAllocate(base->engine, base->contexts.all.count, sizeof(uint32_t))};
     EbFilter calls = EbFilterOf(base);
-    calls.hasObject = object != NULL;
-    calls.object = object ? *object : (EbObjectKey){0};
-    bool isGood = trace.meaning && trace.nextWaits &&
-                  EbFilterOperations(&calls, onQueues | (object ? onSemaphores : 0)) &&
+    calls.hasObject = count == 1;
+    calls.object = count == 1 ? *objects : (EbObjectKey){0};
+    bool isGood = trace.meaning && trace.nextWaits && Choose(&trace, objects, count) &&
+                  EbFilterOperations(&calls, onQueues | (count > 0 ? onSemaphores : 0)) &&
                   Pass(&trace, &calls);
     trace.visit = visit;
     isGood = isGood && Pass(&trace, &calls);

@@ -21,8 +21,9 @@ typedef enum EbDeliveryStep {
     EB_RECEIVE_CALLED,
     EB_ENTERED, /* it is now in the queue */
     EB_DELIVERED,
+    EB_GAVE_UP, /* a receiver's wait ended with nothing, as by a timeout */
     EB_LOST,
-    EB_LEFT /* in the queue at the end of the log */
+    EB_LEFT /* in the queue at the end of the log, or where a gap in the log begins */
 } EbDeliveryStep;
 
 typedef struct EbDelivery {
@@ -37,8 +38,8 @@ typedef struct EbDelivery {
 
 typedef bool EbVisitDelivery(void *clientData, const EbDelivery *delivery);
 
-/* Visits every step in order: of one semaphore or queue, or for NULL of all queues. */
-bool EbTraceDeliveries(EbBase *base, const EbObjectKey *object, EbVisitDelivery *visit,
-                       void *clientData);
+/* Visits every step in order: of some semaphores or queues, or with none given of all queues. */
+bool EbTraceDeliveries(EbBase *base, const EbObjectKey *objects, size_t count,
+                       EbVisitDelivery *visit, void *clientData);
 
 #endif

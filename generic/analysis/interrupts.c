@@ -16,6 +16,8 @@ typedef struct Interrupt {
     Entry latest; /* if it is wanted; else its context is EB_NONE */
     EbSamples durations;
     EbSamples intervals;
+    EbSamples openDurations;
+    EbSamples openIntervals;
 } Interrupt;
 
 typedef EB_ARRAY(Entry) Stack;
@@ -29,12 +31,28 @@ typedef struct Sweep {
 
 enum { DURATION_CELL = 2, INTERVAL_CELL = 3 };
 
+static const char stillRunning[] = "an interrupt is still running at the end of the log";
+static const char stillAwaited[] = "the interrupt does not come again before the end of the log";
+
+static bool
+NoteOpen(const Sweep *sweep, const Entry *entry, EbTime end, size_t cell)
+{
+    if (entry->context == EB_NONE) {
+        return true;
+    }
+    Interrupt *interrupt = &sweep->interrupts[entry->context];
+    return cell == DURATION_CELL ? EbNoteOpen(sweep->request, entry->context, entry->start, end,
+                                              &interrupt->openDurations, "duration", stillRunning)
+                                 : EbNoteOpen(sweep->request, entry->context, entry->start, end,
+                                              &interrupt->openIntervals, "interval", stillAwaited);
+}
+
 static bool
 Measure(Sweep *sweep, const Entry *entry, EbTime end, size_t cell)
 {
     if (entry->context == EB_NONE ||
         EbCrossesGap(sweep->request->base, entry->context, entry->start, end)) {
-        return true;
+        return NoteOpen(sweep, entry, end, cell);
     }
     if (EbIsList(sweep->request)) {
         sweep->table->cells.items[entry->cell + cell] = EbTimeValue(end - entry->start);
@@ -102,6 +120,25 @@ SweepRows(Sweep *sweep, EbOccupancy *occupancy)
 }
 
 static bool
+NoteAllOpen(const Sweep *sweep)
+{
+    const EbBase *base = sweep->request->base;
+    bool isGood = true;
+    for (const Stack *stack = sweep->stacks; stack < sweep->stacks + EB_MAX_CPUS; stack++) {
+        for (size_t i = 0; isGood && i < stack->count; i++) {
+            const Entry *entry = &stack->items[i];
+            isGood = entry->context == EB_NONE ||
+                     NoteOpen(sweep, entry, EbEndFor(base, entry->context), DURATION_CELL);
+        }
+    }
+    for (uint32_t i = 0; isGood && i < EbContextCount(sweep->request); i++) {
+        isGood = sweep->interrupts[i].count == 0 ||
+                 NoteOpen(sweep, &sweep->interrupts[i].latest, EbEndFor(base, i), INTERVAL_CELL);
+    }
+    return isGood;
+}
+
+static bool
 Run(EbRequest *request, EbTable *table)
 {
     const EbBase *base = request->base;
@@ -112,16 +149,19 @@ Run(EbRequest *request, EbTable *table)
     while (isGood && EbSweep(occupancy, EbBaseCount(base))) {
         isGood = SweepRows(&sweep, occupancy);
     }
+    isGood = isGood && NoteAllOpen(&sweep);
     for (size_t i = 0; sweep.interrupts && i < EbContextCount(request); i++) {
         Interrupt *interrupt = &sweep.interrupts[request->order[i]];
         if (isGood && interrupt->count > 0 && !EbIsList(request)) {
             EbPutContext(table, request->order[i]);
             EbPutCount(table, interrupt->count);
-            EbPutSamples(table, &interrupt->durations);
-            EbPutSamples(table, &interrupt->intervals);
+            EbPutMeasure(table, &interrupt->durations, &interrupt->openDurations, stillRunning);
+            EbPutMeasure(table, &interrupt->intervals, &interrupt->openIntervals, stillAwaited);
         }
         EbSamplesFree(base->engine, &interrupt->durations);
         EbSamplesFree(base->engine, &interrupt->intervals);
+        EbSamplesFree(base->engine, &interrupt->openDurations);
+        EbSamplesFree(base->engine, &interrupt->openIntervals);
     }
     for (size_t cpu = 0; cpu < EB_MAX_CPUS; cpu++) {
         EbFree(base->engine, sweep.stacks[cpu].items);

@@ -3,10 +3,13 @@
  */
 #include "analysis/analysis.h"
 
+static const char stillOpen[] = "no further event comes before the end of the log";
+
 typedef struct Series {
     bool hasBegun;
     EbTime latest;
     EbSamples intervals;
+    EbSamples open;
 } Series;
 
 static bool
@@ -20,9 +23,15 @@ AddRows(const EbRequest *request, const EbScan *scan, Series *all, EbTable *tabl
         Series *series = &all[contexts[i]];
         const EbTime start = series->latest;
         const EbTime interval = (EbTime)times[i] - start;
+        const bool crossesGap =
+            series->hasBegun &&
+            EbCrossesGap(request->base, (uint32_t)contexts[i], start, (EbTime)times[i]);
         const bool isWanted =
-            series->hasBegun && EbPassesTime(&request->window, start) &&
-            !EbCrossesGap(request->base, (uint32_t)contexts[i], start, (EbTime)times[i]);
+            series->hasBegun && EbPassesTime(&request->window, start) && !crossesGap;
+        if (crossesGap && !EbNoteOpen(request, (uint32_t)contexts[i], start, (EbTime)times[i],
+                                      &series->open, "interval", stillOpen)) {
+            return false;
+        }
         series->hasBegun = true;
         series->latest = (EbTime)times[i];
         if (isWanted && EbIsList(request)) {
@@ -33,6 +42,24 @@ AddRows(const EbRequest *request, const EbScan *scan, Series *all, EbTable *tabl
                                              (uint64_t)interval, start)) {
             return false;
         }
+    }
+    return true;
+}
+
+static bool
+PutSeries(const EbRequest *request, uint32_t context, Series *series, EbTable *table)
+{
+    if (!EbNoteOpen(request, context, series->latest, EbLifeEnd(request->base, context),
+                    &series->open, "interval", stillOpen)) {
+        return false;
+    }
+    if (series->intervals.keys.count > 0) {
+        EbPutContext(table, context);
+        EbPutCount(table, series->intervals.keys.count);
+        EbPutMeasure(table, &series->intervals, &series->open, stillOpen);
+    } else if (series->open.keys.count > 0) {
+        EbBoundOpenOccurrence(table, EbUnsignedValue(context), "intervalMax", series->open.maxAt,
+                              (EbTime)series->open.max, stillOpen);
     }
     return true;
 }
@@ -49,13 +76,11 @@ Run(EbRequest *request, EbTable *table)
     }
     isGood = EbScanEnd(&scan) && isGood;
     for (size_t i = 0; all && i < EbContextCount(request); i++) {
-        EbSamples *intervals = &all[request->order[i]].intervals;
-        if (isGood && intervals->keys.count > 0) {
-            EbPutContext(table, request->order[i]);
-            EbPutCount(table, intervals->keys.count);
-            EbPutSamples(table, intervals);
-        }
-        EbSamplesFree(request->base->engine, intervals);
+        Series *series = &all[request->order[i]];
+        isGood =
+            isGood && (!series->hasBegun || PutSeries(request, request->order[i], series, table));
+        EbSamplesFree(request->base->engine, &series->intervals);
+        EbSamplesFree(request->base->engine, &series->open);
     }
     EbFree(request->base->engine, all);
     EbSortRows(table, "start", false);

@@ -2,12 +2,12 @@
  * inversions: waits behind a task of lower priority, and the tasks in between that made them
  * longer.
  */
-#include "analysis/analysis.h"
+#include "analysis/jobs/jobs.h"
 #include "analysis/occupancy.h"
 
 /*
- * With no other evidence, intruders must have had a twentieth of the wait. Over a long enough wait
- * for work, some task is bound to get in the producer's way for a moment.
+ * Intruders make an inferred inversion certain only if they had a twentieth of the wait. Over a
+ * long enough wait for work, some task is bound to get in the producer's way for a moment.
  */
 enum { LEAST_INTRUSION_DIVISOR = 20 };
 
@@ -23,6 +23,7 @@ typedef struct Suspect {
 
 typedef struct Sweep {
     const EbRequest *request;
+    const EbSurvey *survey;
     EbTable *table;
     EbRange contexts; /* of one log, as each has a sweep of its own */
     EbOccupancy *occupancy;
@@ -31,12 +32,29 @@ typedef struct Sweep {
     EB_ARRAY(Suspect) open;
     EbRow nextEnd;
     EbTime now;
-    bool hasChanged;    /* since the open suspects were last looked at */
-    uint32_t *holdings; /* by context: how many open suspects it is the holder of */
+    bool hasChanged;     /* since the open suspects were last looked at */
+    uint32_t *holdings;  /* by context: how many open suspects it is the holder of */
+    const char **doubts; /* by context: the text of its caveat, or NULL */
     uint32_t cpuLimit;
     EbRow runStarts[EB_MAX_CPUS];
     EbBuffer names;
 } Sweep;
+
+/* A wait that the options name as a release is a wait for work, unless a holder is proven. */
+static bool
+IsCandidate(const EbRequest *request, const EbSurvey *survey, const EbWait *wait)
+{
+    return wait->isWhole && wait->kind == EB_WAIT_PEND &&
+           (wait->evidence != EB_NO_EVIDENCE || !EbIsNamedRelease(request, survey, wait)) &&
+           EbIsWanted(request, wait->context, EbTimeAt(request->base, wait->startRow));
+}
+
+static bool
+IsOnRelease(const EbSurvey *survey, const EbWait *wait)
+{
+    const EbWaitSource *source = EbSourceOfWait(survey, wait);
+    return source && source->role == EB_RELEASE;
+}
 
 static void
 FindComing(Sweep *sweep)
@@ -46,8 +64,12 @@ FindComing(Sweep *sweep)
     while (sweep->nextWait < request->meaning->waits.count) {
         const EbWait *wait = &request->meaning->waits.items[sweep->nextWait++];
         if (wait->holder == EB_NONE || !EbIsInRange(sweep->contexts, wait->context) ||
-            !wait->isWhole || EbWaitCrossesGap(base, wait) ||
-            !EbIsWanted(request, wait->context, EbTimeAt(base, wait->startRow))) {
+            !IsCandidate(request, sweep->survey, wait)) {
+            continue;
+        }
+        /* A task that waits for work from a producer that sleeps is no more than a consumer. */
+        if (wait->evidence == EB_NO_EVIDENCE && IsOnRelease(sweep->survey, wait) &&
+            !EbIsLockLike(EbSourceOfWait(sweep->survey, wait))) {
             continue;
         }
         const int64_t waiters = EbPriorityBefore(base, wait->context, wait->startRow);
@@ -115,6 +137,47 @@ LookForIntruders(Sweep *sweep)
     return true;
 }
 
+/* Each waiter gets one caveat, from the first of its waits that may be no inversion. */
+static const char *
+DoubtWaiter(Sweep *sweep, const EbWait *wait)
+{
+    const EbBase *base = sweep->request->base;
+    EbTable *table = sweep->table;
+    if (sweep->doubts[wait->context]) {
+        return sweep->doubts[wait->context];
+    }
+    EbBufferClear(&sweep->names);
+    EbListObject(&sweep->names, base, EbObjectOfWait(base, wait));
+    table->hasFailed |= !EbBufferText(&sweep->names);
+    EbCaveat caveat = EbCaveatOnContext(base, wait->context, EB_CAVEAT_MODEL);
+    caveat.options =
+        EbTableText(table, "-releasedBy %s", table->hasFailed ? "" : sweep->names.bytes);
+    caveat.text =
+        EbTableText(table,
+                    "%s's wait for %s at %s may be a handshake and no inversion; if it is, "
+                    "say so with %s",
+                    EbContextOf(base, wait->context)->name, EbContextOf(base, wait->holder)->name,
+                    EbTextOfTime(EbTimeAt(base, wait->startRow)).text, caveat.options);
+    caveat.isBounded = true;
+    EbAddCaveat(table, base, caveat);
+    return sweep->doubts[wait->context] = caveat.text;
+}
+
+/* It has no row, but a rule counts it at the age that it is known to have reached. */
+static void
+BoundCutShort(const Sweep *sweep, const EbWait *wait, EbTime start, EbTime end)
+{
+    const char *const reason = "an inversion is open where the log has a hole";
+    const EbValue subject = EbUnsignedValue(wait->context);
+    if (wait->evidence != EB_NO_EVIDENCE) {
+        EbBoundOpenOccurrence(sweep->table, subject, "duration", start,
+                              EbKnownEnd(sweep->request->base, wait->context, start, end) - start,
+                              reason);
+        EbBoundUnlisted(sweep->table, subject, "rows", EbUnsignedValue(1), EbUnsignedValue(1),
+                        start, reason);
+    }
+}
+
 static void
 PutSuspect(Sweep *sweep, const Suspect *suspect)
 {
@@ -124,10 +187,17 @@ PutSuspect(Sweep *sweep, const Suspect *suspect)
     EbTable *table = sweep->table;
     const EbTime start = EbTimeAt(base, wait->startRow);
     const EbTime duration = EbTimeOrEnd(base, wait->context, wait->endRow) - start;
-    if (wait->evidence == EB_NO_EVIDENCE &&
-        suspect->intrusion <= duration / LEAST_INTRUSION_DIVISOR) {
+    const bool isIntruded = suspect->intrusion > duration / LEAST_INTRUSION_DIVISOR;
+    if (EbWaitCrossesGap(base, wait)) {
+        BoundCutShort(sweep, wait, start, start + duration);
         return;
     }
+    if (wait->evidence == EB_NO_EVIDENCE && !isIntruded && IsOnRelease(sweep->survey, wait)) {
+        return;
+    }
+    const bool isCertain = wait->evidence != EB_NO_EVIDENCE || EbIsForMutex(base, wait) ||
+                           (isIntruded && !IsOnRelease(sweep->survey, wait));
+    const char *doubt = isCertain ? NULL : DoubtWaiter(sweep, wait);
     sweep->names.length = 0;
     for (size_t i = 0; i < suspect->intruders.count; i++) {
         EbListContext(&sweep->names, base, suspect->intruders.items[i]);
@@ -141,6 +211,9 @@ PutSuspect(Sweep *sweep, const Suspect *suspect)
     EbPutBuffer(table, &sweep->names);
     EbPutTime(table, suspect->intrusion);
     EbPutCount(table, wait->endRow != EB_NONE);
+    if (doubt) {
+        EbDoubtRow(table, doubt);
+    }
 }
 
 /* Closes the suspects that end at or before the row. */
@@ -211,19 +284,21 @@ SweepRows(Sweep *sweep)
 }
 
 static bool
-SweepPart(const EbRequest *request, uint32_t number, EbTable *table)
+SweepPart(const EbRequest *request, const EbSurvey *survey, uint32_t number, EbTable *table)
 {
     const EbBase *base = request->base;
     const EbPart part = EbPartAt(base, number);
     const EbRow end = EbRowAfter(base, part.end);
     Sweep sweep = {.request = request,
+                   .survey = survey,
                    .table = table,
+                   .doubts = EbForEachContext(request, sizeof(const char *)),
                    .contexts = part.contexts,
                    .occupancy = EbOccupancyAt(base, 0),
                    .nextEnd = EB_NONE,
                    .holdings = EbForEachContext(request, sizeof(uint32_t)),
                    .names.engine = base->engine};
-    bool isGood = sweep.occupancy && sweep.holdings;
+    bool isGood = sweep.occupancy && sweep.holdings && sweep.doubts;
     FindComing(&sweep);
     while (isGood && (sweep.coming.wait || sweep.open.count > 0) && EbSweep(sweep.occupancy, end)) {
         isGood = SweepRows(&sweep);
@@ -232,24 +307,91 @@ SweepPart(const EbRequest *request, uint32_t number, EbTable *table)
     Close(&sweep, EB_NONE);
     EbOccupancyFree(sweep.occupancy);
     EbFree(base->engine, sweep.holdings);
+    EbFree(base->engine, (void *)sweep.doubts);
     EbFree(base->engine, sweep.open.items);
     EbBufferFree(&sweep.names);
     return isGood;
 }
 
+/* What the log would have to show, to say whether the wait is an inversion; NULL if it does say. */
+static const char *
+MissingFor(const EbSurvey *survey, const EbWait *wait)
+{
+    const EbBase *base = survey->base;
+    if (!EbHasObject(wait)) {
+        const bool isLockLike = survey->isLockLike[wait - survey->meaning->waits.items];
+        return isLockLike && wait->holder == EB_NONE && !wait->isMidJob
+                   ? "what it waits for; log the calls that block (on Linux, futex)"
+                   : NULL;
+    }
+    if (wait->operation != EB_TAKE || wait->evidence == EB_INHERITED_FROM_WAITER ||
+        IsOnRelease(survey, wait)) {
+        return NULL;
+    }
+    if (wait->holder != EB_NONE) {
+        return EbPriorityBefore(base, wait->context, wait->startRow) == EB_NO_PRIORITY ||
+                       EbPriorityBefore(base, wait->holder, wait->startRow) == EB_NO_PRIORITY
+                   ? "whether the holder is less urgent; log the tasks' priorities"
+                   : NULL;
+    }
+    return (wait->ending == EB_TIMED_OUT || wait->waker == EB_NONE) && EbMayBeForLock(survey, wait)
+               ? "who holds that semaphore; log the calls on it (the level objects)"
+               : NULL;
+}
+
+/* The waits that are not listed, but may be inversions all the same. */
+static bool
+BoundUndecided(const EbRequest *request, const EbSurvey *survey, EbTable *table)
+{
+    const EbBase *base = request->base;
+    const char **doubts = EbForEachContext(request, sizeof *doubts);
+    for (size_t i = 0; doubts && i < request->meaning->waits.count; i++) {
+        const EbWait *wait = &request->meaning->waits.items[i];
+        const char *missing = wait->kind == EB_WAIT_PEND ? MissingFor(survey, wait) : NULL;
+        if (!missing || !IsCandidate(request, survey, wait) ||
+            EbContextOf(base, wait->context)->kind != EB_TASK) {
+            continue;
+        }
+        const EbTime start = EbTimeAt(base, wait->startRow);
+        const EbTime end = EbTimeOrEnd(base, wait->context, wait->endRow);
+        if (!doubts[wait->context]) {
+            EbCaveat caveat = EbCaveatOnContext(base, wait->context, EB_CAVEAT_UNLOGGED);
+            caveat.text = doubts[wait->context] = EbTableText(
+                table, "%s's wait at %s may be an inversion, but the log does not show %s",
+                EbContextOf(base, wait->context)->name, EbTextOfTime(start).text, missing);
+            caveat.isBounded = true;
+            EbAddCaveat(table, base, caveat);
+        }
+        const EbValue subject = EbUnsignedValue(wait->context);
+        const EbValue age = EbTimeValue(EbKnownEnd(base, wait->context, start, end) - start);
+        const char *reason = doubts[wait->context];
+        EbBoundUnlisted(table, subject, "rows", EbUnsignedValue(0), EbUnsignedValue(1), start,
+                        reason);
+        EbBoundUnlisted(table, subject, "duration", EbTimeValue(0), age, start, reason);
+        EbBoundUnlisted(table, subject, "intrusion", EbTimeValue(0), age, start, reason);
+    }
+    EbFree(base->engine, (void *)doubts);
+    return doubts != NULL;
+}
+
 static bool
 Run(EbRequest *request, EbTable *table)
 {
-    bool isGood = true;
+    EbSurvey survey = {0};
+    bool isGood =
+        EbCheckJobEnds(request) && EbSurveyWaits(&survey, request->base, request->meaning);
     for (uint32_t i = 0; isGood && i < EbPartCount(request->base); i++) {
-        isGood = SweepPart(request, i, table);
+        isGood = SweepPart(request, &survey, i, table);
     }
+    isGood = isGood && BoundUndecided(request, &survey, table);
+    EbSurveyFree(&survey);
     EbSortRows(table, "start", false);
     return isGood;
 }
 
 const EbAnalysis ebInversions = {
     .name = "inversions",
+    .options = EB_OPTION(RELEASED_BY) | EB_OPTION(WAITS_ON),
     .needsTimer = true,
     .needsMeaning = true,
     .level = EB_LEVEL_STATES,

@@ -7,8 +7,9 @@
 
 #include "analysis/analysis.h"
 #include "analysis/durations.h"
-#include "base/calls.h"
+#include "analysis/opencalls.h"
 #include "base/gaps.h"
+#include "base/groups.h"
 
 enum { MAX_COUNTERS = 8 };
 
@@ -22,6 +23,7 @@ typedef struct Group {
     EbTime total;
     EbTime self;
     EbDurations durations;
+    uint32_t open; /* its place among the profile's, or EB_NONE */
 } Group;
 
 typedef struct Counted {
@@ -45,6 +47,9 @@ typedef struct Profile {
     EB_ARRAY(Group) groups;
     EB_ARRAY(Counted) counted; /* by group, and then by counter */
     EbMap groupByKey;
+    EB_ARRAY(EbOpenCalls) open;
+    EbMap lastThreads; /* by process: the context that is seen last */
+    bool hasUnwound;   /* the context at hand has had its innermost open call */
 } Profile;
 
 static bool
@@ -168,9 +173,11 @@ AddGroup(Profile *profile, uint64_t key, uint32_t parent, uint32_t function)
     EbEngine *engine = profile->request->base->engine;
     const uint32_t number = (uint32_t)profile->groups.count;
     const uint32_t depth = parent == EB_NONE ? 0 : profile->groups.items[parent].depth + 1;
-    bool isAdded = EB_PUSH(engine, &profile->groups,
-                           ((Group){.function = function, .parent = parent, .depth = depth})) &&
-                   EbMapPut(engine, &profile->groupByKey, key, number);
+    bool isAdded =
+        EB_PUSH(
+            engine, &profile->groups,
+            ((Group){.function = function, .parent = parent, .depth = depth, .open = EB_NONE})) &&
+        EbMapPut(engine, &profile->groupByKey, key, number);
     for (uint32_t i = 0; isAdded && i < profile->counters.count; i++) {
         isAdded = EB_PUSH(engine, &profile->counted, (Counted){0});
     }
@@ -258,36 +265,57 @@ PutCall(const Profile *profile, const EbFrame *frame, EbTime duration)
     EbPutCount(table, profile->walk->exitRow == EB_NONE);
 }
 
-/* Many threads, with the times of a damaged log, could pass the largest. */
-static EbTime
-SaturatedSum(EbTime a, EbTime b)
+/* For a call that has no exit, or that a gap cuts short. */
+static bool
+NoteOpenCall(Profile *profile, const EbFrame *frame, bool isInnermost)
 {
-    return a > INT64_MAX - b ? INT64_MAX : a + b;
+    const EbOpenCall call = EbMeasureOpenCall(&profile->lastThreads, profile->walk, frame);
+    if (HasRowForEachCall(profile->request)) {
+        EbBoundOpenCall(profile->table, &call);
+        return true;
+    }
+    Group *group = &profile->groups.items[frame->mark];
+    group->open = group->open == EB_NONE ? (uint32_t)profile->open.count : group->open;
+    EbOpenCalls *open =
+        EB_ITEM(profile->request->base->engine, &profile->open, group->open, (EbOpenCalls){0});
+    if (open) {
+        EbAddOpenCall(open, &call, group->openCount == 0, isInnermost);
+    }
+    return open != NULL;
 }
 
 static bool
-Leave(const Profile *profile, const EbFrame *frame, const EbFrame *caller)
+Leave(Profile *profile, const EbFrame *frame, const EbFrame *caller)
 {
     if (EB_RARELY(profile->counters.count > 0)) {
         Count(profile, frame, caller);
     }
+    const bool isOpen = profile->walk->exitRow == EB_NONE;
+    const bool isInnermost = isOpen && !profile->hasUnwound;
+    profile->hasUnwound = isOpen;
     if (frame->mark == EB_NONE) {
         return true;
     }
+    const bool wantsBounds = profile->table->wantsBounds;
     const EbTime duration = profile->walk->latest.time - frame->entry.time;
     if (HasRowForEachCall(profile->request)) {
-        if (EbIsList(profile->request) || profile->walk->exitRow == EB_NONE) {
+        if (EbIsList(profile->request) || isOpen) {
             PutCall(profile, frame, duration);
         }
-        return !profile->table->hasFailed;
+        return !profile->table->hasFailed &&
+               (!isOpen || !wantsBounds || NoteOpenCall(profile, frame, isInnermost));
     }
     Group *group = &profile->groups.items[frame->mark];
-    group->self = SaturatedSum(group->self, duration - frame->inCallees);
-    group->total = SaturatedSum(group->total, --group->openCount == 0 ? duration : 0);
-    group->unfinished += profile->walk->exitRow == EB_NONE;
-    return IsTree(profile->request) ||
-           EbCrossesGap(profile->request->base, frame->entry.context, frame->entry.time,
-                        profile->walk->latest.time) ||
+    group->self = EbSaturatedSum(group->self, duration - frame->inCallees);
+    group->total = EbSaturatedSum(group->total, --group->openCount == 0 ? duration : 0);
+    group->unfinished += isOpen;
+    const bool crossesGap = EbCrossesGap(profile->request->base, frame->entry.context,
+                                         frame->entry.time, profile->walk->latest.time);
+    if (EB_RARELY(isOpen || crossesGap) && wantsBounds &&
+        !NoteOpenCall(profile, frame, isInnermost)) {
+        return false;
+    }
+    return IsTree(profile->request) || crossesGap ||
            EbAddDuration(profile->request->base->engine, &group->durations, (uint64_t)duration,
                          frame->entry.time);
 }
@@ -299,6 +327,7 @@ AddContext(Profile *profile, uint32_t context)
     if (profile->counters.count > 0) {
         PlaceCounters(profile, EbPartOfContext(walk->base, context));
     }
+    profile->hasUnwound = false;
     EbCallWalkBegin(walk, context);
     for (EbCallStep step; (step = EbCallWalkStep(walk)) != EB_WALK_ENDED;) {
         EbFrame *frame = EbTopFrame(walk);
@@ -336,6 +365,9 @@ PutGroup(const Profile *profile, uint32_t number)
             &profile->counted.items[(size_t)number * profile->counters.count + i];
         EbPutCount(table, counted->total);
         EbPutCount(table, counted->self);
+    }
+    if (group->open != EB_NONE) {
+        EbBoundOpenCalls(table, &profile->open.items[group->open], group->calls);
     }
 }
 
@@ -416,10 +448,11 @@ Run(EbRequest *request, EbTable *table)
                        .table = table,
                        .callee = EB_NONE,
                        .walk = EbCallWalkCreate(request->base)};
-    const bool isGood = profile.walk &&
-                        (HasRowForEachCall(request) || ListCounters(request, &profile.counters)) &&
-                        EB_RESERVE(engine, &profile.groups, 1) && Gather(&profile) &&
-                        (HasRowForEachCall(request) || PutGroups(&profile));
+    const bool isGood =
+        profile.walk && (HasRowForEachCall(request) || ListCounters(request, &profile.counters)) &&
+        EB_RESERVE(engine, &profile.groups, 1) &&
+        (!table->wantsBounds || EbFindLastThreads(request->base, &profile.lastThreads)) &&
+        Gather(&profile) && (HasRowForEachCall(request) || PutGroups(&profile));
     if (EbIsList(request)) {
         EbSortRows(table, "depth", false);
         EbSortRows(table, "start", false);
@@ -429,7 +462,9 @@ Run(EbRequest *request, EbTable *table)
     }
     EbFree(engine, profile.groups.items);
     EbFree(engine, profile.counted.items);
+    EbFree(engine, profile.open.items);
     EbMapFree(engine, &profile.groupByKey);
+    EbMapFree(engine, &profile.lastThreads);
     EbCallWalkDestroy(profile.walk);
     return isGood;
 }

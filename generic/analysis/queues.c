@@ -5,6 +5,8 @@
 #include "analysis/analysis.h"
 #include "analysis/deliveries.h"
 
+static const char stillQueued[] = "a message is still not received at the end of the log";
+
 typedef struct Queue {
     EbObjectKey object;
     uint64_t sends;
@@ -16,6 +18,7 @@ typedef struct Queue {
     bool hasWantedReceiver;
     EB_ARRAY(EbRow) returns; /* of the receives that have been woken, but have yet to run */
     EbSamples latencies;
+    EbSamples open;
 } Queue;
 
 typedef struct Tally {
@@ -57,13 +60,29 @@ IsCounted(const EbRequest *request, EbRow sendRow, EbRow returnRow, bool isRecei
            !EbCrossesGap(base, sender, start, EbTimeOrEnd(base, sender, returnRow));
 }
 
+/* One that a gap hides counts for a rule, at the age that it is known to have reached. */
 static void
 NoteUnfinished(const EbRequest *request, Queue *queue, EbRow sendRow, bool isReceiverWanted)
 {
     const EbBase *base = request->base;
-    if (sendRow != EB_NONE && IsCounted(request, sendRow, EB_NONE, isReceiverWanted)) {
-        const EbTime age = EbEndFor(base, EbContextAt(base, sendRow)) - EbTimeAt(base, sendRow);
-        queue->unfinished = age > queue->unfinished ? age : queue->unfinished;
+    EbTable *table = request->table;
+    if (sendRow == EB_NONE) {
+        return;
+    }
+    const uint32_t sender = EbContextAt(base, sendRow);
+    const EbTime start = EbTimeAt(base, sendRow);
+    const EbTime age = EbKnownEnd(base, sender, start, EbEndFor(base, sender)) - start;
+    if (IsCounted(request, sendRow, EB_NONE, isReceiverWanted) && age > queue->unfinished) {
+        queue->unfinished = age;
+    }
+    if (!table->wantsBounds || !IsCounted(request, sendRow, sendRow, isReceiverWanted)) {
+        return;
+    }
+    if (EbIsList(request)) {
+        EbBoundOpenOccurrence(table, EbObjectValue(base, queue->object), "latency", start, age,
+                              stillQueued);
+    } else {
+        table->hasFailed |= !EbSamplesAdd(base->engine, &queue->open, (uint64_t)age, start);
     }
 }
 
@@ -111,8 +130,8 @@ Visit(void *clientData, const EbDelivery *delivery)
     }
     Queue *queue = &tally->queues.items[delivery->queue];
     queue->object = delivery->object;
-    if (delivery->step == EB_DELIVERED) {
-        return Deliver(tally, queue, delivery);
+    if (delivery->step == EB_DELIVERED || delivery->step == EB_GAVE_UP) {
+        return delivery->step == EB_GAVE_UP || Deliver(tally, queue, delivery);
     }
     /* A message that is left, or whose send still waits for room, is for whoever receives here. */
     if (delivery->step == EB_RECEIVE_CALLED) {
@@ -147,7 +166,7 @@ Run(EbRequest *request, EbTable *table)
 {
     EbEngine *engine = request->base->engine;
     Tally tally = {.request = request, .table = table};
-    const bool isGood = EbTraceDeliveries(request->base, NULL, Visit, &tally);
+    const bool isGood = EbTraceDeliveries(request->base, NULL, 0, Visit, &tally);
     for (size_t i = 0; i < tally.queues.count; i++) {
         Queue *queue = &tally.queues.items[i];
         if (isGood && !EbIsList(request) &&
@@ -156,11 +175,12 @@ Run(EbRequest *request, EbTable *table)
             EbPutCount(table, queue->sends);
             EbPutCount(table, queue->receives);
             EbPutCount(table, queue->depthMax);
-            EbPutSamples(table, &queue->latencies);
+            EbPutMeasure(table, &queue->latencies, &queue->open, stillQueued);
             EbPutTime(table, queue->unfinished);
         }
         EbFree(engine, queue->returns.items);
         EbSamplesFree(engine, &queue->latencies);
+        EbSamplesFree(engine, &queue->open);
     }
     EbFree(engine, tally.queues.items);
     EbSortRows(table, "start", false);

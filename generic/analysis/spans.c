@@ -6,6 +6,8 @@
  */
 #include "analysis/marks.h"
 
+static const char stillOpen[] = "a span is still open at the end of the log";
+
 /* The open starts of one key are a ring, which the map points into at the one to close next. */
 typedef struct Start {
     EbRow row; /* EB_NONE while it is spare */
@@ -16,6 +18,7 @@ typedef struct Start {
 typedef struct Account {
     uint64_t unmatched;
     EbSamples durations;
+    EbSamples open;
 } Account;
 
 typedef struct Tally {
@@ -104,6 +107,16 @@ TakeStart(Tally *tally, EbObjectKey key)
     return start.row;
 }
 
+/* `end` is when the span was last known to be open, but for any gap. */
+static bool
+NoteOpen(const Tally *tally, EbRow startRow, EbTime end)
+{
+    const EbBase *base = tally->request->base;
+    const uint32_t context = EbContextAt(base, startRow);
+    return EbNoteOpen(tally->request, context, EbTimeAt(base, startRow), end,
+                      &tally->accounts[context].open, "duration", stillOpen);
+}
+
 static bool
 Close(Tally *tally, EbRow startRow, EbRow endRow)
 {
@@ -112,8 +125,10 @@ Close(Tally *tally, EbRow startRow, EbRow endRow)
     const uint32_t context = EbContextAt(base, startRow);
     const EbTime start = EbTimeAt(base, startRow);
     const EbTime duration = EbTimeAt(base, endRow) - start;
+    if (EbCrossesGap(base, context, start, start + duration)) {
+        return NoteOpen(tally, startRow, start + duration);
+    }
     if (!EbIsWanted(request, context, start) ||
-        EbCrossesGap(base, context, start, start + duration) ||
         (PartAt(base, endRow) != PartAt(base, startRow) &&
          EbCrossesGap(base, EbContextAt(base, endRow), start, start + duration))) {
         return true;
@@ -160,12 +175,18 @@ Run(EbRequest *request, EbTable *table)
                    .table = table,
                    .accounts = EbForEachContext(request, sizeof(Account)),
                    .spare = EB_NONE};
-    const bool isGood = tally.accounts &&
-                        (!EbIsMerged(request->base) || EbVisitMarks(request, NoteMark, &tally)) &&
-                        EbVisitMarks(request, Visit, &tally);
+    bool isGood = tally.accounts &&
+                  (!EbIsMerged(request->base) || EbVisitMarks(request, NoteMark, &tally)) &&
+                  EbVisitMarks(request, Visit, &tally);
     for (size_t i = 0; isGood && i < tally.starts.count; i++) {
-        if (tally.starts.items[i].row != EB_NONE) {
-            CountUnmatched(&tally, tally.starts.items[i].row);
+        const EbRow row = tally.starts.items[i].row;
+        if (row != EB_NONE) {
+            /* With a key, another context can end the span after its own has died. */
+            const uint32_t context = EbContextAt(request->base, row);
+            CountUnmatched(&tally, row);
+            isGood = NoteOpen(&tally, row,
+                              request->given & EB_OPTION(KEY) ? EbEndFor(request->base, context)
+                                                              : EbLifeEnd(request->base, context));
         }
     }
     for (size_t i = 0; tally.accounts && i < EbContextCount(request); i++) {
@@ -174,9 +195,10 @@ Run(EbRequest *request, EbTable *table)
             account->durations.keys.count + account->unmatched > 0) {
             EbPutContext(table, request->order[i]);
             EbPutCount(table, account->durations.keys.count);
-            EbPutSamples(table, &account->durations);
+            EbPutMeasure(table, &account->durations, &account->open, stillOpen);
             EbPutCount(table, account->unmatched);
         }
+        EbSamplesFree(engine, &account->open);
         EbSamplesFree(engine, &account->durations);
     }
     EbFree(engine, tally.accounts);

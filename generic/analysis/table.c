@@ -36,11 +36,23 @@ EbTableAddColumns(EbTable *table, const char *columns)
     return isGood;
 }
 
+size_t
+EbFindColumn(const EbTable *table, const char *name)
+{
+    size_t index = 0;
+    while (index < table->columns.count && strcmp(table->columns.items[index].name, name) != 0) {
+        index++;
+    }
+    return index;
+}
+
 void
 EbTableFree(EbTable *table)
 {
     EbFree(table->arena.engine, table->columns.items);
     EbFree(table->arena.engine, table->cells.items);
+    EbFree(table->arena.engine, table->caveats.items);
+    EbFree(table->arena.engine, table->bounds.items);
     EbArenaFree(&table->arena);
 }
 
@@ -146,15 +158,25 @@ ComparePlaces(const void *left, const void *right)
                             : (a->row > b->row) - (a->row < b->row);
 }
 
+/* Takes the former rows in their new order, and uses their keys as scratch space. */
+static void
+MoveBounds(const EbTable *table, Place *places, size_t count)
+{
+    for (size_t row = 0; table->bounds.count > 0 && row < count; row++) {
+        places[places[row].row].key = row;
+    }
+    for (size_t i = 0; i < table->bounds.count; i++) {
+        EbBound *bound = &table->bounds.items[i];
+        bound->row = bound->row == EB_NO_ROW ? EB_NO_ROW : (size_t)places[bound->row].key;
+    }
+}
+
 void
 EbSortRows(EbTable *table, const char *column, bool isDescending)
 {
     EbEngine *engine = table->arena.engine;
     const size_t width = table->columns.count;
-    size_t index = 0;
-    while (index < width && strcmp(table->columns.items[index].name, column) != 0) {
-        index++;
-    }
+    const size_t index = EbFindColumn(table, column);
     if (table->hasFailed || index == width || table->cells.count == 0) {
         return;
     }
@@ -172,6 +194,7 @@ EbSortRows(EbTable *table, const char *column, bool isDescending)
             memcpy(sorted + row * width, table->cells.items + places[row].row * width,
                    width * sizeof *sorted);
         }
+        MoveBounds(table, places, count);
         EbFree(engine, table->cells.items);
         table->cells.items = sorted;
         table->cells.capacity = table->cells.count;

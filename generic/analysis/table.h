@@ -20,11 +20,27 @@ typedef struct EbTableColumn {
     const char *kind;
 } EbTableColumn;
 
+#define EB_NO_ROW SIZE_MAX
+
+/* Between which values a figure really lies. See doubt.h. */
+typedef struct EbBound {
+    size_t row;         /* or EB_NO_ROW */
+    EbValue subject;    /* a cell of the first column */
+    const char *column; /* or "rows": how many real occurrences the row stands for */
+    EbValue atLeast;
+    EbValue atMost; /* empty if there is no limit */
+    EbTime at;      /* or -1 */
+    const char *reason;
+} EbBound;
+
 /* All zeros but for the arena's engine is a table with no columns. */
 typedef struct EbTable {
     EbArena arena;
     EB_ARRAY(EbTableColumn) columns;
     EB_ARRAY(EbValue) cells;
+    EB_ARRAY(EbCaveat) caveats;
+    EB_ARRAY(EbBound) bounds;
+    bool wantsBounds;
     bool hasFailed;
 } EbTable;
 
@@ -33,6 +49,9 @@ typedef struct EbTable {
  * EbPutSamples fills.
  */
 bool EbTableAddColumns(EbTable *table, const char *columns);
+
+/* The number of columns, if there is none of that name. */
+size_t EbFindColumn(const EbTable *table, const char *name);
 
 void EbTableFree(EbTable *table);
 

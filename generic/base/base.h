@@ -55,7 +55,10 @@ typedef struct EbCaveat {
     uint32_t context; /* or EB_NONE, for all of that log's */
     EbTime from;
     EbTime to;
-    const char *text; /* what is missing, and what would settle it */
+    const char *text;    /* what is missing, and what would settle it */
+    const char *options; /* of the analysis, that would settle it; or NULL */
+    bool isBounded;      /* the result's bounds allow for it */
+    bool isHole;         /* it is about gaps inside the window */
 } EbCaveat;
 
 typedef struct EbLogInfo {

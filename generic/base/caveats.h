@@ -1,6 +1,7 @@
 /*
  * A caveat is a reason to doubt a result. A reader records those that hold for the log itself, and
- * an analysis adds its own (analysis/doubt.h). No rule passes while a caveat bears on it.
+ * an analysis adds its own (analysis/doubt.h). No rule passes while a caveat bears on it, unless
+ * the result has bounds that allow for the caveat.
  */
 #ifndef EB_CAVEATS_H
 #define EB_CAVEATS_H

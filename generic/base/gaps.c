@@ -61,17 +61,18 @@ CpuNear(const EbBase *base, const EbRowList *rows, EbTime time)
     return EbCpuAt(base, EbRowListAt(rows, EbNearestPlace(base, rows, time)));
 }
 
-bool
-EbContextMeetsGap(const EbBase *base, uint32_t context, EbTime from, EbTime to)
+const EbGap *
+EbGapMet(const EbBase *base, uint32_t context, EbTime from, EbTime to)
 {
     const EbRowList *rows = &EbContextOf(base, context)->rows;
     const EbTime justAfter = to + (to < INT64_MAX);
     if (!EbFindGap(base, from, justAfter, EB_NONE) || EbRowListCount(rows) == 0) {
-        return false;
+        return NULL;
     }
     /* What seems to end as a gap starts may only have been lost from sight. */
     const EbRow last = EbRowListBefore(rows, EbRowAfter(base, to));
     const EbTime end = last != EB_NONE && EbStateAt(base, last) & EB_STATE_UNKNOWN ? justAfter : to;
-    return EbFindGap(base, from, end, CpuNear(base, rows, from)) ||
-           EbFindGap(base, from, end, CpuNear(base, rows, to));
+    const EbGap *onFirst = EbFindGap(base, from, end, CpuNear(base, rows, from));
+    const EbGap *onLast = EbFindGap(base, from, end, CpuNear(base, rows, to));
+    return onFirst && (!onLast || onFirst < onLast) ? onFirst : onLast;
 }

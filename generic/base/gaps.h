@@ -18,7 +18,8 @@ bool EbAppendGap(EbBase *base, EbGap gap);
  */
 const EbGap *EbFindGap(const EbBase *base, EbTime from, EbTime to, uint32_t cpu);
 
-bool EbContextMeetsGap(const EbBase *base, uint32_t context, EbTime from, EbTime to);
+/* The first gap that makes EbCrossesGap true, or NULL. */
+const EbGap *EbGapMet(const EbBase *base, uint32_t context, EbTime from, EbTime to);
 
 /*
  * Whether events are missing between two times on the CPU that a context is on at either. What is
@@ -27,7 +28,7 @@ bool EbContextMeetsGap(const EbBase *base, uint32_t context, EbTime from, EbTime
 static inline bool
 EbCrossesGap(const EbBase *base, uint32_t context, EbTime from, EbTime to)
 {
-    return EB_RARELY(base->info.gaps.count > 0) && EbContextMeetsGap(base, context, from, to);
+    return EB_RARELY(base->info.gaps.count > 0) && EbGapMet(base, context, from, to) != NULL;
 }
 
 #endif

@@ -298,7 +298,9 @@ EbReportCall(EbInterpreter *interpreter, EbRow row, uint32_t context, EbOperatio
     if (operation == EB_GIVE) {
         return EbBookGive(&interpreter->locks, context, object, &course->gaveWhatItHeld);
     }
-    return operation != EB_TAKE || EbBookTake(&interpreter->locks, context, object);
+    return operation == EB_TAKE
+               ? EbBookTake(&interpreter->locks, context, object)
+               : EbBookOtherCall(&interpreter->locks, context, object, operation == EB_RECEIVE);
 }
 
 bool

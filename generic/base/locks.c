@@ -5,7 +5,7 @@ enum { LONGEST_CYCLE = 1024 };
 
 typedef struct Hold {
     EbSemaphore *semaphore;
-    uint32_t *count;
+    EbHolding *holding;
 } Hold;
 
 bool
@@ -44,8 +44,8 @@ FindHold(EbLockBook *book, uint32_t context, uint64_t object, Hold *hold)
     }
     const uint32_t pair =
         EbNumberKey(book->engine, &book->holdByPair, (uint64_t)number << 32 | context);
-    hold->count = EB_ITEM(book->engine, &book->holds, pair, 0);
-    return hold->count != NULL;
+    hold->holding = EB_ITEM(book->engine, &book->holds, pair, (EbHolding){0});
+    return hold->holding != NULL;
 }
 
 /* Of an object that has been booked. */
@@ -63,7 +63,8 @@ EbBookTake(EbLockBook *book, uint32_t context, uint64_t object)
     if (!FindHold(book, context, object, &hold)) {
         return false;
     }
-    ++*hold.count;
+    hold.holding->count++;
+    hold.holding->takes++;
     if (hold.semaphore->owner == EB_NONE) {
         hold.semaphore->owner = context;
     } else if (hold.semaphore->owner != context) {
@@ -79,13 +80,27 @@ EbBookGive(EbLockBook *book, uint32_t context, uint64_t object, bool *wasHeld)
     if (!FindHold(book, context, object, &hold)) {
         return false;
     }
-    *wasHeld = *hold.count > 0;
-    *hold.count -= *wasHeld;
+    *wasHeld = hold.holding->count > 0;
+    hold.holding->count -= *wasHeld;
+    hold.holding->gives++;
+    hold.semaphore->isGiven = true;
     hold.semaphore->releases += *wasHeld;
     hold.semaphore->signals += !*wasHeld;
-    if (*hold.count == 0) {
+    if (hold.holding->count == 0) {
         hold.semaphore->owner = hold.semaphore->contender = EB_NONE;
     }
+    return true;
+}
+
+bool
+EbBookOtherCall(EbLockBook *book, uint32_t context, uint64_t object, bool isReceive)
+{
+    Hold hold;
+    if (!FindHold(book, context, object, &hold)) {
+        return false;
+    }
+    hold.holding->takes += isReceive;
+    hold.semaphore->isGiven |= !isReceive;
     return true;
 }
 
@@ -127,7 +142,7 @@ EbBookWait(EbLockBook *book, uint32_t wait)
         semaphore->owner = semaphore->contender;
     }
     semaphore->contender = EB_NONE;
-    *hold.count -= about->callRow != EB_NONE && *hold.count > 0;
+    hold.holding->count -= about->callRow != EB_NONE && hold.holding->count > 0;
     book->blockedIn[about->context] = wait;
     return LookForCycle(book, wait);
 }
@@ -139,16 +154,30 @@ EbBookLending(EbLockBook *book, uint32_t wait)
     EbSemaphore *semaphore = SemaphoreOf(book, about);
     const bool wasKnown = semaphore->owner == about->holder;
     semaphore->owner = about->holder;
+    semaphore->isProvenLock = true;
     return wasKnown || LookForCycle(book, wait);
+}
+
+/* No give ends this wait, so only the takes can say who was in its way. */
+static void
+BlameOwner(const EbLockBook *book, EbWait *wait)
+{
+    const uint32_t owner = SemaphoreOf(book, wait)->owner;
+    if (wait->holder == EB_NONE && wait->callRow != EB_NONE && owner != EB_NONE &&
+        owner != wait->context && EbContextOf(book->base, owner)->kind == EB_TASK) {
+        wait->holder = owner;
+        wait->evidence = EB_TOOK;
+    }
 }
 
 bool
 EbBookWaitEnd(EbLockBook *book, uint32_t wait)
 {
-    const EbWait *about = &book->meaning->waits.items[wait];
+    EbWait *about = &book->meaning->waits.items[wait];
     book->blockedIn[about->context] = EB_NONE;
     Hold hold;
     if (about->ending != EB_SERVED) {
+        BlameOwner(book, about);
         return true;
     }
     if (!FindHold(book, about->context, about->object, &hold)) {
@@ -156,7 +185,7 @@ EbBookWaitEnd(EbLockBook *book, uint32_t wait)
     }
     /* Below the highest level no give would ever undo this. */
     if (about->callRow != EB_NONE || (!about->isWhole && about->evidence == EB_TOOK)) {
-        ++*hold.count;
+        hold.holding->count++;
         hold.semaphore->owner = about->context;
     }
     return true;
@@ -164,10 +193,18 @@ EbBookWaitEnd(EbLockBook *book, uint32_t wait)
 
 /* One give may be the first, which makes a lock free, or that of a take from before the log. */
 static bool
-IsSignal(const EbLockBook *book, const EbWait *wait)
+IsSignal(const EbSemaphore *semaphore)
+{
+    return semaphore->signals > semaphore->releases + 1;
+}
+
+/* Workers that share a signal also take it and do not give it, so a take alone proves no lock. */
+static bool
+MayHaveHolder(const EbLockBook *book, const EbWait *wait)
 {
     const EbSemaphore *semaphore = SemaphoreOf(book, wait);
-    return semaphore->signals > semaphore->releases + 1;
+    return !IsSignal(semaphore) && (wait->ending == EB_SERVED || semaphore->releases > 0 ||
+                                    semaphore->isProvenLock || EbIsForMutex(book->base, wait));
 }
 
 /* It was none if it was not all locks, or if a give from outside was the first to undo it. */
@@ -177,7 +214,7 @@ IsDeadlock(const EbLockBook *book, const uint32_t *cycle)
     const EbWait *firstToEnd = &book->meaning->waits.items[*cycle];
     for (; *cycle != EB_NONE; cycle++) {
         const EbWait *wait = &book->meaning->waits.items[*cycle];
-        if (IsSignal(book, wait)) {
+        if (IsSignal(SemaphoreOf(book, wait))) {
             return false;
         }
         firstToEnd = wait->endRow < firstToEnd->endRow ? wait : firstToEnd;
@@ -185,17 +222,9 @@ IsDeadlock(const EbLockBook *book, const uint32_t *cycle)
     return firstToEnd->ending != EB_SERVED;
 }
 
-bool
-EbCloseLockBook(EbLockBook *book)
+static bool
+KeepDeadlocks(const EbLockBook *book)
 {
-    for (size_t i = 0; i < book->meaning->waits.count; i++) {
-        EbWait *wait = &book->meaning->waits.items[i];
-        if (wait->holder != EB_NONE && wait->evidence != EB_INHERITED_FROM_WAITER &&
-            IsSignal(book, wait)) {
-            wait->holder = EB_NONE;
-            wait->evidence = EB_NO_EVIDENCE;
-        }
-    }
     bool isDeadlock = false;
     for (size_t i = 0; i < book->cycles.count; i++) {
         if (i == 0 || book->cycles.items[i - 1] == EB_NONE) {
@@ -206,8 +235,55 @@ EbCloseLockBook(EbLockBook *book)
             return false;
         }
         if (isDeadlock && wait != EB_NONE) {
-            book->meaning->waits.items[wait].isInDeadlock = true;
+            EbWait *about = &book->meaning->waits.items[wait];
+            about->isInDeadlock = true;
+            SemaphoreOf(book, about)->isProvenLock |= about->callRow != EB_NONE;
         }
     }
     return true;
+}
+
+bool
+EbCloseLockBook(EbLockBook *book)
+{
+    EbMeaning *meaning = book->meaning;
+    meaning->locks = KeepDeadlocks(book) ? EbAllocate(book->engine, 1, sizeof *book) : NULL;
+    if (!meaning->locks) {
+        return false;
+    }
+    for (size_t i = 0; i < meaning->contexts.count; i++) {
+        if (book->blockedIn[i] != EB_NONE) {
+            BlameOwner(book, &meaning->waits.items[book->blockedIn[i]]);
+        }
+    }
+    for (size_t i = 0; i < meaning->waits.count; i++) {
+        EbWait *wait = &meaning->waits.items[i];
+        if (wait->holder != EB_NONE && wait->evidence != EB_INHERITED_FROM_WAITER &&
+            !MayHaveHolder(book, wait)) {
+            wait->holder = EB_NONE;
+            wait->evidence = EB_NO_EVIDENCE;
+        }
+    }
+    *meaning->locks = *book;
+    *book = (EbLockBook){.engine = book->engine};
+    return true;
+}
+
+EbObjectUse
+EbUseOfObject(const EbMeaning *meaning, uint32_t context, EbObjectKey object)
+{
+    const EbLockBook *book = meaning->locks;
+    const uint32_t number = EbObjectMapGet(&book->semaphoreByKey, object);
+    if (number == EB_NONE) {
+        return (EbObjectUse){0};
+    }
+    const EbSemaphore *semaphore = &book->semaphores.items[number];
+    const uint32_t pair = EbMapGet(&book->holdByPair, (uint64_t)number << 32 | context);
+    const EbHolding holding = pair == EB_NONE ? (EbHolding){0} : book->holds.items[pair];
+    return (EbObjectUse){.takes = holding.takes,
+                         .gives = holding.gives,
+                         .isGiven = semaphore->isGiven,
+                         .isSignal = IsSignal(semaphore),
+                         .isProvenLock = semaphore->isProvenLock,
+                         .hasOwner = semaphore->owner != EB_NONE};
 }

@@ -16,7 +16,16 @@ typedef struct EbSemaphore {
     uint32_t contender; /* the last to take it since: the owner, if the first turns out to block */
     uint64_t releases;
     uint64_t signals;
+    bool isGiven;
+    bool isProvenLock;
 } EbSemaphore;
+
+/* One context's dealings with one semaphore. */
+typedef struct EbHolding {
+    uint32_t count; /* how often it holds the semaphore now */
+    uint32_t takes;
+    uint32_t gives;
+} EbHolding;
 
 typedef struct EbLockBook {
     EbEngine *engine;
@@ -26,7 +35,7 @@ typedef struct EbLockBook {
     EbObjectMap semaphoreByKey;
     EbMap holdByPair; /* of a semaphore's number and a context */
     EB_ARRAY(EbSemaphore) semaphores;
-    EB_ARRAY(uint32_t) holds; /* how often a context holds a semaphore */
+    EB_ARRAY(EbHolding) holds;
     EB_ARRAY(uint32_t) cycles;
 } EbLockBook;
 
@@ -36,6 +45,9 @@ void EbLockBookFree(EbLockBook *book);
 bool EbBookTake(EbLockBook *book, uint32_t context, uint64_t object);
 bool EbBookGive(EbLockBook *book, uint32_t context, uint64_t object, bool *wasHeld);
 
+/* A flush, a send or a receive, which is only counted. */
+bool EbBookOtherCall(EbLockBook *book, uint32_t context, uint64_t object, bool isReceive);
+
 /* These three take the number of a wait for a semaphore. */
 bool EbBookWait(EbLockBook *book, uint32_t wait);
 bool EbBookLending(EbLockBook *book, uint32_t wait);
@@ -43,7 +55,8 @@ bool EbBookWaitEnd(EbLockBook *book, uint32_t wait);
 
 /*
  * At the end of the log it is known which semaphores are signals. Takes the holder from each wait
- * for one, and adds to the meaning the cycles that were really deadlocks.
+ * for one, and adds to the meaning the cycles that were really deadlocks. The meaning then has the
+ * book, and the caller an empty one.
  */
 bool EbCloseLockBook(EbLockBook *book);
 

@@ -16,6 +16,10 @@ EbMeaningDestroy(EbEngine *engine, EbMeaning *meaning)
     EbFree(engine, meaning->endedWaits.items);
     EbFree(engine, meaning->results.items);
     EbFree(engine, meaning->deadlocks.items);
+    if (meaning->locks) {
+        EbLockBookFree(meaning->locks);
+        EbFree(engine, meaning->locks);
+    }
     EbFree(engine, meaning);
 }
 

@@ -57,6 +57,33 @@ EbObjectOfWait(const EbBase *base, const EbWait *wait)
     return EbObjectFor(base, wait->context, wait->object);
 }
 
+static inline bool
+EbIsForMutex(const EbBase *base, const EbWait *wait)
+{
+    return EbHasObject(wait) &&
+           strcmp(base->types.items[wait->objectType]->objectKind, "mutex") == 0;
+}
+
+/* A delay's `object`: the type of the event that asks for it, and whether that names a time. */
+static inline uint64_t
+EbSleepCall(uint32_t type, bool isAbsolute)
+{
+    return (uint64_t)(type + 1) * 2 + isAbsolute;
+}
+
+/* EB_NONE if the log does not say. */
+static inline uint32_t
+EbTypeOfSleep(uint64_t sleepCall)
+{
+    return (uint32_t)(sleepCall / 2) - 1;
+}
+
+static inline bool
+EbIsAbsoluteSleep(uint64_t sleepCall)
+{
+    return sleepCall % 2;
+}
+
 static inline uint32_t
 EbWaitBitsOf(EbWaitKind kind)
 {
@@ -90,6 +117,7 @@ typedef struct EbMeaning {
      * first closed the cycle. EB_NONE follows each cycle.
      */
     EB_ARRAY(uint32_t) deadlocks;
+    struct EbLockBook *locks; /* as at the end, for EbUseOfObject */
 } EbMeaning;
 
 /* The base owns the tables. */
@@ -99,6 +127,18 @@ void EbMeaningFree(EbBase *base);
 /* Tables of the caller's own, for some rows. Of what came before, they know only the states. */
 EbMeaning *EbMeaningOfRows(EbBase *base, EbRow first, EbRow end);
 void EbMeaningDestroy(EbEngine *engine, EbMeaning *meaning);
+
+/* What the calls of the whole log show of a semaphore or a queue. */
+typedef struct EbObjectUse {
+    uint64_t takes; /* or receives; these two are one context's */
+    uint64_t gives;
+    bool isGiven;      /* or flushed, or sent to, by anyone */
+    bool isSignal;     /* mostly given by contexts that had not taken it */
+    bool isProvenLock; /* by a lent priority, or by a deadlock */
+    bool hasOwner;     /* at the end */
+} EbObjectUse;
+
+EbObjectUse EbUseOfObject(const EbMeaning *meaning, uint32_t context, EbObjectKey object);
 
 /* The context's priority just before the row, or EB_NO_PRIORITY. */
 int64_t EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row);

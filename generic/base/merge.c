@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/caveats.h"
 #include "base/gaps.h"
 #include "base/interleave.h"
 #include "base/objects.h"
@@ -241,6 +242,14 @@ AddRemarks(Merge *merge)
         EbNote note = from->notes.items[i];
         note.time = Shift(merge, note.time);
         isGood = EB_PUSH(engine, &info->notes, note);
+    }
+    for (size_t i = 0; isGood && i < from->caveats.count; i++) {
+        EbCaveat caveat = from->caveats.items[i];
+        caveat.part += merge->firstPart;
+        caveat.from = Shift(merge, caveat.from);
+        caveat.to = caveat.to == EB_FOREVER ? caveat.to : Shift(merge, caveat.to);
+        caveat.text = KeepText(merge, caveat.text);
+        isGood = caveat.text && EB_PUSH(engine, &info->caveats, caveat);
     }
     for (size_t i = 0; isGood && i < from->definitionFiles.count; i++) {
         isGood = AddDefinitionFile(merge, from->definitionFiles.items[i]);

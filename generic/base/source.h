@@ -25,7 +25,8 @@ typedef enum EbOperation {
     EB_FUNCTION_ENTRY,
     EB_FUNCTION_REENTRY, /* a call goes on that had begun before, such as a coroutine's */
     EB_FUNCTION_EXIT,
-    EB_TAKE, /* this and those after it act on the event's object */
+    EB_SLEEP, /* a call for a delay, whose timeout is 0 if it only lets other tasks run */
+    EB_TAKE,  /* this and those after it act on the event's object */
     EB_GIVE,
     EB_FLUSH, /* releases every waiter, and leaves nothing for a later take */
     EB_SEND,

@@ -1,14 +1,16 @@
 /*
  * eb analyze: from options to a request, and from a table to a list of dicts.
  */
-#include "analysis/analysis.h"
+#include "analysis/jobs/jobs.h"
 #include "base/objects.h"
 #include "tcl/queries.h"
 
 static const EbOptionName options[EB_OPTION_COUNT + 1] = {
     [EB_OPTION_BACKTRACE] = {"-backtrace", true},
+    [EB_OPTION_BOUNDS] = {"-bounds", false},
     [EB_OPTION_BUCKETS] = {"-buckets", false},
     [EB_OPTION_CALLERS] = {"-callers", false},
+    [EB_OPTION_CAVEATS] = {"-caveats", false},
     [EB_OPTION_CONTEXT] = {"-context", false},
     [EB_OPTION_DEADLINE] = {"-deadline", false},
     [EB_OPTION_DESCRIBE] = {"-describe", true},
@@ -44,33 +46,13 @@ GetFilter(const EbCall *call, Tcl_Obj *list, EbFilter *filter)
 }
 
 static bool
-AddJobEnd(EbBase *base, const char *word, EbJobEnds *ends)
-{
-    static const char *const kinds[EB_WAIT_KINDS] = {"object", "delay", "suspension"};
-    bool isKind = false;
-    for (size_t i = 0; i < EB_WAIT_KINDS; i++) {
-        if (strcmp(word, kinds[i]) == 0 || strcmp(word, "any") == 0) {
-            isKind = ends->kinds[i] = true;
-        }
-    }
-    EbObjectKey key;
-    if (!isKind && !EbParseObject(base, word, &key)) {
-        return EB_FAIL(base->engine, EB_ERROR_LOOKUP, "object", word,
-                       "unknown wait \"%.200s\": must be any, delay, suspension, object, or an "
-                       "object's id or label",
-                       word);
-    }
-    return isKind || EB_PUSH(base->engine, &ends->objects, key);
-}
-
-static bool
 GetJobEnds(const EbCall *call, Tcl_Obj *list, EbJobEnds *ends)
 {
     EbWords words;
     bool isGood = EbGetWords(call->package, list, &words) &&
-                  (words.count > 0 || AddJobEnd(call->base, "", ends));
+                  (words.count > 0 || EbAddJobEnd(call->base, "", ends));
     for (size_t i = 0; isGood && i < words.count; i++) {
-        isGood = AddJobEnd(call->base, words.texts[i], ends);
+        isGood = EbAddJobEnd(call->base, words.texts[i], ends);
     }
     EbWordsFree(call->package, &words);
     return isGood;
@@ -114,11 +96,10 @@ GetOption(const EbCall *call, EbOption option, Tcl_Obj *value, EbRequest *reques
 }
 
 static bool
-GetRequest(const EbCall *call, const EbAnalysis *analysis, EbRequest *request)
+GetRequest(const EbCall *call, const EbAnalysis *analysis, Tcl_Obj *values[], EbRequest *request)
 {
     const unsigned common = EB_OPTION(FROM) | EB_OPTION(TO) | EB_OPTION(CONTEXT) | EB_OPTION(LIST) |
-                            EB_OPTION(DESCRIBE);
-    Tcl_Obj *values[EB_OPTION_COUNT] = {0};
+                            EB_OPTION(DESCRIBE) | EB_OPTION(CAVEATS) | EB_OPTION(BOUNDS);
     bool isGood =
         EbGetOptions(call->package, options, common | analysis->options, call->objc - 1,
                      call->objv + 1, values) &&
@@ -136,6 +117,23 @@ GetRequest(const EbCall *call, const EbAnalysis *analysis, EbRequest *request)
         }
     }
     return isGood;
+}
+
+/* The options that say how to find jobs, as a list that the caller releases. */
+static Tcl_Obj *
+JobOptions(Tcl_Obj *const values[])
+{
+    static const EbOption ways[] = {EB_OPTION_WAITS_ON, EB_OPTION_RELEASED_BY, EB_OPTION_START,
+                                    EB_OPTION_END};
+    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
+    for (size_t i = 0; i < EB_COUNT_OF(ways); i++) {
+        if (values[ways[i]]) {
+            Tcl_ListObjAppendElement(NULL, list, Tcl_NewStringObj(options[ways[i]].name, -1));
+            Tcl_ListObjAppendElement(NULL, list, values[ways[i]]);
+        }
+    }
+    Tcl_IncrRefCount(list);
+    return list;
 }
 
 static Tcl_Obj *
@@ -213,20 +211,108 @@ NewRows(EbHandle *handle, const EbTable *table)
     return rows;
 }
 
+static Tcl_Obj *
+NewFigure(const EbValue *value)
+{
+    return value->kind == EB_VALUE_EMPTY  ? Tcl_NewObj()
+           : value->kind == EB_VALUE_TIME ? EbNewTime(value->integer)
+                                          : EbNewUnsigned(value->natural);
+}
+
+static Tcl_Obj *
+NewBound(const EbCall *call, const EbTable *table, const EbBound *bound)
+{
+    Tcl_Obj *subject = NewCell(call->handle, &table->columns.items[0], &bound->subject);
+    Tcl_Obj *dict = subject ? Tcl_NewDictObj() : NULL;
+    if (dict) {
+        EbDictSet(dict, "row", bound->row == EB_NO_ROW ? Tcl_NewObj() : EbNewUnsigned(bound->row));
+        EbDictSet(dict, "subject", subject);
+        EbDictSet(dict, "column", EbNewString(call->package, bound->column));
+        EbDictSet(dict, "atLeast", NewFigure(&bound->atLeast));
+        EbDictSet(dict, "atMost", NewFigure(&bound->atMost));
+        EbDictSet(dict, "at", bound->at < 0 ? Tcl_NewObj() : EbNewTime(bound->at));
+        EbDictSet(dict, "reason", EbNewString(call->package, bound->reason));
+    }
+    return dict;
+}
+
+static Tcl_Obj *
+NewBounds(const EbCall *call, const EbTable *table)
+{
+    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
+    for (size_t i = 0; list && i < table->bounds.count; i++) {
+        list = EbListAppend(list, NewBound(call, table, &table->bounds.items[i]));
+    }
+    return list;
+}
+
+/* Takes a reference to the value, which is NULL where no variable was named. */
+static Tcl_Obj *
+Hold(Tcl_Obj *value)
+{
+    if (value) {
+        Tcl_IncrRefCount(value);
+    }
+    return value;
+}
+
+/* The rows, the caveats and the bounds. A variable's trace may destroy the base, so these come
+ * first. */
+typedef struct Answer {
+    Tcl_Obj *rows;
+    Tcl_Obj *caveats;
+    Tcl_Obj *bounds;
+} Answer;
+
+static bool
+MakeAnswer(const EbCall *call, const EbRequest *request, const EbTable *table, Answer *answer)
+{
+    const bool wantsCaveats = request->given & EB_OPTION(CAVEATS);
+    answer->rows = Hold(request->given & EB_OPTION(DESCRIBE) ? DescribeColumns(table)
+                                                             : NewRows(call->handle, table));
+    answer->caveats = Hold(answer->rows && wantsCaveats ? EbNewCaveats(call, table) : NULL);
+    answer->bounds =
+        Hold(answer->rows && request->given & EB_OPTION(BOUNDS) ? NewBounds(call, table) : NULL);
+    if (!wantsCaveats) {
+        EbWarnOfHoles(call, table);
+    }
+    return answer->rows && (answer->caveats || !wantsCaveats) &&
+           (answer->bounds || !(request->given & EB_OPTION(BOUNDS)));
+}
+
+static bool
+SetVariable(EbPackage *package, Tcl_Obj *name, Tcl_Obj *value)
+{
+    return !name || Tcl_ObjSetVar2(package->interp, name, NULL, value, TCL_LEAVE_ERR_MSG) ||
+           EbHostFailed(package);
+}
+
 int
 EbAnalyzeSubcommand(const EbCall *call)
 {
+    EbPackage *package = call->package;
     EbEngine *engine = call->base->engine;
-    const EbAnalysis *analysis = EbFindAnalysis(engine, EbGetText(call->package, call->objv[0]));
-    EbRequest request = {.base = call->base, .window = EbFilterOf(call->base)};
+    const EbAnalysis *analysis = EbFindAnalysis(engine, EbGetText(package, call->objv[0]));
+    EbRequest request = {
+        .base = call->base, .window = EbFilterOf(call->base), .deadline = INT64_MAX};
     EbTable table = {.arena.engine = engine};
-    Tcl_Obj *result = NULL;
-    if (analysis && GetRequest(call, analysis, &request) && EbAnalyze(analysis, &request, &table) &&
-        (request.given & EB_OPTION(DESCRIBE) || EbWarnOfGaps(call, &request.window))) {
-        result = request.given & EB_OPTION(DESCRIBE) ? DescribeColumns(&table)
-                                                     : NewRows(call->handle, &table);
-    }
+    Tcl_Obj *values[EB_OPTION_COUNT] = {0};
+    Answer answer = {0};
+    bool isGood = analysis && GetRequest(call, analysis, values, &request);
+    Tcl_Obj *jobOptions = JobOptions(values);
+    request.jobOptions = EbGetText(package, jobOptions);
+    isGood = isGood && EbAnalyze(analysis, &request, &table) &&
+             MakeAnswer(call, &request, &table, &answer);
     EbTableFree(&table);
     EbRequestFree(&request);
-    return EbReturn(call->package, result);
+    isGood = isGood && SetVariable(package, values[EB_OPTION_CAVEATS], answer.caveats) &&
+             SetVariable(package, values[EB_OPTION_BOUNDS], answer.bounds);
+    const int status = EbReturn(package, isGood ? answer.rows : NULL);
+    Tcl_Obj *const held[] = {jobOptions, answer.rows, answer.caveats, answer.bounds};
+    for (size_t i = 0; i < EB_COUNT_OF(held); i++) {
+        if (held[i]) {
+            Tcl_DecrRefCount(held[i]);
+        }
+    }
+    return status;
 }

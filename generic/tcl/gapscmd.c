@@ -1,6 +1,7 @@
 /*
- * eb gaps, and the warning of an analysis whose window has one.
+ * eb gaps and eb caveats: what the log lacks.
  */
+#include "analysis/doubt.h"
 #include "base/gaps.h"
 #include "tcl/queries.h"
 
@@ -22,33 +23,84 @@ NewGaps(const EbCall *call, const EbFilter *window)
     return rows;
 }
 
-int
-EbGapsSubcommand(const EbCall *call)
+static bool
+GetTimes(const EbCall *call, EbFilter *window)
 {
     static const EbOptionName options[] = {{"-from", false}, {"-to", false}, {NULL, false}};
     enum { FROM, TO, OPTION_COUNT };
     Tcl_Obj *values[OPTION_COUNT] = {0};
-    EbFilter window = EbFilterOf(call->base);
-    const bool isGood = EbGetOptions(call->package, options, (1U << OPTION_COUNT) - 1, call->objc,
-                                     call->objv, values) &&
-                        EbGetWindow(call->package, values[FROM], values[TO], &window);
-    return EbReturn(call->package, isGood ? NewGaps(call, &window) : NULL);
+    *window = EbFilterOf(call->base);
+    return EbGetOptions(call->package, options, (1U << OPTION_COUNT) - 1, call->objc, call->objv,
+                        values) &&
+           EbGetWindow(call->package, values[FROM], values[TO], window);
 }
 
-/* The library has the words, which the command line and rules use too. */
-bool
-EbWarnOfGaps(const EbCall *call, const EbFilter *window)
+int
+EbGapsSubcommand(const EbCall *call)
 {
-    const EbTime end = EbBaseEnd(call->base);
-    if (call->handle->isQuiet ||
-        !EbFindGap(call->base, window->from, window->to < end ? window->to : end, EB_NONE)) {
-        return true;
+    EbFilter window;
+    return EbReturn(call->package, GetTimes(call, &window) ? NewGaps(call, &window) : NULL);
+}
+
+static Tcl_Obj *
+NewCaveat(const EbCall *call, const EbCaveat *caveat)
+{
+    static const char *const kinds[EB_CAVEAT_KINDS] = {"lost",     "clock", "schedule",
+                                                       "unlogged", "board", "model"};
+    EbPackage *package = call->package;
+    const EbBase *base = call->base;
+    Tcl_Obj *context =
+        caveat->context == EB_NONE ? Tcl_NewObj() : EbContextNameObj(call->handle, caveat->context);
+    Tcl_Obj *dict = context ? Tcl_NewDictObj() : NULL;
+    if (dict) {
+        const char *board = EbIsMerged(base) ? base->parts.items[caveat->part].prefix : "";
+        EbDictSet(dict, "kind", EbNewString(package, kinds[caveat->kind]));
+        EbDictSet(dict, "board", EbNewString(package, board));
+        EbDictSet(dict, "context", context);
+        EbDictSet(dict, "from", EbNewTime(caveat->from));
+        EbDictSet(dict, "to", EbNewTime(caveat->to));
+        EbDictSet(dict, "text", EbNewString(package, caveat->text));
+        EbDictSet(dict, "options", EbNewString(package, caveat->options ? caveat->options : ""));
+        EbDictSet(dict, "bounded", EbNewUnsigned(caveat->isBounded));
     }
-    Tcl_Obj *warning =
-        EbCallLibrary(call->package, "::eventbase::GapSentence", NewGaps(call, window));
-    if (warning) {
-        EbPrintLine(TCL_STDERR, Tcl_ObjPrintf("warning: %s", Tcl_GetString(warning)));
-        Tcl_DecrRefCount(warning);
+    return dict;
+}
+
+Tcl_Obj *
+EbNewCaveats(const EbCall *call, const EbTable *table)
+{
+    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
+    for (size_t i = 0; list && i < table->caveats.count; i++) {
+        list = EbListAppend(list, NewCaveat(call, &table->caveats.items[i]));
     }
-    return warning != NULL;
+    return list;
+}
+
+int
+EbCaveatsSubcommand(const EbCall *call)
+{
+    EbTable table = {.arena.engine = call->base->engine};
+    EbFilter window;
+    Tcl_Obj *result = NULL;
+    if (GetTimes(call, &window)) {
+        EbDoubtLog(&table, &window);
+        result = table.hasFailed ? NULL : EbNewCaveats(call, &table);
+    }
+    EbTableFree(&table);
+    return EbReturn(call->package, result);
+}
+
+/* The load has warned of the log's other faults. */
+void
+EbWarnOfHoles(const EbCall *call, const EbTable *table)
+{
+    for (size_t i = 0; !call->handle->isQuiet && i < table->caveats.count; i++) {
+        if (table->caveats.items[i].isHole) {
+            Tcl_Obj *line = Tcl_NewStringObj("warning: ", -1);
+            Tcl_Obj *text = EbNewString(call->package, table->caveats.items[i].text);
+            Tcl_AppendObjToObj(line, text);
+            EbDiscard(text);
+            EbPrintLine(TCL_STDERR, line);
+        }
+    }
 }

@@ -5,6 +5,7 @@
 #ifndef EB_QUERIES_H
 #define EB_QUERIES_H
 
+#include "analysis/table.h"
 #include "tcl/options.h"
 
 /* querycmd.c */
@@ -26,7 +27,9 @@ EbSubcommandProc EbExportSubcommand;
 
 /* gapscmd.c */
 EbSubcommandProc EbGapsSubcommand;
-bool EbWarnOfGaps(const EbCall *call, const EbFilter *window);
+EbSubcommandProc EbCaveatsSubcommand;
+Tcl_Obj *EbNewCaveats(const EbCall *call, const EbTable *table);
+void EbWarnOfHoles(const EbCall *call, const EbTable *table);
 
 /* Calls a procedure of the library with the base's name and the arguments from `first` on. */
 int EbForward(const EbCall *call, const char *procedure, int first);

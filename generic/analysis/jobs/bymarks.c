@@ -5,7 +5,7 @@
  * shorter than it was. Starts from a context that logs no ends, such as an interrupt, are claimed
  * first in, first out, by the tasks that log none of their own. No job spans two logs of a merge.
  */
-#include "analysis/jobs/jobs.h"
+#include "analysis/jobs/search.h"
 #include "analysis/marks.h"
 
 typedef struct Task {
@@ -27,8 +27,7 @@ typedef struct Sweep {
     const EbRequest *request;
     Task *tasks;
     Pool *pools; /* by part */
-    EbVisitJob *visit;
-    void *clientData;
+    EbJobSearch *search;
 } Sweep;
 
 static bool
@@ -41,8 +40,33 @@ NoteMark(void *clientData, EbRow row, bool isEnd)
     return true;
 }
 
+/* Gives the job its start, end, execution and outcome, from its task's running between two rows. */
+static void
+Measure(const EbBase *base, EbJob *job, EbRow firstRow, EbRow endRow)
+{
+    const EbRowList *rows = &EbContextOf(base, job->context)->rows;
+    size_t place = EbRowListSeek(rows, firstRow + 1);
+    bool isRunning = place > 0 && EbStateAt(base, EbRowListAt(rows, place - 1)) & EB_RUNNING;
+    EbTime since = EbTimeAt(base, firstRow);
+    job->outcome = endRow == EB_NONE ? EB_UNFINISHED : EB_FINISHED;
+    job->end = EbTimeOrEnd(base, job->context, endRow);
+    job->start = isRunning ? since : -1;
+    for (; place < EbRowListCount(rows) && EbRowListAt(rows, place) <= endRow; place++) {
+        const EbRow row = EbRowListAt(rows, place);
+        if (isRunning != ((EbStateAt(base, row) & EB_RUNNING) != 0)) {
+            const EbTime time = EbTimeAt(base, row);
+            job->execution += isRunning ? time - since : 0;
+            job->start = job->start < 0 ? time : job->start;
+            since = time;
+            isRunning = !isRunning;
+        }
+    }
+    job->execution += isRunning ? job->end - since : 0;
+}
+
+/* Only the first of the starts that are left at the end is under way. */
 static bool
-Report(const Sweep *sweep, uint32_t context, EbRow startRow, EbRow endRow)
+Report(const Sweep *sweep, uint32_t context, EbRow startRow, EbRow endRow, bool isUnderWay)
 {
     const EbBase *base = sweep->request->base;
     const EbRow lastEndRow = sweep->tasks[context].lastEndRow;
@@ -51,13 +75,13 @@ Report(const Sweep *sweep, uint32_t context, EbRow startRow, EbRow endRow)
     }
     EbJob job = EbJobReleasedAt(base, context, startRow);
     job.waker = job.waker == context ? EB_NONE : job.waker;
-    if (endRow == EB_NONE) {
+    if (!isUnderWay) {
         job.outcome = EB_UNFINISHED;
         job.end = EbEndFor(base, context);
     } else {
-        EbMeasureJob(base, &job, startRow > lastEndRow ? startRow : lastEndRow, endRow);
+        Measure(base, &job, startRow > lastEndRow ? startRow : lastEndRow, endRow);
     }
-    return sweep->visit(sweep->clientData, &job);
+    return EbReportJob(sweep->search, &job);
 }
 
 static bool
@@ -74,10 +98,10 @@ Visit(void *clientData, EbRow row, bool isEnd)
     }
     bool isGood = true;
     if (task->isInJob) {
-        isGood = Report(sweep, context, task->startRow, row);
+        isGood = Report(sweep, context, task->startRow, row, true);
     } else if (!task->logsStarts && pool->claimed < pool->starts.count) {
         pool->lastClaimant = context;
-        isGood = Report(sweep, context, pool->starts.items[pool->claimed++], row);
+        isGood = Report(sweep, context, pool->starts.items[pool->claimed++], row, true);
     }
     task->isInJob = false;
     task->lastEndRow = row;
@@ -93,13 +117,14 @@ ReportUnfinished(const Sweep *sweep)
         const Task *task = &sweep->tasks[i];
         const bool areClaimed = sweep->pools[EbPartOfContext(base, i)].claimed > 0;
         if (task->isInJob && (task->logsEnds || !areClaimed) &&
-            !Report(sweep, i, task->startRow, EB_NONE)) {
+            !Report(sweep, i, task->startRow, EB_NONE, true)) {
             return false;
         }
     }
     for (const Pool *pool = sweep->pools; pool < sweep->pools + EbPartCount(base); pool++) {
         for (size_t i = pool->claimed; pool->claimed > 0 && i < pool->starts.count; i++) {
-            if (!Report(sweep, pool->lastClaimant, pool->starts.items[i], EB_NONE)) {
+            if (!Report(sweep, pool->lastClaimant, pool->starts.items[i], EB_NONE,
+                        i == pool->claimed)) {
                 return false;
             }
         }
@@ -108,14 +133,14 @@ ReportUnfinished(const Sweep *sweep)
 }
 
 bool
-EbFindJobsByMarks(EbRequest *request, EbVisitJob *visit, void *clientData)
+EbFindJobsByMarks(EbJobSearch *search)
 {
+    EbRequest *request = search->request;
     Pool pools[EB_MAX_PARTS] = {0};
     Sweep sweep = {.request = request,
                    .tasks = EbForEachContext(request, sizeof(Task)),
                    .pools = pools,
-                   .visit = visit,
-                   .clientData = clientData};
+                   .search = search};
     const bool isGood = sweep.tasks && EbVisitMarks(request, NoteMark, &sweep) &&
                         EbVisitMarks(request, Visit, &sweep) && ReportUnfinished(&sweep);
     EbFree(request->base->engine, sweep.tasks);

@@ -1,84 +1,160 @@
 /*
- * Each give or send is a release, which a task's take or receive claims. The job ends at the task's
- * next take of the object, so that one that overruns is not run together with the next.
+ * Each give or send is a release, which a task's take or receive claims, and so is the end of a
+ * wait that gets nothing. The job ends at the task's next take of the object, so that one that
+ * overruns is not run together with the next.
  */
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "analysis/deliveries.h"
-#include "analysis/jobs/jobs.h"
+#include "analysis/jobs/search.h"
 
-typedef struct Claim {
-    bool isOpen;
-    EbRow row;
-    EbJob job;
-} Claim;
+typedef struct Taker {
+    bool isInClaim;
+    EbRow pollRow; /* of the take that ended its latest claim without blocking; or EB_NONE */
+    uint32_t nextWait;
+} Taker;
 
-typedef struct Sweep {
-    const EbRequest *request;
-    Claim *claims;
-    uint32_t lastTaker;
-    EbVisitJob *visit;
-    void *clientData;
-} Sweep;
+typedef struct Tracing {
+    EbJobSearch *search;
+    Taker *takers;
+    EB_ARRAY(uint32_t) lastTakers; /* by the number of the object */
+    bool isTaken;
+} Tracing;
 
 static bool
-Close(Sweep *sweep, uint32_t context, EbRow row)
+IsFirstWaitAfter(const EbMeaning *meaning, Taker *taker, EbRow row, const EbWait *wait)
 {
-    Claim *claim = &sweep->claims[context];
-    if (!claim->isOpen) {
+    EbWaitOfCall(meaning, &taker->nextWait, row);
+    return &meaning->waits.items[taker->nextWait] == wait;
+}
+
+/* A task that drains its queue until a poll finds nothing is still at work until it blocks. */
+static void
+NoteCall(const Tracing *tracing, const EbDelivery *call)
+{
+    EbTaskPlan *plan = &tracing->search->plans[call->context];
+    Taker *taker = &tracing->takers[call->context];
+    if (taker->isInClaim ||
+        (taker->pollRow != EB_NONE && call->wait &&
+         IsFirstWaitAfter(tracing->search->request->meaning, taker, taker->pollRow, call->wait))) {
+        plan->claims.items[plan->claims.count - 1].endRow = call->row;
+    }
+    taker->pollRow = call->wait ? EB_NONE : taker->isInClaim ? call->row : taker->pollRow;
+    taker->isInClaim = false;
+}
+
+static bool
+Claim(const Tracing *tracing, const EbDelivery *delivery)
+{
+    const EbRequest *request = tracing->search->request;
+    Taker *taker = &tracing->takers[delivery->context];
+    EbTaskPlan *plan = &tracing->search->plans[delivery->context];
+
+    /* Between two jobs, a take that no give accounts for is most likely a poll that failed. */
+    if (delivery->sendRow == EB_NONE && !delivery->wait && taker->pollRow != EB_NONE &&
+        plan->claims.items[plan->claims.count - 1].releaseRow != EB_NONE &&
+        EbResultOfCall(request->meaning, delivery->row) != EB_CALL_SUCCEEDED) {
         return true;
     }
-    claim->isOpen = false;
-    EbMeasureJob(sweep->request->base, &claim->job, claim->row, row);
-    return sweep->visit(sweep->clientData, &claim->job);
+    /* After a gap, the take that ended the job before may be missing. */
+    if (taker->isInClaim) {
+        plan->claims.items[plan->claims.count - 1].endRow = delivery->row;
+    }
+    const EbClaim claim = {
+        delivery->sendRow, delivery->row, EB_NONE,
+        delivery->wait ? (uint32_t)(delivery->wait - request->meaning->waits.items) : EB_NONE};
+    taker->isInClaim = true;
+    taker->pollRow = EB_NONE;
+    return EB_PUSH(request->base->engine, &plan->claims, claim);
+}
+
+static bool
+ReportUnclaimed(const Tracing *tracing, uint32_t context, const EbDelivery *delivery)
+{
+    const EbBase *base = tracing->search->request->base;
+    if (delivery->sendRow == EB_NONE) {
+        return true;
+    }
+    EbJob job = EbJobReleasedAt(base, context, delivery->sendRow);
+    const EbTime end = EbLifeEnd(base, context);
+    job.outcome = delivery->step == EB_LOST ? EB_NEVER_RUN : EB_UNFINISHED;
+    job.end = delivery->step == EB_LOST ? EbTimeAt(base, delivery->row) : end;
+    if (job.outcome == EB_UNFINISHED && end < EbEndFor(base, context)) {
+        job.outcome = EB_NEVER_RUN;
+    }
+    return job.release > end || EbReportJob(tracing->search, &job);
 }
 
 static bool
 Visit(void *clientData, const EbDelivery *delivery)
 {
-    Sweep *sweep = clientData;
-    const EbBase *base = sweep->request->base;
+    Tracing *tracing = clientData;
+    if (delivery->step == EB_SEND_CALLED || delivery->step == EB_ENTERED) {
+        return true;
+    }
+    while (tracing->lastTakers.count <= delivery->queue) {
+        if (!EB_PUSH(tracing->search->request->base->engine, &tracing->lastTakers, EB_NONE)) {
+            return false;
+        }
+    }
+    uint32_t *lastTaker = &tracing->lastTakers.items[delivery->queue];
     if (delivery->step == EB_RECEIVE_CALLED || delivery->step == EB_DELIVERED) {
-        sweep->lastTaker = delivery->context;
+        *lastTaker = delivery->context;
+        tracing->isTaken = true;
     }
-    const uint32_t context = delivery->step == EB_LEFT ? sweep->lastTaker : delivery->context;
-    if (delivery->step == EB_SEND_CALLED || delivery->step == EB_ENTERED || context == EB_NONE ||
-        !EbIsWantedTask(sweep->request, context)) {
+    const uint32_t context = delivery->step == EB_LEFT ? *lastTaker : delivery->context;
+    EbTaskPlan *plan = context == EB_NONE ? NULL : &tracing->search->plans[context];
+    if (!plan || !plan->hasObject || !EbIsSameObject(plan->object, delivery->object)) {
         return true;
     }
+    if (delivery->step == EB_LOST || delivery->step == EB_LEFT) {
+        return ReportUnclaimed(tracing, context, delivery);
+    }
+    plan->firstCallRow = plan->firstCallRow == EB_NONE ? delivery->row : plan->firstCallRow;
     if (delivery->step == EB_RECEIVE_CALLED) {
-        return Close(sweep, context, delivery->row);
-    }
-    if (delivery->sendRow == EB_NONE) {
+        NoteCall(tracing, delivery);
         return true;
     }
-    EbJob job = EbJobReleasedAt(base, context, delivery->sendRow);
-    if (delivery->step == EB_DELIVERED) {
-        sweep->claims[context] = (Claim){true, delivery->row, job};
-        return true;
-    }
-    job.outcome = delivery->step == EB_LOST ? EB_NEVER_RUN : EB_UNFINISHED;
-    job.end = EbEndFor(base, context);
-    return sweep->visit(sweep->clientData, &job);
+    /* A wait may also end because the task dies, or because the log loses sight of it. */
+    const uint32_t state =
+        delivery->step == EB_GAVE_UP ? EbStateAt(tracing->search->request->base, delivery->row) : 0;
+    return state & (EB_DEAD | EB_STATE_UNKNOWN) || Claim(tracing, delivery);
+}
+
+static bool
+RequireTaker(const Tracing *tracing)
+{
+    const EbRequest *request = tracing->search->request;
+    char id[EB_NUMBER_SPACE];
+    snprintf(id, sizeof id, "%" PRIu64, request->releasedBy.id);
+    return tracing->isTaken || !(request->given & EB_OPTION(RELEASED_BY)) ||
+           EB_FAIL(request->base->engine, EB_ERROR_LOOKUP, "object", id,
+                   "object %s releases no task: nothing in the log takes it or receives from it",
+                   id);
 }
 
 bool
-EbFindJobsByObject(EbRequest *request, EbVisitJob *visit, void *clientData)
+EbClaimDeliveries(EbJobSearch *search)
 {
+    const EbRequest *request = search->request;
     EbBase *base = request->base;
-    Sweep sweep = {request, EbForEachContext(request, sizeof(Claim)), EB_NONE, visit, clientData};
-    bool isGood = sweep.claims && EbTraceDeliveries(base, &request->releasedBy, Visit, &sweep);
+    Tracing tracing = {.search = search, .takers = EbForEachContext(request, sizeof(Taker))};
+    EB_ARRAY(EbObjectKey) objects = {0};
+    bool isGood = tracing.takers && (!(request->given & EB_OPTION(RELEASED_BY)) ||
+                                     EB_PUSH(base->engine, &objects, request->releasedBy));
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
-        isGood = Close(&sweep, i, EB_NONE);
+        tracing.takers[i] =
+            (Taker){.pollRow = EB_NONE, .nextWait = request->meaning->contexts.items[i].firstWait};
+        isGood = !search->isByDefault || !search->plans[i].hasObject ||
+                 EB_PUSH(base->engine, &objects, search->plans[i].object);
     }
-    EbFree(base->engine, sweep.claims);
-    if (isGood && sweep.lastTaker == EB_NONE) {
-        char id[EB_NUMBER_SPACE];
-        snprintf(id, sizeof id, "%" PRIu64, request->releasedBy.id);
-        return EB_FAIL(
-            base->engine, EB_ERROR_LOOKUP, "object", id,
-            "object %s releases no task: nothing in the log takes it or receives from it", id);
-    }
+    isGood = isGood &&
+             (objects.count == 0 ||
+              EbTraceDeliveries(base, objects.items, objects.count, Visit, &tracing)) &&
+             RequireTaker(&tracing);
+    EbFree(base->engine, objects.items);
+    EbFree(base->engine, tracing.takers);
+    EbFree(base->engine, tracing.lastTakers.items);
     return isGood;
 }

@@ -264,6 +264,11 @@ Run(EbRequest *request, EbTable *table)
     if (!EbFindJobs(request, KeepWorst, &worst)) {
         return false;
     }
+    const EbJobModel *model = &request->models[task];
+    if (!worst.isFound && model->hasLockWaitsOnly) {
+        const EbTime start = model->least.responseAt;
+        return Explain(request, task, start, start + model->least.response, table);
+    }
     if (!worst.isFound) {
         return EB_FAIL(base->engine, EB_ERROR_LOOKUP, "job", EbContextOf(base, task)->name,
                        "%.200s has no job here: give both -from and -to, to explain any stretch of "

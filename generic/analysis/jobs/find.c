@@ -1,6 +1,8 @@
-#include "analysis/jobs/jobs.h"
-
-#include "analysis/occupancy.h"
+/*
+ * Plans the search for each task's jobs, from the options or else from the task's waits.
+ */
+#include "analysis/jobs/search.h"
+#include "base/text.h"
 
 bool
 EbCheckJobOptions(const EbRequest *request)
@@ -16,82 +18,174 @@ EbCheckJobOptions(const EbRequest *request)
                    "-end");
 }
 
-typedef struct Sieve {
-    const EbBase *base;
-    EbVisitJob *visit;
-    void *clientData;
-} Sieve;
+static const EbWaitSource *
+ReleaseOf(const EbJobSearch *search, uint32_t context)
+{
+    const uint32_t release = search->survey.tasks[context].release;
+    return release == EB_NONE ? NULL : &search->survey.sources.items[release];
+}
+
+/* Releases are counted where the calls are logged, so that overruns do not run jobs together. */
+static void
+ChooseObject(const EbJobSearch *search, uint32_t context)
+{
+    const EbRequest *request = search->request;
+    EbTaskPlan *plan = &search->plans[context];
+    if (!search->isByDefault) {
+        plan->hasObject = request->given & EB_OPTION(RELEASED_BY);
+        plan->object = request->releasedBy;
+        return;
+    }
+    const EbWaitSource *source = ReleaseOf(search, context);
+    if (source && EbHasObject(source->first) && source->loggedCalls >= source->wholeWaits &&
+        source->first->operation != EB_SEND) {
+        plan->object = EbObjectOfWait(request->base, source->first);
+        const EbObjectUse use = EbUseOfObject(request->meaning, context, plan->object);
+        plan->hasObject = use.takes > 0 && use.isGiven;
+    }
+}
+
+/* Then its creation releases it too, as with -waitsOn suspension. */
+static bool
+IsReleasedByResumes(const EbJobSearch *search, uint32_t context)
+{
+    const EbWaitSource *source = ReleaseOf(search, context);
+    return source && source->first->kind == EB_WAIT_SUSPENSION;
+}
+
+static EbWaitRole
+RoleOf(const EbJobSearch *search, const EbWait *wait)
+{
+    const EbTaskPlan *plan = &search->plans[wait->context];
+    const EbWaitRole ifRelease = plan->firstCallRow == EB_NONE ? EB_BETWEEN_JOBS : EB_BEFORE_JOBS;
+    if (EbIsWakeUpFromUnknown(wait) && !(search->request->given & EB_OPTION(RELEASED_BY))) {
+        return ifRelease;
+    }
+    if (!search->isByDefault) {
+        return search->request->given & EB_OPTION(WAITS_ON) &&
+                       EbIsNamedRelease(search->request, &search->survey, wait)
+                   ? EB_BETWEEN_JOBS
+                   : EB_INSIDE_JOB;
+    }
+    const EbWaitSource *source = EbSourceOfWait(&search->survey, wait);
+    if (!source || source->role == EB_LOCK) {
+        return EB_INSIDE_JOB;
+    }
+    if (wait->kind == EB_WAIT_SUSPENSION && IsReleasedByResumes(search, wait->context)) {
+        return ifRelease;
+    }
+    if (source->role == EB_RIVAL) {
+        /* Such a wait is filed with those that name no object, but may be for anything. */
+        return !wait->isWhole && !EbHasObject(wait) ? EB_BEFORE_JOBS : EB_INSIDE_JOB;
+    }
+    return source->role == EB_RELEASE ? ifRelease : EB_BEFORE_JOBS;
+}
+
+static void
+AppendOption(EbBuffer *text, const char *option, const char *value)
+{
+    EbAppendString(text, option);
+    const size_t start = text->length;
+    EbAppendString(text, value);
+    EbQuoteElement(text, start);
+}
+
+static void
+DescribeModel(const EbJobSearch *search, uint32_t context, EbBuffer *text)
+{
+    const EbTaskPlan *plan = &search->plans[context];
+    const EbWaitSource *source = ReleaseOf(search, context);
+    if (plan->yieldType != EB_NONE) {
+        const char *name = search->request->base->types.items[plan->yieldType]->name;
+        AppendOption(text, "-start ", name);
+        AppendOption(text, " -end ", name);
+    } else if (source) {
+        EbAppendString(text, plan->hasObject ? "-releasedBy " : "-waitsOn ");
+        const size_t start = text->length;
+        EbAppendWaitWord(text, &search->survey, source);
+        EbQuoteElement(text, start);
+        if (!plan->hasObject) {
+            EbQuoteElement(text, start); /* -waitsOn takes a list */
+        }
+    }
+}
 
 static bool
-VisitIfWhole(void *clientData, const EbJob *job)
+DescribeModels(const EbJobSearch *search)
 {
-    const Sieve *sieve = clientData;
-    return EbCrossesGap(sieve->base, job->context, job->release, job->end) ||
-           sieve->visit(sieve->clientData, job);
+    const EbRequest *request = search->request;
+    EbBuffer text = {.engine = request->base->engine};
+    bool isGood = true;
+    for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
+        EbJobModel *model = &request->models[i];
+        model->options = request->jobOptions;
+        model->isByObject = search->plans[i].hasObject;
+        model->object = search->plans[i].object.id;
+        if (search->isByDefault && EbIsWantedTask(request, i)) {
+            EbBufferClear(&text);
+            DescribeModel(search, i, &text);
+            isGood = EbBufferText(&text) != NULL;
+            model->options = isGood ? EbTableText(request->table, "%s", text.bytes) : "";
+        }
+    }
+    EbBufferFree(&text);
+    return isGood;
+}
+
+static bool
+FindByPlan(EbJobSearch *search)
+{
+    EbRequest *request = search->request;
+    const EbMeaning *meaning = request->meaning;
+    const bool hasObject = request->given & EB_OPTION(RELEASED_BY);
+    const bool needsSurvey =
+        search->isByDefault || request->waitsOn.hasLongDelays || request->waitsOn.hasShortDelays;
+    if (!(hasObject
+              ? EbRequireLevel(request, EB_LEVEL_OBJECTS, "-releasedBy")
+              : EbRequireLevel(request, EB_LEVEL_STATES, "finding jobs without -start and -end")) ||
+        !EbCheckJobEnds(request) ||
+        (needsSurvey && !EbSurveyWaits(&search->survey, request->base, meaning))) {
+        return false;
+    }
+    for (uint32_t i = 0; i < EbContextCount(request); i++) {
+        if (EbIsWantedTask(request, i)) {
+            ChooseObject(search, i);
+        }
+    }
+    search->roles = EbAllocate(request->base->engine, meaning->waits.count, sizeof *search->roles);
+    if (!search->roles || !EbClaimDeliveries(search) ||
+        (search->isByDefault && !EbClaimYields(search))) {
+        return false;
+    }
+    for (size_t i = 0; i < meaning->waits.count; i++) {
+        search->roles[i] = (uint8_t)RoleOf(search, &meaning->waits.items[i]);
+    }
+    return EbSweepJobs(search);
 }
 
 bool
 EbFindJobs(EbRequest *request, EbVisitJob *visit, void *clientData)
 {
-    const EbBase *base = request->base;
-    Sieve sieve = {base, visit, clientData};
-    if (base->info.gaps.count > 0) {
-        visit = VisitIfWhole;
-        clientData = &sieve;
+    EbEngine *engine = request->base->engine;
+    const unsigned ways = EB_OPTION(WAITS_ON) | EB_OPTION(RELEASED_BY) | EB_OPTION(START);
+    EbJobSearch search = {.request = request,
+                          .isByDefault = !(request->given & ways),
+                          .plans = EbForEachContext(request, sizeof(EbTaskPlan)),
+                          .visit = visit,
+                          .clientData = clientData};
+    request->models = EbForEachContext(request, sizeof(EbJobModel));
+    for (size_t i = 0; search.plans && i < EbContextCount(request); i++) {
+        search.plans[i].firstCallRow = search.plans[i].yieldType = EB_NONE;
     }
-    if (request->given & EB_OPTION(START)) {
-        return EbFindJobsByMarks(request, visit, clientData);
+    const bool isGood =
+        search.plans && request->models &&
+        (request->given & EB_OPTION(START) ? EbFindJobsByMarks(&search) : FindByPlan(&search)) &&
+        DescribeModels(&search) && EbBoundJobs(&search);
+    for (size_t i = 0; search.plans && i < EbContextCount(request); i++) {
+        EbFree(engine, search.plans[i].claims.items);
     }
-    if (request->given & EB_OPTION(RELEASED_BY)) {
-        return EbRequireLevel(request, EB_LEVEL_OBJECTS, "-releasedBy") &&
-               EbFindJobsByObject(request, visit, clientData);
-    }
-    return EbRequireLevel(request, EB_LEVEL_STATES, "finding jobs without -start and -end") &&
-           EbFindJobsByWaits(request, visit, clientData);
-}
-
-/* An interrupt goes on running by an implied event after one that was nested in it. */
-static EbRow
-EntryBefore(const EbBase *base, uint32_t interrupt, EbRow row)
-{
-    EbRow entry = EbLastRun(base, interrupt, row + 1);
-    while (entry != EB_NONE && EbTypeAt(base, entry)->role.operation == EB_IMPLIED) {
-        entry = EbLastRun(base, interrupt, entry);
-    }
-    return entry;
-}
-
-EbJob
-EbJobReleasedAt(const EbBase *base, uint32_t context, EbRow row)
-{
-    const uint32_t waker = EbContextAt(base, row);
-    const bool isByInterrupt = EbContextOf(base, waker)->kind == EB_INTERRUPT;
-    return (EbJob){.context = context,
-                   .release = EbTimeAt(base, row),
-                   .start = -1,
-                   .waker = waker,
-                   .entryRow = isByInterrupt ? EntryBefore(base, waker, row) : EB_NONE};
-}
-
-void
-EbMeasureJob(const EbBase *base, EbJob *job, EbRow firstRow, EbRow endRow)
-{
-    const EbRowList *rows = &EbContextOf(base, job->context)->rows;
-    size_t place = EbRowListSeek(rows, firstRow + 1);
-    bool isRunning = place > 0 && EbStateAt(base, EbRowListAt(rows, place - 1)) & EB_RUNNING;
-    EbTime since = EbTimeAt(base, firstRow);
-    job->outcome = endRow == EB_NONE ? EB_UNFINISHED : EB_FINISHED;
-    job->end = EbTimeOrEnd(base, job->context, endRow);
-    job->start = isRunning ? since : -1;
-    for (; place < EbRowListCount(rows) && EbRowListAt(rows, place) <= endRow; place++) {
-        const EbRow row = EbRowListAt(rows, place);
-        if (isRunning != ((EbStateAt(base, row) & EB_RUNNING) != 0)) {
-            const EbTime time = EbTimeAt(base, row);
-            job->execution += isRunning ? time - since : 0;
-            job->start = job->start < 0 ? time : job->start;
-            since = time;
-            isRunning = !isRunning;
-        }
-    }
-    job->execution += isRunning ? job->end - since : 0;
+    EbFree(engine, search.plans);
+    EbFree(engine, search.roles);
+    EbSurveyFree(&search.survey);
+    return isGood;
 }

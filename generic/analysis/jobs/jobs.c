@@ -1,11 +1,18 @@
 /*
  * jobs: each task's latency, response, execution and period.
  */
-#include "analysis/jobs/jobs.h"
-
+#include "analysis/jobs/figures.h"
 #include "analysis/votes.h"
 
 enum { LATENCY, IRQ_LATENCY, RESPONSE, EXECUTION, PERIOD, MEASURES };
+
+static const char *const measureNames[MEASURES] = {"latency", "irqLatency", "response", "execution",
+                                                   "period"};
+static const char *const openReasons[MEASURES] = {
+    "a job has not yet started at the end of the log",
+    "a job has not yet started at the end of the log", "a job is unfinished at the end of the log",
+    "a job is unfinished at the end of the log",
+    "no further job is released before the end of the log"};
 
 typedef struct Task {
     bool isSeen;
@@ -17,6 +24,9 @@ typedef struct Task {
     EbTime firstMissAt;
     EbTime unfinished;
     EbSamples samples[MEASURES];
+    EbSamples open[MEASURES]; /* the ages of what is not seen to end */
+    EbTime nextRelease;       /* the first after `latest`, of a job that did not end; or 0 */
+    EbTime lastRelease;       /* of any job */
     EbVotes wakers;
     EbVotes objects;
     uint64_t otherWaits; /* releases that ended a wait for no object */
@@ -41,18 +51,53 @@ IsMiss(const EbRequest *request, const EbJob *job)
     return job->outcome == EB_NEVER_RUN || job->end - job->release > request->deadline;
 }
 
+typedef struct Measures {
+    EbTime of[MEASURES]; /* or -1 */
+} Measures;
+
+/* A job that has not started has waited until its end. */
+static inline Measures
+MeasuresOf(const EbBase *base, const EbJob *job, EbTime period)
+{
+    const EbTime start = job->start < 0 ? job->end : job->start;
+    return (Measures){{
+        [LATENCY] = EbLacksWakeUp(job) ? -1 : start - job->release,
+        [IRQ_LATENCY] = job->entryRow == EB_NONE ? -1 : start - EbTimeAt(base, job->entryRow),
+        [RESPONSE] = job->end - job->release,
+        [EXECUTION] = job->execution,
+        [PERIOD] = period,
+    }};
+}
+
+static bool
+NoteOpen(const Tally *tally, uint32_t context, size_t measure, EbTime from, EbTime to)
+{
+    return EbNoteOpen(tally->request, context, from, to, &tally->tasks[context].open[measure],
+                      measureNames[measure], openReasons[measure]);
+}
+
+static bool
+NoteOpenJob(const Tally *tally, const EbJob *job)
+{
+    Task *task = &tally->tasks[job->context];
+    const Measures measures = MeasuresOf(tally->request->base, job, -1);
+    if (task->nextRelease == 0 || job->release < task->nextRelease) {
+        task->nextRelease = job->outcome == EB_UNFINISHED ? job->release : task->nextRelease;
+    }
+    for (size_t i = 0; i < MEASURES; i++) {
+        if (!NoteOpen(tally, job->context, i, job->release, job->release + measures.of[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool
 Measure(Tally *tally, const EbJob *job, EbTime period)
 {
     const EbRequest *request = tally->request;
-    const EbTime measures[MEASURES] = {
-        [LATENCY] = job->start - job->release,
-        [IRQ_LATENCY] =
-            job->entryRow == EB_NONE ? -1 : job->start - EbTimeAt(request->base, job->entryRow),
-        [RESPONSE] = job->end - job->release,
-        [EXECUTION] = job->execution,
-        [PERIOD] = period,
-    };
+    const Measures all = MeasuresOf(request->base, job, period);
+    const EbTime *measures = all.of;
     if (EbIsList(request)) {
         EbPutContext(tally->table, job->context);
         EbPutTime(tally->table, job->release);
@@ -83,11 +128,20 @@ Visit(void *clientData, const EbJob *job)
     const EbRequest *request = tally->request;
     Task *task = &tally->tasks[job->context];
     const bool isWanted = EbPassesTime(&request->window, job->release);
+    task->lastRelease = job->release > task->lastRelease ? job->release : task->lastRelease;
+    if ((job->outcome == EB_UNFINISHED || job->outcome == EB_CUT_SHORT) &&
+        !NoteOpenJob(tally, job)) {
+        return false;
+    }
+    if (job->outcome == EB_CUT_SHORT) {
+        return true;
+    }
     if (job->outcome == EB_FINISHED) {
         const EbTime before = task->latest.release;
         const bool isNext = !EbCrossesGap(request->base, job->context, before, job->release);
         if (task->hasLatest &&
-            !Measure(tally, &task->latest, isNext ? job->release - before : -1)) {
+            (!Measure(tally, &task->latest, isNext ? job->release - before : -1) ||
+             (!isNext && !NoteOpen(tally, job->context, PERIOD, before, job->release)))) {
             return false;
         }
         task->hasLatest = isWanted;
@@ -110,16 +164,36 @@ Visit(void *clientData, const EbJob *job)
     return EbVote(request->base->engine, &task->objects, job->wait->object);
 }
 
+/* The periods that follow the last job to end. */
+static bool
+EndTask(Tally *tally, uint32_t context)
+{
+    const Task *task = &tally->tasks[context];
+    const EbTime release = task->latest.release;
+    return (!task->hasLatest || Measure(tally, &task->latest, -1)) &&
+           (!task->hasLatest || task->nextRelease <= release ||
+            NoteOpen(tally, context, PERIOD, release, task->nextRelease)) &&
+           (!task->isSeen || NoteOpen(tally, context, PERIOD, task->lastRelease,
+                                      EbLifeEnd(tally->request->base, context)));
+}
+
 static void
 PutTask(const Tally *tally, uint32_t context, const EbOverruns *overruns)
 {
     const EbRequest *request = tally->request;
+    const EbJobModel *model = &request->models[context];
     EbTable *table = tally->table;
     Task *task = &tally->tasks[context];
+    const EbTime endedResponseMax = (EbTime)task->samples[RESPONSE].max;
+    const EbSamples none = {0};
+
+    /* Where no job ends, the model may be wrong, and only its bounds say what is certain. */
+    const bool isConfirmed = model->endedJobs > 0 || !model->doubt;
     EbPutContext(table, context);
     EbPutCount(table, task->jobs);
     for (size_t i = 0; i < MEASURES; i++) {
-        EbPutSamples(table, &task->samples[i]);
+        EbPutMeasure(table, &task->samples[i], isConfirmed ? &task->open[i] : &none,
+                     openReasons[i]);
     }
     EbPutContext(table, EbWinner(&task->wakers));
     EbPutIf(table, overruns->hasObject,
@@ -132,6 +206,19 @@ PutTask(const Tally *tally, uint32_t context, const EbOverruns *overruns)
         EbPutCount(table, task->misses);
         EbPutTime(table, task->misses > 0 ? task->firstMissAt : -1);
     }
+    EbPut(table, EbTextValue(model->options));
+    EbPutTime(table, model->least.response);
+    EbPutTime(table, model->most.response);
+    EbPutCount(table, EbIsDoubtful(model));
+    if (table->wantsBounds) {
+        const EbJobFigures figures = {.jobs = task->jobs,
+                                      .misses = task->misses,
+                                      .endedResponseMax = endedResponseMax,
+                                      .periodMax = (EbTime)task->samples[PERIOD].max,
+                                      .periodMaxAt = task->samples[PERIOD].maxAt};
+        EbBoundJobRow(request, context, &figures);
+    }
+    EbAdviseOfOverruns(request, context, overruns);
 }
 
 static bool
@@ -141,8 +228,8 @@ PutTasks(const Tally *tally)
     EbOverruns *overruns = EbForEachContext(request, sizeof *overruns);
     for (size_t i = 0; overruns && i < EbContextCount(request); i++) {
         const Task *task = &tally->tasks[i];
-        if (request->given & EB_OPTION(RELEASED_BY)) {
-            overruns[i] = (EbOverruns){task->isSeen, request->releasedBy.id, 0};
+        if (request->models[i].isByObject) {
+            overruns[i] = (EbOverruns){task->isSeen, request->models[i].object, 0};
         } else if (task->objects.leadersCount > 0 &&
                    task->objects.leadersCount >= task->otherWaits) {
             overruns[i] = (EbOverruns){task->isSeen, task->objects.leader, 0};
@@ -151,8 +238,10 @@ PutTasks(const Tally *tally)
     const bool isGood = overruns && EbCountOverruns(request, overruns);
     for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
         const uint32_t context = request->order[i];
-        if (tally->tasks[context].isSeen) {
+        if (tally->tasks[context].isSeen || request->models[context].hasLockWaitsOnly) {
             PutTask(tally, context, &overruns[context]);
+        } else {
+            EbBoundUnlistedJobs(request, context);
         }
     }
     EbFree(request->base->engine, overruns);
@@ -164,14 +253,19 @@ Run(EbRequest *request, EbTable *table)
 {
     EbEngine *engine = request->base->engine;
     Tally tally = {request, table, EbForEachContext(request, sizeof(Task))};
+    request->boundsJobs = true;
     bool isGood = tally.tasks && EbFindJobs(request, Visit, &tally);
     for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
-        isGood = !tally.tasks[i].hasLatest || Measure(&tally, &tally.tasks[i].latest, -1);
+        isGood = EndTask(&tally, (uint32_t)i);
+        if (isGood && EbIsList(request)) {
+            EbBoundUnlistedJobs(request, (uint32_t)i);
+        }
     }
     isGood = isGood && (EbIsList(request) || PutTasks(&tally));
     for (size_t i = 0; tally.tasks && i < EbContextCount(request); i++) {
         for (size_t j = 0; j < MEASURES; j++) {
             EbSamplesFree(engine, &tally.tasks[i].samples[j]);
+            EbSamplesFree(engine, &tally.tasks[i].open[j]);
         }
         EbMapFree(engine, &tally.tasks[i].wakers.counts);
         EbMapFree(engine, &tally.tasks[i].objects.counts);
@@ -186,7 +280,10 @@ Prepare(const EbRequest *request, EbTable *table)
 {
     const char *columns = EbIsList(request) ? "misses:count" : "misses:count firstMissAt:time";
     return EbCheckJobOptions(request) &&
-           (!HasDeadline(request) || EbTableAddColumns(table, columns));
+           (!HasDeadline(request) || EbTableAddColumns(table, columns)) &&
+           (EbIsList(request) ||
+            EbTableAddColumns(table, "model:text responseAtLeast:duration responseAtMost:duration "
+                                     "doubtful:count"));
 }
 
 const EbAnalysis ebJobs = {

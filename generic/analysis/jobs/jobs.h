@@ -1,12 +1,14 @@
 /*
- * A log does not say where a task's jobs begin and end. There are three ways to find them: by the
- * task's waits, by the object that releases it, and by the user's own events. The analyses `jobs`
- * and `explain` take their pick from the options.
+ * A log does not say where a task's jobs begin and end. They are found by the task's waits, by the
+ * object that releases it, or by events that mark them. The options may say how; if they do not,
+ * each task gets the model that fits its waits best (analysis/sources.h), and the other models that
+ * fit give bounds.
  */
 #ifndef EB_JOBS_H
 #define EB_JOBS_H
 
 #include "analysis/analysis.h"
+#include "analysis/sources.h"
 
 #define EB_JOB_OPTIONS                                                                       \
     (EB_OPTION(DEADLINE) | EB_OPTION(WAITS_ON) | EB_OPTION(RELEASED_BY) | EB_OPTION(START) | \
@@ -15,6 +17,7 @@
 typedef enum EbOutcome {
     EB_FINISHED,
     EB_UNFINISHED, /* its end is the log's */
+    EB_CUT_SHORT,  /* its end is where the log loses sight of it */
     EB_NEVER_RUN   /* a release that was lost */
 } EbOutcome;
 
@@ -27,21 +30,58 @@ typedef struct EbJob {
     EbTime execution;
     uint32_t waker;     /* or EB_NONE */
     EbRow entryRow;     /* of a waker that is an interrupt; else EB_NONE */
-    const EbWait *wait; /* that the release ended, where jobs are found by waits; else NULL */
+    const EbWait *wait; /* that the release ended, or NULL */
+    bool isUnreleased;  /* work that no release accounts for, such as that under way at the start */
+    bool isFoundReady; /* such work, of a task that is ready when the log first shows it */
 } EbJob;
+
+/* Such a job is dated by its start, and has no latency. */
+static inline bool
+EbLacksWakeUp(const EbJob *job)
+{
+    return job->wait && job->waker == EB_NONE && job->wait->endRow == job->wait->resumeRow &&
+           job->start == job->release;
+}
 
 typedef bool EbVisitJob(void *clientData, const EbJob *job);
 
-/* Checks that the options name one way. */
+/* The worst of a task's jobs in the window, finished or not. */
+typedef struct EbWorstCase {
+    EbTime response;
+    EbTime responseAt;
+    EbTime latency;
+    EbTime latencyAt;
+    EbTime period;
+    uint64_t misses;
+} EbWorstCase;
+
+typedef struct EbJobModel {
+    const char *options; /* that find the same jobs; "" if none do */
+    bool isByObject;
+    uint64_t object;
+    bool hasLockWaitsOnly; /* it waits, but for nothing that could release it */
+    bool hasFirmRival;     /* under which any figure could be lower or higher */
+    uint64_t endedJobs;    /* in the whole log */
+    EbWorstCase own;       /* by this model, of what is certain */
+    EbWorstCase least;
+    EbWorstCase most;
+    const char *doubt; /* why the last two differ, if they do */
+} EbJobModel;
+
+static inline bool
+EbIsDoubtful(const EbJobModel *model)
+{
+    return model->least.response != model->most.response;
+}
+
+/* Checks that the options name at most one way. */
 bool EbCheckJobOptions(const EbRequest *request);
 
-/* Visits the jobs of the request's tasks, each task's in order, whatever the window's times. */
+/*
+ * Visits the released jobs of the request's tasks, each task's finished ones in order, whatever the
+ * window's times. Leaves each task's model in the request, and adds the caveats to its table.
+ */
 bool EbFindJobs(EbRequest *request, EbVisitJob *visit, void *clientData);
-
-/* The three ways. */
-bool EbFindJobsByWaits(EbRequest *request, EbVisitJob *visit, void *clientData);
-bool EbFindJobsByObject(EbRequest *request, EbVisitJob *visit, void *clientData);
-bool EbFindJobsByMarks(EbRequest *request, EbVisitJob *visit, void *clientData);
 
 static inline bool
 EbIsWantedTask(const EbRequest *request, uint32_t context)
@@ -50,11 +90,17 @@ EbIsWantedTask(const EbRequest *request, uint32_t context)
            EbPassesContext(&request->window, context);
 }
 
-/* A job that the event at this row releases, with no start or end yet. */
-EbJob EbJobReleasedAt(const EbBase *base, uint32_t context, EbRow row);
+/* Whether -waitsOn or -releasedBy names the wait. The survey is for the lengths of delays. */
+bool EbIsNamedRelease(const EbRequest *request, const EbSurvey *survey, const EbWait *wait);
 
-/* Gives it its start, end, execution and outcome, from its task's running between the two rows. */
-void EbMeasureJob(const EbBase *base, EbJob *job, EbRow firstRow, EbRow endRow);
+/* Takes one word of -waitsOn. */
+bool EbAddJobEnd(EbBase *base, const char *word, EbJobEnds *ends);
+
+/* Gives a lookup error for an object of -waitsOn that no event names. */
+bool EbCheckJobEnds(const EbRequest *request);
+
+/* Appends the word of -waitsOn for a source. */
+void EbAppendWaitWord(EbBuffer *text, const EbSurvey *survey, const EbWaitSource *source);
 
 /* The object that a task usually waits on, and how often it took that without blocking. */
 typedef struct EbOverruns {

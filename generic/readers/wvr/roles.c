@@ -1,9 +1,11 @@
 /*
- * Which calls take, give, flush, send, receive, purge, allocate and free.
+ * Which calls sleep, take, give, flush, send, receive, purge, allocate and free.
  */
 #include "base/calls.h"
 #include "readers/wvr/ids.h"
 #include "readers/wvr/meaning.h"
+
+enum { TASK_DELAY = 10002 };
 
 /*
  * A letter for each parameter of the built-in definition, in 5.x and in 6.x: a for the address, f
@@ -62,6 +64,9 @@ EbWvrRoleOf(const EbWvrTarget *target, const EbType *type)
     if (type->id >= WVR_INTERRUPT_EXIT_TO_KERNEL && type->id <= WVR_LAST_INTERRUPT) {
         return MakeRole(type->id < WVR_FIRST_INTERRUPT ? EB_INTERRUPT_EXIT : EB_INTERRUPT_ENTRY,
                         "");
+    }
+    if (type->id == TASK_DELAY && type->parameterCount == 1) {
+        return MakeRole(EB_SLEEP, "t");
     }
     for (size_t i = 0; i < EB_COUNT_OF(calls); i++) {
         const char *parameters = target->major == 5 ? calls[i].parameters5 : calls[i].parameters6;

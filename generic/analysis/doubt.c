@@ -1,0 +1,232 @@
+#include "analysis/doubt.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+#include "base/gaps.h"
+
+const char *
+EbTableText(EbTable *table, const char *format, ...)
+{
+    char text[EB_MESSAGE_SPACE];
+    va_list arguments;
+    va_start(arguments, format);
+    EbFormatMessage(text, format, arguments);
+    va_end(arguments);
+    const char *kept = EbArenaString(&table->arena, text, strlen(text));
+    table->hasFailed |= !kept;
+    return kept ? kept : "";
+}
+
+EbTimeText
+EbTextOfTime(EbTime time)
+{
+    EbTimeText result;
+    *EbWriteTime(result.text, time) = '\0';
+    return result;
+}
+
+EbCaveat
+EbCaveatOnPart(const EbBase *base, uint32_t part, EbCaveatKind kind)
+{
+    return (EbCaveat){.kind = kind,
+                      .part = part,
+                      .context = EB_NONE,
+                      .from = EbIsMerged(base) ? base->parts.items[part].start : 0,
+                      .to = EbPartEnd(base, part)};
+}
+
+EbCaveat
+EbCaveatOnContext(const EbBase *base, uint32_t context, EbCaveatKind kind)
+{
+    EbCaveat caveat = EbCaveatOnPart(base, EbPartOfContext(base, context), kind);
+    caveat.context = context;
+    return caveat;
+}
+
+void
+EbAddCaveat(EbTable *table, const EbBase *base, EbCaveat caveat)
+{
+    if (EbIsMerged(base) && caveat.context == EB_NONE) {
+        caveat.text =
+            EbTableText(table, "%s: %s", base->parts.items[caveat.part].prefix, caveat.text);
+    }
+    table->hasFailed |= !EB_PUSH(base->engine, &table->caveats, caveat);
+}
+
+/* The gap with which a cut-off log ends is no hole. */
+static void
+DoubtHoles(EbTable *table, const EbFilter *window, uint32_t part)
+{
+    const EbBase *base = window->base;
+    const EbGap *first = NULL;
+    EbCaveat caveat = EbCaveatOnPart(base, part, EB_CAVEAT_LOST);
+    const EbTime end = caveat.to;
+    uint64_t count = 0;
+    for (size_t i = 0; i < base->info.gaps.count; i++) {
+        const EbGap *gap = &base->info.gaps.items[i];
+        if (gap->to > window->from && gap->from < window->to && gap->from < end &&
+            (gap->cpu == EB_NONE || EbPartOfCpu(base, gap->cpu) == part)) {
+            caveat.to = count++ == 0 || gap->to > caveat.to ? gap->to : caveat.to;
+            first = first ? first : gap;
+        }
+    }
+    if (!first) {
+        return;
+    }
+    caveat.from = first->from;
+    caveat.isHole = true;
+    caveat.text = EbTableText(
+        table, "the window has %s from %s to %s%s (%s), so the figures lack what happened there",
+        count == 1 ? "a hole" : EbTableText(table, "%" PRIu64 " holes, the first", count),
+        EbTextOfTime(first->from).text, EbTextOfTime(first->to).text,
+        first->cpu == EB_NONE ? "" : EbTableText(table, " on CPU %" PRIu32, first->cpu),
+        first->cause);
+    EbAddCaveat(table, base, caveat);
+}
+
+void
+EbDoubtLog(EbTable *table, const EbFilter *window)
+{
+    const EbBase *base = window->base;
+    for (uint32_t part = 0; part < EbPartCount(base); part++) {
+        if (!EbPassesPart(window, part)) {
+            continue;
+        }
+        DoubtHoles(table, window, part);
+
+        /* Not every loss can be dated, so this bears on any window. */
+        if (!EbPartInfo(base, part)->isComplete) {
+            EbCaveat caveat = EbCaveatOnPart(base, part, EB_CAVEAT_LOST);
+            caveat.from = caveat.to;
+            caveat.text = "the log is not complete";
+            EbAddCaveat(table, base, caveat);
+        }
+    }
+
+    /* What starts in the window is measured to its end, so a later fault bears on it too. */
+    for (size_t i = 0; i < base->info.caveats.count; i++) {
+        EbCaveat caveat = base->info.caveats.items[i];
+        const EbTime end = EbPartEnd(base, caveat.part);
+        if (caveat.to >= window->from && EbPassesPart(window, caveat.part)) {
+            caveat.to = caveat.to < end ? caveat.to : end;
+            EbAddCaveat(table, base, caveat);
+        }
+    }
+}
+
+static void
+AddBound(EbTable *table, EbBound bound)
+{
+    table->hasFailed = table->hasFailed ||
+                       (table->wantsBounds && !EB_PUSH(table->arena.engine, &table->bounds, bound));
+}
+
+static size_t
+LastRow(const EbTable *table)
+{
+    return (table->cells.count - 1) / table->columns.count;
+}
+
+void
+EbBoundCell(EbTable *table, const char *column, EbValue atLeast, EbValue atMost, EbTime at,
+            const char *reason)
+{
+    if (!table->hasFailed) {
+        const size_t row = LastRow(table);
+        AddBound(table, (EbBound){row, table->cells.items[row * table->columns.count], column,
+                                  atLeast, atMost, at, reason});
+    }
+}
+
+void
+EbRaiseBound(EbTable *table, const char *column, EbValue atMost, EbTime at, const char *reason)
+{
+    if (table->hasFailed) {
+        return;
+    }
+    const size_t row = LastRow(table);
+    for (size_t i = table->bounds.count; i-- > 0;) {
+        EbBound *bound = &table->bounds.items[i];
+        if (bound->row != row && bound->row != EB_NO_ROW) {
+            break;
+        }
+        if (bound->row == row && strcmp(bound->column, column) == 0) {
+            bound->atMost = atMost;
+            return;
+        }
+    }
+    const EbValue cell =
+        table->cells.items[row * table->columns.count + EbFindColumn(table, column)];
+    EbBoundCell(table, column, cell, atMost, at, reason);
+}
+
+void
+EbBoundUnlisted(EbTable *table, EbValue subject, const char *column, EbValue atLeast,
+                EbValue atMost, EbTime at, const char *reason)
+{
+    AddBound(table, (EbBound){EB_NO_ROW, subject, column, atLeast, atMost, at, reason});
+}
+
+void
+EbDoubtRow(EbTable *table, const char *reason)
+{
+    EbBoundCell(table, "rows", EbUnsignedValue(0), EbUnsignedValue(1), -1, reason);
+}
+
+static bool
+AddOpen(EbEngine *engine, EbSamples *samples, const EbSamples *open)
+{
+    for (size_t i = 0; i < open->keys.count; i++) {
+        if (!EbSamplesAdd(engine, samples, open->keys.items[i], open->maxAt)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void
+EbPutMeasure(EbTable *table, EbSamples *ended, const EbSamples *open, const char *reason)
+{
+    enum { FIGURES = 4 }; /* before the last cell: the mean, two percentiles and the greatest */
+    const bool hasEnded = ended->keys.count > 0;
+    EbPutSamples(table, ended);
+    if (!table->wantsBounds || open->keys.count == 0 || table->hasFailed ||
+        (table->hasFailed = !AddOpen(table->arena.engine, ended, open))) {
+        return;
+    }
+    const EbSummary all = EbSummarize(ended, EB_VALUE_TIME);
+    const EbValue figures[FIGURES] = {all.mean, all.p50, all.p99, all.max};
+    const EbValue subject = table->cells.items[LastRow(table) * table->columns.count];
+    for (size_t i = 0; i < FIGURES; i++) {
+        const size_t cell = table->cells.count - 1 - FIGURES + i;
+        const char *column = table->columns.items[cell % table->columns.count].name;
+        if (!hasEnded) {
+            EbBoundUnlisted(table, subject, column, figures[i], figures[i], open->maxAt, reason);
+        } else if (figures[i].natural > table->cells.items[cell].natural) {
+            EbBoundCell(table, column, figures[i], figures[i], open->maxAt, reason);
+        }
+    }
+}
+
+void
+EbBoundOpenOccurrence(EbTable *table, EbValue subject, const char *column, EbTime start, EbTime age,
+                      const char *reason)
+{
+    EbBoundUnlisted(table, subject, column, EbTimeValue(age), EbTimeValue(age), start, reason);
+}
+
+EbTime
+EbLifeEnd(const EbBase *base, uint32_t context)
+{
+    const EbRow last = EbRowListBefore(&EbContextOf(base, context)->rows, EbBaseCount(base));
+    return last != EB_NONE && EbStateAt(base, last) & EB_DEAD ? EbTimeAt(base, last)
+                                                              : EbEndFor(base, context);
+}
+
+EbTime
+EbKnownEnd(const EbBase *base, uint32_t context, EbTime from, EbTime to)
+{
+    const EbGap *gap = base->info.gaps.count > 0 ? EbGapMet(base, context, from, to) : NULL;
+    return !gap ? to : gap->from > from ? gap->from : from;
+}

@@ -1,0 +1,370 @@
+/*
+ * How bad a task's worst job can have been. The chosen model gives one answer, and each rival
+ * another. Work that no release accounts for, a wake-up that is not logged, and a rival that looks
+ * like a lock can only raise the upper bound.
+ */
+#include "analysis/jobs/search.h"
+#include "analysis/occupancy.h"
+
+/* Bounds the look back from a wake-up that is not logged. Past it, the start of the wait is used.
+ */
+enum { LONGEST_LOOK_BACK = 4096 };
+
+/* The jobs that a task would have if another source released it. */
+typedef struct Rival {
+    const EbWait *latest; /* wait for that source */
+    uint64_t endedJobs;
+    EbWorstCase worst;
+} Rival;
+
+static inline void
+Weigh(const EbRequest *request, EbWorstCase *worst, EbTime release, EbTime start, EbTime end)
+{
+    const EbTime latency = (start < 0 || start > end ? end : start) - release;
+    if (end - release > worst->response) {
+        worst->response = end - release;
+        worst->responseAt = release;
+    }
+    if (latency > worst->latency) {
+        worst->latency = latency;
+        worst->latencyAt = release;
+    }
+    worst->misses += end - release > request->deadline;
+}
+
+/* Whether an interrupt took the CPU from this task, which is still ready when the other resumes. */
+static bool
+WasPreemptedFor(const EbBase *base, EbRow row, EbRow resumeRow)
+{
+    const EbRowList *rows = &EbContextOf(base, EbContextAt(base, row))->rows;
+    return EbContextOf(base, EbContextAt(base, row + 1))->kind == EB_INTERRUPT &&
+           EbStateAt(base, row) == 0 && EbRowListBefore(rows, resumeRow + 1) == row;
+}
+
+/* The task was not ready while its CPU was idle, or ran a task that it went on to preempt. */
+static EbTime
+EarliestWakeUp(const EbBase *base, const EbWait *wait)
+{
+    const uint32_t cpu = EbCpuAt(base, wait->resumeRow);
+    for (EbRow row = wait->resumeRow; row-- > wait->startRow;) {
+        const EbContextKind kind = EbContextOf(base, EbContextAt(base, row))->kind;
+        if (wait->resumeRow - row > LONGEST_LOOK_BACK) {
+            break;
+        }
+        if (EbCpuAt(base, row) == cpu &&
+            (kind == EB_IDLE || (kind == EB_TASK && WasPreemptedFor(base, row, wait->resumeRow)))) {
+            return EbTimeAt(base, row);
+        }
+    }
+    return EbTimeAt(base, wait->startRow);
+}
+
+/*
+ * The state in which a log finds a task may be stale. A task that it calls ready was not, while its
+ * CPU was idle or ran a less urgent task.
+ */
+static EbTime
+ReadySince(const EbBase *base, const EbJob *job)
+{
+    const EbRow first = EbRowAfter(base, job->release);
+    const EbRow run = EbNextRun(base, job->context, first);
+    const EbRow end = run == EB_NONE ? EbBaseCount(base) - 1 : run;
+    const int64_t priority = EbPriorityBefore(base, job->context, end);
+    for (EbRow row = end; row-- > first && end - row <= LONGEST_LOOK_BACK;) {
+        const uint32_t other = EbContextAt(base, row);
+        const EbContext *about = EbContextOf(base, other);
+        if (EbCpuAt(base, row) == EbCpuAt(base, end) && EbStateAt(base, row) == EB_RUNNING &&
+            about->part == EbPartOfContext(base, job->context) &&
+            (about->kind == EB_IDLE || (about->kind == EB_TASK && priority != EB_NO_PRIORITY &&
+                                        EbPriorityBefore(base, other, row + 1) > priority))) {
+            return EbTimeAt(base, row);
+        }
+    }
+    return job->release;
+}
+
+/* The wait for the CPU that a log begins with is weighed apart from the work that follows. */
+static void
+WeighUnreleased(const EbRequest *request, EbWorstCase *worst, const EbJob *job)
+{
+    if (job->end < request->window.from || job->release > request->window.to) {
+        return;
+    }
+    const EbTime start = job->start < 0 ? job->end : job->start;
+    if (!job->isFoundReady || start == job->release) {
+        Weigh(request, worst, job->release, job->start, job->end);
+        return;
+    }
+    const EbTime since = ReadySince(request->base, job);
+    Weigh(request, worst, since < start ? since : start, start, start);
+    Weigh(request, worst, start, start, job->end);
+}
+
+bool
+EbReportJob(EbJobSearch *search, const EbJob *job)
+{
+    const EbRequest *request = search->request;
+    const EbBase *base = request->base;
+    EbJob known;
+    if (EbCrossesGap(base, job->context, job->release, job->end)) {
+        known = *job;
+        known.outcome = EB_CUT_SHORT;
+        known.end = EbKnownEnd(base, job->context, job->release, job->end);
+        known.start = known.start > known.end ? -1 : known.start;
+        known.execution = 0;
+        if (job->outcome == EB_NEVER_RUN || known.end == known.release) {
+            return true;
+        }
+        job = &known;
+    }
+    EbJobModel *model = &request->models[job->context];
+    EbTaskPlan *plan = &search->plans[job->context];
+    if (job->isUnreleased) {
+        if (search->isByDefault) {
+            WeighUnreleased(request, &plan->unreleased, job);
+        }
+        return true;
+    }
+    model->endedJobs += job->outcome == EB_FINISHED;
+    if (job->outcome == EB_NEVER_RUN) {
+        model->own.misses += EbPassesTime(&request->window, job->release);
+    } else if (EbPassesTime(&request->window, job->release)) {
+        Weigh(request, &model->own, job->release, job->start, job->end);
+        if (EB_RARELY(EbLacksWakeUp(job))) {
+            Weigh(request, &plan->unwoken, EarliestWakeUp(base, job->wait), job->start, job->end);
+            plan->unwoken.misses -= job->end - job->release > request->deadline;
+        }
+    }
+    return search->visit(search->clientData, job);
+}
+
+/* The rival's latest wait released a job, which `next` ends; NULL stands for the task's end. */
+static void
+WeighRivalJob(const EbRequest *request, Rival *rival, const EbWait *next)
+{
+    const EbBase *base = request->base;
+    const EbWait *wait = rival->latest;
+    rival->latest = next;
+    if (!wait || wait->endRow == EB_NONE || EbStateAt(base, wait->endRow) & EB_STATE_UNKNOWN) {
+        return;
+    }
+    const uint32_t context = wait->context;
+    const EbTime release = EbTimeAt(base, wait->endRow);
+    const EbTime lifeEnd = next && next->endRow != EB_NONE ? 0 : EbLifeEnd(base, context);
+    const EbTime end = next ? EbTimeAt(base, next->startRow) : lifeEnd;
+    const EbTime nextRelease =
+        next && next->endRow != EB_NONE ? EbTimeAt(base, next->endRow) : lifeEnd;
+    if (EbPassesTime(&request->window, release)) {
+        const EbTime period = EbKnownEnd(base, context, release, nextRelease) - release;
+        rival->endedJobs += next != NULL;
+        rival->worst.period = period > rival->worst.period ? period : rival->worst.period;
+        Weigh(request, &rival->worst, release,
+              wait->resumeRow == EB_NONE ? -1 : EbTimeAt(base, wait->resumeRow),
+              EbKnownEnd(base, context, release, end));
+    }
+}
+
+/* Also finds each task's longest wait for a lock, which lies inside some job under any model. */
+static void
+MeasureRivals(const EbJobSearch *search, Rival *rivals, EbWorstCase *lockWaits)
+{
+    const EbRequest *request = search->request;
+    const EbBase *base = request->base;
+    const EbSurvey *survey = &search->survey;
+    for (size_t i = 0; i < request->meaning->waits.count; i++) {
+        const uint32_t number = survey->sourceOf[i];
+        const EbSourceRole role = number == EB_NONE ? EB_LOCK : survey->sources.items[number].role;
+        const EbWait *wait = &request->meaning->waits.items[i];
+        if ((role != EB_RIVAL && role != EB_LOCK) || !EbIsWantedTask(request, wait->context)) {
+            continue;
+        }
+        if (role == EB_RIVAL) {
+            WeighRivalJob(request, &rivals[number], wait);
+        } else if (wait->kind == EB_WAIT_PEND && request->models[wait->context].endedJobs == 0) {
+            const EbTime start = EbTimeAt(base, wait->startRow);
+            const EbTime end = EbTimeOrEnd(base, wait->context, wait->endRow);
+            if (EbPassesTime(&request->window, start)) {
+                Weigh(request, &lockWaits[wait->context], start, start,
+                      EbKnownEnd(base, wait->context, start, end));
+            }
+        }
+    }
+    for (size_t i = 0; i < survey->sources.count; i++) {
+        WeighRivalJob(request, &rivals[i], NULL);
+    }
+}
+
+/* Returns whether the response has risen, or else anything at all has for the first time. */
+static bool
+Raise(EbJobModel *model, const EbWorstCase *other)
+{
+    EbWorstCase *most = &model->most;
+    const bool isReason = other->response > most->response ||
+                          (!model->doubt && (other->latency > most->latency || other->period > 0 ||
+                                             other->misses > most->misses));
+    if (other->response > most->response) {
+        most->response = other->response;
+        most->responseAt = other->responseAt;
+    }
+    if (other->latency > most->latency) {
+        most->latency = other->latency;
+        most->latencyAt = other->latencyAt;
+    }
+    most->period = other->period > most->period ? other->period : most->period;
+    most->misses = other->misses > most->misses ? other->misses : most->misses;
+    return isReason;
+}
+
+/* Returns whether the response has fallen. */
+static bool
+Lower(EbJobModel *model, const EbWorstCase *other)
+{
+    EbWorstCase *least = &model->least;
+    const bool hasFallen = other->response < least->response;
+    if (hasFallen) {
+        least->response = other->response;
+        least->responseAt = other->responseAt;
+    }
+    if (other->latency < least->latency) {
+        least->latency = other->latency;
+        least->latencyAt = other->latencyAt;
+    }
+    least->period =
+        model->hasFirmRival && least->period < other->period ? least->period : other->period;
+    least->misses = other->misses < least->misses ? other->misses : least->misses;
+    model->hasFirmRival = true;
+    return hasFallen;
+}
+
+static void
+BlameRival(const EbJobSearch *search, EbJobModel *model, const EbWaitSource *source)
+{
+    EbTable *table = search->request->table;
+    EbBuffer word = {.engine = table->arena.engine};
+    EbAppendWaitWord(&word, &search->survey, source);
+    table->hasFailed |= !EbBufferText(&word);
+    model->doubt = EbTableText(table,
+                               "its jobs are found with %s, but its waits for %s could also be "
+                               "what comes between them; give the option that is right",
+                               model->options, table->hasFailed ? "" : word.bytes);
+    EbBufferFree(&word);
+}
+
+static void
+AllowForRivals(const EbJobSearch *search, uint32_t context, const Rival *rivals)
+{
+    EbJobModel *model = &search->request->models[context];
+    const EbWaitSource *sources = search->survey.sources.items;
+    const EbWaitSource *culprit = NULL;
+    for (uint32_t i = search->survey.tasks[context].first; i != EB_NONE; i = sources[i].next) {
+        if (sources[i].role != EB_RIVAL) {
+            continue;
+        }
+        const bool isFirm =
+            rivals[i].endedJobs > 0 && !EbIsLockLike(&sources[i]) && sources[i].length != EB_SHORT;
+        const bool hasRaised = Raise(model, &rivals[i].worst);
+        const bool hasLowered = isFirm && Lower(model, &rivals[i].worst);
+        culprit = hasRaised || (hasLowered && !culprit) ? &sources[i] : culprit;
+    }
+    if (culprit) {
+        BlameRival(search, model, culprit);
+    }
+}
+
+static void
+AllowForUnreleased(const EbJobSearch *search, uint32_t context, const EbWorstCase *lockWaits)
+{
+    EbTable *table = search->request->table;
+    EbJobModel *model = &search->request->models[context];
+    EbWorstCase unreleased = search->plans[context].unreleased;
+    unreleased.misses += model->most.misses;
+    if (Raise(model, &unreleased)) {
+        model->doubt = EbTableText(
+            table,
+            "no release accounts for its work from %s on, which may be a job; %s leaves that out",
+            EbTextOfTime(unreleased.responseAt).text, model->options);
+    }
+    if (model->endedJobs > 0) {
+        return;
+    }
+    model->hasLockWaitsOnly = !*model->options && lockWaits->response > 0;
+    model->least.response = lockWaits->response;
+    model->least.responseAt = lockWaits->responseAt;
+    model->least.misses = lockWaits->misses > 0;
+    Raise(model, &model->least);
+    model->doubt =
+        *model->options
+            ? EbTableText(table,
+                          "none of its jobs ends, so it is not certain that %s "
+                          "finds them; give the option that is right",
+                          model->options)
+            : "it waits for nothing that could release it; mark its jobs with -start and -end";
+}
+
+static void
+AddCaveat(const EbRequest *request, uint32_t context, EbCaveatKind kind)
+{
+    EbJobModel *model = &request->models[context];
+    const char *name = EbContextOf(request->base, context)->name;
+    if (!EbIsDoubtful(model)) {
+        model->doubt = EbTableText(request->table, "%s: %s", name, model->doubt);
+        return;
+    }
+    EbCaveat caveat = EbCaveatOnContext(request->base, context, kind);
+    caveat.text = model->doubt =
+        EbTableText(request->table, "%s's worst response is between %s and %s s: %s", name,
+                    EbTextOfTime(model->least.response).text,
+                    EbTextOfTime(model->most.response).text, model->doubt);
+    caveat.options = kind == EB_CAVEAT_MODEL ? model->options : NULL;
+    caveat.isBounded = request->boundsJobs && !(EbIsList(request) && model->hasFirmRival);
+
+    /* Most logs have tasks that do a little and no more. Only a rule or -context asks about those.
+     */
+    if (model->own.response > 0 || model->hasLockWaitsOnly || request->window.contexts) {
+        EbAddCaveat(request->table, request->base, caveat);
+    }
+}
+
+static void
+BoundTask(const EbJobSearch *search, uint32_t context, const Rival *rivals,
+          const EbWorstCase *lockWaits)
+{
+    EbJobModel *model = &search->request->models[context];
+    EbWorstCase unwoken = search->plans[context].unwoken;
+    const char *const unlogged =
+        "the log does not show when it is woken; log the kernel's wake-ups";
+    model->least = model->most = model->own;
+    unwoken.misses += model->own.misses;
+    if (Raise(model, &unwoken)) {
+        model->doubt = unlogged;
+    }
+    if (search->isByDefault) {
+        AllowForRivals(search, context, rivals);
+        AllowForUnreleased(search, context, &lockWaits[context]);
+    }
+    if (model->doubt) {
+        AddCaveat(search->request, context,
+                  model->doubt == unlogged ? EB_CAVEAT_UNLOGGED : EB_CAVEAT_MODEL);
+    }
+}
+
+bool
+EbBoundJobs(EbJobSearch *search)
+{
+    const EbRequest *request = search->request;
+    EbEngine *engine = request->base->engine;
+    Rival *rivals = EbAllocateZeroed(engine, search->survey.sources.count, sizeof *rivals);
+    EbWorstCase *lockWaits = EbForEachContext(request, sizeof *lockWaits);
+    const bool isGood = rivals && lockWaits;
+    if (isGood && search->isByDefault) {
+        MeasureRivals(search, rivals, lockWaits);
+    }
+    for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
+        if (EbIsWantedTask(request, request->order[i])) {
+            BoundTask(search, request->order[i], rivals, lockWaits);
+        }
+    }
+    EbFree(engine, rivals);
+    EbFree(engine, lockWaits);
+    return isGood;
+}

@@ -1,0 +1,146 @@
+#include "analysis/jobs/figures.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+
+static const char unfinished[] = "a job is unfinished at the end of the log";
+
+static const char *
+ReasonOf(const EbJobModel *model)
+{
+    return model->doubt ? model->doubt : unfinished;
+}
+
+static bool
+StartsWith(const char *name, const char *stem)
+{
+    return strncmp(name, stem, strlen(stem)) == 0;
+}
+
+/* Under a rival model, all that is known of most figures is that none exceeds the worst. */
+static void
+BoundEveryFigure(EbTable *table, const EbJobModel *model)
+{
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const char *name = table->columns.items[i].name;
+        const bool isTime = strcmp(table->columns.items[i].kind, "duration") == 0;
+        if (StartsWith(name, "responseAt") || strcmp(name, "doubtful") == 0 ||
+            (!isTime && strcmp(table->columns.items[i].kind, "count") != 0)) {
+            continue;
+        }
+        const EbTime most = StartsWith(name, "latency") ? model->most.latency
+                            : StartsWith(name, "response") || StartsWith(name, "execution")
+                                ? model->most.response
+                                : -1;
+        EbBoundCell(table, name, isTime ? EbTimeValue(0) : EbUnsignedValue(0),
+                    isTime && most >= 0 ? EbTimeValue(most) : (EbValue){.kind = EB_VALUE_EMPTY}, -1,
+                    model->doubt);
+    }
+}
+
+/* The releases that come while a job hangs are not seen, and each of those would be late too. */
+static void
+BoundWhileHung(EbTable *table, const EbJobModel *model)
+{
+    static const char *const columns[] = {"responseMean", "responseP50", "responseP99"};
+    for (size_t i = 0; i < EB_COUNT_OF(columns); i++) {
+        EbRaiseBound(table, columns[i], EbTimeValue(model->own.response), model->own.responseAt,
+                     unfinished);
+    }
+}
+
+static void
+BoundWorst(EbTable *table, const EbJobModel *model, bool hasJobs, uint32_t context, bool isList)
+{
+    const EbValue latencies[] = {EbTimeValue(model->least.latency),
+                                 EbTimeValue(model->most.latency)};
+    const EbValue responses[] = {EbTimeValue(model->least.response),
+                                 EbTimeValue(model->most.response)};
+    const EbValue subject = EbUnsignedValue(context);
+    const char *reason = ReasonOf(model);
+    if (hasJobs) {
+        EbBoundCell(table, "responseMax", responses[0], responses[1], model->least.responseAt,
+                    reason);
+    } else {
+        EbBoundUnlisted(table, subject, isList ? "response" : "responseMax", responses[0],
+                        responses[1], model->least.responseAt, reason);
+    }
+    if (hasJobs && model->hasFirmRival) {
+        EbBoundCell(table, "latencyMax", latencies[0], latencies[1], model->least.latencyAt,
+                    reason);
+    } else {
+        EbBoundUnlisted(table, subject, isList ? "latency" : "latencyMax", latencies[0],
+                        latencies[1], model->least.latencyAt,
+                        model->doubt ? model->doubt
+                                     : "a job has not yet started at the end of the log");
+    }
+}
+
+void
+EbBoundJobRow(const EbRequest *request, uint32_t context, const EbJobFigures *figures)
+{
+    EbTable *table = request->table;
+    const EbJobModel *model = &request->models[context];
+    if (model->hasFirmRival && EbIsDoubtful(model)) {
+        BoundEveryFigure(table, model);
+    } else if (figures->jobs > 0 && model->own.response > 2 * figures->endedResponseMax) {
+        BoundWhileHung(table, model);
+    }
+    BoundWorst(table, model, figures->jobs > 0 || model->hasLockWaitsOnly, context, false);
+    if (model->most.period > 0) {
+        const EbTime own = figures->periodMax;
+        const EbTime least =
+            model->hasFirmRival && model->least.period < own ? model->least.period : own;
+        EbBoundCell(table, "periodMax", EbTimeValue(least),
+                    EbTimeValue(model->most.period > own ? model->most.period : own),
+                    figures->periodMaxAt, model->doubt);
+    }
+    if (request->given & EB_OPTION(DEADLINE) &&
+        (model->least.misses != figures->misses || model->most.misses != figures->misses ||
+         model->hasFirmRival)) {
+        EbBoundCell(table, "misses", EbUnsignedValue(model->least.misses),
+                    EbUnsignedValue(model->most.misses), -1, ReasonOf(model));
+    }
+}
+
+void
+EbBoundUnlistedJobs(const EbRequest *request, uint32_t context)
+{
+    const EbJobModel *model = &request->models[context];
+    if (model->most.response == 0 && model->most.misses == 0) {
+        return;
+    }
+    BoundWorst(request->table, model, false, context, EbIsList(request));
+    if (request->given & EB_OPTION(DEADLINE)) {
+        const uint64_t most = EbIsList(request) ? 1 : UINT64_MAX;
+        EbBoundUnlisted(request->table, EbUnsignedValue(context), "misses",
+                        EbUnsignedValue(model->least.misses < most ? model->least.misses : most),
+                        EbUnsignedValue(model->most.misses < most ? model->most.misses : most),
+                        model->least.responseAt, ReasonOf(model));
+    }
+}
+
+void
+EbAdviseOfOverruns(const EbRequest *request, uint32_t context, const EbOverruns *overruns)
+{
+    EbTable *table = request->table;
+    const EbBase *base = request->base;
+    if (overruns->count == 0 || !(request->given & EB_OPTION(WAITS_ON))) {
+        return;
+    }
+    EbBuffer object = {.engine = base->engine};
+    EbListObject(&object, base, EbObjectFor(base, context, overruns->object));
+    table->hasFailed |= !EbBufferText(&object);
+    EbCaveat caveat = EbCaveatOnContext(base, context, EB_CAVEAT_MODEL);
+    caveat.options = EbTableText(table, "-releasedBy %s", table->hasFailed ? "" : object.bytes);
+    caveat.text =
+        EbTableText(table,
+                    "%s has %" PRIu64 " overrun%s (its next work was there before it could "
+                    "wait), so jobs that ran back to back count as one; use %s",
+                    EbContextOf(base, context)->name, overruns->count,
+                    overruns->count == 1 ? "" : "s", caveat.options);
+    caveat.isBounded = true;
+    EbAddCaveat(table, base, caveat);
+    EbBufferFree(&object);
+}

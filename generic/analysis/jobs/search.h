@@ -1,0 +1,66 @@
+/*
+ * The steps of EbFindJobs. A plan says what each wait means to its task's jobs, or lists the rows
+ * at which they begin and end; one sweep through the events then measures them all.
+ */
+#ifndef EB_JOB_SEARCH_H
+#define EB_JOB_SEARCH_H
+
+#include "analysis/jobs/jobs.h"
+
+typedef enum EbWaitRole {
+    EB_INSIDE_JOB,
+    EB_BETWEEN_JOBS,
+    EB_BEFORE_JOBS /* it ends the work before it, but releases no job */
+} EbWaitRole;
+
+/* A job that lies between two events of its task. */
+typedef struct EbClaim {
+    EbRow releaseRow; /* or EB_NONE, if it was released before the log */
+    EbRow firstRow;
+    EbRow endRow;  /* or EB_NONE */
+    uint32_t wait; /* that ended at the first row, or EB_NONE */
+} EbClaim;
+
+typedef struct EbTaskPlan {
+    bool hasObject;
+    EbObjectKey object; /* that releases it */
+    EbRow firstCallRow; /* from which on its jobs are its claims; or EB_NONE */
+    uint32_t yieldType; /* of the events that part its jobs, or EB_NONE */
+    EB_ARRAY(EbClaim) claims;
+
+    /* The work that no release accounts for, and the wake-ups that are not logged, at their worst.
+     */
+    EbWorstCase unreleased;
+    EbWorstCase unwoken;
+} EbTaskPlan;
+
+typedef struct EbJobSearch {
+    EbRequest *request;
+    bool isByDefault;
+    EbSurvey survey;   /* all zeros, where the options need none */
+    EbTaskPlan *plans; /* by context */
+    uint8_t *roles;    /* by wait */
+    EbVisitJob *visit;
+    void *clientData;
+} EbJobSearch;
+
+/* byobject.c: makes the claims of the tasks that have an object. */
+bool EbClaimDeliveries(EbJobSearch *search);
+
+/* bymarks.c: finds the jobs of -start and -end, with no plan. */
+bool EbFindJobsByMarks(EbJobSearch *search);
+
+/* byyields.c: makes the claims of the tasks that nothing releases. */
+bool EbClaimYields(EbJobSearch *search);
+
+/* sweep.c */
+bool EbSweepJobs(EbJobSearch *search);
+
+/* A job that the event at this row releases, with no start or end yet. */
+EbJob EbJobReleasedAt(const EbBase *base, uint32_t context, EbRow row);
+
+/* bounds.c: every job that is found goes to the first; the second works out the models' bounds. */
+bool EbReportJob(EbJobSearch *search, const EbJob *job);
+bool EbBoundJobs(EbJobSearch *search);
+
+#endif

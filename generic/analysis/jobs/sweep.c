@@ -1,0 +1,269 @@
+/*
+ * Measures the jobs of all tasks in one pass through their events. A job runs from the end of a
+ * wait that comes between jobs to the start of the next; or, from a task's first call on the object
+ * that releases it, between the rows that its claims give.
+ */
+#include "analysis/jobs/search.h"
+#include "analysis/occupancy.h"
+
+typedef struct Task {
+    uint32_t heededBits;  /* none, for a context whose jobs are not wanted */
+    uint32_t state;       /* of those */
+    uint32_t watchedBits; /* in the midst of a job, being preempted is nothing to decide on */
+    EbRow nextMark;       /* the next row at which a claim begins or ends */
+    EbTime since;         /* its latest event */
+    EbJob job;
+    bool isInJob;
+    bool isByClaims;
+    bool isInClaim;
+    bool isDatedByStart; /* the job, which follows a wait of the task's start-up */
+    size_t nextClaim;
+    uint32_t nextWait;
+    const EbWait *waits[EB_WAIT_KINDS]; /* the latest of each kind */
+} Task;
+
+typedef struct Sweep {
+    EbJobSearch *search;
+    const EbWait *waits;
+    Task *tasks;
+} Sweep;
+
+/* An interrupt goes on running by an implied event after one that was nested in it. */
+static EbRow
+EntryBefore(const EbBase *base, uint32_t interrupt, EbRow row)
+{
+    EbRow entry = EbLastRun(base, interrupt, row + 1);
+    while (entry != EB_NONE && EbTypeAt(base, entry)->role.operation == EB_IMPLIED) {
+        entry = EbLastRun(base, interrupt, entry);
+    }
+    return entry;
+}
+
+static EbJob
+NewJob(uint32_t context, EbTime release, uint32_t waker, EbRow entryRow)
+{
+    return (EbJob){
+        .context = context, .release = release, .start = -1, .waker = waker, .entryRow = entryRow};
+}
+
+EbJob
+EbJobReleasedAt(const EbBase *base, uint32_t context, EbRow row)
+{
+    const uint32_t waker = EbContextAt(base, row);
+    const bool isByInterrupt = EbContextOf(base, waker)->kind == EB_INTERRUPT;
+    return NewJob(context, EbTimeAt(base, row), waker,
+                  isByInterrupt ? EntryBefore(base, waker, row) : EB_NONE);
+}
+
+static void
+BeginAfterWait(Task *task, const EbWait *wait, EbTime release)
+{
+    task->isInJob = true;
+    task->isDatedByStart = false;
+    task->job = NewJob(wait->context, release, wait->waker, wait->entryRow);
+    task->job.wait = wait;
+}
+
+static void
+BeginUnreleased(Task *task, uint32_t context, EbTime time, bool isDatedByStart)
+{
+    task->isInJob = true;
+    task->isDatedByStart = isDatedByStart;
+    task->job = NewJob(context, time, EB_NONE, EB_NONE);
+    task->job.isUnreleased = true;
+}
+
+/* A task that is put to wait again before it has run has had no job. */
+static bool
+End(const Sweep *sweep, Task *task, EbTime time, EbOutcome outcome)
+{
+    const bool isJob = task->isInJob && (task->job.start >= 0 || outcome != EB_FINISHED);
+    task->isInJob = false;
+    task->job.end = time;
+    task->job.outcome = outcome;
+    if (task->isDatedByStart && task->job.start >= 0) {
+        task->job.release = task->job.start;
+    }
+    return !isJob || EbReportJob(sweep->search, &task->job);
+}
+
+/* Of the waits that a state shows, one that is outside the jobs, if possible a release; or NULL. */
+static const EbWait *
+WaitOutsideJobs(const Sweep *sweep, const Task *task, uint32_t state)
+{
+    const EbWait *found = NULL;
+    for (EbWaitKind kind = 0; state & EB_WAIT_BITS && kind < EB_WAIT_KINDS; kind++) {
+        const EbWait *wait = task->waits[kind];
+        if (state & EbWaitBitsOf(kind) && wait) {
+            const EbWaitRole role = sweep->search->roles[wait - sweep->waits];
+            if (role == EB_BETWEEN_JOBS) {
+                return wait;
+            }
+            found = role == EB_BEFORE_JOBS ? wait : found;
+        }
+    }
+    return found;
+}
+
+/* The task is in no job, and has nothing to wait for outside one. `wait` has just ended, or is
+ * NULL. */
+static void
+Begin(const Sweep *sweep, Task *task, uint32_t context, EbTime time, uint32_t state,
+ const EbWait *wait)
+{
+    if (wait && sweep->search->roles[wait - sweep->waits] == EB_BETWEEN_JOBS) {
+        BeginAfterWait(task, wait, time);
+    } else {
+        BeginUnreleased(task, context, time, wait && wait->isWhole);
+        task->job.isFoundReady = !wait && state == 0;
+    }
+}
+
+static bool
+FollowWaits(const Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32_t state)
+{
+    Task *task = &sweep->tasks[context];
+    const EbWait *ended = task->isInJob ? NULL : WaitOutsideJobs(sweep, task, task->state);
+    while (task->nextWait != EB_NONE && sweep->waits[task->nextWait].startRow <= row) {
+        const EbWait *wait = &sweep->waits[task->nextWait];
+        ended = EbIsWakeUpFromUnknown(wait) ? wait : ended;
+        task->waits[wait->kind] = wait;
+        task->nextWait = wait->next;
+    }
+    if (state & EB_STATE_UNKNOWN) {
+        return End(sweep, task, time, EB_CUT_SHORT);
+    }
+    if (state & EB_DEAD || WaitOutsideJobs(sweep, task, state)) {
+        return state & EB_RUNNING || End(sweep, task, time, EB_FINISHED);
+    }
+    if (!task->isInJob) {
+        Begin(sweep, task, context, time, state, ended);
+    }
+    return true;
+}
+
+static bool
+Change(const Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32_t state)
+{
+    Task *task = &sweep->tasks[context];
+    const bool isGood = task->isByClaims ? !(state & EB_DEAD) || End(sweep, task, time, EB_FINISHED)
+                                         : FollowWaits(sweep, context, row, time, state);
+    task->watchedBits = state == EB_RUNNING ? ~(uint32_t)EB_RUNNING : ~0U;
+    if (state & EB_RUNNING && task->job.start < 0) {
+        task->job.start = time;
+    }
+    return isGood;
+}
+
+static void
+BeginClaim(const Sweep *sweep, Task *task, uint32_t context, const EbClaim *claim, EbTime time)
+{
+    const EbBase *base = sweep->search->request->base;
+    const EbWait *wait = claim->wait == EB_NONE ? NULL : &sweep->waits[claim->wait];
+    if (wait &&
+        (claim->releaseRow == EB_NONE || EbContextAt(base, claim->releaseRow) == wait->waker)) {
+        BeginAfterWait(task, wait,
+                       claim->releaseRow == EB_NONE ? time : EbTimeAt(base, claim->releaseRow));
+    } else if (claim->releaseRow == EB_NONE) {
+        BeginUnreleased(task, context, time, false);
+    } else {
+        task->isInJob = true;
+        task->isDatedByStart = false;
+        task->job = EbJobReleasedAt(base, context, claim->releaseRow);
+        task->job.waker = claim->releaseRow == claim->firstRow ? EB_NONE : task->job.waker;
+    }
+    task->job.start = task->state & EB_RUNNING ? time : -1;
+    task->watchedBits = ~0U;
+}
+
+static bool
+PassMark(const Sweep *sweep, uint32_t context, EbTime time)
+{
+    Task *task = &sweep->tasks[context];
+    const EbTaskPlan *plan = &sweep->search->plans[context];
+    if (task->isByClaims && !task->isInClaim) {
+        const EbClaim *claim = &plan->claims.items[task->nextClaim++];
+        BeginClaim(sweep, task, context, claim, time);
+        task->isInClaim = true;
+        task->nextMark = claim->endRow;
+        return true;
+    }
+    task->isByClaims = true;
+    task->isInClaim = false;
+    task->nextMark = task->nextClaim < plan->claims.count
+                         ? plan->claims.items[task->nextClaim].firstRow
+                         : EB_NONE;
+    return End(sweep, task, time, EB_FINISHED);
+}
+
+static bool
+SweepRows(const Sweep *sweep, const EbScan *scan)
+{
+    uint64_t contexts[EB_BLOCK_ROWS];
+    uint64_t states[EB_BLOCK_ROWS];
+    uint64_t times[EB_BLOCK_ROWS];
+    EbScanColumn(scan, EB_COLUMN_TIME, times);
+    EbScanColumn(scan, EB_COLUMN_CONTEXT, contexts);
+    EbScanColumn(scan, EB_COLUMN_STATE, states);
+    for (size_t i = 0; i < scan->count; i++) {
+        Task *task = &sweep->tasks[contexts[i]];
+        const EbTime time = (EbTime)times[i];
+        const uint32_t state = (uint32_t)states[i] & task->heededBits;
+        task->job.execution += (time - task->since) * ((task->state & EB_RUNNING) != 0);
+        task->since = time;
+        if ((state ^ task->state) & task->watchedBits &&
+            !Change(sweep, (uint32_t)contexts[i], scan->rows[i], time, state)) {
+            return false;
+        }
+        task->state = state;
+        while (EB_RARELY(scan->rows[i] >= task->nextMark)) {
+            if (!PassMark(sweep, (uint32_t)contexts[i], time)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool
+EbSweepJobs(EbJobSearch *search)
+{
+    const EbRequest *request = search->request;
+    EbBase *base = request->base;
+    const Sweep sweep = {search, request->meaning->waits.items,
+                         EbForEachContext(request, sizeof(Task))};
+    EbFilter ofTasks = EbFilterOf(base);
+    ofTasks.contexts = EbForEachContext(request, sizeof(bool));
+    bool isGood = sweep.tasks && ofTasks.contexts;
+    for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
+        Task *task = &sweep.tasks[i];
+        task->nextMark = search->plans[i].firstCallRow;
+        ofTasks.contexts[i] = request->given & EB_OPTION(RELEASED_BY) ? task->nextMark != EB_NONE
+                                                                      : EbIsWantedTask(request, i);
+        task->heededBits = ofTasks.contexts[i] ? ~(uint32_t)(EB_LOCKED | EB_INHERITED) : 0;
+        task->state = EB_STATE_UNKNOWN & task->heededBits;
+        task->watchedBits = ~0U;
+        task->nextWait = request->meaning->contexts.items[i].firstWait;
+    }
+
+    /* It is quicker to sweep past the other contexts than to leave them out. */
+    if (!request->window.contexts && !(request->given & EB_OPTION(RELEASED_BY))) {
+        EbFilterFree(&ofTasks);
+        ofTasks = EbFilterOf(base);
+    }
+    EbScan scan = {0};
+    isGood = isGood && EbScanBegin(&scan, &ofTasks);
+    while (isGood && EbScanMore(&scan)) {
+        isGood = SweepRows(&sweep, &scan);
+    }
+    isGood = EbScanEnd(&scan) && isGood;
+    for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
+        Task *task = &sweep.tasks[i];
+        const EbTime end = EbEndFor(base, i);
+        task->job.execution += task->state & EB_RUNNING ? end - task->since : 0;
+        isGood = End(&sweep, task, end, EB_UNFINISHED);
+    }
+    EbFilterFree(&ofTasks);
+    EbFree(base->engine, sweep.tasks);
+    return isGood;
+}

@@ -1,0 +1,101 @@
+/*
+ * What each task waits for, over the whole log, and which of those sources releases its jobs. A
+ * source is an object, a way of sleeping, suspension, or all the waits whose object is not logged.
+ * eventbase-analyses(n) gives the rules.
+ */
+#ifndef EB_SOURCES_H
+#define EB_SOURCES_H
+
+#include "base/groups.h"
+#include "base/meaning.h"
+
+typedef enum EbSourceRole {
+    EB_RIVAL, /* inside the jobs, unless the choice of the release is wrong */
+    EB_RELEASE,
+    EB_LOCK,
+    EB_START_UP
+} EbSourceRole;
+
+/* Long and short delays that take turns are two sources. */
+typedef enum EbDelayLength { EB_ANY_LENGTH, EB_SHORT, EB_LONG } EbDelayLength;
+
+typedef struct EbWaitSource {
+    const EbWait *first; /* which gives the task, the kind and the object */
+    uint32_t next;       /* of the same task, or EB_NONE */
+    EbSourceRole role;
+    EbDelayLength length;
+    uint32_t waits;
+    uint32_t wholeWaits;
+    uint32_t loggedCalls; /* the waits that a logged take or receive began */
+    uint32_t endedWaits;
+    uint32_t lockLikeWaits;
+    uint32_t wakesByInterrupt; /* not timeouts; an interrupt holds no lock */
+    uint32_t wakeUps;          /* of other tasks that waited for the same object, by this task */
+    EbTime total;
+    EbTime shortest; /* these two are of the whole waits that ended */
+    EbTime longest;
+} EbWaitSource;
+
+typedef struct EbTaskSources {
+    uint32_t first; /* or EB_NONE, like the next */
+    uint32_t release;
+    bool hasLoop; /* its release is more than the way in which it began */
+    uint32_t delayWays;
+    EbTime meanDelay; /* which parts the long delays from the short */
+} EbTaskSources;
+
+typedef struct EbSurvey {
+    const EbBase *base;
+    const EbMeaning *meaning;
+    EB_ARRAY(EbWaitSource) sources;
+    EbTaskSources *tasks; /* by context */
+
+    /* These two are by wait. */
+    uint32_t *sourceOf; /* EB_NONE for a wait that is certainly inside a job, and for a death */
+    bool *isLockLike;   /* a full queue; or ended by a less urgent task that did not sleep in it */
+
+    EbGroups numbers;
+} EbSurvey;
+
+/* The caller frees the survey, come what may. All zeros may be freed too. */
+bool EbSurveyWaits(EbSurvey *survey, const EbBase *base, const EbMeaning *meaning);
+void EbSurveyFree(EbSurvey *survey);
+
+/* NULL for a wait that has none. */
+static inline const EbWaitSource *
+EbSourceOfWait(const EbSurvey *survey, const EbWait *wait)
+{
+    const uint32_t number = survey->sourceOf[wait - survey->meaning->waits.items];
+    return number == EB_NONE ? NULL : &survey->sources.items[number];
+}
+
+/* A lock's holder and a busy, less urgent producer look alike. */
+static inline bool
+EbIsLockLike(const EbWaitSource *source)
+{
+    return source->endedWaits > 0 && source->lockLikeWaits == source->endedWaits;
+}
+
+static inline bool
+EbIsFirstWait(const EbMeaning *meaning, const EbWait *wait)
+{
+    return wait == &meaning->waits.items[meaning->contexts.items[wait->context].firstWait];
+}
+
+/* The log shows the wake-up, but not what the task was doing before. */
+static inline bool
+EbIsWakeUpFromUnknown(const EbWait *wait)
+{
+    return !wait->isWhole && wait->startRow == wait->endRow;
+}
+
+/* A delay that outlasts the log is taken for a long one. */
+EbDelayLength EbLengthOfDelay(const EbSurvey *survey, const EbWait *wait);
+
+/* Whether the wait is for a semaphore that the log does not show to be a signal or a release. */
+bool EbMayBeForLock(const EbSurvey *survey, const EbWait *wait);
+
+/* For sources.c, from release.c: gives each of the task's sources its role. */
+void EbChooseRelease(EbSurvey *survey, uint32_t context);
+
+#endif
