@@ -28,6 +28,14 @@ proc ::eventbase::Choices {names {conjunction or}} {
     return "[join [lrange $names 0 end-1] {, }] $conjunction [lindex $names end]"
 }
 
+# As "a, b and 3 others".
+proc ::eventbase::SomeOf {names most} {
+    if {[llength $names] > $most} {
+        set names [lreplace $names $most end [Plural [expr {[llength $names] - $most}] other]]
+    }
+    Choices $names and
+}
+
 proc ::eventbase::Plural {count noun} {
     return "$count $noun[expr {$count == 1 ? "" : "s"}]"
 }

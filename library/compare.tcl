@@ -10,51 +10,88 @@ namespace eval ::eventbase::comparison {
 }
 
 # The analysis may be a list of its name and its options.
-proc ::eventbase::compare {ebBefore ebAfter {analysis ""}} {
-    set changes [comparison::Changes [BaseCommand $ebBefore] [BaseCommand $ebAfter] \
-        [lindex $analysis 0] [lrange $analysis 1 end]]
-    lmap change $changes {dict remove $change kind}
-}
-
-# The rows of `compare`, with the kind of each.
-proc ::eventbase::comparison::Changes {before after analysis options} {
-    variable defaultAnalyses
-    if {$analysis ne ""} {
-        return [Compare $before $after $analysis $options]
+proc ::eventbase::compare {ebBefore ebAfter args} {
+    set hasVariable [expr {[lindex $args end-1] eq "-caveats"}]
+    if {[llength $args] - 2 * $hasVariable > 1} {
+        throw {TCL WRONGARGS} "wrong # args: should be \"eventbase::compare ebBefore ebAfter\
+            ?analysis? ?-caveats varName?\""
     }
+    set bases [list [BaseCommand $ebBefore] [BaseCommand $ebAfter]]
+    set options [lassign [lindex [lrange $args 0 end-[expr {2 * $hasVariable}]] 0] analysis]
     set changes {}
-    set refusals {}
-    foreach analysis $defaultAnalyses {
-        try {
-            lappend changes {*}[Compare $before $after $analysis $options]
-        } trap {EVENTBASE UNLOGGED} {message details} {
-            lappend refusals [list $details $message]
-        }
-    }
-    if {[llength $refusals] == [llength $defaultAnalyses]} {
-        return -options {*}[lindex $refusals 0]
+    set caveats [comparison::EachChange $bases $analysis $options $hasVariable change {
+        lappend changes [lrange $change 0 end-2]
+    }]
+    if {$hasVariable} {
+        uplevel 1 [list set [lindex $args end] $caveats]
     }
     return $changes
 }
 
-proc ::eventbase::comparison::Compare {before after analysis options} {
-    set kinds [$before analyze $analysis {*}$options -describe]
-    set isList [expr {[dict exists $kinds start] && $analysis ne "explain"}]
-    set figuresOf [expr {$isList ? "Occurrences" : "Totals"}]
-    lassign [$figuresOf $kinds [$before analyze $analysis {*}$options]] columns old absent
-    lassign [$figuresOf $kinds [$after analyze $analysis {*}$options]] columns new absent
-    set changes {}
-    foreach name [dict keys [dict merge $old $new]] {
-        dict for {column kind} $columns {
-            set was [Get [Get $old $name $absent] $column]
-            set is [Get [Get $new $name $absent] $column]
-            if {$was ne "" || $is ne ""} {
-                lappend changes [dict create context $name column $column before $was after $is \
-                    change [Difference $kind $was $is] kind $kind]
+# Runs the body for each row of `compare`, which ends in its kind. If they are wanted, returns the
+# caveats, each with the `base` that it is about: before, after or both.
+proc ::eventbase::comparison::EachChange {bases analysis options wantsCaveats changeVar body} {
+    variable defaultAnalyses
+    upvar 1 $changeVar change
+    set analyses [expr {$analysis eq "" ? $defaultAnalyses : [list $analysis]}]
+    set caveats {}
+    set refusals {}
+    foreach name $analyses {
+        try {
+            set pair [Pair $bases $name $options $wantsCaveats]
+        } trap {EVENTBASE UNLOGGED} {message details} {
+            lappend refusals [list $details $message]
+            continue
+        }
+        dict with pair {}
+        unset pair
+        foreach caveat $found {
+            dict set caveats $caveat 1
+        }
+        foreach subject [dict keys [dict merge $old $new]] {
+            set was [AsDict [Get $old $subject $absent]]
+            set is [AsDict [Get $new $subject $absent]]
+            dict for {column kind} $columns {
+                set before [Get $was $column]
+                set after [Get $is $column]
+                if {$before eq "" && $after eq ""} continue
+                set change [list context $subject column $column before $before after $after \
+                    change [if {$subject ni $unlike} {Difference $kind $before $after}] kind $kind]
+                uplevel 1 $body
             }
         }
     }
-    return $changes
+    if {[llength $refusals] == [llength $analyses]} {
+        return -options {*}[lindex $refusals 0]
+    }
+    dict keys $caveats
+}
+
+# A dict: the kinds of the `columns` to compare; the `old` and the `new` figures, by name; those of
+# a name that is `absent`; the names whose figures are `unlike`; and the caveats that were `found`.
+proc ::eventbase::comparison::Pair {bases analysis options wantsCaveats} {
+    set kinds [[lindex $bases 0] analyze $analysis {*}$options -describe]
+    set found {}
+    set answers [lmap base $bases side {before after} {
+        set caveats {}
+        set rows [$base analyze $analysis {*}$options {*}[if {$wantsCaveats} {list -caveats caveats}]]
+        lappend found {*}[lmap caveat $caveats {dict set caveat base $side}]
+        set rows
+    }]
+    set unlike {}
+    if {$analysis in {jobs explain}} {
+        Need models
+        lassign [ByOneModel $bases $analysis $options $answers] answers unlike remarks
+        lappend found {*}$remarks
+    }
+    set isList [expr {[dict exists $kinds start] && $analysis ne "explain"}]
+    set figuresOf [expr {$isList ? "Occurrences" : "Totals"}]
+    lassign [$figuresOf $kinds [lindex $answers 0]] columns old absent
+    lassign [$figuresOf $kinds [lindex $answers 1]] columns new absent
+    if {$analysis eq "explain" && [llength $unlike] > 0} {
+        set unlike [dict keys [dict merge $old $new]]
+    }
+    dict create columns $columns old $old new $new absent $absent unlike $unlike found $found
 }
 
 # Returns the kinds of the columns to compare, the figures by name, and those of a missing name.
@@ -65,7 +102,7 @@ proc ::eventbase::comparison::Totals {kinds rows} {
     }]
     set figures {}
     foreach row $rows {
-        set words [lmap column $naming {dict get $row $column}]
+        set words [lmap column $naming {Cell $row $column}]
         dict set figures [join [NonEmpty $words]] $row
     }
     list [dict filter $kinds value count bytes percent duration] $figures {}

@@ -27,7 +27,6 @@ eventbase::Need common database processors userevent
 eventbase::OnDemand ReadText text
 eventbase::OnDemand WriteFile output
 eventbase::OnDemand OpenExport output
-eventbase::OnDemand GapSentence rows
 eventbase::OnDemand IsTrace ctf
 eventbase::OnDemand PlanTrace ctf
 eventbase::OnDemand LoadProcessors boards

@@ -26,6 +26,17 @@ proc ::eventbase::Cell {row column} {
     dict get $row $column
 }
 
+# A copy of a row, for many look-ups, which leaves the row a flat list.
+proc ::eventbase::AsDict {row} {
+    dict create {*}$row
+}
+
+# As `dict replace`, likewise, for a column that the row has.
+proc ::eventbase::WithCell {row column value} {
+    for {set place 0} {$place < [llength $row] && [lindex $row $place] ne $column} {incr place 2} {}
+    lreplace $row $place+1 $place+1 $value
+}
+
 # A dict from each value of a column to the rows that have it, in order of appearance.
 proc ::eventbase::GroupBy {column rows} {
     set groups {}
@@ -68,26 +79,7 @@ proc ::eventbase::BaseCommand {name} {
     return $command
 }
 
-proc ::eventbase::GapSentence {gaps} {
-    set first [lindex $gaps 0]
-    dict with first {}
-    set which [expr {[llength $gaps] == 1 ? "a hole" : "[llength $gaps] holes, the first"}]
-    set where [expr {$cpu eq "" ? "" : " on CPU $cpu"}]
-    return "the window has $which from $from to $to$where ($cause), so the figures lack what\
-        happened there"
-}
-
-# What an analysis cannot see in a log, so that finding nothing is not taken for all being well.
-proc ::eventbase::Caveat {base name {options {}}} {
-    set end [lindex [$base interval] 1]
-    set gaps [lmap gap [$base gaps {*}[dict filter $options key -from -to]] {
-        if {[dict get $gap from] eq $end} continue
-        set gap
-    }]
-    if {[llength $gaps] > 0} {
-        return [GapSentence $gaps]
-    }
-    if {$name in {inversions deadlocks} && [dict get [$base info] level] eq "states"} {
-        return "this log does not record who takes a semaphore, so some $name may not show in it"
-    }
+# The texts of some caveats, each once.
+proc ::eventbase::CaveatTexts {caveats} {
+    dict keys [GroupBy text $caveats]
 }

@@ -111,6 +111,8 @@ proc ::eventbase::rules::ParseHead {words} {
             lappend operands $word
         } elseif {$option in {-list -tree -backtrace}} {
             dict set rule flags $option 1
+        } elseif {$option in {-caveats -bounds -describe}} {
+            Reject "a rule does not take $option"
         } elseif {[dict exists $rule options $option]} {
             Reject "$option is given twice"
         } elseif {$option eq "-context" && [dict get $rule analysis] ne "explain"} {

@@ -1,6 +1,7 @@
-# `eb check`: tests a base against rules. A rule that cannot be tested has failed.
+# `eb check`: tests a base against rules. A rule has failed if what is certain breaks it, and has
+# passed if it holds at the bounds of its figures and no caveat bears on it. Else it is unproven.
 
-::eventbase::Need rows rulefile advice
+::eventbase::Need rows rulefile verdicts
 
 proc ::eventbase::Check {base args} {
     set base [BaseCommand $base]
@@ -13,87 +14,79 @@ proc ::eventbase::Check {base args} {
         throw {TCL WRONGARGS} \
             "wrong # args: should be \"[namespace tail $base] check rules ?-allowIncomplete?\""
     }
-    lmap verdict [rules::Verdicts $base [lindex $texts 0] [expr {[llength $args] > 1}]] {
-        dict remove $verdict line kind
+    set rows {}
+    rules::EachVerdict $base [lindex $texts 0] [expr {[llength $args] > 1}] verdict {
+        lappend rows [lrange $verdict 0 end-4]
     }
+    return $rows
 }
 
-# The rows of `check`, with the rule's line and the value's kind.
-proc ::eventbase::rules::Verdicts {base text isIncompleteAllowed} {
-    set isRefused [expr {!$isIncompleteAllowed && ![dict get [$base info] complete]}]
-    set answers {}
-    set verdicts {}
-    foreach rule [Parse $base $text] {
-        foreach verdict [AtLine [dict get $rule line] {Judge $base $rule answers}] {
-            AddNote verdict {*}[dict get $rule notes] \
-                [Caveat $base [dict get $rule analysis] [dict get $rule options]]
-            if {$isRefused} {
-                dict set verdict passed 0
-                AddNote verdict "the log is not complete (-allowIncomplete accepts that)"
-            }
-            lappend verdicts $verdict
-        }
-    }
-    return $verdicts
-}
-
-proc ::eventbase::rules::Verdict {rule context value passed {at ""} {note ""}} {
-    dict create rule [dict get $rule text] context $context value $value passed $passed at $at \
-        note $note line [dict get $rule line] kind [dict get $rule kind]
-}
-
-proc ::eventbase::rules::AddNote {verdictVar args} {
+# Runs the body for each row of `check`, which ends in the rule's line and the value's kind.
+proc ::eventbase::rules::EachVerdict {base text isLossAllowed verdictVar body} {
     upvar 1 $verdictVar verdict
-    dict set verdict note [join [NonEmpty [list [dict get $verdict note] {*}$args]] "; "]
-}
-
-proc ::eventbase::rules::Untestable {rule note} {
-    list [Verdict $rule [dict get $rule pattern] "" 0 "" $note]
-}
-
-# Rules often share an analysis, which then runs once.
-proc ::eventbase::rules::Answer {base rule answersVar} {
-    upvar 1 $answersVar answers
-    set request [Request $rule]
-    if {![dict exists $answers $request]} {
-        dict set answers $request [$base analyze {*}$request]
+    set rules [Parse $base $text]
+    set byRequest {}
+    foreach rule $rules {
+        dict lappend byRequest [Request $rule] $rule
     }
-    dict get $answers $request
+    # Rules that share an analysis share one run of it, and only one answer is held at a time.
+    set byLine {}
+    dict for {- group} $byRequest {
+        set answer [AtLine [dict get [lindex $group 0] line] {Answer $base [lindex $group 0]}]
+        foreach rule $group {
+            dict set rule isLossAllowed $isLossAllowed
+            dict set byLine [dict get $rule line] [Judge $base $rule $answer]
+        }
+        unset answer
+    }
+    foreach rule $rules {
+        foreach outcome [dict get $byLine [dict get $rule line]] {
+            lassign $outcome context value at note word
+            set verdict [list rule [dict get $rule text] context $context value $value \
+                passed [expr {$word eq "passed"}] at $at note $note verdict $word \
+                line [dict get $rule line] kind [dict get $rule kind]]
+            uplevel 1 $body
+        }
+        dict unset byLine [dict get $rule line]
+    }
 }
 
-proc ::eventbase::rules::Judge {base rule answersVar} {
-    upvar 1 $answersVar answers
-    dict with rule {}
-    if {[Get $options -from 0] > [lindex [$base interval] 1]} {
-        return [Untestable $rule "the log ends before -from"]
+# A dict: the analysis's rows and caveats; by each name in its key column, the numbers of the rows
+# (`listed`) and the bounds of what has no row (`unlisted`); the bounds of the rows' own cells, by
+# column and row; and all the names that a pattern could mean. Or just a `refusal`.
+proc ::eventbase::rules::Answer {base rule} {
+    if {[Get [dict get $rule options] -from 0] > [lindex [$base interval] 1]} {
+        return [dict create refusal "the log ends before -from"]
     }
     try {
-        set rows [Matching $rule [Answer $base $rule answers]]
-        set totals [Answer $base [dict replace $rule flags {}] answers]
+        set rows [$base analyze {*}[Request $rule] -caveats caveats -bounds bounds]
     } trap {EVENTBASE UNLOGGED} message {
-        return [Untestable $rule $message]
+        return [dict create refusal $message]
     }
     set key [KeyColumn $rule]
-    set names [if {[string match context* $key]} {$base names} {dict keys [GroupBy $key $totals]}]
-    if {[lsearch -glob $names $pattern] < 0} {
-        set similar [lsearch -inline -glob -nocase $names $pattern]
-        return [Untestable $rule "\"$pattern\" matches no $key[expr {
-            $similar eq "" ? "" : "; did you mean $similar?"}]"]
+    set place [Place $rule $key]
+    lassign {} listed unlisted cells
+    set number -1
+    foreach row $rows {
+        dict lappend listed [lindex $row $place] [incr number]
     }
-    if {$column eq "rows"} {
-        set verdicts [list [Verdict $rule $pattern [llength $rows] [Holds $rule [llength $rows]] \
-            [Get [lindex $rows 0] start]]]
+    foreach bound $bounds {
+        if {[dict get $bound row] eq ""} {
+            dict lappend unlisted [dict get $bound subject] $bound
+        } else {
+            dict set cells [dict get $bound column] [dict get $bound row] $bound
+        }
+    }
+    if {[string match context* $key]} {
+        set names [$base names]
+    } elseif {[dict size [dict get $rule flags]] > 0} {
+        set totals [$base analyze {*}[Request [dict replace $rule flags {}]] -caveats -]
+        set names [dict keys [GroupBy $key $totals]]
     } else {
-        set verdicts [concat {*}[lmap {name group} [GroupBy $key $rows] {Worst $rule $name $group}]]
+        set names [dict keys $listed]
     }
-    if {$analysis eq "jobs"} {
-        set verdicts [JudgeJobs $base $rule [Matching $rule $totals] $verdicts]
-    }
-    if {[llength $verdicts] == 0} {
-        return [Untestable $rule "there is no $column to test[expr {
-            [dict exists $kinds start] ? "; to ask for none, write \"rows == 0\"" : ""}]"]
-    }
-    return $verdicts
+    dict create rows $rows caveats $caveats listed $listed unlisted $unlisted cells $cells \
+        names $names boards [dict keys [$base parts]]
 }
 
 proc ::eventbase::rules::KeyColumn {rule} {
@@ -104,70 +97,128 @@ proc ::eventbase::rules::KeyColumn {rule} {
     lindex $columns 0
 }
 
-proc ::eventbase::rules::Matching {rule rows} {
-    set key [KeyColumn $rule]
+# The index of a column's value in a row, which as a list takes a third of the memory of a dict.
+proc ::eventbase::rules::Place {rule column} {
+    expr {2 * [lsearch -exact [dict keys [dict get $rule kinds]] $column] + 1}
+}
+
+# The prefix of the merged log that a name is from, or nothing.
+proc ::eventbase::rules::BoardOf {boards name} {
+    foreach board $boards {
+        if {[string equal -length [expr {[string length $board] + 1}] $board/ $name]} {
+            return $board
+        }
+    }
+}
+
+# A pattern covers a second task of the same name, and the same name on every board of a merge.
+proc ::eventbase::rules::Covers {pattern boards name} {
+    set bare [regsub {#[0-9]+$} $name ""]
+    if {[string match $pattern $name] || [string match $pattern $bare]} {
+        return 1
+    }
+    set board [BoardOf $boards $name]
+    set start [expr {[string length $board] + 1}]
+    expr {$board ne "" && ([string match $pattern [string range $name $start end]]
+        || [string match $pattern [string range $bare $start end]])}
+}
+
+proc ::eventbase::rules::Covered {pattern boards names} {
+    # Most names can be ruled out at once.
+    lmap name [lsearch -all -inline -glob $names *$pattern*] {
+        if {![Covers $pattern $boards $name]} continue
+        set name
+    }
+}
+
+# Returns a list for each context: its name, the value, its time, the note and the verdict.
+proc ::eventbase::rules::Judge {base rule answer} {
     set pattern [dict get $rule pattern]
-    set isList [expr {[dict get $rule kinds $key] eq "list"}]
-    lmap row $rows {
-        set names [if {$isList} {Cell $row $key} else {list [Cell $row $key]}]
-        if {[lsearch -glob $names $pattern] < 0} continue
-        set row
+    if {[dict exists $answer refusal]} {
+        return [list [Conclude $rule $pattern [Unproven [dict get $answer refusal]] {}]]
+    }
+    dict with answer {}
+    set key [KeyColumn $rule]
+    set covered [Covered $pattern $boards $names]
+    if {[llength $covered] == 0} {
+        set similar [lsearch -inline -glob -nocase $names $pattern]
+        set hint [expr {$similar eq "" ? "" : "; did you mean $similar?"}]
+        return [list [Conclude $rule $pattern [Unproven "\"$pattern\" matches no $key$hint"] \
+            [Bearing $rule $caveats $boards {}]]]
+    }
+    set subjects [Subjects $rule $answer $covered]
+    set onAll [Bearing $rule $caveats [Boards $boards $covered $key] $covered]
+    if {[dict get $rule column] eq "rows"} {
+        return [list [Conclude $rule $pattern [CountRows $rule $answer $subjects] $onAll]]
+    }
+    set outcomes {}
+    set tested {}
+    foreach name $subjects {
+        if {[set finding [WorstOf $rule $answer $name]] eq ""} continue
+        set own [Boards $boards [list $name] $key]
+        lappend outcomes [Conclude $rule $name $finding [Bearing $rule $caveats $own [list $name]]]
+        lappend tested {*}$own
+    }
+    concat $outcomes [Untested $rule $answer $covered $tested $onAll [llength $outcomes]]
+}
+
+# The values of the key column that the rule is about. A deadlock's is a list of its tasks.
+proc ::eventbase::rules::Subjects {rule answer covered} {
+    set isList [expr {[dict get $rule kinds [KeyColumn $rule]] eq "list"}]
+    set keys [dict keys [dict merge [dict get $answer listed] [dict get $answer unlisted]]]
+    if {!$isList} {
+        return [Covered [dict get $rule pattern] [dict get $answer boards] $keys]
+    }
+    lmap tasks $keys {
+        if {![llength [lmap task $tasks {if {$task ni $covered} continue}]]} continue
+        set tasks
     }
 }
 
-proc ::eventbase::rules::Holds {rule value} {
-    set limit [dict get $rule limit]
-    switch -- [dict get $rule kind] {
-        duration - time         {set value [nanoseconds $value]}
-        count - bytes - percent {}
-        default                 {return [string equal $value $limit]}
+# The boards of a merge that some names are from. A function, or an unknown object, may be on any.
+proc ::eventbase::rules::Boards {boards names key} {
+    if {[llength $boards] == 0 || ![string match context* $key] && [llength $names] != 1} {
+        return $boards
     }
-    ::tcl::mathop::[dict get $rule op] $value $limit
+    set own [lsort -unique [lmap name $names {BoardOf $boards $name}]]
+    expr {"" in $own ? $boards : $own}
 }
 
-# A list of the verdict on the worst of a context's rows, or of none if no row has a value.
-proc ::eventbase::rules::Worst {rule name rows} {
-    dict with rule {}
-    if {$op in {< <= > >=}} {
-        set rows [lrange [Ranked $column $rows] {*}[expr {$op in {< <=} ? "0 0" : "end end"}]]
-    }
-    set worst {}
-    foreach row $rows {
-        set value [Cell $row $column]
-        if {$value eq "" && $kind ne "list"} continue
-        set worst $row
-        if {![Holds $rule $value]} break
-    }
-    if {[llength $worst] == 0} return
-    set value [dict get $worst $column]
-    set at [Get $worst [expr {$column eq "misses" ? "firstMissAt" : "${column}At"}] \
-        [Get $worst start]]
-    list [Verdict $rule $name $value [Holds $rule $value] $at]
-}
-
-# A job that never ends has no response, and a wrong idea of a job has a wrong one.
-proc ::eventbase::rules::JudgeJobs {base rule totals verdicts} {
-    dict with rule {}
-    set byTask [dict map {task group} [GroupBy context $verdicts] {lindex $group 0}]
-    if {[string match response* $column] && $kind eq "duration" && $op in {< <=}} {
-        foreach row $totals {
-            set task [dict get $row context]
-            set age [dict get $row unfinished]
-            if {$age == 0 || [Holds $rule $age]} continue
-            if {[dict exists $byTask $task] && ![dict get $byTask $task passed]} continue
-            set release [expr {[nanoseconds [lindex [$base interval] 1]] - [nanoseconds $age]}]
-            dict set byTask $task [Verdict $rule $task $age 0 [Seconds $release] \
-                "a job is unfinished at the end of the log, and already over the limit"]
+# The caveats that bear on some boards and contexts.
+proc ::eventbase::rules::Bearing {rule caveats boards contexts} {
+    lmap caveat $caveats {
+        dict with caveat {}
+        if {$board ne "" && $board ni $boards} continue
+        if {$context ne "" && $context ni $contexts && [dict get $rule analysis] ne "explain"} {
+            continue
         }
+        set caveat
     }
-    foreach advice [JobAdvice $base $options $totals] {
-        set task [dict get $advice context]
-        if {[dict exists $byTask $task]} {
-            dict update byTask $task verdict {
-                AddNote verdict "[dict get $advice text]; use [dict get $advice option]\
-                    [list [dict get $advice value]]"
-            }
+}
+
+# The verdict on what the pattern covers but no verdict does: everything, or a board of a merge.
+proc ::eventbase::rules::Untested {rule answer covered tested caveats count} {
+    dict with rule {}
+    set note "there is no $column to test"
+    if {$count == 0} {
+        if {[dict exists $kinds start]} {
+            append note "; to ask for none, write \"rows == 0\""
         }
+        return [list [Conclude $rule $pattern [Unproven $note] $caveats]]
     }
-    dict values $byTask
+    set key [KeyColumn $rule]
+    set isOneName [expr {$key eq "context" && ![regexp {[][*?]} $pattern]}]
+    set boards [dict get $answer boards]
+    if {[string match context* $key]} {
+        set boards [Boards $boards $covered $key]
+    }
+    lmap board $boards {
+        if {$board in $tested} continue
+        set own [lmap caveat [Bearing $rule [dict get $answer caveats] [list $board] {}] {
+            if {![Blocks $rule $caveat]} continue
+            set caveat
+        }]
+        if {[llength $own] == 0 && !$isOneName} continue
+        Conclude $rule $board/$pattern [Unproven "$board: $note"] $own
+    }
 }

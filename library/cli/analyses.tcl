@@ -14,7 +14,7 @@ namespace eval ::eventbase::cli {
         jobs {
             about "each task's latency, response and period"
             main {context jobs wokenBy periodP50 latencyMax irqLatencyMax responseP50 responseMax
-                responseMaxAt misses firstMissAt overruns lost unfinished}
+                responseMaxAt misses firstMissAt overruns lost unfinished responseAtMost}
             plotted response counted jobs
         }
         explain {
@@ -37,7 +37,8 @@ namespace eval ::eventbase::cli {
         deadlocks  {about "tasks that wait for each other"}
         queues {
             about "each message queue's depth and latency"
-            main {object sends receives depthMax latencyP50 latencyP99 latencyMax latencyMaxAt}
+            main {object sends receives depthMax latencyP50 latencyP99 latencyMax latencyMaxAt
+                unfinished}
             plotted latency counted receives
         }
         memory {about "each partition's allocations; with --list, the blocks not freed"}
@@ -60,8 +61,8 @@ namespace eval ::eventbase::cli {
 
     dict set optionGroups analysis {
         --deadline TIME "jobs: count the responses longer than this as misses"
-        --released-by OBJECT "jobs: each give or send of this object releases a job"
-        --waits-on WAITS... "jobs: only these waits end a job: delay, objects, or any"
+        --released-by OBJECT "jobs, inversions: each give or send of this object releases a job"
+        --waits-on WAITS... "jobs, inversions: only these waits end a job: delay, objects, or any"
         --start EVENTS "jobs, spans: the type that starts one, or a filter: '-type a -cpu 0'"
         --end EVENTS "jobs, spans: the type that ends one, or a filter"
         --key FIELD "spans: pair a start with the end that has the same value"
@@ -81,7 +82,31 @@ proc ::eventbase::cli::MainColumns {name kinds rows} {
         if {![dict exists $kinds $column]} continue
         if {$column in {irqLatencyMax firstMissAt overruns lost unfinished timeouts}
                 && [Get [Greatest $column $rows] $column 0] == 0} continue
+        if {$column eq "responseAtMost" && [Get [Greatest doubtful $rows] doubtful 0] == 0} continue
         set column
+    }
+}
+
+# A caveat's text, with options spelt as on the command line.
+proc ::eventbase::cli::CaveatText {caveat} {
+    Respell [dict get $caveat text] \
+        [list -definitions -frequency -recover {*}$::eventbase::analysisOptions]
+}
+
+# Goes to stderr, so that it also reaches whoever takes a table as CSV. A kernel's trace may have a
+# caveat for each of hundreds of threads.
+proc ::eventbase::cli::PrintCaveats {caveats} {
+    set mostContexts 5
+    set groups [GroupBy context $caveats]
+    set contexts [dict keys [dict remove $groups ""]]
+    foreach context [list "" {*}[lrange $contexts 0 $mostContexts-1]] {
+        foreach caveat [Get $groups $context] {
+            Warn [CaveatText $caveat] note
+        }
+    }
+    if {[llength $contexts] > $mostContexts} {
+        Warn "there are doubts about [SomeOf [lrange $contexts $mostContexts end] 8] too; --context\
+            says why" note
     }
 }
 
@@ -109,7 +134,7 @@ proc ::eventbase::cli::AnalysisOptions {options} {
 
 # Runs an analysis. Its errors then spell options as the user has to.
 proc ::eventbase::cli::Analyze {base args} {
-    WithShellSpelling {$base analyze {*}$args}
+    WithShellSpelling {uplevel 1 [list $base analyze {*}$args]}
 }
 
 proc ::eventbase::cli::WithShellSpelling {script} {
@@ -117,6 +142,7 @@ proc ::eventbase::cli::WithShellSpelling {script} {
         uplevel 1 $script
     } on error {message details} {
         set message [Respell $message $::eventbase::analysisOptions]
-        return -options $details [string map {"-describe, " ""} $message]
+        return -options $details \
+            [string map {"-describe, " "" "-bounds, " "" "-caveats, " ""} $message]
     }
 }

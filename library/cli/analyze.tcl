@@ -39,19 +39,13 @@ proc ::eventbase::cli::analyze::run {options name log} {
         Mistake "--from is after the end of the log, at [lindex [$base interval] 1]"
     }
     if {!$isText || $list ne "" || [dict exists $options --columns]} {
-        set rows [Analyze $base $name {*}$request {*}$list]
+        set rows [Analyze $base $name {*}$request {*}$list -caveats caveats]
         PrintTable $options $kinds $rows
     } else {
-        set rows [Analyze $base $name {*}[dict remove $request -buckets]]
+        set rows [Analyze $base $name {*}[dict remove $request -buckets] -caveats caveats]
         PrintAnswer $base $name $request $kinds $rows
     }
-    if {[set caveat [Caveat $base $name $request]] ne ""} {
-        Warn $caveat note
-    }
-    if {$name in {jobs explain}} {
-        set jobs [expr {$name eq "jobs" && $list eq "" ? $rows : "unknown"}]
-        PrintAdvice $base $name $request $jobs [LogArguments $options $log]
-    }
+    PrintCaveats $caveats
 }
 
 proc ::eventbase::cli::analyze::PrintAnswer {base name request kinds rows} {
@@ -146,26 +140,5 @@ proc ::eventbase::cli::analyze::PrintStrips {base request totals} {
     }
     if {[set more [expr {[llength $busy] - [dict size $shown]}]] > 0} {
         puts "  and $more more, which --context shows"
-    }
-}
-
-# Goes to stderr, so that it also reaches whoever takes the table as CSV.
-proc ::eventbase::cli::analyze::PrintAdvice {base name request jobs logArguments} {
-    Need advice
-    if {$jobs eq "unknown"} {
-        if {$name eq "explain" && [dict exists $request -from] && [dict exists $request -to]} return
-        set jobs [$base analyze jobs {*}$request]
-    }
-    set doubts [JobAdvice $base $request $jobs]
-    foreach advice [lrange $doubts 0 4] {
-        dict with advice {}
-        set better [dict remove [dict replace $request -context [list $context]] -waitsOn]
-        Warn "$text. Try:" note
-        puts stderr "  [CommandLine analyze $name {*}$logArguments \
-            {*}[OptionWords [dict replace $better $option $value]]]"
-    }
-    if {[llength $doubts] > 5} {
-        set others [dict keys [GroupBy context [lrange $doubts 5 end]]]
-        Warn "the jobs of [Choices $others and] may mislead too; --context says why" note
     }
 }

@@ -6,8 +6,9 @@ namespace eval ::eventbase::cli::check {
     variable usage {
         operands {RULES LOG...}
         about {
-            Tests each log against the rules in the file RULES. The exit status is 0 if all hold,
-            1 if one fails, and 2 for a mistake. A rule is a line, and # starts a comment:
+            Tests each log against the rules in the file RULES. The exit status is 0 if all pass,
+            1 if one fails or is unproven, and 2 for a mistake. A rule is a line, and # starts a
+            comment:
 
                 # analysis ?option ...? pattern column op limit
                 jobs tControl responseMax <= 10ms
@@ -15,13 +16,15 @@ namespace eval ::eventbase::cli::check {
                 cpu idle share >= 20%
                 inversions * rows == 0
 
-            A rule that cannot be tested fails, as when its pattern matches nothing.
+            A rule passes only if the log proves it. Where the log cannot tell, as when it has lost
+            events or the pattern matches nothing, the rule is unproven, and a note says why.
             "eventbase analyze NAME LOG --columns all" shows the columns.
         }
         options {
             --junit FILE "also write the results as JUnit XML"
             --allow-incomplete "" "accept a log that is cut off or has lost data"
         }
+        onMistake ::eventbase::cli::check::SpoilReport
         groups {table decoding log}
         examples {
             timing.rules run1.wvr run2.wvr --junit results.xml
@@ -29,24 +32,28 @@ namespace eval ::eventbase::cli::check {
     }
     variable kinds {
         log text line count rule text context context value value passed boolean at time note text
+        verdict text
     }
 }
 
 proc ::eventbase::cli::check::run {options rules args} {
     variable kinds
-    ChosenColumns $options $kinds
     set junit [Get $options --junit]
     if {[dict exists $options --junit]} {
         Use junit
         CheckOutput $options $junit $rules {*}$args
+        # The results of an earlier run must not stay behind and pass for these, even after a kill.
+        if {![IsStream $junit]} {
+            WriteJunitError $junit $rules "the check did not finish"
+        }
     }
     try {
+        ChosenColumns $options $kinds
         set text [ReadRules $rules]
         set verdicts [concat {*}[lmap log $args own [OptionsOfLogs $options 1 [llength $args]] {
             CheckLog $own $rules $text $log
         }]]
     } on error {message details} {
-        # The results of an earlier run must not stay behind, and pass for these.
         if {$junit ne ""} {
             catch {WriteJunitError $junit $rules $message}
         }
@@ -63,6 +70,18 @@ proc ::eventbase::cli::check::run {options rules args} {
     }
 }
 
+# Takes a command line that could not be parsed.
+proc ::eventbase::cli::check::SpoilReport {arguments message} {
+    Use junit
+    Need output
+    foreach word $arguments next [lrange $arguments 1 end] {
+        set path [if {$word eq "--junit"} {set next} elseif {[regsub ^--junit= $word "" path]} {set path}]
+        if {$path ne "" && [file isfile [LiteralPath $path]] && [IsTestReport $path]} {
+            WriteJunitError $path "eventbase check" $message
+        }
+    }
+}
+
 proc ::eventbase::cli::check::ReadRules {path} {
     set text [ReadText $path]
     if {[string first \0 $text] >= 0 || [string match *.wvr $path]} {
@@ -73,17 +92,21 @@ proc ::eventbase::cli::check::ReadRules {path} {
 
 proc ::eventbase::cli::check::CheckLog {options rules text log} {
     set base [Load $options $log]
+    set verdicts {}
+    set notes {"" ""}
     try {
-        set verdicts [::eventbase::rules::Verdicts $base $text \
-            [dict exists $options --allow-incomplete]]
+        ::eventbase::rules::EachVerdict $base $text [dict exists $options --allow-incomplete] row {
+            set note [Cell $row note]
+            if {![dict exists $notes $note]} {
+                dict set notes $note [Respell $note {-allowIncomplete -definitions -frequency -recover}]
+            }
+            lappend verdicts [WithCell [list {*}$row log $log] note [dict get $notes $note]]
+        }
     } trap {EVENTBASE RULE} message {
         Mistake "$rules: $message"
     }
     $base destroy
-    lmap verdict $verdicts {
-        dict replace $verdict log $log \
-            note [string map {-allowIncomplete --allow-incomplete} [dict get $verdict note]]
-    }
+    return $verdicts
 }
 
 proc ::eventbase::cli::check::PrintVerdicts {options verdicts} {
@@ -97,14 +120,16 @@ proc ::eventbase::cli::check::PrintVerdicts {options verdicts} {
     dict for {log group} [GroupBy log $verdicts] {
         puts [Printable $log]
         PrintText $columns [lmap verdict $group {
-            dict replace $verdict result [expr {[dict get $verdict passed] ? "ok" : "FAILED"}] \
-                value [Exact [dict get $verdict kind] [dict get $verdict value]]
+            set result [dict get {passed ok failed FAILED unproven UNPROVEN} [Cell $verdict verdict]]
+            WithCell [list {*}$verdict result $result] value \
+                [Exact [Cell $verdict kind] [Cell $verdict value]]
         }] "  "
         PrintNotes $group
         puts ""
     }
-    set counts [dict map {- group} [GroupBy passed $verdicts] {llength $group}]
-    puts "[Get $counts 1 0] passed, [Get $counts 0 0] failed"
+    set counts [dict map {- group} [GroupBy verdict $verdicts] {llength $group}]
+    puts "[Get $counts passed 0] passed, [Get $counts failed 0] failed[expr {
+        [dict exists $counts unproven] ? ", [dict get $counts unproven] unproven" : ""}]"
 }
 
 proc ::eventbase::cli::check::PrintNotes {verdicts} {

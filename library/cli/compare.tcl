@@ -33,40 +33,53 @@ proc ::eventbase::cli::compare::run {options before after {analysis ""}} {
     }
     set bases [lmap log [list $before $after] own [OptionsOfLogs $options 0 2] \
         root {::ebBefore ::ebAfter} {Load $own $log $root}]
-    set changes [WithShellSpelling {
-        ::eventbase::comparison::Changes {*}$bases [string tolower $analysis] $request
-    }]
+    set analysis [string tolower $analysis]
+    set eachChange [list ::eventbase::comparison::EachChange $bases $analysis $request 1 change]
     if {[Format $options] ne "text"} {
-        PrintTable $options $kinds $changes
-    } else {
-        PrintChanges $options [Shown $options [string tolower $analysis] $changes]
-    }
-    WarnOfDifferences $bases $analysis $request [list $before $after]
-}
-
-proc ::eventbase::cli::compare::Shown {options analysis changes} {
-    variable mainFigures
-    if {[dict exists $options --all]} {
-        return $changes
-    }
-    set main [expr {$analysis eq "" ? $mainFigures : [AnalysisTrait $analysis main]}]
-    lmap change $changes {
-        if {($main ne "" && [dict get $change column] ni $main) || [dict get $change change] == 0} {
-            continue
+        Use formats
+        StreamRows [Format $options] [ChosenColumns $options $kinds] print {
+            set caveats [WithShellSpelling {{*}$eachChange {{*}$print $change}}]
         }
-        set change
+    } else {
+        set main [MainFigures $options $analysis]
+        set bySubject {}
+        set caveats [WithShellSpelling {{*}$eachChange {
+            if {[IsShown $options $main $change]} {
+                dict lappend bySubject [Cell $change context] [ReadableRow $change]
+            }
+        }}]
+        PrintChanges $options [concat {*}[dict values $bySubject]]
+    }
+    WarnOfDifferences $bases $request
+    set paths [dict create before "in $before, " after "in $after, " both ""]
+    PrintCaveats [lmap caveat $caveats {
+        dict set caveat text [dict get $paths [dict get $caveat base]][dict get $caveat text]
+    }]
+}
+
+# Nothing, for all of them.
+proc ::eventbase::cli::compare::MainFigures {options analysis} {
+    variable mainFigures
+    if {![dict exists $options --all]} {
+        expr {$analysis eq "" ? $mainFigures : [AnalysisTrait $analysis main]}
     }
 }
 
-proc ::eventbase::cli::compare::PrintChanges {options changes} {
-    if {[llength $changes] == 0} {
+proc ::eventbase::cli::compare::IsShown {options main change} {
+    expr {[dict exists $options --all]
+        || (($main eq "" || [Cell $change column] in $main) && [Cell $change change] != 0)}
+}
+
+proc ::eventbase::cli::compare::ReadableRow {row} {
+    dict with row {}
+    list context $context column $column before [Readable $kind $before] \
+        after [Readable $kind $after] {*}[ReadableChange $kind $before $after $change]
+}
+
+proc ::eventbase::cli::compare::PrintChanges {options rows} {
+    if {[llength $rows] == 0} {
         return [puts "None of the main figures changed; --all shows every figure."]
     }
-    set rows [lmap row [concat {*}[dict values [GroupBy context $changes]]] {
-        dict with row {}
-        dict replace $row before [Readable $kind $before] after [Readable $kind $after] \
-            {*}[ReadableChange $kind $before $after $change]
-    }]
     PrintTable $options {
         context text column text before number after number change number relative number
     } $rows
@@ -74,7 +87,7 @@ proc ::eventbase::cli::compare::PrintChanges {options changes} {
 
 proc ::eventbase::cli::compare::ReadableChange {kind before after change} {
     if {$change eq ""} {
-        return [list change [expr {$before eq "" ? "new" : "gone"}] relative ""]
+        return [list change [expr {$before eq "" ? "new" : $after eq "" ? "gone" : "unknown"}] relative ""]
     }
     set text [expr {$change > 0 ? "+" : ""}][Readable $kind $change]
     if {$kind eq "percent"} {
@@ -84,7 +97,7 @@ proc ::eventbase::cli::compare::ReadableChange {kind before after change} {
         relative [expr {$before == 0 ? "" : [format %+.1f%% [expr {100.0 * $change / $before}]]}]
 }
 
-proc ::eventbase::cli::compare::WarnOfDifferences {bases analysis request paths} {
+proc ::eventbase::cli::compare::WarnOfDifferences {bases request} {
     set lengths [lmap base $bases {lindex [$base interval] 1}]
     lassign [lsort -real $lengths] shorter longer
     if {$longer > 1.1 * $shorter && ![dict exists $request -to]} {
@@ -96,16 +109,5 @@ proc ::eventbase::cli::compare::WarnOfDifferences {bases analysis request paths}
     if {[llength [lsort -unique $levels]] > 1} {
         Warn "the logs were made at different levels ([Choices $levels and]), so some figures\
             are missing or not alike" note
-    }
-    if {[string tolower $analysis] ni {"" jobs} || "switches" in $levels
-            || "events" in $levels} return
-    Need advice
-    foreach base $bases path $paths {
-        set jobs [$base analyze jobs {*}$request]
-        foreach advice [JobAdvice $base $request $jobs] {
-            dict with advice {}
-            Warn "in $path, $text; use jobs [join [lmap word [OptionWords \
-                [list -context [list $context] $option $value]] {ShellWord $word}]]" note
-        }
     }
 }

@@ -1,11 +1,15 @@
 # What deserves a look in a log, for the summary and the report.
 
-# A dict from each analysis to its rows, without those that the log cannot answer.
+::eventbase::cli::Use analyses
+
+# A dict from each analysis to its rows, without those that the log cannot answer. Under
+# `caveats` it has each one's, and under `unanswered` why the others have no rows.
 proc ::eventbase::cli::Answers {base names} {
     set answers {}
     foreach name $names {
         try {
-            dict set answers $name [$base analyze $name]
+            dict set answers $name [$base analyze $name -caveats caveats]
+            dict set answers caveats $name $caveats
         } trap {EVENTBASE UNLOGGED} message {
             dict set answers unanswered $name $message
         }
@@ -52,12 +56,13 @@ proc ::eventbase::cli::Findings {base answers} {
     set jobs [Get $answers jobs]
     set inversions [Get $answers inversions]
     concat [expr {[dict get [$base info] complete] ? "" : [LossFindings $base]}] \
+        [LogCaveatFindings $base $answers] \
         [lmap row [lrange [Get $answers deadlocks] 0 2] {
             Finding [DeadlockSentence $row] {analyze deadlocks ""} isGrave 1 \
                 context [lindex [dict get $row contexts] 0] {*}[Span [dict get $row start] 0]
         }] \
         [InversionFindings $inversions] [ResponseFindings $base $jobs] [UnfinishedFindings $jobs] \
-        [AdviceFindings $base $jobs $inversions] [CallFindings [Get $answers profile]]
+        [ContextCaveatFindings $answers] [CallFindings [Get $answers profile]]
 }
 
 proc ::eventbase::cli::CallFindings {rows} {
@@ -127,11 +132,7 @@ proc ::eventbase::cli::InversionSentence {rows} {
         append text ", and is still waiting when the log ends"
     }
     if {[llength $intruders] > 0} {
-        set names [lrange $intruders 0 2]
-        if {[llength $intruders] > 3} {
-            lappend names [Plural [expr {[llength $intruders] - 3}] other]
-        }
-        append text ", while [Choices $names and] [expr {[llength $names] > 1 ? "run" : "runs"}]"
+        append text ", while [SomeOf $intruders 3] [expr {[llength $intruders] > 1 ? "run" : "runs"}]"
     }
     if {$evidence eq "inferred"} {
         append text " (inferred from who woke it)"
@@ -194,7 +195,7 @@ proc ::eventbase::cli::ResponseFinding {row isWorst isLate} {
     if {$isLate} {
         append text " and a period of [Readable duration $periodP50]"
     }
-    if {$overruns > 0} {
+    if {$overruns > 0 && [lindex $model 0] ne "-releasedBy"} {
         append text ". That may be several jobs run together"
     }
     set span [Span $responseMaxAt $responseMax]
@@ -230,13 +231,31 @@ proc ::eventbase::cli::UnfinishedFindings {jobs} {
         log ends, longer than any that finished." [list analyze explain "" --context $context]]
 }
 
-# Of the tasks with the most overruns, and the one with the longest inferred inversion.
-proc ::eventbase::cli::AdviceFindings {base jobs inversions} {
-    set inferred [GroupBy context [Ranked duration [Get [GroupBy evidence $inversions] inferred]]]
-    Need advice
-    lmap advice [JobAdvice $base {} [lrange [Ranked overruns $jobs] 0 1] [lindex $inferred 1]] {
-        dict with advice {}
-        Finding "[expr {$option eq "-releasedBy" ? "Merged" : "Split"}] jobs: $text." \
-            [list analyze jobs "" --context $context {*}[OptionWords [list $option $value]]]
+# The caveats that are about no one context, each once, with the first analysis that has it.
+proc ::eventbase::cli::LogCaveatFindings {base answers} {
+    set findings {}
+    dict for {name caveats} [dict merge [list "" [$base caveats]] [Get $answers caveats]] {
+        foreach caveat [Get [GroupBy context $caveats] ""] {
+            set text [CaveatText $caveat]
+            if {[dict exists $findings $text]} continue
+            set words [list dump "" --from [dict get $caveat from] --limit 50]
+            dict set findings $text [Finding "Caveat: $text." \
+                [expr {$name eq "" ? $words : [list analyze $name ""]}] isGrave [expr {$name eq ""}]]
+        }
+    }
+    dict values $findings
+}
+
+# One for each analysis that doubts some tasks: the first in full, and the others by name.
+proc ::eventbase::cli::ContextCaveatFindings {answers} {
+    lmap {name caveats} [Get $answers caveats] {
+        set groups [dict remove [GroupBy context $caveats] ""]
+        if {[dict size $groups] == 0} continue
+        set others [lassign [dict keys $groups] first]
+        set text "Caveat: [CaveatText [lindex [dict get $groups $first] 0]]."
+        if {[llength $others] > 0} {
+            append text " The $name of [SomeOf $others 5] are in doubt too."
+        }
+        Finding $text [list analyze $name ""]
     }
 }

@@ -7,19 +7,44 @@ proc ::eventbase::cli::UseUtf8 {} {
     }
 }
 
-proc ::eventbase::cli::PrintCsv {kinds rows} {
-    set isTerminal [IsTerminal stdout]
+# Prints a table that need not be held: the script passes each row to the command in the variable.
+proc ::eventbase::cli::StreamRows {format kinds printerVar script} {
+    upvar 1 $printerVar printer
+    variable rowCount 0
     UseUtf8
-    puts [join [dict keys $kinds] ,]
-    foreach row $rows {
-        puts [join [lmap {name kind} $kinds {
-            set cell [dict get $row $name]
-            if {$isTerminal} {
-                set cell [Printable $cell]
-            }
-            if {[IsNumber $kind $cell]} {set cell} else {CsvText $cell}
-        }] ,]
+    set printer [list [namespace current]::PrintRow $format $kinds [IsTerminal stdout]]
+    uplevel 1 $script
+    if {$rowCount == 0} {
+        PrintOpening $format $kinds
     }
+    if {$format eq "json"} {
+        puts "\n\]"
+    }
+}
+
+proc ::eventbase::cli::PrintOpening {format kinds} {
+    puts -nonewline [expr {$format eq "json" ? {[} : "[join [dict keys $kinds] ,]\n"}]
+}
+
+proc ::eventbase::cli::PrintRow {format kinds isTerminal row} {
+    variable rowCount
+    if {[incr rowCount] == 1} {
+        PrintOpening $format $kinds
+    }
+    set cells [AsDict $row]
+    if {$format eq "json"} {
+        set members [lmap {name kind} $kinds {
+            string cat [JsonText $name] : [JsonValue $kind [dict get $cells $name]]
+        }]
+        return [puts -nonewline "[expr {$rowCount > 1 ? "," : ""}]\n{[join $members ,]}"]
+    }
+    puts [join [lmap {name kind} $kinds {
+        set cell [dict get $cells $name]
+        if {$isTerminal} {
+            set cell [Printable $cell]
+        }
+        if {[IsNumber $kind $cell]} {set cell} else {CsvText $cell}
+    }] ,]
 }
 
 proc ::eventbase::cli::CsvText {text} {
@@ -30,20 +55,6 @@ proc ::eventbase::cli::CsvText {text} {
         return \"[string map {\" \"\"} $text]\"
     }
     return $text
-}
-
-proc ::eventbase::cli::PrintJson {kinds rows} {
-    UseUtf8
-    set separator "\n"
-    puts -nonewline {[}
-    foreach row $rows {
-        set members [lmap {name kind} $kinds {
-            string cat [JsonText $name] : [JsonValue $kind [dict get $row $name]]
-        }]
-        puts -nonewline "$separator{[join $members ,]}"
-        set separator ",\n"
-    }
-    puts "\n\]"
 }
 
 # An object is a string, as it may be a label, and many readers round an id above 2^53.

@@ -1,4 +1,5 @@
 # The verdicts of `check` as JUnit XML: a suite for each log, and a case for each rule and context.
+# A rule that has failed is a failure, and one that is unproven an error.
 
 ::eventbase::cli::Use markup
 
@@ -24,11 +25,15 @@ proc ::eventbase::cli::WriteSuites {path counts suites} {
 }
 
 proc ::eventbase::cli::JunitCounts {verdicts} {
-    list tests [llength $verdicts] failures [llength [Get [GroupBy passed $verdicts] 0]] errors 0
+    set groups [GroupBy verdict $verdicts]
+    list tests [llength $verdicts] failures [llength [Get $groups failed]] \
+        errors [llength [Get $groups unproven]]
 }
 
-proc ::eventbase::cli::JunitCase {verdict} {
-    dict with verdict {}
+proc ::eventbase::cli::JunitCase {row} {
+    foreach {name cell} $row {
+        set $name $cell
+    }
     set parts {}
     if {$value ne ""} {
         lappend parts "the value is [Exact $kind $value][expr {$at eq "" ? "" : " at $at"}]"
@@ -40,7 +45,8 @@ proc ::eventbase::cli::JunitCase {verdict} {
     if {$passed} {
         set outcome [Element system-out {} [Escaped $message]]
     } else {
-        set outcome [Element failure [list message $message] [Escaped $message]]
+        set outcome [Element [dict get {failed failure unproven error} $verdict] \
+            [list message $message] [Escaped $message]]
     }
     Element testcase [list classname $log name "$rule \[$context\]"] $outcome
 }

@@ -68,7 +68,14 @@ proc ::eventbase::cli::Dispatch {arguments} {
     namespace eval $name {namespace path {::eventbase::cli ::eventbase}}
     Use $name
     set usage [set ${name}::usage]
-    lassign [ParseArguments $name $usage $arguments] options operands
+    try {
+        lassign [ParseArguments $name $usage $arguments] options operands
+    } on error {message details} {
+        if {[dict exists $usage onMistake]} {
+            catch {[dict get $usage onMistake] $arguments $message}
+        }
+        return -options $details $message
+    }
     if {[dict exists $options --help]} {
         Use help
         return [PrintHelp $name $usage]

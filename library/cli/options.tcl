@@ -6,6 +6,7 @@
 #   options    its own: a name, the name of its value ("" for none) and a line of help, for each.
 #              An option whose value ends in ... may be repeated, and gives a list.
 #   endsOptions  true if all from the first operand on is operands
+#   onMistake  a procedure to call, with the arguments and the message, if they cannot be parsed
 #   examples   lines of arguments
 
 namespace eval ::eventbase::cli {

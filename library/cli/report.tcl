@@ -29,9 +29,8 @@ namespace eval ::eventbase::cli::report {
         missing    "Not in this report"  MissingSection
     }
     variable introductions {
-        jobs "A job lasts from a task's release to its next wait, other than for a lock. Latency is
-            the time until it starts, and response the time until it ends. Where a task has
-            overruns, jobs that ran back to back count as one."
+        jobs "A job lasts from a task's release until it waits for the next. Latency is the time
+            until it starts, and response the time until it ends."
         deadlocks  "Each task waits for the object beside it, which the next task holds."
         inversions "A task waits for a holder of lower priority. Intruders are tasks of a priority
             in between that ran in the holder's place."
@@ -206,7 +205,8 @@ proc ::eventbase::cli::report::AnalysisSection {name column report} {
     set valueless [Get [GroupBy $column $rows] ""]
     set rows [Ranked $column $rows]
     set markup [Paragraph [regsub -all {\s+} [dict get $introductions $name] " "] aside]
-    append markup [RankedTable $report $name $column [concat $rows $valueless]]
+    append markup [RankedTable $report $name $column [concat $rows $valueless]] \
+        [CaveatList [dict get $answers caveats $name]]
     if {[dict exists $mostFigures $name]} {
         set counted [AnalysisTrait $name counted]
         set several [lmap row $rows {if {[dict get $row $counted] > 2} {set row} else continue}]
@@ -215,6 +215,15 @@ proc ::eventbase::cli::report::AnalysisSection {name column report} {
         }
     }
     return $markup
+}
+
+proc ::eventbase::cli::report::CaveatList {caveats} {
+    variable mostRows
+    set texts [lmap caveat [lrange $caveats 0 $mostRows-1] {string cat "Caveat: " [CaveatText $caveat] .}]
+    if {[llength $caveats] > $mostRows} {
+        lappend texts "There are [llength $caveats] caveats in all."
+    }
+    join [lmap text $texts {Paragraph $text aside}] \n
 }
 
 proc ::eventbase::cli::report::Distribution {base name row} {
@@ -236,10 +245,11 @@ proc ::eventbase::cli::report::Distribution {base name row} {
 proc ::eventbase::cli::report::MissingSection {report} {
     dict with report {}
     set reasons {}
-    dict for {name rows} [dict remove $answers unanswered] {
+    dict for {name rows} [dict remove $answers unanswered caveats] {
         if {[llength $rows] == 0} {
-            set caveat [Caveat $base $name]
-            dict lappend reasons "none found[expr {$caveat eq "" ? "" : ", but $caveat"}]" $name
+            set texts [lmap caveat [lrange [dict get $answers caveats $name] 0 2] {CaveatText $caveat}]
+            dict lappend reasons [join [list "none found" {*}[NonEmpty [list [join $texts "; "]]]] \
+                ", but "] $name
         }
     }
     dict for {name message} [dict remove [Get $answers unanswered] profile] {

@@ -39,10 +39,14 @@ proc ::eventbase::cli::ChosenColumns {options kinds {main all}} {
 # Obeys the options of the group `table`.
 proc ::eventbase::cli::PrintTable {options kinds rows {main all}} {
     set kinds [ChosenColumns $options $kinds $main]
-    switch -- [Format $options] {
-        text {PrintText $kinds $rows}
-        csv  {Use formats; PrintCsv $kinds $rows}
-        json {Use formats; PrintJson $kinds $rows}
+    if {[Format $options] eq "text"} {
+        return [PrintText $kinds $rows]
+    }
+    Use formats
+    StreamRows [Format $options] $kinds print {
+        foreach row $rows {
+            {*}$print $row
+        }
     }
 }
 
@@ -51,7 +55,7 @@ proc ::eventbase::cli::PrintText {kinds rows {indent ""}} {
     variable numericKinds
     set lines [lrepeat [expr {[llength $rows] + 1}] $indent]
     foreach {name kind} $kinds {
-        set cells [lmap row $rows {Printable [Readable $kind [dict get $row $name]]}]
+        set cells [lmap row $rows {Printable [Readable $kind [Cell $row $name]]}]
         set cells [Aligned [linsert $cells 0 $name] [expr {$kind in $numericKinds}]]
         set lines [lmap line $lines cell $cells {string cat $line $cell "  "}]
     }

@@ -18,6 +18,7 @@ namespace eval ::eventbase::viewer::analyses {
 
     # Each becomes a dict, to be counted.
     variable mostOccurrences 200000
+    variable mostCaveats 2
 }
 
 proc ::eventbase::viewer::analyses::build {path} {
@@ -38,6 +39,8 @@ proc ::eventbase::viewer::analyses::build {path} {
     $frame.panes add [table::build $frame.panes.table [namespace code Choose]] -weight 1
     $frame.panes add [histogram::build $frame.panes.histogram]
     pack $bar -fill x
+    ttk::label $frame.caveats -style Warning.TLabel -padding {6p 2p}
+    bind $frame.caveats <Configure> {%W configure -wraplength %w}
     pack $frame.panes -fill both -expand 1
     bind $bar.name <<ComboboxSelected>> [namespace code {%W selection clear; choose [%W get]}]
     bind $bar.options <Return> [namespace code {dict set options $name [%W get]; Run}]
@@ -98,7 +101,7 @@ proc ::eventbase::viewer::analyses::MainFirst {kinds} {
     if {![dict exists $kinds responseMax]} {
         return $kinds
     }
-    dict merge [dict filter $kinds key context jobs misses response*] $kinds
+    dict merge [dict filter $kinds key context jobs misses response* doubtful] $kinds
 }
 
 proc ::eventbase::viewer::analyses::Run {} {
@@ -111,12 +114,14 @@ proc ::eventbase::viewer::analyses::Run {} {
     try {
         set words [Words]
         set kinds [::eb analyze {*}$words -describe]
-        set rows [::eb analyze {*}$words]
+        set rows [::eb analyze {*}$words -caveats caveats]
     } on error message {
+        ShowCaveats {}
         table::show {} {}
         $frame.bar.message configure -style Error.TLabel -text $message
         return [histogram::showBars ""]
     }
+    ShowCaveats $caveats
     set message [table::show $rows [MainFirst $kinds]]
     if {[llength $rows] && [dict size [dict filter $kinds key *MaxAt start]]} {
         set target [expr {[dict exists $kinds start] ? "one" : "a maximum"}]
@@ -129,6 +134,27 @@ proc ::eventbase::viewer::analyses::Run {} {
         ShowDistribution [table::firstRow] [MeasureOf ""]
     } else {
         histogram::showBars ""
+    }
+}
+
+# The banner above the timeline has the caveats of the log itself.
+proc ::eventbase::viewer::analyses::ShowCaveats {caveats} {
+    variable frame
+    variable mostCaveats
+    set shown [::eventbase::CaveatTexts [if {[llength $caveats]} {::eb caveats}]]
+    set texts [lmap text [::eventbase::CaveatTexts $caveats] {
+        if {$text in $shown} continue
+        set text
+    }]
+    set lines [lrange $texts 0 $mostCaveats-1]
+    if {[llength $texts] > $mostCaveats} {
+        lappend lines "[llength $texts] caveats in all; the option -context shows one task's."
+    }
+    $frame.caveats configure -text [join $lines \n]
+    if {[llength $lines]} {
+        pack $frame.caveats -fill x -before $frame.panes
+    } else {
+        pack forget $frame.caveats
     }
 }
 

@@ -1,5 +1,7 @@
 # What the window says of its log: the title, the banner of warnings, and the status line.
 
+::eventbase::Need rows
+
 namespace eval ::eventbase::viewer::status {
     variable banner
     variable status
@@ -78,7 +80,14 @@ proc ::eventbase::viewer::status::show {} {
     }
     set names [lmap path [loading::paths] {::eventbase::FileName $path}]
     wm title . "[join $names { + }] – eventbase"
-    set latest [list {*}[lmap warning [dict get [::eb info] warnings] {{*}$respell $warning}] \
+    # A reader's caveat is one of its warnings too, which in a merge names its log in the same way.
+    set texts [dict get [::eb info] warnings]
+    foreach text [::eventbase::CaveatTexts [::eb caveats]] {
+        if {$text ni $texts} {
+            lappend texts $text
+        }
+    }
+    set latest [list {*}[lmap text $texts {{*}$respell $text}] \
         {*}[::eventbase::NonEmpty [list [string totitle [::eventbase::AlignmentCaveat ::eb] 0 0]]]]
     if {$latest ne $warnings} {
         warn [set warnings $latest]

@@ -1,0 +1,236 @@
+# From a figure, its bounds and its caveats to a rule's verdict.
+#
+# A finding is what the figures alone say: a list of the verdict, the value, its time, a reason, and
+# for a failure the side of the limit that it is on (above or below, or nothing for a text).
+
+namespace eval ::eventbase::rules {
+    namespace path ::eventbase
+
+    variable gravity {passed 0 unproven 1 failed 2}
+    variable mostContextNotes 3
+
+    # The figures that events which are missing from a log could only have raised.
+    variable growing {
+        rows jobs count waits total self calls misses timeouts running dispatches preemptions sends
+        receives allocations frees max responseAtLeast
+    }
+}
+
+proc ::eventbase::rules::Unproven {reason} {
+    list unproven "" "" $reason ""
+}
+
+proc ::eventbase::rules::Number {rule value} {
+    if {[dict get $rule kind] in {duration time}} {
+        return [nanoseconds $value]
+    }
+    return $value
+}
+
+# The verdict on a figure that lies between two values, of which the second may be empty for none.
+proc ::eventbase::rules::Weigh {rule least most} {
+    set limit [dict get $rule limit]
+    set op [dict get $rule op]
+    if {[dict get $rule kind] ni {duration time count bytes percent}} {
+        return [expr {[string equal $least $limit] ? "passed" : "failed"}]
+    }
+    set least [Number $rule $least]
+    set most [expr {$most eq "" ? Inf : [Number $rule $most]}]
+    if {$op in {== !=} && $least < $most && $least <= $limit && $limit <= $most} {
+        return unproven
+    }
+    lindex {failed unproven passed} [expr {
+        [::tcl::mathop::$op $least $limit] + [::tcl::mathop::$op $most $limit]}]
+}
+
+# The finding on a cell, which may be empty, and the bounds of its true value.
+proc ::eventbase::rules::Finding {rule value at least most boundsAt reason} {
+    set verdict [Weigh $rule $least $most]
+    if {$verdict eq "passed"} {
+        return [list passed [Either $value $most] [Either $at $boundsAt] "" ""]
+    } elseif {$verdict eq "unproven"} {
+        return [list unproven $value $at $reason ""]
+    } elseif {[dict get $rule kind] ni {duration time count bytes percent}} {
+        return [list failed $value $at "" ""]
+    }
+    set op [dict get $rule op]
+    set isAbove [expr {$op in {< <=}
+        || ($op in {== !=} && [Number $rule $least] > [dict get $rule limit])}]
+    set certain [lindex [list $most $least] $isAbove]
+    set side [lindex {below above} $isAbove]
+    if {$value ne "" && [Number $rule $value] == [Number $rule $certain]} {
+        return [list failed $value $at "" $side]
+    }
+    list failed $certain [Either $boundsAt $at] $reason $side
+}
+
+# The graver of two findings, and of equals the one with the worse value, or else the first.
+proc ::eventbase::rules::Worse {rule first second} {
+    variable gravity
+    if {$first eq "" || $second eq ""} {
+        return [Either $first $second]
+    }
+    set order [expr {[dict get $gravity [lindex $second 0]] - [dict get $gravity [lindex $first 0]]}]
+    set op [dict get $rule op]
+    if {$order == 0 && $op in {< <= > >=} && [lindex $first 1] ne "" && [lindex $second 1] ne ""} {
+        set order [expr {([lindex $second 1] - [lindex $first 1]) * ($op in {< <=} ? 1 : -1)}]
+    }
+    lindex [list $first $second] [expr {$order > 0}]
+}
+
+proc ::eventbase::rules::RowFinding {rule answer number} {
+    set column [dict get $rule column]
+    set row [lindex [dict get $answer rows] $number]
+    set value [lindex $row [Place $rule $column]]
+    set at [lindex $row [Place $rule [expr {$column eq "misses" ? "firstMissAt" : "${column}At"}]]]
+    set at [Either $at [lindex $row [Place $rule start]]]
+    if {[dict exists $answer cells $column $number]} {
+        set bound [dict get $answer cells $column $number]
+        set finding [Finding $rule $value $at \
+            {*}[dict values [dict filter $bound key atLeast atMost at reason]]]
+    } elseif {$value ne "" || [dict get $rule kind] eq "list"} {
+        set finding [Finding $rule $value $at $value $value "" ""]
+    } else {
+        return
+    }
+    if {[lindex $finding 0] eq "failed" && [dict exists $answer cells rows $number]} {
+        return [list unproven $value $at [dict get $answer cells rows $number reason] ""]
+    }
+    return $finding
+}
+
+# Of rows with no bounds, the number of the worst. There may be very many.
+proc ::eventbase::rules::WorstRow {rule rows numbers} {
+    set place [Place $rule [dict get $rule column]]
+    set op [dict get $rule op]
+    set sign [expr {$op in {< <=} ? 1 : -1}]
+    set isList [expr {[dict get $rule kind] eq "list"}]
+    set worst {}
+    foreach number $numbers {
+        set value [lindex $rows $number $place]
+        if {$value eq "" && !$isList} continue
+        if {$op in {== !=}} {
+            set worst $number
+            if {[Weigh $rule $value $value] ne "passed"} break
+        } elseif {$worst eq "" || $sign * $value > $extreme} {
+            set worst $number
+            set extreme [expr {$sign * $value}]
+        }
+    }
+    return $worst
+}
+
+# The finding on all of one name's rows, and on what has no row; nothing if there is no value.
+proc ::eventbase::rules::WorstOf {rule answer name} {
+    set column [dict get $rule column]
+    set cells [dict get $answer cells]
+    lassign {} plain bounded worst
+    foreach number [Get [dict get $answer listed] $name] {
+        set hasBounds [expr {[dict exists $cells $column $number] || [dict exists $cells rows $number]}]
+        lappend [expr {$hasBounds ? "bounded" : "plain"}] $number
+    }
+    foreach number [concat [WorstRow $rule [dict get $answer rows] $plain] $bounded] {
+        set worst [Worse $rule $worst [RowFinding $rule $answer $number]]
+    }
+    # What has no row has not ended. So it can be too long already, but proves nothing else.
+    foreach bound [Get [dict get $answer unlisted] $name] {
+        if {[dict get $bound column] ne $column || [dict get $rule op] ni {< <= ==}} continue
+        set asLimit [dict replace $rule op [expr {[dict get $rule op] eq "<" ? "<" : "<="}]]
+        set finding [Finding $asLimit "" "" \
+            {*}[dict values [dict filter $bound key atLeast atMost at reason]]]
+        if {[lindex $finding 0] eq "unproven" && $worst ne ""} {
+            set finding [lreplace $finding 1 2 {*}[lrange $worst 1 2]]
+        }
+        if {[lindex $finding 0] ne "passed"} {
+            set worst [Worse $rule $worst $finding]
+        }
+    }
+    return $worst
+}
+
+# The finding on the column `rows`.
+proc ::eventbase::rules::CountRows {rule answer names} {
+    set numbers {}
+    set bounds {}
+    foreach name $names {
+        lappend numbers {*}[Get [dict get $answer listed] $name]
+        lappend bounds {*}[Get [GroupBy column [Get [dict get $answer unlisted] $name]] rows]
+    }
+    set numbers [lsort -integer $numbers]
+    set doubtful [Get [dict get $answer cells] rows]
+    set certain [lmap number $numbers {
+        if {![dict exists $doubtful $number]} {set number} else {
+            lappend bounds [dict get $doubtful $number]
+            continue
+        }
+    }]
+    set least [set most [llength $certain]]
+    foreach bound $bounds {
+        incr least [dict get $bound atLeast]
+        incr most [dict get $bound atMost]
+    }
+    set first [lindex [concat $certain $numbers] 0]
+    set at [if {$first ne ""} {lindex [dict get $answer rows] $first [Place $rule start]}]
+    set finding [Finding $rule [llength $numbers] $at $least $most "" [Get [lindex $bounds 0] reason]]
+    if {[lindex $finding 0] eq "failed" && [Weigh $rule {*}[lrepeat 2 [llength $numbers]]] eq "failed"} {
+        lset finding 1 [llength $numbers]
+    }
+    return $finding
+}
+
+# Whether a caveat keeps a rule from passing.
+proc ::eventbase::rules::Blocks {rule caveat} {
+    expr {![dict get $caveat bounded]
+        && !([dict get $caveat kind] eq "lost" && [dict get $rule isLossAllowed])}
+}
+
+# Whether a failure stands, whatever the caveat hides.
+proc ::eventbase::rules::Outweighs {rule finding caveat} {
+    variable growing
+    lassign $finding - value at - side
+    set column [dict get $rule column]
+    switch -- [dict get $caveat kind] {
+        schedule - model {return 0}
+        clock {
+            return [expr {$at ne "" && [dict get $rule kind] eq "duration"
+                && [string match -nocase *max $column]
+                && ($at > [dict get $caveat to] || $at + $value < [dict get $caveat from])}]
+        }
+    }
+    if {$column in $growing || [string match *Max $column]} {
+        return [expr {$side eq "above"}]
+    } elseif {[string match -nocase *min $column]} {
+        return [expr {$side eq "below"}]
+    }
+    # One occurrence is as it is; and any figure is true of the logged stretch, if that has no holes.
+    expr {([dict exists $rule kinds start] && [dict get $rule analysis] ni {cpu explain memory})
+        || [dict get $caveat kind] ne "lost" || [dict get $caveat from] eq [dict get $caveat to]}
+}
+
+# Returns a list of the name, the value, its time, the note and the verdict.
+proc ::eventbase::rules::Conclude {rule name finding caveats} {
+    variable mostContextNotes
+    lassign $finding verdict value at reason
+    lassign {} notes losses contextNotes
+    foreach caveat $caveats {
+        dict with caveat {}
+        set blocks [Blocks $rule $caveat]
+        if {$blocks && ($verdict ne "failed" || ![Outweighs $rule $finding $caveat])} {
+            set verdict unproven
+        }
+        if {$kind ne "lost"} {
+            lappend [expr {$context eq "" ? "notes" : "contextNotes"}] $text
+        } elseif {$blocks || $from ne $to} {
+            lappend losses $text
+        }
+    }
+    if {[llength $losses] > 0 && ![dict get $rule isLossAllowed]} {
+        lset losses end "[lindex $losses end] (-allowIncomplete accepts that)"
+    }
+    set unique {}
+    foreach note [list $reason {*}[lrange $contextNotes 0 $mostContextNotes-1] \
+            {*}[dict get $rule notes] {*}$notes {*}$losses] {
+        dict set unique $note 1
+    }
+    list $name $value $at [join [NonEmpty [dict keys $unique]] "; "] $verdict
+}
