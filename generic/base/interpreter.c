@@ -32,7 +32,8 @@ Prepare(EbInterpreter *interpreter, EbRow rowCount)
                                              .entryRow = EB_NONE,
                                              .callRow = EB_NONE,
                                              .priority = EbContextOf(base, i)->priority};
-        const EbContextMeaning context = {.firstWait = EB_NONE};
+        const EbContextMeaning context = {.firstWait = EB_NONE,
+                                          .firstPriority = EbContextOf(base, i)->priority};
         if (!EB_PUSH(base->engine, &interpreter->meaning->contexts, context) ||
             !NoteTask(interpreter, (uint32_t)count - 1 - i)) {
             return false;
@@ -111,6 +112,8 @@ RunPasses(EbInterpreter *interpreter, EbRow first, EbRow end)
     }
     for (uint32_t i = 0; i < EbPartCount(base); i++) {
         if (readers[i].pass) {
+            isGood = isGood &&
+                     (!readers[i].methods->finish || readers[i].methods->finish(readers[i].pass));
             readers[i].methods->end(readers[i].pass);
             EbFree(base->engine, readers[i].pass);
         }
@@ -326,4 +329,20 @@ EbReportLending(EbInterpreter *interpreter, uint32_t context, uint32_t holder)
     wait->holder = holder;
     wait->evidence = EB_INHERITED_FROM_WAITER;
     return wait->operation != EB_TAKE || EbBookLending(&interpreter->locks, number);
+}
+
+void
+EbReportMutexWait(const EbInterpreter *interpreter, uint32_t context)
+{
+    const EbLockBook *book = &interpreter->locks;
+    EbWait *wait =
+        &interpreter->meaning->waits.items[interpreter->courses[context].open[EB_WAIT_PEND]];
+    const uint32_t mutex =
+        EbObjectMapGet(&book->semaphoreByKey, EbObjectOfWait(interpreter->base, wait));
+    const uint32_t owner = mutex == EB_NONE ? EB_NONE : book->semaphores.items[mutex].owner;
+    if (owner != EB_NONE && owner != context &&
+        EbContextOf(interpreter->base, owner)->kind == EB_TASK) {
+        wait->holder = owner;
+        wait->evidence = EB_TOOK;
+    }
 }

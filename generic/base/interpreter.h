@@ -59,7 +59,8 @@ typedef struct EbPassMethods {
     size_t size; /* of the source's structure */
     bool (*begin)(EbPass *pass);
     bool (*read)(EbPass *pass, const EbRows *rows, size_t first, size_t end);
-    void (*end)(EbPass *pass); /* also after a failure to begin */
+    void (*end)(EbPass *pass);    /* also after a failure to begin */
+    bool (*finish)(EbPass *pass); /* after the last row; may be NULL */
 } EbPassMethods;
 
 /* The task that has this id in a context's log, or EB_NONE. */
@@ -101,6 +102,9 @@ bool EbReportPriority(EbInterpreter *interpreter, EbRow row, uint32_t context, i
 
 /* The kernel has lent the context's priority to the holder of what it waits for. */
 bool EbReportLending(EbInterpreter *interpreter, uint32_t context, uint32_t holder);
+
+/* The context has begun to wait for a mutex, and so for whoever has taken that. */
+void EbReportMutexWait(const EbInterpreter *interpreter, uint32_t context);
 
 static inline void
 EbReportEntry(EbInterpreter *interpreter, EbRow row, uint32_t interrupt)

@@ -12,6 +12,7 @@ EbMeaningDestroy(EbEngine *engine, EbMeaning *meaning)
         EbFree(engine, meaning->contexts.items[i].priorities.items);
     }
     EbFree(engine, meaning->contexts.items);
+    EbFree(engine, meaning->firstTasks.items);
     EbFree(engine, meaning->waits.items);
     EbFree(engine, meaning->endedWaits.items);
     EbFree(engine, meaning->results.items);
@@ -55,7 +56,12 @@ EbMeaningOf(EbBase *base)
 int64_t
 EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row)
 {
-    const EbContextMeaning *meaning = &base->meaning->contexts.items[context];
+    return EbPriorityIn(&base->meaning->contexts.items[context], row);
+}
+
+int64_t
+EbPriorityIn(const EbContextMeaning *meaning, EbRow row)
+{
     size_t low = 0;
     size_t high = meaning->priorities.count;
     while (low < high) {
@@ -66,8 +72,7 @@ EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row)
             high = middle;
         }
     }
-    return low > 0 ? meaning->priorities.items[low - 1].priority
-                   : EbContextOf(base, context)->priority;
+    return low > 0 ? meaning->priorities.items[low - 1].priority : meaning->firstPriority;
 }
 
 /* A call that blocks logs its object and then its wait, with no other event of its own between. */

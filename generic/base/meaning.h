@@ -99,8 +99,16 @@ typedef struct EbPriorityChange {
 
 typedef struct EbContextMeaning {
     uint32_t firstWait;
+    int64_t firstPriority;
     EB_ARRAY(EbPriorityChange) priorities;
 } EbContextMeaning;
+
+/* The task that a CPU's placeholder stood for until its first switch, which is at the row. */
+typedef struct EbFirstTask {
+    uint32_t cpu;
+    EbRow row;
+    uint32_t task;
+} EbFirstTask;
 
 typedef enum EbCallResult { EB_RESULT_UNKNOWN, EB_CALL_SUCCEEDED, EB_CALL_FAILED } EbCallResult;
 
@@ -109,6 +117,7 @@ typedef struct EbMeaning {
     EB_ARRAY(EbWait) waits;        /* as they start */
     EB_ARRAY(uint32_t) endedWaits; /* as they end */
     EB_ARRAY(EbContextMeaning) contexts;
+    EB_ARRAY(EbFirstTask) firstTasks;
     EB_ARRAY(uint8_t)
     results; /* two bits for each row, up to the last call whose result is known */
 
@@ -140,8 +149,12 @@ typedef struct EbObjectUse {
 
 EbObjectUse EbUseOfObject(const EbMeaning *meaning, uint32_t context, EbObjectKey object);
 
-/* The context's priority just before the row, or EB_NO_PRIORITY. */
+/*
+ * The context's priority just before the row, or EB_NO_PRIORITY. It is for comparing and not for
+ * showing: where a log has no priorities, it may be a rank that its preemptions imply.
+ */
 int64_t EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row);
+int64_t EbPriorityIn(const EbContextMeaning *meaning, EbRow row);
 
 /* How the take, give, flush, send or receive that starts at this row ended, if the log says. */
 static inline EbCallResult

@@ -4,6 +4,7 @@
  */
 #include "analysis/jobs/jobs.h"
 #include "analysis/occupancy.h"
+#include "base/gaps.h"
 #include "base/groups.h"
 
 typedef enum CauseKind {
@@ -15,7 +16,7 @@ typedef enum CauseKind {
     WAIT,
     DELAY,
     SUSPENSION,
-    READY, /* but nothing known had its CPU */
+    READY, /* but nothing known to be as urgent had its CPU */
     ABSENT,
     CAUSE_KINDS
 } CauseKind;
@@ -75,17 +76,48 @@ CpuAwaited(Sweep *sweep, uint32_t context, EbRow row)
     return outlook->cpu;
 }
 
+/* The task that a CPU's placeholder stands for, if its first switch says; else the placeholder. */
+static uint32_t
+Unmask(const EbRequest *request, uint32_t placeholder, uint32_t cpu, EbRow row)
+{
+    const EbBase *base = request->base;
+    for (size_t i = 0; i < request->meaning->firstTasks.count; i++) {
+        const EbFirstTask *first = &request->meaning->firstTasks.items[i];
+        if (first->cpu == cpu && row <= first->row &&
+            !EbFindGap(base, EbTimeAt(base, row - 1), EbTimeAt(base, first->row), cpu)) {
+            return first->task;
+        }
+    }
+    return placeholder;
+}
+
+/* Ranks will not do here: they know nothing of inherited priorities. */
+static bool
+IsLessUrgent(const EbBase *base, uint32_t rival, uint32_t task, EbRow row)
+{
+    return EbContextOf(base, rival)->priority != EB_NO_PRIORITY &&
+           EbContextOf(base, task)->priority != EB_NO_PRIORITY &&
+           EbPriorityBefore(base, rival, row) > EbPriorityBefore(base, task, row);
+}
+
 /* Who has the CPU that a ready context is waiting for. */
 static Cause
 Blame(Sweep *sweep, uint32_t context, EbRow row, CauseKind ifTask)
 {
-    const uint32_t rival = sweep->occupancy->seats[CpuAwaited(sweep, context, row)].current;
+    const EbBase *base = sweep->request->base;
+    const uint32_t cpu = CpuAwaited(sweep, context, row);
+    uint32_t rival = sweep->occupancy->seats[cpu].current;
     if (rival == EB_NONE || !(sweep->occupancy->states[rival] & EB_RUNNING)) {
         return (Cause){.kind = READY, .context = EB_NONE};
     }
-    const EbContextKind kind = EbContextOf(sweep->request->base, rival)->kind;
+    if (EbContextOf(base, rival)->kind == EB_UNKNOWN) {
+        rival = Unmask(sweep->request, rival, cpu, row);
+    }
+    const EbContextKind kind = EbContextOf(base, rival)->kind;
+    const bool isToBlame = kind == EB_TASK && rival != context &&
+                           (ifTask != PREEMPTION || !IsLessUrgent(base, rival, context, row));
     return (Cause){.kind = kind == EB_INTERRUPT ? INTERRUPT
-                           : kind == EB_TASK    ? ifTask
+                           : isToBlame          ? ifTask
                                                 : READY,
                    .context = rival};
 }

@@ -96,10 +96,10 @@ static EbLevel
 LevelOf(uint64_t actions)
 {
     const uint64_t onObjects = CTF_ACTION(TAKE) | CTF_ACTION(SEND);
-    return !(actions & CTF_ACTION(SWITCH)) ? EB_LEVEL_EVENTS
-           : !(actions & CTF_ACTION(WAKE)) ? EB_LEVEL_SWITCHES
-           : !(actions & onObjects)        ? EB_LEVEL_STATES
-                                           : EB_LEVEL_OBJECTS;
+    return !(actions & CTF_SWITCHING)                                 ? EB_LEVEL_EVENTS
+           : !(actions & (CTF_ACTION(WAKE) | CTF_ACTION(PREEMPTIVE))) ? EB_LEVEL_SWITCHES
+           : !(actions & onObjects)                                   ? EB_LEVEL_STATES
+                                                                      : EB_LEVEL_OBJECTS;
 }
 
 bool

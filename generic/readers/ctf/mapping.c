@@ -20,26 +20,28 @@ static const struct {
     {"system", KEY(NAME), 0},
     {"time", KEY(VALUE), KEY(FREQUENCY)},
     {"cpu", KEY(VALUE), 0},
-    {"thread", KEY(TASK), KEY(NAME) | KEY(IDLE) | KEY(CERTAIN)},
+    {"thread", KEY(TASK), KEY(NAME) | KEY(IDLE) | KEY(CERTAIN) | KEY(NAMESPACE)},
+    {"leave", KEY(TASK), KEY(NAME)},
     {"switch", 0,
      ABOUT_TASK | KEY(PRIORITY) | KEY(PREVIOUS) | KEY(PREVIOUS_NAME) | KEY(PREVIOUS_PRIORITY) |
          KEY(BLOCKED) | KEY(LINUX_STATE) | KEY(IDLE)},
     {"interrupt", 0, KEY(NUMBER) | KEY(NAME) | KEY(PREFIX)},
     {"return", 0, KEY(NUMBER) | KEY(PREFIX)},
-    {"idle", 0, 0},
+    {"idle", 0, KEY(CERTAIN)},
     {"create", KEY(TASK), KEY(NAME) | KEY(PRIORITY)},
     {"declare", KEY(TASK), KEY(NAME) | KEY(PRIORITY) | KEY(BLOCKED) | KEY(IDLE)},
     {"priority", KEY(PRIORITY), ABOUT_TASK},
     {"inherit", KEY(TASK) | KEY(PRIORITY), KEY(NAME)},
     {"block", 0, ABOUT_TASK | ABOUT_OBJECT},
-    {"delay", 0, ABOUT_TASK},
+    {"delay", 0, ABOUT_TASK | KEY(NUMBER)},
     {"suspend", 0, ABOUT_TASK},
     {"resume", KEY(TASK), KEY(NAME)},
-    {"wake", KEY(TASK), KEY(NAME) | KEY(IDLE)},
+    {"wake", KEY(TASK), KEY(NAME) | KEY(IDLE) | KEY(CERTAIN) | KEY(CPU)},
+    {"migrate", KEY(TASK) | KEY(CPU), KEY(NAME)},
     {"dying", 0, ABOUT_TASK},
     {"delete", 0, ABOUT_TASK},
-    {"sleep", 0, 0},
-    {"proceed", 0, ABOUT_OBJECT | KEY(RESULT)},
+    {"sleep", 0, KEY(NUMBER)},
+    {"proceed", 0, ABOUT_OBJECT | KEY(RESULT) | KEY(TIMED_OUT)},
     {"await", KEY(OBJECT), KEY(KIND)},
     {"take", KEY(OBJECT), ABOUT_CALL | KEY(TIMEOUT)},
     {"give", KEY(OBJECT), ABOUT_CALL},
@@ -52,14 +54,18 @@ static const struct {
     {"purge", KEY(OBJECT), KEY(KIND) | KEY(SIZE)},
     {"enter", KEY(FUNCTION), KEY(CALLER)},
     {"exit", 0, KEY(FUNCTION)},
+    {"interrupted", 0, 0},
+    {"preemptive", 0, 0},
 };
 
 static const char *const keys[CTF_KEY_COUNT] = {
-    "name",     "previousName", "prefix",           "kind",     "task",
-    "priority", "previous",     "previousPriority", "blocked",  "linuxState",
-    "idle",     "certain",      "number",           "value",    "frequency",
-    "when",     "timeout",      "urgent",           "result",   "address",
-    "former",   "size",         "object",           "function", "caller"};
+    "name",    "previousName", "prefix",    "kind",
+    "task",    "priority",     "previous",  "previousPriority",
+    "blocked", "linuxState",   "idle",      "certain",
+    "number",  "value",        "frequency", "namespace",
+    "cpu",     "timedOut",     "when",      "timeout",
+    "urgent",  "result",       "address",   "former",
+    "size",    "object",       "function",  "caller"};
 
 typedef struct Parser {
     EbCtfMapping *mapping;

@@ -14,6 +14,7 @@ typedef enum EbCtfAction {
     CTF_DO_TIME,
     CTF_DO_CPU,
     CTF_DO_THREAD,
+    CTF_DO_LEAVE,
     CTF_DO_SWITCH,
     CTF_DO_INTERRUPT,
     CTF_DO_RETURN,
@@ -27,6 +28,7 @@ typedef enum EbCtfAction {
     CTF_DO_SUSPEND,
     CTF_DO_RESUME,
     CTF_DO_WAKE,
+    CTF_DO_MIGRATE,
     CTF_DO_DYING,
     CTF_DO_DELETE,
     CTF_DO_SLEEP,
@@ -43,6 +45,8 @@ typedef enum EbCtfAction {
     CTF_DO_PURGE,
     CTF_DO_ENTER,
     CTF_DO_EXIT,
+    CTF_DO_INTERRUPTED,
+    CTF_DO_PREEMPTIVE,
     CTF_ACTION_COUNT
 } EbCtfAction;
 
@@ -64,6 +68,9 @@ typedef enum EbCtfKey {
     CTF_KEY_NUMBER,
     CTF_KEY_VALUE,
     CTF_KEY_FREQUENCY,
+    CTF_KEY_NAMESPACE,
+    CTF_KEY_CPU,
+    CTF_KEY_TIMED_OUT,
     CTF_KEY_WHEN,
     CTF_KEY_TIMEOUT, /* from here on, a load does not read them */
     CTF_KEY_URGENT,
@@ -124,6 +131,10 @@ typedef struct EbCtfRules {
 } EbCtfRules;
 
 #define CTF_ACTION(name) (UINT64_C(1) << CTF_DO_##name)
+#define CTF_SWITCHING (CTF_ACTION(LEAVE) | CTF_ACTION(SWITCH))
+
+/* The kind of object that its owner may lock again, and for which it inherits priorities. */
+#define CTF_MUTEX "mutex"
 
 /* The file's name must last as long as the arena. */
 bool EbCtfParseMapping(EbCtfMapping *mapping, const char *file, const char *text, bool isBuiltIn);
@@ -175,6 +186,13 @@ EbCtfNumber(const EbCtfRule *rule, EbCtfKey key, const EbCtfSlot *slots)
     return operand->operation == CTF_AND
                ? value & operand->constant
                : (value == operand->constant) == (operand->operation == CTF_EQUALS);
+}
+
+/* For the actions that are certain unless the rule says otherwise. */
+static inline bool
+EbCtfIsCertain(const EbCtfRule *rule, const EbCtfCursor *cursor)
+{
+    return !EbCtfHas(rule, CTF_KEY_CERTAIN) || EbCtfNumber(rule, CTF_KEY_CERTAIN, cursor->slots);
 }
 
 /* It may go on past a NUL. */

@@ -4,17 +4,35 @@
 #include "base/interpreter.h"
 #include "readers/ctf/source.h"
 
+/* In a Linux task's state. A kernel thread with nothing to do has both. */
+enum { LINUX_UNINTERRUPTIBLE = 0x02, LINUX_NO_LOAD = 0x400 };
+
 /* What a context is in the middle of. */
 typedef struct Doing {
     uint64_t object;
     uint32_t objectType; /* EB_NONE if it deals with no object */
     EbOperation operation;
     uint32_t borrower; /* of its priority, ahead of its wait; or EB_NONE */
+    uint64_t sleepCall;
+
+    /* What it awaits, which outlasts the calls inside: a wait for a condition unlocks a mutex. */
+    uint64_t awaited;
+    uint32_t awaitedType;
 } Doing;
+
+/* What outlasts a context's calls. */
+typedef struct Memory {
+    uint32_t endedWait; /* for an object, in a call that has not returned; or EB_NONE */
+    EbCause waking;     /* the latest that found it running */
+} Memory;
 
 typedef struct Pass {
     EbPass common;
-    Doing *doings; /* by context, from the pass's first */
+    Doing *doings; /* these two by context, from the pass's first */
+    Memory *memories;
+    bool hasSwitched[EB_MAX_CPUS];
+    uint32_t latestPend; /* and the locator of the event that began it */
+    uint64_t latestPendLocator;
 
     /* The latest event of the trace's own. */
     const EbCtfType *type;
@@ -23,12 +41,18 @@ typedef struct Pass {
     uint32_t context;
 } Pass;
 
-static const Doing nothing = {.objectType = EB_NONE, .borrower = EB_NONE};
+static const Doing nothing = {.objectType = EB_NONE, .borrower = EB_NONE, .awaitedType = EB_NONE};
 
 static Doing *
 DoingOf(const Pass *pass, uint32_t context)
 {
     return &pass->doings[context - pass->common.contexts.first];
+}
+
+static Memory *
+MemoryOf(const Pass *pass, uint32_t context)
+{
+    return &pass->memories[context - pass->common.contexts.first];
 }
 
 static uint64_t
@@ -57,6 +81,11 @@ ReportPriority(Pass *pass, EbRow row, const EbCtfRule *rule)
     }
     const int64_t priority = (int64_t)Number(pass, rule, CTF_KEY_PRIORITY);
     const int64_t former = interpreter->courses[task].priority;
+    if (rule->action == CTF_DO_PRIORITY &&
+        interpreter->meaning->contexts.items[task].priorities.count == 0) {
+        /* It is a change even if the task is listed with it, for want of an earlier one. */
+        interpreter->courses[task].priority = EB_NO_PRIORITY;
+    }
     const bool isLent = task != pass->context && (former == EB_NO_PRIORITY || priority <= former) &&
                         (rule->action == CTF_DO_PRIORITY || rule->action == CTF_DO_INHERIT);
     if (isLent && rule->action == CTF_DO_INHERIT) {
@@ -81,36 +110,30 @@ ReportObject(Pass *pass, EbRow row, const EbCtfRule *rule)
     }
     doing->object = object;
     doing->objectType = pass->typeNumber;
+    if (rule->action == CTF_DO_AWAIT) {
+        doing->awaited = object;
+        doing->awaitedType = pass->typeNumber;
+    }
     return !isCall || EbReportCall(pass->common.interpreter, row, context, doing->operation, object,
                                    EbCtfResultOf(pass->common.base, row, rule));
 }
 
-static bool
-FollowRule(Pass *pass, EbRow row, const EbCtfRule *rule)
-{
-    if (rule->action == CTF_DO_INTERRUPT) {
-        EbReportEntry(pass->common.interpreter, row, pass->context);
-    }
-    if (rule->action == CTF_DO_PROCEED || rule->action == CTF_DO_INTERRUPT) {
-        *DoingOf(pass, pass->context) = nothing;
-        return true;
-    }
-    if (EbCtfNamesObjectOfWait(rule)) {
-        return ReportObject(pass, row, rule);
-    }
-    return !EbCtfHas(rule, CTF_KEY_PRIORITY) || ReportPriority(pass, row, rule);
-}
-
-/* A wait is served if it ends while the waker deals with its object, and not by a timer. */
+/*
+ * A wait is served if it ends while the waker deals with its object, and not by a timer. The idle
+ * task wakes nobody: what happens in it is the work of an interrupt that is not traced.
+ */
 static void
 FindWaker(const Pass *pass, uint32_t context, EbCause *cause)
 {
     const EbContextKind kind = EbContextOf(pass->common.base, pass->context)->kind;
+    const bool isInInterrupt = kind == EB_INTERRUPT || kind == EB_IDLE ||
+                               pass->type->rules.actions & CTF_ACTION(INTERRUPTED);
+    const bool isKnown = isInInterrupt ? kind == EB_INTERRUPT : kind == EB_TASK;
     const Doing *waiter = DoingOf(pass, context);
     const Doing *waker = DoingOf(pass, pass->context);
-    cause->waker = kind == EB_UNKNOWN || pass->context == context ? EB_NONE : pass->context;
+    cause->waker = isKnown && pass->context != context ? pass->context : EB_NONE;
     const bool isWhole = waiter->objectType != EB_NONE;
-    if (cause->waker != EB_NONE && waker->objectType != EB_NONE &&
+    if ((cause->waker != EB_NONE || kind == EB_IDLE) && waker->objectType != EB_NONE &&
         (isWhole ? waiter->object == waker->object : waker->operation > EB_TAKE)) {
         cause->ending = waker->operation == EB_FLUSH ? EB_ENDED_OTHERWISE : EB_SERVED;
         cause->object = waker->object;
@@ -118,10 +141,126 @@ FindWaker(const Pass *pass, uint32_t context, EbCause *cause)
         cause->operation = waker->operation == EB_SEND      ? EB_RECEIVE
                            : waker->operation == EB_RECEIVE ? EB_SEND
                                                             : EB_TAKE;
-    } else if ((kind == EB_INTERRUPT || kind == EB_IDLE) && isWhole &&
-               pass->type->rules.actions & CTF_ACTION(WAKE)) {
+    } else if (isInInterrupt && isWhole && pass->type->rules.actions & CTF_ACTION(WAKE)) {
         cause->ending = EB_TIMED_OUT;
     }
+}
+
+/* The call's result outweighs the look of the wake-up, and a timeout is no task's doing. */
+static void
+JudgeWait(const Pass *pass, const EbCtfRule *rule, EbWait *wait)
+{
+    if (!Number(pass, rule, CTF_KEY_TIMED_OUT)) {
+        wait->ending = wait->ending == EB_TIMED_OUT ? EB_ENDED_OTHERWISE : wait->ending;
+        return;
+    }
+    wait->ending = EB_TIMED_OUT;
+    if (wait->waker != EB_NONE && EbContextOf(pass->common.base, wait->waker)->kind == EB_TASK) {
+        wait->waker = EB_NONE;
+    }
+}
+
+static void
+Proceed(const Pass *pass, const EbCtfRule *rule)
+{
+    Doing *doing = DoingOf(pass, pass->context);
+    Memory *memory = MemoryOf(pass, pass->context);
+    const Doing former = *doing;
+    const bool isNamed = EbCtfHas(rule, CTF_KEY_OBJECT);
+    *doing = nothing;
+    if (former.awaitedType != EB_NONE && isNamed &&
+        former.awaited != Number(pass, rule, CTF_KEY_OBJECT)) {
+        doing->awaited = doing->object = former.awaited;
+        doing->awaitedType = doing->objectType = former.awaitedType;
+        doing->operation = EB_TAKE;
+    }
+    if (memory->endedWait == EB_NONE) {
+        return;
+    }
+    EbWait *wait = &pass->common.interpreter->meaning->waits.items[memory->endedWait];
+    if (!isNamed || wait->object == Number(pass, rule, CTF_KEY_OBJECT)) {
+        memory->endedWait = EB_NONE;
+        if (EbCtfHas(rule, CTF_KEY_TIMED_OUT)) {
+            JudgeWait(pass, rule, wait);
+        }
+    }
+}
+
+/* One call may pass several hooks, of which the first tells which call it is. */
+static void
+NoteSleep(const Pass *pass, const EbCtfRule *rule)
+{
+    const uint32_t context = SubjectOf(pass, rule);
+    Doing *doing = context == EB_NONE ? NULL : DoingOf(pass, context);
+    const char *name = pass->type->type.name;
+    if (doing && (doing->sleepCall == 0 || rule->action == CTF_DO_SLEEP)) {
+        doing->sleepCall = EbHashBytes(name, strlen(name)) ^ Number(pass, rule, CTF_KEY_NUMBER);
+    }
+}
+
+/* The task may be on its way to a sleep, which this wake-up then ends. */
+static void
+NoteEarlyWaking(const Pass *pass, const EbCtfRule *rule)
+{
+    const uint32_t task = SubjectOf(pass, rule);
+    if (task != EB_NONE && !(pass->common.interpreter->courses[task].state & EB_WAIT_BITS)) {
+        MemoryOf(pass, task)->waking = EB_UNKNOWN_CAUSE;
+        FindWaker(pass, task, &MemoryOf(pass, task)->waking);
+    }
+}
+
+/* What a switch says of the task that it has taken off. */
+static bool
+ReportPrevious(Pass *pass, EbRow row, const EbCtfRule *rule)
+{
+    EbInterpreter *interpreter = pass->common.interpreter;
+    if (EbCtfHas(rule, CTF_KEY_LINUX_STATE) && pass->latestPendLocator == pass->locator) {
+        interpreter->meaning->waits.items[pass->latestPend].isMidJob =
+            (Number(pass, rule, CTF_KEY_LINUX_STATE) & (LINUX_UNINTERRUPTIBLE | LINUX_NO_LOAD)) ==
+            LINUX_UNINTERRUPTIBLE;
+    }
+    const uint32_t cpu = EbCpuAt(pass->common.base, row);
+    if (pass->hasSwitched[cpu] || !EbCtfHas(rule, CTF_KEY_PREVIOUS)) {
+        return true;
+    }
+    pass->hasSwitched[cpu] = true;
+    const EbFirstTask first = {
+        cpu, row, EbFindTask(interpreter, pass->context, Number(pass, rule, CTF_KEY_PREVIOUS))};
+    return first.task == EB_NONE ||
+           EB_PUSH(pass->common.base->engine, &interpreter->meaning->firstTasks, first);
+}
+
+static bool
+FollowRule(Pass *pass, EbRow row, const EbCtfRule *rule)
+{
+    if (rule->action == CTF_DO_INTERRUPT) {
+        EbReportEntry(pass->common.interpreter, row, pass->context);
+        *DoingOf(pass, pass->context) = nothing;
+    } else if (rule->action == CTF_DO_PROCEED) {
+        Proceed(pass, rule);
+    } else if (rule->action == CTF_DO_DELAY || rule->action == CTF_DO_SLEEP) {
+        NoteSleep(pass, rule);
+    } else if (rule->action == CTF_DO_WAKE && EbCtfHas(rule, CTF_KEY_CERTAIN)) {
+        NoteEarlyWaking(pass, rule);
+    } else if (EbCtfNamesObjectOfWait(rule)) {
+        return ReportObject(pass, row, rule);
+    }
+    return (rule->action != CTF_DO_SWITCH || ReportPrevious(pass, row, rule)) &&
+           (!EbCtfHas(rule, CTF_KEY_PRIORITY) || ReportPriority(pass, row, rule));
+}
+
+static EbCause
+CauseOfEnd(const Pass *pass, uint32_t context, uint32_t state, uint64_t actions)
+{
+    const uint64_t waking = CTF_ACTION(WAKE) | CTF_ACTION(RESUME) | CTF_ACTION(DELETE) |
+                            CTF_ACTION(GIVE) | CTF_ACTION(SEND) | CTF_ACTION(RECEIVE);
+    EbCause cause = EB_UNKNOWN_CAUSE;
+    if (actions & waking) {
+        FindWaker(pass, context, &cause);
+    } else if (actions & CTF_ACTION(SWITCH) && state == 0) {
+        cause = MemoryOf(pass, context)->waking;
+    }
+    return cause;
 }
 
 /* A task that a switch takes off its CPU is shown before the switch, and others after the event. */
@@ -129,20 +268,25 @@ static bool
 ReportState(Pass *pass, const EbRows *rows, size_t i)
 {
     EbInterpreter *interpreter = pass->common.interpreter;
+    const EbRow row = rows->first + (EbRow)i;
     const uint32_t context = rows->context[i];
-    const uint32_t former = interpreter->courses[context].state;
+    const EbCourse *course = &interpreter->courses[context];
     const uint32_t state = rows->state[i];
     const uint64_t actions =
         pass->type && rows->locator[i] == pass->locator ? pass->type->rules.actions : 0;
-    const uint64_t waking = CTF_ACTION(WAKE) | CTF_ACTION(RESUME) | CTF_ACTION(DELETE);
-    const uint32_t begun = state & EB_WAIT_BITS & (former == EB_NONE ? former : ~former);
-    const uint32_t ended = former == EB_NONE ? 0 : former & EB_WAIT_BITS & ~state;
-    Doing *doing = DoingOf(pass, context);
-    EbCause cause = EB_UNKNOWN_CAUSE;
-    if (ended && actions & waking) {
-        FindWaker(pass, context, &cause);
+
+    /* A wake-up shows that the task was waiting, though not since when. */
+    if (course->state & EB_STATE_UNKNOWN && state == 0 && actions & CTF_ACTION(WAKE) &&
+        !EbReportState(interpreter, row, context, EB_PENDED, &EB_UNKNOWN_CAUSE)) {
+        return false;
     }
+    const uint32_t former = course->state == EB_NONE ? 0 : course->state;
+    const uint32_t begun = state & EB_WAIT_BITS & ~former;
+    const uint32_t ended = former & EB_WAIT_BITS & ~state;
+    Doing *doing = DoingOf(pass, context);
+    EbCause cause = ended ? CauseOfEnd(pass, context, state, actions) : EB_UNKNOWN_CAUSE;
     cause.isLogged = !(actions & CTF_ACTION(DECLARE));
+    cause.sleepCall = doing->sleepCall;
     if (begun & EB_PENDED) {
         cause.object = doing->object;
         cause.objectType = doing->objectType;
@@ -150,21 +294,39 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
     }
     const uint32_t borrower = begun & EB_PENDED ? doing->borrower : EB_NONE;
     if (ended & EB_PENDED) {
+        MemoryOf(pass, context)->endedWait =
+            doing->objectType == EB_NONE ? EB_NONE : course->open[EB_WAIT_PEND];
         *doing = nothing;
     }
-    return EbReportState(interpreter, rows->first + (EbRow)i, context, state, &cause) &&
-           (borrower == EB_NONE || EbReportLending(interpreter, context, borrower));
+    doing->sleepCall = ended & EB_DELAYED ? 0 : doing->sleepCall;
+    if (!EbReportState(interpreter, row, context, state, &cause)) {
+        return false;
+    }
+    if (begun & EB_PENDED) {
+        pass->latestPend = course->open[EB_WAIT_PEND];
+        pass->latestPendLocator = rows->locator[i];
+        const EbType *type =
+            cause.operation == EB_TAKE ? pass->common.base->types.items[cause.objectType] : NULL;
+        if (type && ((const EbCtfSource *)type->source)->lacksScheduler &&
+            strcmp(type->objectKind, CTF_MUTEX) == 0) {
+            EbReportMutexWait(interpreter, context);
+        }
+    }
+    return borrower == EB_NONE || EbReportLending(interpreter, context, borrower);
 }
 
 static bool
 Begin(EbPass *common)
 {
     Pass *pass = (Pass *)common;
-    pass->doings = EbAllocate(common->base->engine, common->contexts.count, sizeof *pass->doings);
-    for (uint32_t i = 0; pass->doings && i < common->contexts.count; i++) {
+    const uint32_t count = common->contexts.count;
+    pass->doings = EbAllocate(common->base->engine, count, sizeof *pass->doings);
+    pass->memories = EbAllocate(common->base->engine, count, sizeof *pass->memories);
+    for (uint32_t i = 0; pass->doings && pass->memories && i < count; i++) {
         pass->doings[i] = nothing;
+        pass->memories[i] = (Memory){EB_NONE, EB_UNKNOWN_CAUSE};
     }
-    return pass->doings != NULL;
+    return pass->doings && pass->memories;
 }
 
 static bool
@@ -192,10 +354,19 @@ Read(EbPass *common, const EbRows *rows, size_t first, size_t end)
     return true;
 }
 
+static bool
+Finish(EbPass *common)
+{
+    const EbCtfType *type = ((const Pass *)common)->type;
+    return !type || !((const EbCtfSource *)type->type.source)->isPreemptive ||
+           EbCtfRankTasks(common);
+}
+
 static void
 End(EbPass *common)
 {
     EbFree(common->base->engine, ((Pass *)common)->doings);
+    EbFree(common->base->engine, ((Pass *)common)->memories);
 }
 
-const EbPassMethods ebCtfInterpretation = {sizeof(Pass), Begin, Read, End};
+const EbPassMethods ebCtfInterpretation = {sizeof(Pass), Begin, Read, End, Finish};

@@ -175,7 +175,7 @@ FindPackets(EbCtfReader *reader)
 static bool
 AddStream(EbCtfReader *reader, const EbCtfFile *first, const EbCtfFile *last)
 {
-    const uint32_t onCpus = CTF_ACTION(SWITCH) | CTF_ACTION(INTERRUPT);
+    const uint64_t onCpus = CTF_SWITCHING | CTF_ACTION(INTERRUPT);
     const EbCtfStreamClass *streamClass = first->places->packet.streamClass;
     EbCtfStream stream = {.time = CTF_NO_TIME,
                           .cursor.slots = EbCtfNewSlots(reader->source),
@@ -356,7 +356,7 @@ Merge(EbCtfReader *reader, EbCtfProgress *progress, void *clientData)
             return false;
         }
     }
-    return !reader->losses.hasFailed && EbBasePublish(reader->base);
+    return !reader->losses.hasFailed && EbCtfEndSchedule(&reader->scheduler);
 }
 
 /* The warnings of damage come last, as -strict expects. */
@@ -398,7 +398,7 @@ EbCtfRead(EbCtfReader *reader, EbCtfOptions *options, EbCtfProgress *progress, v
     if (!EbCtfDescribe(reader->base, reader->source, &reader->mapping)) {
         return false;
     }
-    reader->scheduler.hasSwitches = reader->mapping.actions & CTF_ACTION(SWITCH);
+    EbCtfBeginSchedule(&reader->scheduler, reader->mapping.actions);
     reader->scheduler.isOldLinux = EbGlobMatches("Linux 3.[0-8].*", reader->base->info.os);
     return FindPackets(reader) && AddStreams(reader) && PrepareStreams(reader, options) &&
            StartStreams(reader) && Merge(reader, progress, clientData) &&

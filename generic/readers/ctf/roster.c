@@ -27,7 +27,7 @@ Add(EbCtfScheduler *scheduler, EbContext model, EbBuffer *name)
 }
 
 uint32_t
-EbCtfAddTask(EbCtfScheduler *scheduler, uint64_t id)
+EbCtfAddTask(EbCtfScheduler *scheduler, uint64_t key, uint64_t id)
 {
     EbEngine *engine = scheduler->base->engine;
     EbBuffer name = {.engine = engine};
@@ -36,7 +36,7 @@ EbCtfAddTask(EbCtfScheduler *scheduler, uint64_t id)
     EbAppendValue(&name, &number);
     const uint32_t task =
         Add(scheduler, (EbContext){.kind = EB_TASK, .hasId = true, .id = id}, &name);
-    scheduler->hasFailed |= task != EB_NONE && !EbMapPut(engine, &scheduler->tasks, id, task);
+    scheduler->hasFailed |= task != EB_NONE && !EbMapPut(engine, &scheduler->tasks, key, task);
     return task;
 }
 
@@ -86,32 +86,39 @@ EbCtfAddInterrupt(EbCtfScheduler *scheduler, const EbCtfRule *rule, const EbCtfC
 
 /* 0 if it has none. Zephyr logs "unknown" for that. */
 static size_t
-NameLength(const EbCtfActivity *task)
+NameLength(EbCtfName name)
 {
-    const size_t length = LengthToNul(task->name, task->nameLength);
-    return length == strlen("unknown") && memcmp(task->name, "unknown", length) == 0 ? 0 : length;
+    const size_t length = LengthToNul(name.bytes, name.length);
+    return length == strlen("unknown") && memcmp(name.bytes, "unknown", length) == 0 ? 0 : length;
 }
 
 bool
-EbCtfMayBeIdle(const EbCtfActivity *task)
+EbCtfIsIdleName(EbCtfName name, bool isSeenToIdle)
 {
-    const size_t length = NameLength(task);
-    for (size_t i = 0; i < length && i < strlen("idle"); i++) {
-        if ((task->name[i] | ('a' - 'A')) != "idle"[i]) {
-            return false;
-        }
+    size_t at = 0;
+    while (at < name.length && at < strlen("idle") &&
+           (name.bytes[at] | ('a' - 'A')) == "idle"[at]) {
+        at++;
     }
-    return length == 0 || length >= strlen("idle");
+    if (at < strlen("idle")) {
+        return isSeenToIdle && NameLength(name) == 0;
+    }
+    const size_t length = NameLength(name);
+    at += at + 1 < length && name.bytes[at] == ' ';
+    while (at < length && name.bytes[at] >= '0' && name.bytes[at] <= '9') {
+        at++;
+    }
+    return isSeenToIdle || at == length;
 }
 
 bool
 EbCtfNameTasks(EbCtfScheduler *scheduler)
 {
     for (uint32_t i = 0; i < scheduler->activities.count; i++) {
-        const EbCtfActivity *task = &scheduler->activities.items[i];
-        const size_t length = NameLength(task);
+        const EbCtfName name = scheduler->activities.items[i].name;
+        const size_t length = NameLength(name);
         if (length > 0 &&
-            !EbContextsRename(&scheduler->base->contexts, i, (const char *)task->name, length)) {
+            !EbContextsRename(&scheduler->base->contexts, i, (const char *)name.bytes, length)) {
             return false;
         }
     }

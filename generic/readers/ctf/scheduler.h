@@ -2,14 +2,21 @@
  * The model of a kernel that mappings drive: it follows who is current on each CPU and which tasks
  * wait, and gives each event its context and state. ctfmap(n) gives the rules.
  *
- * scheduler.c runs it, and roster.c creates and names its contexts.
+ * scheduler.c follows the CPUs, tasks.c what tasks wait for, and roster.c creates and names the
+ * contexts. backlog.h holds back the events whose meaning only later ones show.
  */
 #ifndef EB_CTF_SCHEDULER_H
 #define EB_CTF_SCHEDULER_H
 
-#include "readers/ctf/streams.h"
+#include "readers/ctf/backlog.h"
 
 enum { CTF_MAX_INTERRUPTS = 32 }; /* nested on one CPU */
+
+/* As it was logged, perhaps with NULs after it. */
+typedef struct EbCtfName {
+    const uint8_t *bytes;
+    size_t length;
+} EbCtfName;
 
 /* What the model knows of one of the base's contexts. */
 typedef struct EbCtfActivity {
@@ -21,9 +28,11 @@ typedef struct EbCtfActivity {
     bool isInherited;
     bool isDying;
     bool isSleepy;
+    bool isWoken;      /* since it last got a CPU or left one */
+    bool isHalfWoken;  /* that wake-up is known only to have begun */
+    EbTime wakingTime; /* when it began */
     int64_t priority;
-    const uint8_t *name; /* as it was logged last, perhaps with NULs after it */
-    size_t nameLength;
+    EbCtfName name; /* its latest */
 } EbCtfActivity;
 
 typedef struct EbCtfCpu {
@@ -33,6 +42,7 @@ typedef struct EbCtfCpu {
     uint32_t idle;     /* EB_NONE until it is needed */
     uint32_t previous; /* the task that its latest switch took off */
     EbTime switchTime;
+    bool maySwitch; /* since then its task has said that it leaves, or has been interrupted */
     uint32_t depth;
     uint32_t stack[CTF_MAX_INTERRUPTS];
     EbMap interrupts;
@@ -40,15 +50,21 @@ typedef struct EbCtfCpu {
 
 typedef struct EbCtfScheduler {
     EbBase *base;
-    const EbCtfSource *source;
+    EbCtfSource *source;
     bool hasSwitches;
     bool isSmp;
     bool isOldLinux; /* before 3.9, the state 512 meant preempted and not parked */
     uint32_t stateChangeType;
     EB_ARRAY(EbCtfActivity) activities;
-    EbMap tasks; /* the latest with each id */
+    EbMap tasks; /* the latest with each key: an id, mixed with its namespace */
     EbCtfCpu *cpus[EB_MAX_CPUS];
+    EbCtfBacklog backlog;
     bool hasFailed;
+
+    /* Signs that the events of several CPUs are taken for one's. */
+    bool hasLeaves;
+    uint64_t strayCount; /* of the leaves and switches that do not match the CPU's task */
+    uint32_t idleCount;  /* of the tasks that have turned out to be idle ones */
 
     /* Of the event at hand. */
     EbTime time;
@@ -56,7 +72,15 @@ typedef struct EbCtfScheduler {
     uint32_t cpu;
 } EbCtfScheduler;
 
-/* scheduler.c. These three go by the event at hand, and set `hasFailed` if they fail. */
+/* scheduler.c */
+
+/* Takes all the actions that the mappings give to any event. */
+void EbCtfBeginSchedule(EbCtfScheduler *scheduler, uint64_t actions);
+
+/* Adds the events that were held back, publishes all, and records what is in doubt. */
+bool EbCtfEndSchedule(EbCtfScheduler *scheduler);
+
+/* These three go by the event at hand, and set `hasFailed` if they fail. */
 
 /* Adds the stream's event to the base, with the changes of state that it brings. */
 void EbCtfSchedule(EbCtfScheduler *scheduler, EbCtfStream *stream);
@@ -70,14 +94,17 @@ void EbCtfSchedulerFree(EbCtfScheduler *scheduler);
 
 /* roster.c. Those that return a context return EB_NONE when they fail. */
 
-uint32_t EbCtfAddTask(EbCtfScheduler *scheduler, uint64_t id);
+uint32_t EbCtfAddTask(EbCtfScheduler *scheduler, uint64_t key, uint64_t id);
 uint32_t EbCtfAddStreamContext(EbCtfScheduler *scheduler, const EbCtfStream *stream);
 uint32_t EbCtfAddCpuContext(EbCtfScheduler *scheduler, EbContextKind kind, uint32_t cpu);
 uint32_t EbCtfAddInterrupt(EbCtfScheduler *scheduler, const EbCtfRule *rule,
                            const EbCtfCursor *cursor, uint64_t number);
 
-/* Whether the task has no name, or one that an idle task might have. */
-bool EbCtfMayBeIdle(const EbCtfActivity *task);
+/*
+ * Whether it is an idle task's name: "idle", perhaps with a CPU's number. For a task that is seen
+ * to idle, any that starts so will do, and so will none.
+ */
+bool EbCtfIsIdleName(EbCtfName name, bool isSeenToIdle);
 
 /* A task is listed by the last name that it had. */
 bool EbCtfNameTasks(EbCtfScheduler *scheduler);

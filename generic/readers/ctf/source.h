@@ -55,6 +55,8 @@ typedef struct EbCtfSource {
     EB_ARRAY(EbCtfPacket) packets; /* by address, once the load is over */
     uint32_t slotCount;            /* the most that any trace needs */
     bool hasLaterResults;          /* some event gives the result of an earlier one's call */
+    bool isPreemptive;             /* its kernel always runs the most urgent task that is ready */
+    bool lacksScheduler; /* that kernel logs no wake-ups, and so no loans of priorities either */
     EbCtfDecoded *decoded;
     EB_ARRAY(EbCtfType *) variants;
     EbMap variantByGuard; /* by a variant, and the place of one more guard that holds */
@@ -85,6 +87,10 @@ bool EbCtfSourceSeal(EbCtfSource *source);
 /* Decodes all of an event. The result lasts until the next call. */
 const EbCtfCursor *EbCtfDecode(const EbCtfType *type, uint64_t locator);
 
+/* The same into the caller's cursor. The packet matters only if the event's class needs it. */
+void EbCtfDecodeInto(const EbCtfType *type, uint64_t locator, const EbCtfPacket *packet,
+                     EbCtfCursor *cursor);
+
 EbValue EbCtfParameter(const EbCtfType *type, uint64_t locator, uint32_t parameter);
 void EbCtfAppendNested(const EbNesting *nesting, uint64_t locator, EbBuffer *buffer);
 
@@ -96,6 +102,10 @@ EbEncoding EbCtfEncoding(const EbCtfClass *number, bool isBigEndian);
 
 /* How the call that the rule starts at this row ends, if its own event or a later one says. */
 EbCallResult EbCtfResultOf(const EbBase *base, EbRow row, const EbCtfRule *call);
+
+/* ranking.c: gives ranks to the tasks of a pass that has read all its rows. */
+struct EbPass;
+bool EbCtfRankTasks(const struct EbPass *pass);
 
 /* meaning.c */
 extern const struct EbPassMethods ebCtfInterpretation;

@@ -48,26 +48,20 @@ RunLayout(const EbCtfLayout *layout, EbCtfCursor *cursor, EbCtfScope firstScope)
     }
 }
 
-const EbCtfCursor *
-EbCtfDecode(const EbCtfType *type, uint64_t locator)
+static uintptr_t
+AddressOf(uint64_t locator)
 {
-    const EbCtfSource *source = (const EbCtfSource *)type->type.source;
-    EbCtfDecoded *decoded = source->decoded;
-    EbCtfCursor *cursor = &decoded->cursor;
-    if (decoded->locator == locator && decoded->type == type) {
-        return cursor;
-    }
-    decoded->type = type;
-    decoded->locator = locator;
+    return (uintptr_t)(locator & ((UINT64_C(1) << CTF_BIT_SHIFT) - 1));
+}
+
+void
+EbCtfDecodeInto(const EbCtfType *type, uint64_t locator, const EbCtfPacket *packet,
+                EbCtfCursor *cursor)
+{
     const EbCtfEventClass *eventClass = type->eventClass;
-    const uintptr_t address = (uintptr_t)(locator & ((UINT64_C(1) << CTF_BIT_SHIFT) - 1));
-    cursor->packet = (const uint8_t *)address;
-    cursor->end = UNBOUNDED;
-    if (eventClass->needsPacket) {
-        decoded->packet = FindPacket(source, address);
-        cursor->packet = decoded->packet->start;
-        cursor->end = decoded->packet->bits;
-    }
+    const uintptr_t address = AddressOf(locator);
+    cursor->packet = eventClass->needsPacket ? packet->start : (const uint8_t *)address;
+    cursor->end = eventClass->needsPacket ? packet->bits : UNBOUNDED;
     if (eventClass->needsHeaders) {
         memset(cursor->slots, 0, eventClass->stream->trace->slotCount * sizeof *cursor->slots);
         cursor->at = 0;
@@ -79,7 +73,22 @@ EbCtfDecode(const EbCtfType *type, uint64_t locator)
         EbCtfRun(eventClass->stream->eventHeader, cursor);
     }
     RunLayout(&eventClass->body, cursor, CTF_COMMON_CONTEXT);
-    return cursor;
+}
+
+const EbCtfCursor *
+EbCtfDecode(const EbCtfType *type, uint64_t locator)
+{
+    const EbCtfSource *source = (const EbCtfSource *)type->type.source;
+    EbCtfDecoded *decoded = source->decoded;
+    if (decoded->locator != locator || decoded->type != type) {
+        decoded->type = type;
+        decoded->locator = locator;
+        if (type->eventClass->needsPacket) {
+            decoded->packet = FindPacket(source, AddressOf(locator));
+        }
+        EbCtfDecodeInto(type, locator, decoded->packet, &decoded->cursor);
+    }
+    return &decoded->cursor;
 }
 
 bool

@@ -218,4 +218,4 @@ End(EbPass *common)
     EbMapFree(common->base->engine, &pass->polls.signals);
 }
 
-const EbPassMethods ebWvrInterpretation = {sizeof(Pass), Begin, Read, End};
+const EbPassMethods ebWvrInterpretation = {sizeof(Pass), Begin, Read, End, NULL};

@@ -1,0 +1,290 @@
+/*
+ * Puts the tasks of a preemptive kernel in order of urgency where the trace gives no priorities.
+ * The ranks stand in for priorities in the meaning's tables, and are never shown.
+ */
+#include "base/interpreter.h"
+#include "readers/ctf/preemptions.h"
+#include "readers/ctf/source.h"
+
+/* Later tasks get no rank. Logged priorities are spread this far apart, to make room for ranks. */
+enum { MOST_TASKS = 1024, SPREAD = 2 * MOST_TASKS };
+
+/* How many rows can lie between a wake-up, or an interrupt's end, and the switch that it causes. */
+enum { ROWS_AFTER_WAKE = 32, ROWS_AFTER_INTERRUPT = 4 };
+
+typedef enum Relation { UNRELATED, NOT_BELOW, ABOVE, RELATIONS } Relation;
+
+/*
+ * Who goes first where nothing shows. Any task that keeps a semaphore's holder from running is then
+ * an intruder, but none that outdoes a mutex's holder, which has inherited the waiter's priority.
+ */
+typedef enum Turn { BEHIND_SEMAPHORE, BYSTANDER, BEHIND_MUTEX, HOLDER, PLACED } Turn;
+
+typedef struct Task {
+    uint32_t context;
+    int64_t priority; /* as logged, or EB_NO_PRIORITY */
+    Turn turn;
+    uint32_t superiors[RELATIONS]; /* how many are not placed yet */
+    int64_t peersRank;             /* of a task with the same priority, or EB_NO_PRIORITY */
+} Task;
+
+typedef struct Ranking {
+    const EbBase *base;
+    EbMeaning *meaning;
+    EbMap numbers; /* of the tasks, by context */
+    EB_ARRAY(Task) tasks;
+    EbCtfPreemptions preemptions;
+    uint8_t *relations; /* of each task to each */
+} Ranking;
+
+static uint8_t *
+RelationOf(const Ranking *ranking, size_t task, size_t rival)
+{
+    return &ranking->relations[task * ranking->tasks.count + rival];
+}
+
+/* A task may have any priority until one is logged, but most likely the one that it keeps longest.
+ */
+static int64_t
+UsualPriority(const Ranking *ranking, uint32_t context)
+{
+    const EbContextMeaning *meaning = &ranking->meaning->contexts.items[context];
+    int64_t usual = meaning->firstPriority;
+    EbRow longest = 0;
+    for (size_t i = 0; usual != EB_NO_PRIORITY && i < meaning->priorities.count; i++) {
+        const EbPriorityChange *change = &meaning->priorities.items[i];
+        const EbRow end =
+            i + 1 < meaning->priorities.count ? change[1].row : EbBaseCount(ranking->base);
+        const EbRow shown = EbRowListBefore(&EbContextOf(ranking->base, context)->rows, end);
+        const bool isLent = shown != EB_NONE && EbStateAt(ranking->base, shown) & EB_INHERITED;
+        if (end - change->row > longest && !isLent) {
+            longest = end - change->row;
+            usual = change->priority;
+        }
+    }
+    return usual;
+}
+
+static int64_t
+Spread(int64_t priority)
+{
+    return (priority < INT32_MIN   ? INT32_MIN
+            : priority > INT32_MAX ? INT32_MAX
+                                   : priority) *
+           SPREAD;
+}
+
+/* The task that was left ready by the switch at this row, or EB_NONE. */
+static uint32_t
+DisplacedAt(const EbBase *base, EbRow row)
+{
+    if (row == 0 || EbTypeAt(base, row - 1)->role.operation != EB_IMPLIED) {
+        return EB_NONE;
+    }
+    const EbEvent before = EbEventAt(base, row - 1);
+    return before.state == 0 && before.locator == EbEventAt(base, row).locator ? before.context
+                                                                               : EB_NONE;
+}
+
+static bool
+FollowsInterrupt(const EbBase *base, EbRow row)
+{
+    for (EbRow back = 1; back <= ROWS_AFTER_INTERRUPT && back <= row; back++) {
+        if (EbContextOf(base, EbContextAt(base, row - back))->kind == EB_INTERRUPT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the woken task got the CPU from the task that had it then, before that went on. */
+static bool
+IsPrompt(const EbBase *base, const EbWait *wait, uint32_t displaced)
+{
+    if (wait->resumeRow - wait->endRow > ROWS_AFTER_WAKE) {
+        return false;
+    }
+    for (EbRow row = wait->endRow; row < wait->resumeRow; row++) {
+        const EbEvent event = EbEventAt(base, row);
+        const EbCtfType *type = (const EbCtfType *)base->types.items[event.type];
+        if (event.context == displaced && type->type.role.operation != EB_IMPLIED &&
+            type->rules.actions & (CTF_ACTION(SWITCH) | CTF_ACTION(PROCEED))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The task's number, or EB_NONE if it has none, or another priority than its usual at the row. */
+static uint32_t
+AtUsualPriority(const Ranking *ranking, uint32_t context, EbRow row)
+{
+    const uint32_t task = EbMapGet(&ranking->numbers, context);
+    return task != EB_NONE && EbPriorityIn(&ranking->meaning->contexts.items[context], row) ==
+                                  ranking->tasks.items[task].priority
+               ? task
+               : EB_NONE;
+}
+
+static bool
+Weigh(Ranking *ranking, const EbWait *wait)
+{
+    const EbBase *base = ranking->base;
+    const uint32_t task = AtUsualPriority(ranking, wait->context, wait->resumeRow);
+    if (task == EB_NONE || wait->resumeRow == EB_NONE) {
+        return true;
+    }
+    const uint32_t displaced = DisplacedAt(base, wait->resumeRow);
+    const uint32_t rival = AtUsualPriority(ranking, displaced, wait->resumeRow);
+    const uint32_t waker = AtUsualPriority(ranking, wait->waker, wait->resumeRow);
+    const bool isPrompt = rival != EB_NONE && IsPrompt(base, wait, displaced);
+    if (waker != EB_NONE && (!isPrompt || rival != waker)) {
+        *RelationOf(ranking, waker, task) = NOT_BELOW;
+    }
+    return rival == EB_NONE ||
+           (wait->endRow == wait->resumeRow && !FollowsInterrupt(base, wait->resumeRow)) ||
+           EbCtfCountSwitch(base->engine, &ranking->preemptions, rival, task,
+                            !isPrompt        ? CTF_UNPROMPTED
+                            : rival == waker ? CTF_IN_CALL
+                                             : CTF_PROMPT);
+}
+
+static void
+Relate(const Ranking *ranking, uint32_t task, uint32_t rival)
+{
+    const int64_t priority = ranking->tasks.items[task].priority;
+    const int64_t rivals = ranking->tasks.items[rival].priority;
+    const bool areLogged = priority != EB_NO_PRIORITY && rivals != EB_NO_PRIORITY;
+    uint8_t *relation = RelationOf(ranking, task, rival);
+    if (areLogged) {
+        *relation = priority < rivals ? ABOVE : UNRELATED;
+    } else if (EbCtfPreempts(&ranking->preemptions, task, rival)) {
+        *relation = EbCtfOutranks(&ranking->preemptions, task, rival) ? ABOVE : NOT_BELOW;
+    } else if (EbCtfPreempts(&ranking->preemptions, rival, task)) {
+        *relation = UNRELATED;
+    }
+    ranking->tasks.items[rival].superiors[*relation]++;
+}
+
+static void
+NoteInversion(const Ranking *ranking, const EbWait *wait)
+{
+    const uint32_t waiter = EbMapGet(&ranking->numbers, wait->context);
+    const uint32_t holder = EbMapGet(&ranking->numbers, wait->holder);
+    if (waiter == EB_NONE || holder == EB_NONE || wait->evidence == EB_NO_EVIDENCE ||
+        !EbHasObject(wait) || *RelationOf(ranking, waiter, holder) != ABOVE) {
+        return;
+    }
+    Task *tasks = ranking->tasks.items;
+    if (strcmp(ranking->base->types.items[wait->objectType]->objectKind, CTF_MUTEX) != 0) {
+        tasks[waiter].turn = BEHIND_SEMAPHORE;
+    } else if (tasks[waiter].turn != BEHIND_SEMAPHORE) {
+        tasks[waiter].turn = BEHIND_MUTEX;
+    }
+    tasks[holder].turn = tasks[holder].turn == BYSTANDER ? HOLDER : tasks[holder].turn;
+}
+
+/* The lower, the sooner. */
+static uint32_t
+PlaceInLine(const Task *task)
+{
+    return task->turn == PLACED ? EB_NONE
+                                : (uint32_t)(task->superiors[ABOVE] > 0) << 5 |
+                                      (uint32_t)(task->superiors[NOT_BELOW] > 0) << 4 | task->turn;
+}
+
+static void
+Place(const Ranking *ranking, uint32_t number, int64_t rank)
+{
+    Task *tasks = ranking->tasks.items;
+    EbContextMeaning *meaning = &ranking->meaning->contexts.items[tasks[number].context];
+    meaning->firstPriority = rank;
+    for (size_t i = 0; i < meaning->priorities.count; i++) {
+        meaning->priorities.items[i].priority = Spread(meaning->priorities.items[i].priority);
+    }
+    tasks[number].turn = PLACED;
+    for (uint32_t i = 0; i < ranking->tasks.count; i++) {
+        tasks[i].superiors[*RelationOf(ranking, number, i)] -= i != number;
+        if (*RelationOf(ranking, i, number) == NOT_BELOW && tasks[i].peersRank == EB_NO_PRIORITY) {
+            tasks[i].peersRank = rank;
+        }
+    }
+}
+
+static void
+PlaceAll(const Ranking *ranking)
+{
+    const Task *tasks = ranking->tasks.items;
+    int64_t latest = Spread(INT32_MAX);
+    for (size_t i = 0; i < ranking->tasks.count; i++) {
+        const int64_t priority = ranking->tasks.items[i].priority;
+        latest =
+            priority != EB_NO_PRIORITY && Spread(priority) < latest ? Spread(priority) : latest;
+    }
+    latest -= SPREAD;
+    for (size_t placed = 0; placed < ranking->tasks.count; placed++) {
+        uint32_t next = 0;
+        for (uint32_t i = 1; i < ranking->tasks.count; i++) {
+            next = PlaceInLine(&tasks[i]) < PlaceInLine(&tasks[next]) ? i : next;
+        }
+        const int64_t priority = ranking->tasks.items[next].priority;
+        const int64_t rank = priority != EB_NO_PRIORITY                ? Spread(priority)
+                             : tasks[next].peersRank != EB_NO_PRIORITY ? tasks[next].peersRank
+                                                                       : latest + 1;
+        latest = rank > latest ? rank : latest;
+        Place(ranking, next, rank);
+    }
+}
+
+static bool
+Rank(Ranking *ranking)
+{
+    const uint32_t count = (uint32_t)ranking->tasks.count;
+    const EbMeaning *meaning = ranking->meaning;
+    ranking->relations = EbAllocateZeroed(ranking->base->engine, count, count);
+    if (!ranking->relations) {
+        return false;
+    }
+    for (size_t i = 0; i < meaning->waits.count; i++) {
+        if (!Weigh(ranking, &meaning->waits.items[i])) {
+            return false;
+        }
+    }
+    for (uint32_t pair = 0; pair < count * count; pair++) {
+        if (pair / count != pair % count) {
+            Relate(ranking, pair / count, pair % count);
+        }
+    }
+    for (size_t i = 0; i < meaning->waits.count; i++) {
+        NoteInversion(ranking, &meaning->waits.items[i]);
+    }
+    PlaceAll(ranking);
+    return true;
+}
+
+bool
+EbCtfRankTasks(const EbPass *pass)
+{
+    EbEngine *engine = pass->base->engine;
+    Ranking ranking = {.base = pass->base, .meaning = pass->interpreter->meaning};
+    bool isGood = true;
+    bool isNeeded = false;
+    for (uint32_t i = 0; isGood && i < pass->contexts.count && ranking.tasks.count < MOST_TASKS;
+         i++) {
+        const uint32_t context = pass->contexts.first + i;
+        if (EbContextOf(pass->base, context)->kind == EB_TASK) {
+            const Task task = {context, UsualPriority(&ranking, context), BYSTANDER,
+                               .peersRank = EB_NO_PRIORITY};
+            ranking.meaning->contexts.items[context].firstPriority = task.priority;
+            isNeeded |= task.priority == EB_NO_PRIORITY;
+            isGood = EbNumberKey(engine, &ranking.numbers, task.context) != EB_NONE &&
+                     EB_PUSH(engine, &ranking.tasks, task);
+        }
+    }
+    isGood = isGood && (!isNeeded || Rank(&ranking));
+    EbMapFree(engine, &ranking.numbers);
+    EbFree(engine, ranking.tasks.items);
+    EbFree(engine, ranking.relations);
+    EbCtfFreePreemptions(engine, &ranking.preemptions);
+    return isGood;
+}
