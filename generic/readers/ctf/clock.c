@@ -227,18 +227,20 @@ PrecedesDamage(const Step *step)
         return false;
     }
     EbCtfStream fork = EbCtfFork(stream);
-    EbCtfSight sight = CTF_SEES_EVENT;
-    for (uint32_t i = 0; i < EVENTS_BEFORE_DAMAGE && sight == CTF_SEES_EVENT; i++) {
-        sight = EbCtfLookAhead(&fork);
+    for (uint32_t i = 0; i < EVENTS_BEFORE_DAMAGE; i++) {
+        const EbCtfSight sight = EbCtfLookAhead(&fork);
+        if (sight != CTF_SEES_EVENT) {
+            return sight == CTF_SEES_DAMAGE;
+        }
 
-        /* The events after wild stamps go on where time was, which here seems a wrap later. */
+        /* The events after wild stamps go on where time was, which may seem a wrap later. */
         const uint64_t elapsed = (uint64_t)fork.time - (uint64_t)step->from;
-        if (step->period && elapsed >= step->period &&
-            elapsed % step->period < step->period / 256) {
+        if (step->period ? elapsed >= step->period && elapsed % step->period < step->period / 256
+                         : elapsed < (step->after - step->before) / 1024) {
             return true;
         }
     }
-    return sight == CTF_SEES_DAMAGE;
+    return false;
 }
 
 static bool

@@ -130,7 +130,7 @@ Order(const EbCtfFile *file)
     if (breaks == 0 || !canTell) {
         return;
     }
-    const uint64_t half = isNumbered ? UINT64_C(1) << (places->sequenceBits - 1) : 0;
+    const uint64_t half = Difference(1, 0, places->sequenceBits) / 2;
     for (size_t i = 0; i < count; i++) {
         places[i].key = stampBits == 64 ? places[i].begin
                         : isNumbered    ? Difference(places->sequence - half, places[i].sequence,

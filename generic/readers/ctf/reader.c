@@ -249,6 +249,7 @@ PrepareStreams(EbCtfReader *reader, EbCtfOptions *options)
         canRecover |= roles[CTF_TOTAL_SIZE] == EB_NONE && roles[CTF_CONTENT_SIZE] == EB_NONE;
     }
     options->recovers &= canRecover;
+    reader->scheduler.gapsHideAll = options->recovers && reader->streams.count == 1;
     return spareSlots && EbCtfStartClocks(reader->base, reader->source, reader->streams.items,
                                           reader->streams.count, &options->frequency);
 }

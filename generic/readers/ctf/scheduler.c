@@ -140,6 +140,11 @@ EbCtfVacate(EbCtfScheduler *scheduler, uint32_t number)
     Seat(scheduler, cpu, cpu->unknown);
     ShowAsLost(scheduler, task);
     EbCtfShow(scheduler, cpu->unknown);
+    for (uint32_t i = 0; scheduler->gapsHideAll && i < scheduler->activities.count; i++) {
+        if (EbCtfIsTask(scheduler, i) && EbCtfActivityOf(scheduler, i)->cpu == EB_NONE) {
+            ShowAsLost(scheduler, i);
+        }
+    }
 }
 
 /* A CPU's own word that a task has left it may come late, or be lost. */

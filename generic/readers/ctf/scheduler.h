@@ -53,6 +53,7 @@ typedef struct EbCtfScheduler {
     EbCtfSource *source;
     bool hasSwitches;
     bool isSmp;
+    bool gapsHideAll; /* one stream has every event, so any task may have been woken in a gap */
     bool isOldLinux; /* before 3.9, the state 512 meant preempted and not parked */
     uint32_t stateChangeType;
     EB_ARRAY(EbCtfActivity) activities;

@@ -67,20 +67,28 @@ IsClose(const Walk *walk, EbTime from, EbTime to)
            (!walk->period || Distance(walk, from, to) <= walk->period / 64);
 }
 
+/* The zeros that pad a name may pass for an event. */
+static bool
+IsStampZero(const Walk *walk, EbTime time)
+{
+    return Distance(walk, EbCtfClockZero(&walk->fork), time) == 0;
+}
+
 /* A long step is real if the events after it go on from there, and not from before it. */
 static bool
 IsRefuted(const Walk *walk, uint64_t start)
 {
     EbCtfStream fork = walk->fork;
-    if (IsClose(walk, walk->lastButOne, fork.time)) {
+    if (IsStampZero(walk, fork.time) || IsClose(walk, walk->lastButOne, fork.time)) {
         return true;
     }
-    for (uint32_t i = 0; i < RUN_LENGTH; i++) {
+    for (uint32_t i = 0; i < TELLING_CHAIN; i++) {
         const EbCtfSight sight = EbCtfLookAhead(&fork);
         if (sight != CTF_SEES_EVENT) {
             return sight != CTF_SEES_END;
         }
-        if (IsClose(walk, walk->last, fork.time) || (i == 0 && IsAllText(&fork.cursor, start))) {
+        if (IsClose(walk, walk->last, fork.time) || IsStampZero(walk, fork.time) ||
+            (i == 0 && IsAllText(&fork.cursor, start))) {
             return true;
         }
     }
@@ -128,23 +136,30 @@ LearnOrdinaryStep(const EbCtfStream *stream)
     const uint64_t most = walk.period ? walk.period - walk.period / 16 : 60 * EB_SECOND;
     uint64_t steps[4] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
     uint64_t longest = LEAST_ORDINARY_STEP / 2;
-    uint64_t longestInChain = 0;
-    uint64_t chain = 0;
+
+    /* Bytes that are out of step may decode for a while, so a step counts only deep in a chain. */
+    uint64_t chain = TELLING_CHAIN;
+    uint64_t pending = 0;
+    uint64_t pendingAt = 0;
     int64_t longerLessShorter = 0;
     while (fork->cursor.at < fork->stop) {
         const uint64_t start = fork->cursor.at;
-        const bool isEvent =
-            EbCtfLookAhead(fork) == CTF_SEES_EVENT && !IsAllText(&fork->cursor, start);
+        const bool isEvent = EbCtfLookAhead(fork) == CTF_SEES_EVENT &&
+                             !IsAllText(&fork->cursor, start) &&
+                             !(fork->time != walk.last && walk.last != CTF_NO_TIME &&
+                               IsStampZero(&walk, fork->time));
         memmove(steps, steps + 1, 3 * sizeof *steps);
         steps[3] = isEvent && walk.last != CTF_NO_TIME ? Distance(&walk, walk.last, fork->time)
                                                        : UINT64_MAX;
         chain = isEvent ? chain + 1 : 0;
-        longestInChain = isEvent ? longestInChain : 0;
-        if (steps[1] > longestInChain && steps[1] < most && IsBorneOut(steps)) {
-            longestInChain = steps[1];
+        pending = isEvent ? pending : 0;
+        if (chain > TELLING_CHAIN && steps[1] > pending + pending / 2 && steps[1] < most &&
+            IsBorneOut(steps)) {
+            pending = steps[1];
+            pendingAt = chain;
         }
-        if (longestInChain > longest && (chain >= TELLING_CHAIN || fork->cursor.at >= fork->stop)) {
-            longest = longestInChain;
+        if (chain >= pendingAt + TELLING_CHAIN || fork->cursor.at >= fork->stop) {
+            longest = pending > longest ? pending : longest;
         }
         if (steps[0] < most && steps[1] < most && steps[2] < most && steps[3] < most) {
             longerLessShorter += steps[1] > 2 * longest ? 1 : -1;
@@ -157,26 +172,46 @@ LearnOrdinaryStep(const EbCtfStream *stream)
 
 static uint64_t TryRun(const Walk *from, uint64_t at, bool isLikelyStart);
 
-/* The end of the whole lines of text at this bit, if the events go on there unharmed; else 0. */
+/* The end of the line of text that starts at this bit, or 0 if none does. */
 static uint64_t
-SkipLines(const Walk *from, uint64_t at)
+EndOfLine(const Walk *walk, uint64_t at)
 {
-    const uint8_t *bytes = from->fork.cursor.packet;
-    for (; at % 8 == 0 && at < from->fork.stop && IsText(bytes[at / 8]); at += 8) {
-        if (bytes[at / 8] != '\n' && bytes[at / 8] != '\r') {
-            continue;
-        }
-        Walk walk = *from;
-        walk.fork.cursor.at = at + 8;
-        const EbCtfSight sight = EbCtfLookAhead(&walk.fork);
-        if (sight == CTF_SEES_END ||
-            (sight == CTF_SEES_EVENT && !IsAllText(&walk.fork.cursor, at + 8) &&
-             (from->last == CTF_NO_TIME ? TryRun(from, at + 8, true) != 0
-                                        : IsOrdinary(&walk, from->last, walk.fork.time)))) {
+    const uint8_t *bytes = walk->fork.cursor.packet;
+    for (; at % 8 == 0 && at < walk->fork.stop && IsText(bytes[at / 8]); at += 8) {
+        if (bytes[at / 8] == '\n' || (bytes[at / 8] == '\r' && bytes[at / 8 + 1] != '\n')) {
             return at + 8;
         }
     }
     return 0;
+}
+
+/* Whether the events from this bit on carry on in time, for a few or up to the next line. */
+static bool
+CarriesOn(const Walk *from, uint64_t at)
+{
+    Walk walk = *from;
+    walk.fork.cursor.at = at;
+    for (uint32_t i = 0; i < RUN_LENGTH / 2; i++) {
+        const uint64_t start = walk.fork.cursor.at;
+        const EbCtfSight sight = EbCtfLookAhead(&walk.fork);
+        if (sight != CTF_SEES_EVENT || !IsOrdinary(&walk, walk.last, walk.fork.time) ||
+            (i == 0 && IsAllText(&walk.fork.cursor, start))) {
+            return sight == CTF_SEES_END || (i > 0 && EndOfLine(&walk, start) != 0);
+        }
+        walk.last = walk.fork.time;
+    }
+    return true;
+}
+
+/* The end of the whole lines of text at this bit, if the events go on there unharmed; else 0. */
+static uint64_t
+SkipLines(const Walk *from, uint64_t at)
+{
+    do {
+        at = EndOfLine(from, at);
+    } while (at != 0 && !CarriesOn(from, at) &&
+             !(from->last == CTF_NO_TIME && TryRun(from, at, true)));
+    return at;
 }
 
 static EbCtfSight
@@ -210,10 +245,7 @@ TryRun(const Walk *from, uint64_t at, bool isLikelyStart)
     }
     const uint64_t second = walk.fork.cursor.at;
     const bool isStamped = walk.last != CTF_NO_TIME;
-
-    /* The zeros that pad a name may pass for events too. */
-    if (!isLikelyStart && isStamped &&
-        Distance(&walk, EbCtfClockZero(&walk.fork), walk.last) == 0) {
+    if (!isLikelyStart && isStamped && IsStampZero(&walk, walk.last)) {
         return 0;
     }
     for (uint32_t i = 1; i < RUN_LENGTH; i++) {
