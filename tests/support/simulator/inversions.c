@@ -34,7 +34,7 @@ lockEvidence(const Kernel *kernel, const Wait *wait)
         return "inherited";
     }
     const bool takesAreLogged = kernel->options->level == LEVEL_OBJECTS;
-    return takesAreLogged && wait->owner != NULL && wasGivenByTask(wait) ? "took" : NULL;
+    return takesAreLogged && wait->owner != NULL ? "took" : NULL;
 }
 
 /* Before any loan that the wait itself caused. A task spawned later has its first priority. */
@@ -186,21 +186,19 @@ printInversion(const Truth *truth, Search *search, const char *evidence)
 static void
 examine(const Truth *truth, Search *search, const Wait *wait)
 {
-    if (!wait->lentPriority && !wasGivenByTask(wait)) {
+    const char *evidence = lockEvidence(truth->kernel, wait);
+    if (evidence == NULL && !wasGivenByTask(wait)) {
         return;
     }
     search->wait = wait;
-    search->holder = wait->lentPriority ? wait->owner : wait->waker;
+    search->holder = wait->owner != NULL ? wait->owner : wait->waker;
     search->waiterPriority = priorityAtStart(wait->task, wait);
     search->holderPriority = priorityAtStart(search->holder, wait);
     if (search->holderPriority <= search->waiterPriority) {
         return;
     }
     findIntruders(search);
-    const char *evidence = lockEvidence(truth->kernel, wait);
-    if (evidence != NULL || search->intruders.count > 0) {
-        printInversion(truth, search, evidence != NULL ? evidence : "inferred");
-    }
+    printInversion(truth, search, evidence != NULL ? evidence : "inferred");
 }
 
 void

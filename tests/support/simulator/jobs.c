@@ -8,30 +8,10 @@ typedef struct {
     uint64_t execution;
 } Job;
 
-/* The tasks of a deadlock never move again, so the kernel still holds the cycle. */
-static bool
-isInDeadlock(const Kernel *kernel, size_t wait)
-{
-    const History *history = &kernel->history;
-    for (size_t i = 0; i < history->deadlocks.count; i++) {
-        const Context *first = history->waits.items[history->deadlocks.items[i]].task;
-        const Context *task = first;
-        do {
-            if (task->wait == wait) {
-                return true;
-            }
-            task = task->pendedOn->owner;
-        } while (task != first);
-    }
-    return false;
-}
-
 static bool
 isWaitForLock(const Kernel *kernel, const StateChange *change)
 {
-    return change->wait != NONE &&
-           (lockEvidence(kernel, &kernel->history.waits.items[change->wait]) != NULL ||
-            (kernel->options->level == LEVEL_OBJECTS && isInDeadlock(kernel, change->wait)));
+    return change->wait != NONE && kernel->history.waits.items[change->wait].owner != NULL;
 }
 
 static void
@@ -96,7 +76,7 @@ printPlainJobs(const Truth *truth)
 }
 
 void
-printDefaultJobs(const Truth *truth)
+printJobsAcrossLocks(const Truth *truth)
 {
     printJobs(truth, false);
 }

@@ -334,7 +334,7 @@ truthWrite(const Kernel *kernel, const char *path)
         {"interrupts", printInterrupts},
         {"waits", printWaits},
         {"plainJobs", printPlainJobs},
-        {"jobs", printDefaultJobs},
+        {"jobs", printJobsAcrossLocks},
         {"inversions", printInversions},
         {"deadlocks", printDeadlocks},
         {"messages", printMessages},

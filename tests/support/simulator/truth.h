@@ -24,7 +24,7 @@ void endRow(const Truth *truth);
 
 /* jobs.c */
 void printPlainJobs(const Truth *truth);
-void printDefaultJobs(const Truth *truth);
+void printJobsAcrossLocks(const Truth *truth);
 
 /* inversions.c. The evidence is "inherited" or "took" if the log shows a wait for a lock. */
 const char *lockEvidence(const Kernel *kernel, const Wait *wait);
