@@ -34,8 +34,8 @@ proc ::eventbase::rules::EachVerdict {base text isLossAllowed verdictVar body} {
     dict for {- group} $byRequest {
         set answer [AtLine [dict get [lindex $group 0] line] {Answer $base [lindex $group 0]}]
         foreach rule $group {
-            dict set rule isLossAllowed $isLossAllowed
-            dict set byLine [dict get $rule line] [Judge $base $rule $answer]
+            set rule [dict replace $rule base $base isLossAllowed $isLossAllowed]
+            dict set byLine [dict get $rule line] [Judge $rule $answer]
         }
         unset answer
     }
@@ -132,7 +132,7 @@ proc ::eventbase::rules::Covered {pattern boards names} {
 }
 
 # Returns a list for each context: its name, the value, its time, the note and the verdict.
-proc ::eventbase::rules::Judge {base rule answer} {
+proc ::eventbase::rules::Judge {rule answer} {
     set pattern [dict get $rule pattern]
     if {[dict exists $answer refusal]} {
         return [list [Conclude $rule $pattern [Unproven [dict get $answer refusal]] {}]]

@@ -197,6 +197,12 @@ proc ::eventbase::rules::Outweighs {rule finding caveat} {
                 && ($at > [dict get $caveat to] || $at + $value < [dict get $caveat from])}]
         }
     }
+    # The event that ends an interval may have been lost on another CPU.
+    if {[regexp {^(interval|period)(Max)?$} $column] && [dict get $caveat kind] eq "lost"
+            && $side eq "above" && $at ne ""} {
+        return [expr {[llength [[dict get $rule base] gaps -from $at \
+            -to [Seconds [expr {[nanoseconds $at] + [nanoseconds $value]}]]]] == 0}]
+    }
     if {$column in $growing || [string match *Max $column]} {
         return [expr {$side eq "above"}]
     } elseif {[string match -nocase *min $column]} {
@@ -212,11 +218,13 @@ proc ::eventbase::rules::Conclude {rule name finding caveats} {
     variable mostContextNotes
     lassign $finding verdict value at reason
     lassign {} notes losses contextNotes
+    set isOnlyLoss [expr {$verdict ne "unproven"}]
     foreach caveat $caveats {
         dict with caveat {}
         set blocks [Blocks $rule $caveat]
         if {$blocks && ($verdict ne "failed" || ![Outweighs $rule $finding $caveat])} {
             set verdict unproven
+            set isOnlyLoss [expr {$isOnlyLoss && $kind eq "lost"}]
         }
         if {$kind ne "lost"} {
             lappend [expr {$context eq "" ? "notes" : "contextNotes"}] $text
@@ -224,8 +232,12 @@ proc ::eventbase::rules::Conclude {rule name finding caveats} {
             lappend losses $text
         }
     }
-    if {[llength $losses] > 0 && ![dict get $rule isLossAllowed]} {
+    if {$verdict eq "unproven" && $isOnlyLoss} {
         lset losses end "[lindex $losses end] (-allowIncomplete accepts that)"
+    }
+    # The bounds have allowed for these. But an option that the user gave may be the wrong one.
+    if {$verdict eq "passed" && ![dict exists $rule options -waitsOn]} {
+        set contextNotes {}
     }
     set unique {}
     foreach note [list $reason {*}[lrange $contextNotes 0 $mostContextNotes-1] \

@@ -180,6 +180,24 @@ EbNoteOpen(const EbRequest *request, uint32_t context, EbTime from, EbTime to, E
     return true;
 }
 
+bool
+EbNoteOpenInterval(const EbRequest *request, uint32_t context, EbTime from, EbTime to,
+                   EbSamples *open, const char *column, const char *reason)
+{
+    EbTime longestFrom = from;
+    EbTime longestTo = from;
+    for (EbTime start = from; request->table->wantsBounds && start < to;) {
+        const EbGap *gap = EbGapMet(request->base, context, start, to);
+        const EbTime end = gap ? gap->from : to;
+        if (end - start > longestTo - longestFrom) {
+            longestFrom = start;
+            longestTo = end;
+        }
+        start = gap && gap->to > start ? gap->to : to;
+    }
+    return EbNoteOpen(request, context, longestFrom, longestTo, open, column, reason);
+}
+
 void
 EbRequestFree(EbRequest *request)
 {

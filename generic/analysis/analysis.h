@@ -176,6 +176,13 @@ EbTimeOrEnd(const EbBase *base, uint32_t context, EbRow row)
 bool EbNoteOpen(const EbRequest *request, uint32_t context, EbTime from, EbTime to, EbSamples *open,
                 const char *column, const char *reason);
 
+/*
+ * The same for the time from one event to the next. The event does not come in a stretch without
+ * gaps, so the longest such stretch counts, wherever it lies.
+ */
+bool EbNoteOpenInterval(const EbRequest *request, uint32_t context, EbTime from, EbTime to,
+                        EbSamples *open, const char *column, const char *reason);
+
 /* Puts an empty cell for a wait that is NULL, or for no object. */
 static inline void
 EbPutObjectOfWait(EbTable *table, const EbBase *base, const EbWait *wait)

@@ -3,6 +3,7 @@
  */
 #include "analysis/analysis.h"
 #include "analysis/votes.h"
+#include "analysis/wakeups.h"
 #include "base/groups.h"
 
 static const char stillOpen[] = "a wait is still open at the end of the log";
@@ -12,6 +13,7 @@ typedef struct Group {
     uint32_t next; /* of the same context */
     EbTime total;
     EbTime openTotal;
+    EbTime certainMax; /* less than the greatest, if that one's wake-up is not logged */
     EbTime unfinished;
     bool hasRow;
     uint64_t timeouts;
@@ -54,6 +56,12 @@ Count(Tally *tally, const EbWait *wait, EbTime start)
         group->openTotal += duration;
         return EbSamplesAdd(base->engine, &group->open, (uint64_t)duration, start);
     }
+    if (duration > group->certainMax) {
+        const EbTime certain = tally->request->table->wantsBounds && EbIsWakeUpUnlogged(wait)
+                                   ? EbEarliestWakeUp(base, wait) - start
+                                   : duration;
+        group->certainMax = certain > group->certainMax ? certain : group->certainMax;
+    }
     group->total += duration;
     group->timeouts += wait->ending == EB_TIMED_OUT;
     return EbSamplesAdd(base->engine, &group->durations, (uint64_t)duration, start) &&
@@ -78,6 +86,13 @@ PutGroup(const EbBase *base, Group *group, EbTable *table)
     EbPutCount(table, group->timeouts);
     EbPutContext(table, EbWinner(&group->wakers));
     EbPutTime(table, group->unfinished);
+    const uint64_t certainMax =
+        open->max > (uint64_t)group->certainMax ? open->max : (uint64_t)group->certainMax;
+    if (certainMax < group->durations.max) {
+        EbBoundCell(table, "durationMax", EbTimeValue((EbTime)certainMax),
+                    EbTimeValue((EbTime)group->durations.max), -1,
+                    "the log does not show when the wait ends; log the kernel's wake-ups");
+    }
     if (open->keys.count > 0) {
         EbBoundCell(table, "waits", waits, waits, open->maxAt, stillOpen);
         EbBoundCell(table, "total", total, total, open->maxAt, stillOpen);

@@ -89,6 +89,23 @@ PutAccount(const Sweep *sweep, uint32_t context, EbTime from, EbTime to, EbTable
     }
 }
 
+/* While the log does not say who has a CPU, any task that is not known to wait may have it. */
+static void
+BoundRunning(const Sweep *sweep, uint32_t context, EbTime unattributed, EbTime length,
+             EbTable *table)
+{
+    const char *const reason =
+        "for some time the log does not show who has a CPU; -from leaves that out";
+    const EbContextKind kind = EbContextOf(sweep->request->base, context)->kind;
+    const EbTime *spent = sweep->accounts[context].spent;
+    const EbTime unseen = spent[READY] + spent[OTHER];
+    const EbTime most = spent[RUNNING] + (unseen < unattributed ? unseen : unattributed);
+    if (most > spent[RUNNING] && length > 0 && (kind == EB_TASK || kind == EB_IDLE)) {
+        EbRaiseBound(table, "running", EbTimeValue(most), -1, reason);
+        EbRaiseBound(table, "share", EbRealValue(100 * (double)most / (double)length), -1, reason);
+    }
+}
+
 static void
 SweepBucket(Sweep *sweep, EbTime from, EbTime to, EbRow end, EbTable *table)
 {
@@ -106,11 +123,24 @@ SweepBucket(Sweep *sweep, EbTime from, EbTime to, EbRow end, EbTable *table)
             EbOccupy(occupancy, i);
         }
     }
+    const EbBase *base = request->base;
+    EbTime unattributed[EB_MAX_PARTS];
+    memset(unattributed, 0, EbPartCount(base) * sizeof *unattributed);
+    for (uint32_t i = 0; i < EbContextCount(request); i++) {
+        Charge(sweep, i, EbClampFor(base, i, to));
+        if (EbContextOf(base, i)->kind == EB_UNKNOWN) {
+            unattributed[EbPartOfContext(base, i)] += sweep->accounts[i].spent[RUNNING];
+        }
+    }
     for (size_t i = 0; i < EbContextCount(request); i++) {
         const uint32_t context = request->order[i];
         if (EbPassesContext(&request->window, context)) {
-            Charge(sweep, context, EbClampFor(request->base, context, to));
             PutAccount(sweep, context, from, to, table);
+            if (table->wantsBounds) {
+                BoundRunning(sweep, context, unattributed[EbPartOfContext(base, context)],
+                             EbClampFor(base, context, to) - EbClampFor(base, context, from),
+                             table);
+            }
         }
     }
 }

@@ -44,16 +44,21 @@ DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTab
     const EbBase *base = request->base;
     const EbWait *first = NULL;
     const EbWait *ownerless = NULL;
+    const bool hasCalls = EbPartHasCalls(base, part, &ebLockCalls);
     bool hasTwoLocks = false;
     bool isWanted = false;
     for (size_t i = 0; i < request->meaning->waits.count; i++) {
         const EbWait *wait = &request->meaning->waits.items[i];
         if (wait->endRow != EB_NONE || !wait->isWhole || wait->isInDeadlock ||
-            EbPartOfContext(base, wait->context) != part || !EbMayBeForLock(survey, wait)) {
+            EbPartOfContext(base, wait->context) != part) {
             continue;
         }
+        const bool mayBeAnything = !hasCalls && wait->kind == EB_WAIT_PEND && !EbHasObject(wait);
+        if (!mayBeAnything && !EbMayBeForLock(survey, wait)) {
+            continue;
+        }
+        hasTwoLocks |= first && (mayBeAnything || wait->object != first->object);
         first = first ? first : wait;
-        hasTwoLocks |= wait->object != first->object;
         isWanted |= EbIsWanted(request, wait->context, EbTimeAt(base, wait->startRow));
         if (!EbUseOfObject(request->meaning, wait->context, EbObjectOfWait(base, wait)).hasOwner) {
             ownerless = wait;
@@ -95,7 +100,6 @@ const EbAnalysis ebDeadlocks = {
     .name = "deadlocks",
     .needsMeaning = true,
     .level = EB_LEVEL_OBJECTS,
-    .calls = &ebLockCalls,
     .columns = "contexts:list objects:list start:time duration:duration finished:count",
     .run = Run,
 };

@@ -14,7 +14,8 @@ typedef struct Queue {
     EbRow copyRow;     /* at which the latest receiver to be woken runs */
     uint32_t receiver; /* the latest, or EB_NONE */
     EbCapacity capacity;
-    EbTime latest; /* of its calls */
+    EbTime latest;              /* of its calls */
+    bool mayHaveUnseenReceiver; /* that began to wait before the log, or in a gap */
     bool wasSeenEmpty;
     bool isOpen;
 } Queue;
@@ -90,6 +91,7 @@ QueueOf(Trace *trace, EbObjectKey object)
         queue->number = queue->flushRow = queue->receiver = EB_NONE;
         queue->copyRow = 0;
         queue->latest = 0;
+        queue->mayHaveUnseenReceiver = true;
         queue->capacity.declared = 0;
         queue->head = queue->sends.count = 0;
         for (uint64_t i = 0; i < queue->backlog; i++) {
@@ -118,7 +120,10 @@ Deliver(Trace *trace, Queue *queue, EbRow row, uint32_t context, const EbWait *w
                               .wait = wait});
 }
 
-/* A send is logged as it starts, so one from before a wait can still be what ends it. */
+/*
+ * A send is logged as it starts, so one from before a wait can still be what ends it. Until a wait
+ * is seen, what seems lost may have gone to a receiver whose call the log lacks.
+ */
 static bool
 DropLost(Trace *trace, Queue *queue, const EbWait *wait)
 {
@@ -131,15 +136,16 @@ DropLost(Trace *trace, Queue *queue, const EbWait *wait)
         }
         const EbDelivery lost = {
             .step = EB_LOST, .row = wait->startRow, .sendRow = sendRow, .context = wait->context};
-        if (!Visit(trace, queue, lost)) {
+        if (!queue->mayHaveUnseenReceiver && !Visit(trace, queue, lost)) {
             return false;
         }
     }
     if (!trace->visit) {
-        const bool isWhole = trace->base->info.gaps.count == 0;
+        const bool isWhole = trace->base->info.gaps.count == 0 && !queue->mayHaveUnseenReceiver;
         EbCapacitySeenEmpty(&queue->capacity, isWhole ? depth - DepthOf(queue) : 0);
         EbCapacityAfterSend(&queue->capacity, DepthOf(queue), false);
     }
+    queue->mayHaveUnseenReceiver = EbContextOf(trace->base, wait->context)->kind == EB_UNKNOWN;
     return true;
 }
 
@@ -186,7 +192,7 @@ PassGaps(Trace *trace, Queue *queue, const EbEvent *call)
     if (!EbCrossesGap(trace->base, call->context, former, call->time)) {
         return true;
     }
-    queue->wasSeenEmpty = true;
+    queue->wasSeenEmpty = queue->mayHaveUnseenReceiver = true;
     return LeaveAll(trace, queue);
 }
 
@@ -246,6 +252,7 @@ Purge(Trace *trace, Queue *queue, EbRow row, uint64_t capacity)
     EbCapacitySeenEmpty(&queue->capacity, 0);
     queue->capacity.declared = capacity > 0 ? capacity : queue->capacity.declared;
     queue->wasSeenEmpty = true;
+    queue->mayHaveUnseenReceiver = false;
     while (DepthOf(queue) > 0) {
         const EbDelivery lost = {.step = EB_LOST,
                                  .row = row,

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdio.h>
 
 #include "base/gaps.h"
 
@@ -23,6 +24,24 @@ EbTextOfTime(EbTime time)
 {
     EbTimeText result;
     *EbWriteTime(result.text, time) = '\0';
+    return result;
+}
+
+EbTimeText
+EbTextOfDuration(EbTime duration)
+{
+    const EbTime millisecond = EB_SECOND / 1000;
+    const EbTime unit = duration >= EB_SECOND     ? EB_SECOND
+                        : duration >= millisecond ? millisecond
+                                                  : millisecond / 1000;
+    const EbTime step = unit / 1000;
+    const EbTime steps = duration / step + (2 * (duration % step) >= step && step > 1);
+    EbTimeText result;
+    snprintf(result.text, sizeof result.text, "%" PRId64 ".%03d %s", steps / 1000,
+             (int)(steps % 1000),
+             unit == EB_SECOND     ? "s"
+             : unit == millisecond ? "ms"
+                                   : "\xc2\xb5s");
     return result;
 }
 

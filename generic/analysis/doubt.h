@@ -63,4 +63,7 @@ typedef struct EbTimeText {
 
 EbTimeText EbTextOfTime(EbTime time);
 
+/* With a unit, and to three decimals. */
+EbTimeText EbTextOfDuration(EbTime duration);
+
 #endif

@@ -41,10 +41,11 @@ NoteOpen(const Sweep *sweep, const Entry *entry, EbTime end, size_t cell)
         return true;
     }
     Interrupt *interrupt = &sweep->interrupts[entry->context];
-    return cell == DURATION_CELL ? EbNoteOpen(sweep->request, entry->context, entry->start, end,
-                                              &interrupt->openDurations, "duration", stillRunning)
-                                 : EbNoteOpen(sweep->request, entry->context, entry->start, end,
-                                              &interrupt->openIntervals, "interval", stillAwaited);
+    return cell == DURATION_CELL
+               ? EbNoteOpen(sweep->request, entry->context, entry->start, end,
+                            &interrupt->openDurations, "duration", stillRunning)
+               : EbNoteOpenInterval(sweep->request, entry->context, entry->start, end,
+                                    &interrupt->openIntervals, "interval", stillAwaited);
 }
 
 static bool

@@ -28,8 +28,9 @@ AddRows(const EbRequest *request, const EbScan *scan, Series *all, EbTable *tabl
             EbCrossesGap(request->base, (uint32_t)contexts[i], start, (EbTime)times[i]);
         const bool isWanted =
             series->hasBegun && EbPassesTime(&request->window, start) && !crossesGap;
-        if (crossesGap && !EbNoteOpen(request, (uint32_t)contexts[i], start, (EbTime)times[i],
-                                      &series->open, "interval", stillOpen)) {
+        if (crossesGap &&
+            !EbNoteOpenInterval(request, (uint32_t)contexts[i], start, (EbTime)times[i],
+                                &series->open, "interval", stillOpen)) {
             return false;
         }
         series->hasBegun = true;
@@ -49,8 +50,8 @@ AddRows(const EbRequest *request, const EbScan *scan, Series *all, EbTable *tabl
 static bool
 PutSeries(const EbRequest *request, uint32_t context, Series *series, EbTable *table)
 {
-    if (!EbNoteOpen(request, context, series->latest, EbLifeEnd(request->base, context),
-                    &series->open, "interval", stillOpen)) {
+    if (!EbNoteOpenInterval(request, context, series->latest, EbLifeEnd(request->base, context),
+                            &series->open, "interval", stillOpen)) {
         return false;
     }
     if (series->intervals.keys.count > 0) {

@@ -178,6 +178,17 @@ BoundCutShort(const Sweep *sweep, const EbWait *wait, EbTime start, EbTime end)
     }
 }
 
+/* A task that was created in the log, and has yet to run, holds nothing. */
+static bool
+IsHolderNew(const Sweep *sweep, const EbWait *wait)
+{
+    const EbMeaning *meaning = sweep->request->meaning;
+    const uint32_t first = meaning->contexts.items[wait->holder].firstWait;
+    return first != EB_NONE && meaning->waits.items[first].kind == EB_WAIT_SUSPENSION &&
+           meaning->waits.items[first].isWhole &&
+           EbLastRun(sweep->request->base, wait->holder, wait->startRow) == EB_NONE;
+}
+
 static void
 PutSuspect(Sweep *sweep, const Suspect *suspect)
 {
@@ -195,8 +206,9 @@ PutSuspect(Sweep *sweep, const Suspect *suspect)
     if (wait->evidence == EB_NO_EVIDENCE && !isIntruded && IsOnRelease(sweep->survey, wait)) {
         return;
     }
-    const bool isCertain = wait->evidence != EB_NO_EVIDENCE || EbIsForMutex(base, wait) ||
-                           (isIntruded && !IsOnRelease(sweep->survey, wait));
+    const bool isCertain =
+        wait->evidence != EB_NO_EVIDENCE || EbIsForMutex(base, wait) ||
+        (isIntruded && !IsOnRelease(sweep->survey, wait) && !IsHolderNew(sweep, wait));
     const char *doubt = isCertain ? NULL : DoubtWaiter(sweep, wait);
     sweep->names.length = 0;
     for (size_t i = 0; i < suspect->intruders.count; i++) {
@@ -335,7 +347,8 @@ MissingFor(const EbSurvey *survey, const EbWait *wait)
                    : NULL;
     }
     return (wait->ending == EB_TIMED_OUT || wait->waker == EB_NONE) && EbMayBeForLock(survey, wait)
-               ? "who holds that semaphore; log the calls on it (the level objects)"
+               ? "who holds that semaphore; that needs the calls on it, which some locks "
+                 "do not log even at the level objects"
                : NULL;
 }
 

@@ -212,24 +212,21 @@ NewRows(EbHandle *handle, const EbTable *table)
 }
 
 static Tcl_Obj *
-NewFigure(const EbValue *value)
-{
-    return value->kind == EB_VALUE_EMPTY  ? Tcl_NewObj()
-           : value->kind == EB_VALUE_TIME ? EbNewTime(value->integer)
-                                          : EbNewUnsigned(value->natural);
-}
-
-static Tcl_Obj *
 NewBound(const EbCall *call, const EbTable *table, const EbBound *bound)
 {
     Tcl_Obj *subject = NewCell(call->handle, &table->columns.items[0], &bound->subject);
-    Tcl_Obj *dict = subject ? Tcl_NewDictObj() : NULL;
-    if (dict) {
+    Tcl_Obj *atLeast = subject ? EbNewValue(call->package, &bound->atLeast) : NULL;
+    Tcl_Obj *atMost = atLeast ? EbNewValue(call->package, &bound->atMost) : NULL;
+    Tcl_Obj *dict = atMost ? Tcl_NewDictObj() : NULL;
+    if (!dict) {
+        EbDiscard(subject);
+        EbDiscard(atLeast);
+    } else {
         EbDictSet(dict, "row", bound->row == EB_NO_ROW ? Tcl_NewObj() : EbNewUnsigned(bound->row));
         EbDictSet(dict, "subject", subject);
         EbDictSet(dict, "column", EbNewString(call->package, bound->column));
-        EbDictSet(dict, "atLeast", NewFigure(&bound->atLeast));
-        EbDictSet(dict, "atMost", NewFigure(&bound->atMost));
+        EbDictSet(dict, "atLeast", atLeast);
+        EbDictSet(dict, "atMost", atMost);
         EbDictSet(dict, "at", bound->at < 0 ? Tcl_NewObj() : EbNewTime(bound->at));
         EbDictSet(dict, "reason", EbNewString(call->package, bound->reason));
     }

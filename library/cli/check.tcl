@@ -98,7 +98,8 @@ proc ::eventbase::cli::check::CheckLog {options rules text log} {
         ::eventbase::rules::EachVerdict $base $text [dict exists $options --allow-incomplete] row {
             set note [Cell $row note]
             if {![dict exists $notes $note]} {
-                dict set notes $note [Respell $note {-allowIncomplete -definitions -frequency -recover}]
+                dict set notes $note [string map {-allowIncomplete --allow-incomplete} \
+                    [Respell $note {-definitions -frequency -recover}]]
             }
             lappend verdicts [WithCell [list {*}$row log $log] note [dict get $notes $note]]
         }

@@ -61,7 +61,8 @@ proc ::eventbase::cli::compare::run {options before after {analysis ""}} {
 proc ::eventbase::cli::compare::MainFigures {options analysis} {
     variable mainFigures
     if {![dict exists $options --all]} {
-        expr {$analysis eq "" ? $mainFigures : [AnalysisTrait $analysis main]}
+        expr {$analysis eq "" ? $mainFigures
+            : [lsearch -all -inline -not [AnalysisTrait $analysis main] responseAtMost]}
     }
 }
 

@@ -55,14 +55,15 @@ proc ::eventbase::cli::Facts {base} {
 proc ::eventbase::cli::Findings {base answers} {
     set jobs [Get $answers jobs]
     set inversions [Get $answers inversions]
+    set caveats [GroupBy isGrave [LogCaveatFindings $base $answers]]
     concat [expr {[dict get [$base info] complete] ? "" : [LossFindings $base]}] \
-        [LogCaveatFindings $base $answers] \
+        [Get $caveats 1] \
         [lmap row [lrange [Get $answers deadlocks] 0 2] {
             Finding [DeadlockSentence $row] {analyze deadlocks ""} isGrave 1 \
                 context [lindex [dict get $row contexts] 0] {*}[Span [dict get $row start] 0]
         }] \
         [InversionFindings $inversions] [ResponseFindings $base $jobs] [UnfinishedFindings $jobs] \
-        [ContextCaveatFindings $answers] [CallFindings [Get $answers profile]]
+        [Get $caveats 0] [ContextCaveatFindings $answers] [CallFindings [Get $answers profile]]
 }
 
 proc ::eventbase::cli::CallFindings {rows} {

@@ -4,11 +4,6 @@
  * like a lock can only raise the upper bound.
  */
 #include "analysis/jobs/search.h"
-#include "analysis/occupancy.h"
-
-/* Bounds the look back from a wake-up that is not logged. Past it, the start of the wait is used.
- */
-enum { LONGEST_LOOK_BACK = 4096 };
 
 /* The jobs that a task would have if another source released it. */
 typedef struct Rival {
@@ -32,57 +27,6 @@ Weigh(const EbRequest *request, EbWorstCase *worst, EbTime release, EbTime start
     worst->misses += end - release > request->deadline;
 }
 
-/* Whether an interrupt took the CPU from this task, which is still ready when the other resumes. */
-static bool
-WasPreemptedFor(const EbBase *base, EbRow row, EbRow resumeRow)
-{
-    const EbRowList *rows = &EbContextOf(base, EbContextAt(base, row))->rows;
-    return EbContextOf(base, EbContextAt(base, row + 1))->kind == EB_INTERRUPT &&
-           EbStateAt(base, row) == 0 && EbRowListBefore(rows, resumeRow + 1) == row;
-}
-
-/* The task was not ready while its CPU was idle, or ran a task that it went on to preempt. */
-static EbTime
-EarliestWakeUp(const EbBase *base, const EbWait *wait)
-{
-    const uint32_t cpu = EbCpuAt(base, wait->resumeRow);
-    for (EbRow row = wait->resumeRow; row-- > wait->startRow;) {
-        const EbContextKind kind = EbContextOf(base, EbContextAt(base, row))->kind;
-        if (wait->resumeRow - row > LONGEST_LOOK_BACK) {
-            break;
-        }
-        if (EbCpuAt(base, row) == cpu &&
-            (kind == EB_IDLE || (kind == EB_TASK && WasPreemptedFor(base, row, wait->resumeRow)))) {
-            return EbTimeAt(base, row);
-        }
-    }
-    return EbTimeAt(base, wait->startRow);
-}
-
-/*
- * The state in which a log finds a task may be stale. A task that it calls ready was not, while its
- * CPU was idle or ran a less urgent task.
- */
-static EbTime
-ReadySince(const EbBase *base, const EbJob *job)
-{
-    const EbRow first = EbRowAfter(base, job->release);
-    const EbRow run = EbNextRun(base, job->context, first);
-    const EbRow end = run == EB_NONE ? EbBaseCount(base) - 1 : run;
-    const int64_t priority = EbPriorityBefore(base, job->context, end);
-    for (EbRow row = end; row-- > first && end - row <= LONGEST_LOOK_BACK;) {
-        const uint32_t other = EbContextAt(base, row);
-        const EbContext *about = EbContextOf(base, other);
-        if (EbCpuAt(base, row) == EbCpuAt(base, end) && EbStateAt(base, row) == EB_RUNNING &&
-            about->part == EbPartOfContext(base, job->context) &&
-            (about->kind == EB_IDLE || (about->kind == EB_TASK && priority != EB_NO_PRIORITY &&
-                                        EbPriorityBefore(base, other, row + 1) > priority))) {
-            return EbTimeAt(base, row);
-        }
-    }
-    return job->release;
-}
-
 /* The wait for the CPU that a log begins with is weighed apart from the work that follows. */
 static void
 WeighUnreleased(const EbRequest *request, EbWorstCase *worst, const EbJob *job)
@@ -95,7 +39,7 @@ WeighUnreleased(const EbRequest *request, EbWorstCase *worst, const EbJob *job)
         Weigh(request, worst, job->release, job->start, job->end);
         return;
     }
-    const EbTime since = ReadySince(request->base, job);
+    const EbTime since = EbReadySince(request->base, job->context, job->release);
     Weigh(request, worst, since < start ? since : start, start, start);
     Weigh(request, worst, start, start, job->end);
 }
@@ -131,7 +75,7 @@ EbReportJob(EbJobSearch *search, const EbJob *job)
     } else if (EbPassesTime(&request->window, job->release)) {
         Weigh(request, &model->own, job->release, job->start, job->end);
         if (EB_RARELY(EbLacksWakeUp(job))) {
-            Weigh(request, &plan->unwoken, EarliestWakeUp(base, job->wait), job->start, job->end);
+            Weigh(request, &plan->unwoken, EbEarliestWakeUp(base, job->wait), job->start, job->end);
             plan->unwoken.misses -= job->end - job->release > request->deadline;
         }
     }
@@ -243,10 +187,9 @@ BlameRival(const EbJobSearch *search, EbJobModel *model, const EbWaitSource *sou
     EbBuffer word = {.engine = table->arena.engine};
     EbAppendWaitWord(&word, &search->survey, source);
     table->hasFailed |= !EbBufferText(&word);
-    model->doubt = EbTableText(table,
-                               "its jobs are found with %s, but its waits for %s could also be "
-                               "what comes between them; give the option that is right",
-                               model->options, table->hasFailed ? "" : word.bytes);
+    model->doubt = EbTableText(
+        table, "its jobs are found with %s, but -waitsOn %s fits too; give the one that is right",
+        model->options, table->hasFailed ? "" : word.bytes);
     EbBufferFree(&word);
 }
 
@@ -312,9 +255,9 @@ AddCaveat(const EbRequest *request, uint32_t context, EbCaveatKind kind)
     }
     EbCaveat caveat = EbCaveatOnContext(request->base, context, kind);
     caveat.text = model->doubt =
-        EbTableText(request->table, "%s's worst response is between %s and %s s: %s", name,
-                    EbTextOfTime(model->least.response).text,
-                    EbTextOfTime(model->most.response).text, model->doubt);
+        EbTableText(request->table, "%s's worst response is between %s and %s: %s", name,
+                    EbTextOfDuration(model->least.response).text,
+                    EbTextOfDuration(model->most.response).text, model->doubt);
     caveat.options = kind == EB_CAVEAT_MODEL ? model->options : NULL;
     caveat.isBounded = request->boundsJobs && !(EbIsList(request) && model->hasFirmRival);
 
@@ -334,6 +277,7 @@ BoundTask(const EbJobSearch *search, uint32_t context, const Rival *rivals,
     const char *const unlogged =
         "the log does not show when it is woken; log the kernel's wake-ups";
     model->least = model->most = model->own;
+    model->releaseJitter = unwoken.latency;
     unwoken.misses += model->own.misses;
     if (Raise(model, &unwoken)) {
         model->doubt = unlogged;

@@ -50,6 +50,7 @@ BoundWhileHung(EbTable *table, const EbJobModel *model)
     }
 }
 
+/* For a task with jobs and no doubt, EbPutMeasure has bounded all that there is to bound. */
 static void
 BoundWorst(EbTable *table, const EbJobModel *model, bool hasJobs, uint32_t context, bool isList)
 {
@@ -59,22 +60,33 @@ BoundWorst(EbTable *table, const EbJobModel *model, bool hasJobs, uint32_t conte
                                  EbTimeValue(model->most.response)};
     const EbValue subject = EbUnsignedValue(context);
     const char *reason = ReasonOf(model);
-    if (hasJobs) {
-        EbBoundCell(table, "responseMax", responses[0], responses[1], model->least.responseAt,
-                    reason);
-    } else {
+    if (!hasJobs) {
         EbBoundUnlisted(table, subject, isList ? "response" : "responseMax", responses[0],
                         responses[1], model->least.responseAt, reason);
+    } else if (model->doubt) {
+        EbBoundCell(table, "responseMax", responses[0], responses[1], model->least.responseAt,
+                    reason);
     }
     if (hasJobs && model->hasFirmRival) {
         EbBoundCell(table, "latencyMax", latencies[0], latencies[1], model->least.latencyAt,
                     reason);
-    } else {
+    } else if (!hasJobs || model->most.latency > model->own.latency) {
         EbBoundUnlisted(table, subject, isList ? "latency" : "latencyMax", latencies[0],
-                        latencies[1], model->least.latencyAt,
-                        model->doubt ? model->doubt
-                                     : "a job has not yet started at the end of the log");
+                        latencies[1], model->least.latencyAt, reason);
     }
+}
+
+static void
+BoundPeriod(EbTable *table, const EbJobModel *model, const EbJobFigures *figures)
+{
+    const EbTime own = figures->periodMax;
+    const EbTime jitter = model->releaseJitter < own ? model->releaseJitter : own;
+    const EbTime least = model->hasFirmRival && model->least.period < own - jitter
+                             ? model->least.period
+                             : own - jitter;
+    const EbTime most = model->most.period > own + jitter ? model->most.period : own + jitter;
+    EbBoundCell(table, "periodMax", EbTimeValue(least), EbTimeValue(most), figures->periodMaxAt,
+                model->doubt);
 }
 
 void
@@ -84,17 +96,12 @@ EbBoundJobRow(const EbRequest *request, uint32_t context, const EbJobFigures *fi
     const EbJobModel *model = &request->models[context];
     if (model->hasFirmRival && EbIsDoubtful(model)) {
         BoundEveryFigure(table, model);
-    } else if (figures->jobs > 0 && model->own.response > 2 * figures->endedResponseMax) {
+    } else if (figures->jobs > 0 && EbIsHung(model, figures->endedResponseMax)) {
         BoundWhileHung(table, model);
     }
     BoundWorst(table, model, figures->jobs > 0 || model->hasLockWaitsOnly, context, false);
-    if (model->most.period > 0) {
-        const EbTime own = figures->periodMax;
-        const EbTime least =
-            model->hasFirmRival && model->least.period < own ? model->least.period : own;
-        EbBoundCell(table, "periodMax", EbTimeValue(least),
-                    EbTimeValue(model->most.period > own ? model->most.period : own),
-                    figures->periodMaxAt, model->doubt);
+    if (model->most.period > 0 || (model->releaseJitter > 0 && figures->periodMax > 0)) {
+        BoundPeriod(table, model, figures);
     }
     if (request->given & EB_OPTION(DEADLINE) &&
         (model->least.misses != figures->misses || model->most.misses != figures->misses ||
@@ -108,7 +115,8 @@ void
 EbBoundUnlistedJobs(const EbRequest *request, uint32_t context)
 {
     const EbJobModel *model = &request->models[context];
-    if (model->most.response == 0 && model->most.misses == 0) {
+    if ((model->most.response == 0 && model->most.misses == 0) ||
+        (EbIsList(request) && !model->doubt && model->most.misses == 0)) {
         return;
     }
     BoundWorst(request->table, model, false, context, EbIsList(request));

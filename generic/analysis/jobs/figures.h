@@ -15,6 +15,13 @@ typedef struct EbJobFigures {
     EbTime periodMaxAt;
 } EbJobFigures;
 
+/* Whether a job that does not end is far older than any that did. */
+static inline bool
+EbIsHung(const EbJobModel *model, EbTime endedResponseMax)
+{
+    return model->own.response / 2 > endedResponseMax;
+}
+
 /* For the task's row, which was put last. */
 void EbBoundJobRow(const EbRequest *request, uint32_t context, const EbJobFigures *figures);
 

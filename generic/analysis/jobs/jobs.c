@@ -2,6 +2,7 @@
  * jobs: each task's latency, response, execution and period.
  */
 #include "analysis/jobs/figures.h"
+#include "analysis/occupancy.h"
 #include "analysis/votes.h"
 
 enum { LATENCY, IRQ_LATENCY, RESPONSE, EXECUTION, PERIOD, MEASURES };
@@ -23,10 +24,12 @@ typedef struct Task {
     uint64_t misses;
     EbTime firstMissAt;
     EbTime unfinished;
+    EbTime endedResponseMax;
     EbSamples samples[MEASURES];
     EbSamples open[MEASURES]; /* the ages of what is not seen to end */
     EbTime nextRelease;       /* the first after `latest`, of a job that did not end; or 0 */
-    EbTime lastRelease;       /* of any job */
+    EB_ARRAY(EbTime) cutReleases;
+    EbTime lastRelease; /* of any job that was not lost */
     EbVotes wakers;
     EbVotes objects;
     uint64_t otherWaits; /* releases that ended a wait for no object */
@@ -74,6 +77,28 @@ NoteOpen(const Tally *tally, uint32_t context, size_t measure, EbTime from, EbTi
 {
     return EbNoteOpen(tally->request, context, from, to, &tally->tasks[context].open[measure],
                       measureNames[measure], openReasons[measure]);
+}
+
+/* Between two releases there may be those of jobs that a gap cut short. */
+static bool
+NoteOpenPeriod(const Tally *tally, uint32_t context, EbTime from, EbTime to)
+{
+    Task *task = &tally->tasks[context];
+    for (size_t i = 0; i < task->cutReleases.count; i++) {
+        const EbTime release = task->cutReleases.items[i];
+        from = release > from && release < to ? release : from;
+    }
+    const EbBase *base = tally->request->base;
+    if (!tally->table->wantsBounds || !EbCrossesGap(base, context, from, to)) {
+        return NoteOpen(tally, context, PERIOD, from, to);
+    }
+
+    /* A release can go unseen after a gap, but the job that it starts cannot. */
+    const EbRow lastRun = EbLastRun(base, context, EbRowAfter(base, to - 1));
+    const EbTime since = lastRun == EB_NONE ? from : EbTimeAt(base, lastRun);
+    return NoteOpen(tally, context, PERIOD, from, to) &&
+           EbNoteOpenInterval(tally->request, context, since > from ? since : from, to,
+                              &task->open[PERIOD], measureNames[PERIOD], openReasons[PERIOD]);
 }
 
 static bool
@@ -128,21 +153,27 @@ Visit(void *clientData, const EbJob *job)
     const EbRequest *request = tally->request;
     Task *task = &tally->tasks[job->context];
     const bool isWanted = EbPassesTime(&request->window, job->release);
-    task->lastRelease = job->release > task->lastRelease ? job->release : task->lastRelease;
+    if (job->outcome != EB_NEVER_RUN && job->release > task->lastRelease) {
+        task->lastRelease = job->release;
+    }
     if ((job->outcome == EB_UNFINISHED || job->outcome == EB_CUT_SHORT) &&
         !NoteOpenJob(tally, job)) {
         return false;
     }
     if (job->outcome == EB_CUT_SHORT) {
-        return true;
+        return !tally->table->wantsBounds ||
+               EB_PUSH(request->base->engine, &task->cutReleases, job->release);
     }
     if (job->outcome == EB_FINISHED) {
         const EbTime before = task->latest.release;
         const bool isNext = !EbCrossesGap(request->base, job->context, before, job->release);
         if (task->hasLatest &&
             (!Measure(tally, &task->latest, isNext ? job->release - before : -1) ||
-             (!isNext && !NoteOpen(tally, job->context, PERIOD, before, job->release)))) {
+             (!isNext && !NoteOpenPeriod(tally, job->context, before, job->release)))) {
             return false;
+        }
+        if (isWanted && job->end - job->release > task->endedResponseMax) {
+            task->endedResponseMax = job->end - job->release;
         }
         task->hasLatest = isWanted;
         task->latest = *job;
@@ -164,17 +195,22 @@ Visit(void *clientData, const EbJob *job)
     return EbVote(request->base->engine, &task->objects, job->wait->object);
 }
 
-/* The periods that follow the last job to end. */
+/* The periods that follow the last job to end. Releases that pile up behind a hung job end none. */
 static bool
 EndTask(Tally *tally, uint32_t context)
 {
     const Task *task = &tally->tasks[context];
     const EbTime release = task->latest.release;
-    return (!task->hasLatest || Measure(tally, &task->latest, -1)) &&
-           (!task->hasLatest || task->nextRelease <= release ||
-            NoteOpen(tally, context, PERIOD, release, task->nextRelease)) &&
-           (!task->isSeen || NoteOpen(tally, context, PERIOD, task->lastRelease,
-                                      EbLifeEnd(tally->request->base, context)));
+    if (task->hasLatest && (!Measure(tally, &task->latest, -1) ||
+                            (task->nextRelease > release &&
+                             !NoteOpenPeriod(tally, context, release, task->nextRelease)))) {
+        return false;
+    }
+    const bool isHung =
+        task->nextRelease > 0 && EbIsHung(&tally->request->models[context], task->endedResponseMax);
+    return !task->isSeen ||
+           NoteOpenPeriod(tally, context, isHung ? task->nextRelease : task->lastRelease,
+                          EbLifeEnd(tally->request->base, context));
 }
 
 static void
@@ -184,7 +220,6 @@ PutTask(const Tally *tally, uint32_t context, const EbOverruns *overruns)
     const EbJobModel *model = &request->models[context];
     EbTable *table = tally->table;
     Task *task = &tally->tasks[context];
-    const EbTime endedResponseMax = (EbTime)task->samples[RESPONSE].max;
     const EbSamples none = {0};
 
     /* Where no job ends, the model may be wrong, and only its bounds say what is certain. */
@@ -213,7 +248,7 @@ PutTask(const Tally *tally, uint32_t context, const EbOverruns *overruns)
     if (table->wantsBounds) {
         const EbJobFigures figures = {.jobs = task->jobs,
                                       .misses = task->misses,
-                                      .endedResponseMax = endedResponseMax,
+                                      .endedResponseMax = task->endedResponseMax,
                                       .periodMax = (EbTime)task->samples[PERIOD].max,
                                       .periodMaxAt = task->samples[PERIOD].maxAt};
         EbBoundJobRow(request, context, &figures);
@@ -267,6 +302,7 @@ Run(EbRequest *request, EbTable *table)
             EbSamplesFree(engine, &tally.tasks[i].samples[j]);
             EbSamplesFree(engine, &tally.tasks[i].open[j]);
         }
+        EbFree(engine, tally.tasks[i].cutReleases.items);
         EbMapFree(engine, &tally.tasks[i].wakers.counts);
         EbMapFree(engine, &tally.tasks[i].objects.counts);
     }

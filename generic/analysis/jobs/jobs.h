@@ -9,6 +9,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/sources.h"
+#include "analysis/wakeups.h"
 
 #define EB_JOB_OPTIONS                                                                       \
     (EB_OPTION(DEADLINE) | EB_OPTION(WAITS_ON) | EB_OPTION(RELEASED_BY) | EB_OPTION(START) | \
@@ -32,15 +33,14 @@ typedef struct EbJob {
     EbRow entryRow;     /* of a waker that is an interrupt; else EB_NONE */
     const EbWait *wait; /* that the release ended, or NULL */
     bool isUnreleased;  /* work that no release accounts for, such as that under way at the start */
-    bool isFoundReady; /* such work, of a task that is ready when the log first shows it */
+    bool isFoundReady;  /* such work, of a task that is ready when the log first shows it */
 } EbJob;
 
 /* Such a job is dated by its start, and has no latency. */
 static inline bool
 EbLacksWakeUp(const EbJob *job)
 {
-    return job->wait && job->waker == EB_NONE && job->wait->endRow == job->wait->resumeRow &&
-           job->start == job->release;
+    return job->wait && EbIsWakeUpUnlogged(job->wait) && job->start == job->release;
 }
 
 typedef bool EbVisitJob(void *clientData, const EbJob *job);
@@ -62,6 +62,7 @@ typedef struct EbJobModel {
     bool hasLockWaitsOnly; /* it waits, but for nothing that could release it */
     bool hasFirmRival;     /* under which any figure could be lower or higher */
     uint64_t endedJobs;    /* in the whole log */
+    EbTime releaseJitter;  /* by how much a release can be earlier than it seems */
     EbWorstCase own;       /* by this model, of what is certain */
     EbWorstCase least;
     EbWorstCase most;

@@ -81,6 +81,17 @@ EbAddJobEnd(EbBase *base, const char *word, EbJobEnds *ends)
                     word));
 }
 
+static bool
+IsNamedSleep(const EbJobEnds *ends, const EbWait *wait)
+{
+    for (size_t i = 0; i < ends->sleeps.count; i++) {
+        if (ends->sleeps.items[i] == wait->object) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A mistyped id would otherwise pass for a task that has no jobs. */
 bool
 EbCheckJobEnds(const EbRequest *request)
@@ -90,16 +101,24 @@ EbCheckJobEnds(const EbRequest *request)
             return false;
         }
     }
-    return true;
+    const EbJobEnds *ends = &request->waitsOn;
+    for (size_t i = 0; ends->sleeps.count > 0 && i < request->meaning->waits.count; i++) {
+        const EbWait *wait = &request->meaning->waits.items[i];
+        if (wait->kind == EB_WAIT_DELAY && IsNamedSleep(ends, wait)) {
+            return true;
+        }
+    }
+    return ends->sleeps.count == 0 ||
+           EB_FAIL(request->base->engine, EB_ERROR_LOOKUP, "object", "delay",
+                   "no delay in the log is known to be asked for in that way; -waitsOn delay names "
+                   "them all");
 }
 
 static bool
 IsNamedDelay(const EbJobEnds *ends, const EbSurvey *survey, const EbWait *wait)
 {
-    for (size_t i = 0; i < ends->sleeps.count; i++) {
-        if (ends->sleeps.items[i] == wait->object) {
-            return true;
-        }
+    if (IsNamedSleep(ends, wait)) {
+        return true;
     }
     return (ends->hasShortDelays || ends->hasLongDelays) &&
            (EbLengthOfDelay(survey, wait) == EB_SHORT ? ends->hasShortDelays : ends->hasLongDelays);

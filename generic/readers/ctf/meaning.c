@@ -192,9 +192,8 @@ NoteSleep(const Pass *pass, const EbCtfRule *rule)
 {
     const uint32_t context = SubjectOf(pass, rule);
     Doing *doing = context == EB_NONE ? NULL : DoingOf(pass, context);
-    const char *name = pass->type->type.name;
     if (doing && (doing->sleepCall == 0 || rule->action == CTF_DO_SLEEP)) {
-        doing->sleepCall = EbHashBytes(name, strlen(name)) ^ Number(pass, rule, CTF_KEY_NUMBER);
+        doing->sleepCall = EbSleepCall(pass->typeNumber, Number(pass, rule, CTF_KEY_NUMBER) != 0);
     }
 }
 

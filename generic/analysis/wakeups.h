@@ -1,0 +1,22 @@
+/*
+ * When a task can have become ready, where the log does not say: from what else ran on its CPU.
+ */
+#ifndef EB_WAKEUPS_H
+#define EB_WAKEUPS_H
+
+#include "base/meaning.h"
+
+/* The wait seems to last until the task runs, as with a sleep in Zephyr before 4.3. */
+static inline bool
+EbIsWakeUpUnlogged(const EbWait *wait)
+{
+    return wait->waker == EB_NONE && wait->endRow == wait->resumeRow && wait->endRow != EB_NONE;
+}
+
+/* For such a wait. */
+EbTime EbEarliestWakeUp(const EbBase *base, const EbWait *wait);
+
+/* For a task that the log first shows as ready at `since`. */
+EbTime EbReadySince(const EbBase *base, uint32_t context, EbTime since);
+
+#endif
