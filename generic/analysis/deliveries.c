@@ -134,9 +134,9 @@ DropLost(Trace *trace, Queue *queue, const EbWait *wait)
         if (sendRow != EB_NONE && sendRow > wait->startRow) {
             break;
         }
-        const EbDelivery lost = {
-            .step = EB_LOST, .row = wait->startRow, .sendRow = sendRow, .context = wait->context};
-        if (!queue->mayHaveUnseenReceiver && !Visit(trace, queue, lost)) {
+        const EbDelivery lost = {.step = queue->mayHaveUnseenReceiver ? EB_TAKEN_UNSEEN : EB_LOST,
+.row = wait->startRow, .sendRow = sendRow, .context = wait->context, .wait = wait};
+        if (!Visit(trace, queue, lost)) {
             return false;
         }
     }

@@ -142,7 +142,8 @@ Visit(void *clientData, const EbDelivery *delivery)
                delivery->wait->endRow == EB_NONE) {
         NoteUnfinished(request, queue, delivery->row, queue->hasWantedReceiver);
     }
-    if (delivery->step == EB_LOST || delivery->step == EB_LEFT) {
+    if (delivery->step == EB_LOST || delivery->step == EB_LEFT ||
+ delivery->step == EB_TAKEN_UNSEEN) {
         queue->depth -= queue->depth > queue->returns.count;
         return true;
     }

@@ -8,6 +8,7 @@
 
 #include "analysis/deliveries.h"
 #include "analysis/jobs/search.h"
+#include "analysis/occupancy.h"
 
 typedef struct Taker {
     bool isInClaim;
@@ -69,6 +70,25 @@ Claim(const Tracing *tracing, const EbDelivery *delivery)
     return EB_PUSH(request->base->engine, &plan->claims, claim);
 }
 
+/* The job that the send released is the work before this wait, unless a claim has that already. */
+static bool
+ClaimUnseen(const Tracing *tracing, EbTaskPlan *plan, const EbDelivery *delivery)
+{
+    const EbBase *base = tracing->search->request->base;
+    EbClaim *former = plan->claims.count > 0 ? &plan->claims.items[plan->claims.count - 1] : NULL;
+    const EbRow callRow = delivery->wait->callRow;
+    const EbRow firstRow = EbNextRun(base, delivery->context, delivery->sendRow);
+    if (delivery->sendRow == EB_NONE || callRow == EB_NONE || firstRow >= callRow ||
+        (former && former->firstRow >= delivery->sendRow)) {
+        return true;
+    }
+    if (former && former->endRow > firstRow) {
+        former->endRow = firstRow;
+    }
+    plan->firstCallRow = firstRow < plan->firstCallRow ? firstRow : plan->firstCallRow;
+    return EB_PUSH(base->engine, &plan->claims, ((EbClaim){delivery->sendRow, firstRow, callRow, EB_NONE}));
+}
+
 static bool
 ReportUnclaimed(const Tracing *tracing, uint32_t context, const EbDelivery *delivery)
 {
@@ -110,6 +130,9 @@ Visit(void *clientData, const EbDelivery *delivery)
     }
     if (delivery->step == EB_LOST || delivery->step == EB_LEFT) {
         return ReportUnclaimed(tracing, context, delivery);
+    }
+    if (delivery->step == EB_TAKEN_UNSEEN) {
+        return ClaimUnseen(tracing, plan, delivery);
     }
     plan->firstCallRow = plan->firstCallRow == EB_NONE ? delivery->row : plan->firstCallRow;
     if (delivery->step == EB_RECEIVE_CALLED) {
