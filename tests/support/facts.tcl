@@ -89,7 +89,7 @@ proc facts::HasUnseenDrops {task sight} {
           && ![dict get $sight results]}
 }
 
-# Where the log lacks a job's release, the job counts only from the task's first run.
+# Where the log lacks a job's release, the job counts only from the task's first run in its loop.
 proc facts::Jobs {name task sight from to} {
     set jobs [dict get $task jobs]
     set isCounted [expr {[dict get $task source] in [dict get $sight counted]}]
@@ -97,6 +97,19 @@ proc facts::Jobs {name task sight from to} {
     set isHidden [expr {$isBlurred || [HasUnseenDrops $task $sight]}]
     set firstRun [FirstRun $task $from $to]
     lassign {} responses latencies
+    set periods [Periods $task $isCounted $isBlurred $from $to]
+    if {[llength [dict get $task startUp]] > 0} {
+        set woken [dict get $task startUp start]
+        set entered [Until [dict get $task startUp end] $to]
+        set firstRun [max $firstRun $entered]
+        # The delay with which it begins may pass for a release.
+        if {$entered >= $from && ([dict get $task source] eq "delay" || [Mimics $task $sight delay])} {
+            set next [expr {[llength $jobs] > 0 ? [dict get [lindex $jobs 0] latest] : $to}]
+            dict lappend responses highs [expr {$entered - $woken}]
+            dict lappend latencies highs [expr {$entered - $woken}]
+            dict lappend periods highs [expr {$next - $woken}]
+        }
+    }
     set ended 0
     foreach job $jobs {
         dict with job {}
@@ -117,7 +130,7 @@ proc facts::Jobs {name task sight from to} {
         response "jobs $name responseMax <= %s" $responses \
         misses "jobs -deadline %s $name misses == 0" $responses \
         latency "jobs $name latencyMax <= %s" $latencies \
-        period "jobs $name periodMax <= %s" [Periods $task $isCounted $isBlurred $from $to] \
+        period "jobs $name periodMax <= %s" $periods \
     ] {
         set bounds [dict merge {lows {} highs {}} $bounds]
         # A release that is dropped may be called a miss.

@@ -156,13 +156,13 @@ printJobs(const Truth *truth, const Context *task, const Step *releaseStep)
     free(calls);
 }
 
-/* The next entry of a kind that is about the same task, or NULL. */
+/* The next entry of a kind that is about the task, or NULL. */
 static const Entry *
-nextOfTask(const Kernel *kernel, const Entry *entry, EntryKind kind)
+nextOfTask(const Kernel *kernel, const Entry *entry, const Context *task, EntryKind kind)
 {
     const Entry *end = kernel->journal.entries.items + kernel->journal.entries.count;
     for (const Entry *later = entry + 1; later < end; later++) {
-        if (later->kind == kind && later->task == entry->task) {
+        if (later->kind == kind && later->task == task) {
             return later;
         }
     }
@@ -176,7 +176,7 @@ printWaits(const Truth *truth, const Context *task)
     for (size_t i = 0; i < kernel->journal.entries.count; i++) {
         const Entry *block = &kernel->journal.entries.items[i];
         if (block->kind == ENTRY_BLOCK && block->task == task) {
-            const Entry *wake = nextOfTask(kernel, block, ENTRY_WAKE);
+            const Entry *wake = nextOfTask(kernel, block, task, ENTRY_WAKE);
             beginRow(truth);
             printWord(truth, "kind", waitKinds[kindOfWait(block)]);
             printEntryTime(truth, "start", block);
@@ -220,12 +220,27 @@ printTimes(const Truth *truth, const char *key, EntryKind kind, const Context *t
     fputs(" }\n", truth->file);
 }
 
+/* From the end of the delay with which a task may begin, until it enters its loop. */
+static void
+printStartUp(const Truth *truth, const Context *task)
+{
+    const Kernel *kernel = truth->kernel;
+    const Entry *wake = nextOfTask(kernel, kernel->journal.entries.items, task, ENTRY_WAKE);
+    fputs(" startUp {", truth->file);
+    if (task->program->loopStart > 0 && wake != NULL) {
+        printEntryTime(truth, "start", wake);
+        printEntryTime(truth, "end", nextOfTask(kernel, wake, task, ENTRY_CALL));
+    }
+    fputs(" }", truth->file);
+}
+
 static void
 printTask(const Truth *truth, const Context *task, const Step *releaseStep)
 {
     fprintf(truth->file, " %s {", task->name);
     printWord(truth, "source", waitKinds[kindOfCall(releaseStep)]);
     printNumber(truth, "object", releaseStep->object != NULL ? releaseStep->object->id : 0);
+    printStartUp(truth, task);
     printTimes(truth, "dropped", ENTRY_DROP, NULL, releaseStep->object);
     printTimes(truth, "marks", ENTRY_MARK, task, NULL);
     printTimes(truth, "deadlocks", ENTRY_DEADLOCK, task, NULL);
