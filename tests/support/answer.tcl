@@ -87,3 +87,13 @@ proc answer::spread {rows column} {
     }
     concat {*}[lmap suffix {Min Mean P50 P99 Max MaxAt} value $values {list $column$suffix $value}]
 }
+
+# Some columns of each row of `check`, as one flat list.
+proc answer::checked {columns rules args} {
+    concat {*}[project [eb check $rules {*}$args] $columns]
+}
+
+# The verdicts of a rule that lacks its limit, at each of some limits.
+proc answer::verdicts {rule args} {
+    concat {*}[lmap limit $args {checked verdict "$rule $limit"}]
+}

@@ -19,12 +19,13 @@ proc merge::Translate {place kind value} {
         context - object {string cat [dict get $place prefix] / $value}
         list {lmap name $value {string cat [dict get $place prefix] / $name}}
         cpu {expr {$value + [dict get $place cpu]}}
+        model {regsub {^(-waitsOn|-releasedBy) (\d+)$} $value "\\1 [dict get $place prefix]/\\2"}
         default {set value}
     }
 }
 
 proc merge::Rows {place kinds rows} {
-    set kinds [dict filter $kinds script {- kind} {expr {$kind in {time context object list cpu}}}]
+    set kinds [dict filter $kinds value time context object list cpu model]
     lmap row $rows {
         dict for {column kind} $kinds {
             dict set row $column [Translate $place $kind [dict get $row $column]]
@@ -37,8 +38,8 @@ proc merge::Rows {place kinds rows} {
 proc merge::answer {base place question} {
     try {
         set kinds [$base analyze {*}$question -describe]
-        if {[dict exists $kinds cpu]} {
-            dict set kinds cpu cpu
+        foreach column [dict keys [dict filter $kinds key cpu model]] {
+            dict set kinds $column $column
         }
         if {[lindex $question 0] eq "spans" && "object" in $question} {
             dict set kinds key object

@@ -84,6 +84,25 @@ proc story::expires {task} {
     interrupt {unstamped 631 word [Id $task]}
 }
 
+# A call of taskDelay with no ticks, which lets the task run on.
+proc story::yields {} {
+    Words 10002 0
+}
+
+# Runs the script from each of some times. In the script, `later` counts from that time.
+proc story::each {starts script} {
+    variable start
+    foreach start $starts {
+        at $start
+        uplevel 1 $script
+    }
+}
+
+proc story::later {offset} {
+    variable start
+    at [expr {$start + $offset}]
+}
+
 proc story::interrupt {script} {
     intEnter 3
     uplevel 1 $script
