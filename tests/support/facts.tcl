@@ -103,7 +103,8 @@ proc facts::Jobs {name task sight from to} {
         set entered [Until [dict get $task startUp end] $to]
         set firstRun [max $firstRun $entered]
         # The delay with which it begins may pass for a release.
-        if {$entered >= $from && ([dict get $task source] eq "delay" || [Mimics $task $sight delay])} {
+        set isAlike [expr {[dict get $task source] eq "delay" || [Mimics $task $sight delay]}]
+        if {$isAlike && $entered >= $from} {
             set next [expr {[llength $jobs] > 0 ? [dict get [lindex $jobs 0] latest] : $to}]
             dict lappend responses highs [expr {$entered - $woken}]
             dict lappend latencies highs [expr {$entered - $woken}]
@@ -119,7 +120,8 @@ proc facts::Jobs {name task sight from to} {
         incr ended [expr {$isWhole && $end ne "" && $end < $to}]
         lassign [list [Until $start $to] [Until $end $to]] start end
         if {![Mimics $task $sight $waits] && !($isBlurred && $overrun)} {
-            dict lappend responses lows [expr {$end - ($isWhole ? $latest : max($latest, $firstRun))}]
+            set began [expr {$isWhole ? $latest : max($latest, $firstRun)}]
+            dict lappend responses lows [expr {$end - $began}]
         }
         dict lappend responses highs [expr {$end - $earliest}]
         dict lappend latencies lows [expr {$isWhole ? $start - $latest : 0}]
@@ -221,7 +223,9 @@ proc facts::Deepest {stretches} {
 proc facts::Queue {name task sight from to} {
     if {[dict get $task source] ne "queue"} return
     lassign {{} {} {} {} 0} lows highs certain possible received
+    set end ""
     foreach job [dict get $task jobs] {
+        set asked $end
         dict with job {}
         if {$timedOut} continue
         set receipt [Until $start $to]
@@ -230,7 +234,9 @@ proc facts::Queue {name task sight from to} {
         if {$earliest >= $from && $latest < $receipt} {
             incr received [expr {$receipt < $to}]
             lappend lows [expr {$receipt - $earliest}]
-            lappend certain $latest $receipt
+            # A message that was there already leaves the queue as the receive starts.
+            set departure [expr {$overrun && $asked ne "" ? min($asked, $receipt) : $receipt}]
+            lappend certain $latest $departure
         }
     }
     set queue [dict get $task object]
