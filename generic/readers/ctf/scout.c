@@ -6,7 +6,7 @@
 enum { SHORT_STEP = 1000000, LEAST_ORDINARY_STEP = 1 << 24, RACE = 100000, OPENING_STEP = 1 << 27 };
 
 /* In events. Damage starts before it shows, and a run may fall into step only at its second. */
-enum { RUN_LENGTH = 8, MARGIN_BEFORE = 2, TELLING_CHAIN = 16 };
+enum { RUN_LENGTH = 8, MARGIN_BEFORE = 4, TELLING_CHAIN = 16 };
 
 /* A fork, with the times of the two events before its next. Either may be CTF_NO_TIME. */
 typedef struct Walk {
@@ -69,9 +69,16 @@ IsClose(const Walk *walk, EbTime from, EbTime to)
 
 /* The zeros that pad a name may pass for an event. */
 static bool
-IsStampZero(const Walk *walk, EbTime time)
+IsStampZero(const EbCtfStream *fork)
 {
-    return Distance(walk, EbCtfClockZero(&walk->fork), time) == 0;
+    const uint32_t bits = fork->streamClass->stampBits;
+    return bits >= 24 && fork->cursor.clock << (64 - (bits < 64 ? bits : 64)) == 0;
+}
+
+static bool
+FallsToZero(const Walk *walk)
+{
+    return walk->last != CTF_NO_TIME && walk->fork.time != walk->last && IsStampZero(&walk->fork);
 }
 
 /* A long step is real if the events after it go on from there, and not from before it. */
@@ -79,7 +86,7 @@ static bool
 IsRefuted(const Walk *walk, uint64_t start)
 {
     EbCtfStream fork = walk->fork;
-    if (IsStampZero(walk, fork.time) || IsClose(walk, walk->lastButOne, fork.time)) {
+    if (IsClose(walk, walk->lastButOne, fork.time)) {
         return true;
     }
     for (uint32_t i = 0; i < TELLING_CHAIN; i++) {
@@ -87,7 +94,7 @@ IsRefuted(const Walk *walk, uint64_t start)
         if (sight != CTF_SEES_EVENT) {
             return sight != CTF_SEES_END;
         }
-        if (IsClose(walk, walk->last, fork.time) || IsStampZero(walk, fork.time) ||
+        if (IsClose(walk, walk->last, fork.time) || IsStampZero(&fork) ||
             (i == 0 && IsAllText(&fork.cursor, start))) {
             return true;
         }
@@ -103,6 +110,9 @@ Advance(Walk *walk)
     const EbCtfSight sight = EbCtfLookAhead(fork);
     if (sight != CTF_SEES_EVENT) {
         return sight;
+    }
+    if (FallsToZero(walk)) {
+        return CTF_SEES_DAMAGE;
     }
     if (!IsOrdinary(walk, walk->last, fork->time) && fork->time != CTF_NO_TIME &&
         (walk->last == CTF_NO_TIME ? IsAllText(&fork->cursor, start) : IsRefuted(walk, start))) {
@@ -145,9 +155,7 @@ LearnOrdinaryStep(const EbCtfStream *stream)
     while (fork->cursor.at < fork->stop) {
         const uint64_t start = fork->cursor.at;
         const bool isEvent = EbCtfLookAhead(fork) == CTF_SEES_EVENT &&
-                             !IsAllText(&fork->cursor, start) &&
-                             !(fork->time != walk.last && walk.last != CTF_NO_TIME &&
-                               IsStampZero(&walk, fork->time));
+                             !IsAllText(&fork->cursor, start) && !FallsToZero(&walk);
         memmove(steps, steps + 1, 3 * sizeof *steps);
         steps[3] = isEvent && walk.last != CTF_NO_TIME ? Distance(&walk, walk.last, fork->time)
                                                        : UINT64_MAX;
@@ -195,7 +203,7 @@ CarriesOn(const Walk *from, uint64_t at)
         const uint64_t start = walk.fork.cursor.at;
         const EbCtfSight sight = EbCtfLookAhead(&walk.fork);
         if (sight != CTF_SEES_EVENT || !IsOrdinary(&walk, walk.last, walk.fork.time) ||
-            (i == 0 && IsAllText(&walk.fork.cursor, start))) {
+            FallsToZero(&walk) || (i == 0 && IsAllText(&walk.fork.cursor, start))) {
             return sight == CTF_SEES_END || (i > 0 && EndOfLine(&walk, start) != 0);
         }
         walk.last = walk.fork.time;
@@ -245,13 +253,17 @@ TryRun(const Walk *from, uint64_t at, bool isLikelyStart)
     }
     const uint64_t second = walk.fork.cursor.at;
     const bool isStamped = walk.last != CTF_NO_TIME;
-    if (!isLikelyStart && isStamped && IsStampZero(&walk, walk.last)) {
+    const bool startsWithZeros = IsStampZero(&walk.fork) && walk.fork.cursor.id == 0;
+    if (!isLikelyStart && IsStampZero(&walk.fork)) {
         return 0;
     }
     for (uint32_t i = 1; i < RUN_LENGTH; i++) {
         const EbCtfSight sight = AdvancePastLines(&walk);
         if (sight != CTF_SEES_EVENT) {
             return sight == CTF_SEES_END && (isLikelyStart || i > RUN_LENGTH / 2) ? second : 0;
+        }
+        if (startsWithZeros && IsStampZero(&walk.fork) && walk.fork.cursor.id == 0) {
+            return 0;
         }
         if (isStamped && !IsOrdinary(&walk, walk.lastButOne, walk.last) &&
             !(isLikelyStart && Distance(&walk, walk.lastButOne, walk.last) < OPENING_STEP)) {
@@ -280,7 +292,10 @@ void
 EbCtfScoutOn(EbCtfStream *stream)
 {
     Walk walk = StartWalk(stream);
-    uint64_t starts[MARGIN_BEFORE + 1] = {stream->cursor.at, stream->cursor.at, stream->cursor.at};
+    uint64_t starts[MARGIN_BEFORE + 1];
+    for (size_t i = 0; i < EB_COUNT_OF(starts); i++) {
+        starts[i] = stream->cursor.at;
+    }
     EbCtfSight sight;
     while ((sight = Advance(&walk)) == CTF_SEES_EVENT) {
         memmove(starts, starts + 1, MARGIN_BEFORE * sizeof *starts);
