@@ -275,7 +275,8 @@ MendStepOn(const Step *step)
     }
     uint64_t *longest = &clock->longestSteps[step->isInterrupt];
     *longest = Larger(*longest, (uint64_t)time - (uint64_t)step->from);
-    clock->plainStep = IsWatched(clock) ? SHORT_STEP : Longest(clock);
+    clock->plainStep =
+        IsWatched(clock) && Longest(clock) > LEAST_JUMP / 4 ? LEAST_JUMP / 4 : Longest(clock);
     return time;
 }
 
