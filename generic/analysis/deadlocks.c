@@ -87,13 +87,11 @@ Run(EbRequest *request, EbTable *table)
             first = i + 1;
         }
     }
-    EbSurvey survey;
-    const bool isGood = EbSurveyWaits(&survey, request->base, request->meaning);
-    for (uint32_t i = 0; isGood && i < EbPartCount(request->base); i++) {
-        DoubtPart(request, &survey, i, table);
+    const EbSurvey *survey = EbSurveyOf(request->base);
+    for (uint32_t i = 0; survey && i < EbPartCount(request->base); i++) {
+        DoubtPart(request, survey, i, table);
     }
-    EbSurveyFree(&survey);
-    return isGood;
+    return survey != NULL;
 }
 
 const EbAnalysis ebDeadlocks = {

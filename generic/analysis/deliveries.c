@@ -135,7 +135,10 @@ DropLost(Trace *trace, Queue *queue, const EbWait *wait)
             break;
         }
         const EbDelivery lost = {.step = queue->mayHaveUnseenReceiver ? EB_TAKEN_UNSEEN : EB_LOST,
-.row = wait->startRow, .sendRow = sendRow, .context = wait->context, .wait = wait};
+                                 .row = wait->startRow,
+                                 .sendRow = sendRow,
+                                 .context = wait->context,
+                                 .wait = wait};
         if (!Visit(trace, queue, lost)) {
             return false;
         }
@@ -335,6 +338,7 @@ CallRows(Trace *trace, const EbScan *scan)
     EbScanColumn(scan, EB_COLUMN_TYPE, types);
     EbScanColumn(scan, EB_COLUMN_LOCATOR, locators);
     for (size_t i = 0; i < scan->count; i++) {
+        EB_PREFETCH((const void *)(uintptr_t)locators[i + 16 < scan->count ? i + 16 : i]);
         const EbEvent event = {
             .locator = locators[i], .context = (uint32_t)contexts[i], .type = (uint32_t)types[i]};
         EbObjectKey object;

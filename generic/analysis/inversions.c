@@ -390,14 +390,12 @@ BoundUndecided(const EbRequest *request, const EbSurvey *survey, EbTable *table)
 static bool
 Run(EbRequest *request, EbTable *table)
 {
-    EbSurvey survey = {0};
-    bool isGood =
-        EbCheckJobEnds(request) && EbSurveyWaits(&survey, request->base, request->meaning);
+    const EbSurvey *survey = EbCheckJobEnds(request) ? EbSurveyOf(request->base) : NULL;
+    bool isGood = survey != NULL;
     for (uint32_t i = 0; isGood && i < EbPartCount(request->base); i++) {
-        isGood = SweepPart(request, &survey, i, table);
+        isGood = SweepPart(request, survey, i, table);
     }
-    isGood = isGood && BoundUndecided(request, &survey, table);
-    EbSurveyFree(&survey);
+    isGood = isGood && BoundUndecided(request, survey, table);
     EbSortRows(table, "start", false);
     return isGood;
 }

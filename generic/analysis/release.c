@@ -102,7 +102,7 @@ BestOfRank(const EbSurvey *survey, uint32_t first, Rank rank)
     uint32_t best = EB_NONE;
     for (uint32_t i = first; most > 0 && i != EB_NONE; i = sources[i].next) {
         if (sources[i].waits >= enough && RankOf(survey, &sources[i]) == rank &&
-            (best == EB_NONE || sources[i].total >= sources[best].total)) {
+            (best == EB_NONE || EbTimeIn(&sources[i]) >= EbTimeIn(&sources[best]))) {
             best = i;
         }
     }

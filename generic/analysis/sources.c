@@ -1,5 +1,6 @@
 #include "analysis/sources.h"
 
+enum { MOST_TIMED_WAITS = 1024 };
 enum { FEWEST_CYCLES = 3 }; /* of delays that take turns */
 
 /* A task's creation shows as a suspension, but is a source of its own. */
@@ -40,8 +41,7 @@ static EbWaitSource
 NewSource(EbSurvey *survey, const EbWait *wait, EbDelayLength length)
 {
     EbTaskSources *task = &survey->tasks[wait->context];
-    const EbWaitSource source = {
-        .first = wait, .next = task->first, .length = length, .shortest = INT64_MAX};
+    const EbWaitSource source = {.first = wait, .next = task->first, .length = length};
     task->first = (uint32_t)survey->sources.count;
     task->delayWays += wait->kind == EB_WAIT_DELAY;
     return source;
@@ -50,15 +50,13 @@ NewSource(EbSurvey *survey, const EbWait *wait, EbDelayLength length)
 static inline void
 Count(const EbBase *base, EbWaitSource *source, const EbWait *wait)
 {
-    const EbTime length = EndOf(base, wait) - EbTimeAt(base, wait->startRow);
     source->waits++;
     source->wholeWaits += wait->isWhole;
     source->loggedCalls += wait->callRow != EB_NONE;
     source->endedWaits += wait->endRow != EB_NONE;
-    source->total += length;
-    if (wait->isWhole && wait->endRow != EB_NONE) {
-        source->shortest = length < source->shortest ? length : source->shortest;
-        source->longest = length > source->longest ? length : source->longest;
+    if (source->timedWaits < MOST_TIMED_WAITS) {
+        source->timedWaits++;
+        source->timedTotal += EndOf(base, wait) - EbTimeAt(base, wait->startRow);
     }
 }
 
@@ -73,7 +71,8 @@ GroupWaits(EbSurvey *survey)
             continue;
         }
         const uint32_t number =
-            EbNumberPair(base->engine, &survey->numbers, KeyOf(survey->meaning, wait), TagOf(wait->context, wait));
+            EbNumberPair(base->engine, &survey->numbers, KeyOf(survey->meaning, wait),
+                         TagOf(wait->context, wait));
         if (number >= survey->sources.count) {
             const EbWaitSource source = NewSource(survey, wait, EB_ANY_LENGTH);
             if (number == EB_NONE || !EB_PUSH(base->engine, &survey->sources, source)) {
@@ -185,14 +184,13 @@ DoDelaysTakeTurns(const EbSurvey *survey, const EbWaitSource *source)
 {
     const double clearRatio = 2.2;
     const double unevenRatio = 1.25;
-    const uint32_t mostIrregular = source->waits / 10;
+    const uint32_t mostIrregular = source->timedWaits / 10;
     const EbWait *waits = survey->meaning->waits.items;
-    if ((double)source->longest < clearRatio * (double)source->shortest) {
-        return false;
-    }
     Turns turns = {.lastEnd = -1};
     for (uint32_t i = (uint32_t)(source->first - waits);
-         i != EB_NONE && turns.irregularCycles <= mostIrregular; i = waits[i].next) {
+         i != EB_NONE && turns.irregularCycles <= mostIrregular &&
+         turns.counts[EB_SHORT] + turns.counts[EB_LONG] < MOST_TIMED_WAITS;
+         i = waits[i].next) {
         if (waits[i].kind == EB_WAIT_DELAY && waits[i].isWhole && waits[i].endRow != EB_NONE) {
             TakeTurn(survey, &turns, &waits[i]);
         }
@@ -216,8 +214,8 @@ SplitDelays(EbSurvey *survey, uint32_t number)
     if (!EB_PUSH(survey->base->engine, &survey->sources, shorts)) {
         return false;
     }
-    survey->sources.items[number] = (EbWaitSource){
-        .first = whole.first, .next = whole.next, .length = EB_LONG, .shortest = INT64_MAX};
+    survey->sources.items[number] =
+        (EbWaitSource){.first = whole.first, .next = whole.next, .length = EB_LONG};
     for (uint32_t i = (uint32_t)(whole.first - waits); i != EB_NONE; i = waits[i].next) {
         if (survey->sourceOf[i] == number) {
             survey->sourceOf[i] = EbLengthOfDelay(survey, &waits[i]) == EB_SHORT ? added : number;
@@ -231,24 +229,24 @@ static bool
 LookAtDelays(EbSurvey *survey, uint32_t context)
 {
     EbTaskSources *task = &survey->tasks[context];
-    EbTime total = 0;
+    double total = 0;
     uint32_t count = 0;
     uint32_t delays = EB_NONE;
     for (uint32_t i = task->first; i != EB_NONE; i = survey->sources.items[i].next) {
         const EbWaitSource *source = &survey->sources.items[i];
         if (source->first->kind == EB_WAIT_DELAY) {
-            total += source->total;
+            total += EbTimeIn(source);
             count += source->waits;
             delays = i;
         }
     }
-    task->meanDelay = count > 0 ? total / count : 0;
+    task->meanDelay = count > 0 ? (EbTime)(total / count) : 0;
     return task->delayWays != 1 || !DoDelaysTakeTurns(survey, &survey->sources.items[delays]) ||
            SplitDelays(survey, delays);
 }
 
-bool
-EbSurveyWaits(EbSurvey *survey, const EbBase *base, const EbMeaning *meaning)
+static bool
+Survey(EbSurvey *survey, const EbBase *base, const EbMeaning *meaning)
 {
     EbEngine *engine = base->engine;
     *survey = (EbSurvey){
@@ -275,15 +273,30 @@ EbSurveyWaits(EbSurvey *survey, const EbBase *base, const EbMeaning *meaning)
     return true;
 }
 
-void
-EbSurveyFree(EbSurvey *survey)
+static void
+Destroy(EbSurvey *survey)
 {
-    if (survey->base) {
-        EbEngine *engine = survey->base->engine;
-        EbFree(engine, survey->sources.items);
-        EbFree(engine, survey->tasks);
-        EbFree(engine, survey->sourceOf);
-        EbFree(engine, survey->isLockLike);
-        EbGroupsFree(engine, &survey->numbers);
+    EbEngine *engine = survey->base->engine;
+    EbFree(engine, survey->sources.items);
+    EbFree(engine, survey->tasks);
+    EbFree(engine, survey->sourceOf);
+    EbFree(engine, survey->isLockLike);
+    EbGroupsFree(engine, &survey->numbers);
+    EbFree(engine, survey);
+}
+
+const EbSurvey *
+EbSurveyOf(const EbBase *base)
+{
+    EbMeaning *meaning = base->meaning;
+    if (!meaning->survey) {
+        EbSurvey *survey = EbAllocate(base->engine, 1, sizeof *survey);
+        if (survey && !Survey(survey, base, meaning)) {
+            Destroy(survey);
+            return NULL;
+        }
+        meaning->survey = survey;
+        meaning->destroySurvey = Destroy;
     }
+    return meaning->survey;
 }

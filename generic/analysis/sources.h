@@ -31,9 +31,8 @@ typedef struct EbWaitSource {
     uint32_t lockLikeWaits;
     uint32_t wakesByInterrupt; /* not timeouts; an interrupt holds no lock */
     uint32_t wakeUps;          /* of other tasks that waited for the same object, by this task */
-    EbTime total;
-    EbTime shortest; /* these two are of the whole waits that ended */
-    EbTime longest;
+    uint32_t timedWaits; /* the first ones, which are enough to tell how long such a wait is */
+    EbTime timedTotal;
 } EbWaitSource;
 
 typedef struct EbTaskSources {
@@ -57,9 +56,8 @@ typedef struct EbSurvey {
     EbGroups numbers;
 } EbSurvey;
 
-/* The caller frees the survey, come what may. All zeros may be freed too. */
-bool EbSurveyWaits(EbSurvey *survey, const EbBase *base, const EbMeaning *meaning);
-void EbSurveyFree(EbSurvey *survey);
+/* The base owns the survey. Its tables of waits must be up to date (EbMeaningOf). */
+const EbSurvey *EbSurveyOf(const EbBase *base);
 
 /* NULL for a wait that has none. */
 static inline const EbWaitSource *
@@ -67,6 +65,14 @@ EbSourceOfWait(const EbSurvey *survey, const EbWait *wait)
 {
     const uint32_t number = survey->sourceOf[wait - survey->meaning->waits.items];
     return number == EB_NONE ? NULL : &survey->sources.items[number];
+}
+
+/* An estimate, for a source with many waits. */
+static inline double
+EbTimeIn(const EbWaitSource *source)
+{
+    return source->timedWaits > 0 ? (double)source->timedTotal / source->timedWaits * source->waits
+                                  : 0;
 }
 
 /* A lock's holder and a busy, less urgent producer look alike. */

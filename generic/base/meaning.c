@@ -17,6 +17,9 @@ EbMeaningDestroy(EbEngine *engine, EbMeaning *meaning)
     EbFree(engine, meaning->endedWaits.items);
     EbFree(engine, meaning->results.items);
     EbFree(engine, meaning->deadlocks.items);
+    if (meaning->survey) {
+        meaning->destroySurvey(meaning->survey);
+    }
     if (meaning->locks) {
         EbLockBookFree(meaning->locks);
         EbFree(engine, meaning->locks);

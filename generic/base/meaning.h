@@ -127,6 +127,10 @@ typedef struct EbMeaning {
      */
     EB_ARRAY(uint32_t) deadlocks;
     struct EbLockBook *locks; /* as at the end, for EbUseOfObject */
+
+    /* What an analysis has made of these tables, which goes when they do; or NULL. */
+    struct EbSurvey *survey;
+    void (*destroySurvey)(struct EbSurvey *survey);
 } EbMeaning;
 
 /* The base owns the tables. */

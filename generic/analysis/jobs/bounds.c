@@ -114,7 +114,7 @@ MeasureRivals(const EbJobSearch *search, Rival *rivals, EbWorstCase *lockWaits)
 {
     const EbRequest *request = search->request;
     const EbBase *base = request->base;
-    const EbSurvey *survey = &search->survey;
+    const EbSurvey *survey = search->survey;
     for (size_t i = 0; i < request->meaning->waits.count; i++) {
         const uint32_t number = survey->sourceOf[i];
         const EbSourceRole role = number == EB_NONE ? EB_LOCK : survey->sources.items[number].role;
@@ -185,7 +185,7 @@ BlameRival(const EbJobSearch *search, EbJobModel *model, const EbWaitSource *sou
 {
     EbTable *table = search->request->table;
     EbBuffer word = {.engine = table->arena.engine};
-    EbAppendWaitWord(&word, &search->survey, source);
+    EbAppendWaitWord(&word, search->survey, source);
     table->hasFailed |= !EbBufferText(&word);
     model->doubt = EbTableText(
         table, "its jobs are found with %s, but -waitsOn %s fits too; give the one that is right",
@@ -197,9 +197,9 @@ static void
 AllowForRivals(const EbJobSearch *search, uint32_t context, const Rival *rivals)
 {
     EbJobModel *model = &search->request->models[context];
-    const EbWaitSource *sources = search->survey.sources.items;
+    const EbWaitSource *sources = search->survey->sources.items;
     const EbWaitSource *culprit = NULL;
-    for (uint32_t i = search->survey.tasks[context].first; i != EB_NONE; i = sources[i].next) {
+    for (uint32_t i = search->survey->tasks[context].first; i != EB_NONE; i = sources[i].next) {
         if (sources[i].role != EB_RIVAL) {
             continue;
         }
@@ -297,7 +297,8 @@ EbBoundJobs(EbJobSearch *search)
 {
     const EbRequest *request = search->request;
     EbEngine *engine = request->base->engine;
-    Rival *rivals = EbAllocateZeroed(engine, search->survey.sources.count, sizeof *rivals);
+    Rival *rivals = EbAllocateZeroed(
+        engine, search->isByDefault ? search->survey->sources.count : 0, sizeof *rivals);
     EbWorstCase *lockWaits = EbForEachContext(request, sizeof *lockWaits);
     const bool isGood = rivals && lockWaits;
     if (isGood && search->isByDefault) {

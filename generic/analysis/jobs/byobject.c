@@ -86,7 +86,8 @@ ClaimUnseen(const Tracing *tracing, EbTaskPlan *plan, const EbDelivery *delivery
         former->endRow = firstRow;
     }
     plan->firstCallRow = firstRow < plan->firstCallRow ? firstRow : plan->firstCallRow;
-    return EB_PUSH(base->engine, &plan->claims, ((EbClaim){delivery->sendRow, firstRow, callRow, EB_NONE}));
+    return EB_PUSH(base->engine, &plan->claims,
+                   ((EbClaim){delivery->sendRow, firstRow, callRow, EB_NONE}));
 }
 
 static bool
@@ -136,6 +137,9 @@ Visit(void *clientData, const EbDelivery *delivery)
     }
     plan->firstCallRow = plan->firstCallRow == EB_NONE ? delivery->row : plan->firstCallRow;
     if (delivery->step == EB_RECEIVE_CALLED) {
+        const EbRequest *request = tracing->search->request;
+        request->models[context].overruns +=
+            !delivery->wait && EbIsOverrun(request, context, delivery->row);
         NoteCall(tracing, delivery);
         return true;
     }

@@ -31,7 +31,7 @@ EbClaimYields(EbJobSearch *search)
     delays.contexts = EbForEachContext(request, sizeof(bool));
     bool isAnyWanted = false;
     for (uint32_t i = 0; delays.contexts && i < EbContextCount(request); i++) {
-        delays.contexts[i] = EbIsWantedTask(request, i) && !search->survey.tasks[i].hasLoop;
+        delays.contexts[i] = EbIsWantedTask(request, i) && !search->survey->tasks[i].hasLoop;
         isAnyWanted |= delays.contexts[i];
     }
     EbWalk walk = {0};

@@ -21,8 +21,8 @@ EbCheckJobOptions(const EbRequest *request)
 static const EbWaitSource *
 ReleaseOf(const EbJobSearch *search, uint32_t context)
 {
-    const uint32_t release = search->survey.tasks[context].release;
-    return release == EB_NONE ? NULL : &search->survey.sources.items[release];
+    const uint32_t release = search->survey->tasks[context].release;
+    return release == EB_NONE ? NULL : &search->survey->sources.items[release];
 }
 
 /* Releases are counted where the calls are logged, so that overruns do not run jobs together. */
@@ -53,8 +53,8 @@ IsReleasedByResumes(const EbJobSearch *search, uint32_t context)
     return source && source->first->kind == EB_WAIT_SUSPENSION;
 }
 
-static EbWaitRole
-RoleOf(const EbJobSearch *search, const EbWait *wait)
+EbWaitRole
+EbRoleOfWait(const EbJobSearch *search, const EbWait *wait)
 {
     const EbTaskPlan *plan = &search->plans[wait->context];
     const EbWaitRole ifRelease = plan->firstCallRow == EB_NONE ? EB_BETWEEN_JOBS : EB_BEFORE_JOBS;
@@ -63,11 +63,11 @@ RoleOf(const EbJobSearch *search, const EbWait *wait)
     }
     if (!search->isByDefault) {
         return search->request->given & EB_OPTION(WAITS_ON) &&
-                       EbIsNamedRelease(search->request, &search->survey, wait)
+                       EbIsNamedRelease(search->request, search->survey, wait)
                    ? EB_BETWEEN_JOBS
                    : EB_INSIDE_JOB;
     }
-    const EbWaitSource *source = EbSourceOfWait(&search->survey, wait);
+    const EbWaitSource *source = EbSourceOfWait(search->survey, wait);
     if (!source || source->role == EB_LOCK) {
         return EB_INSIDE_JOB;
     }
@@ -102,7 +102,7 @@ DescribeModel(const EbJobSearch *search, uint32_t context, EbBuffer *text)
     } else if (source) {
         EbAppendString(text, plan->hasObject ? "-releasedBy " : "-waitsOn ");
         const size_t start = text->length;
-        EbAppendWaitWord(text, &search->survey, source);
+        EbAppendWaitWord(text, search->survey, source);
         EbQuoteElement(text, start);
         if (!plan->hasObject) {
             EbQuoteElement(text, start); /* -waitsOn takes a list */
@@ -136,7 +136,6 @@ static bool
 FindByPlan(EbJobSearch *search)
 {
     EbRequest *request = search->request;
-    const EbMeaning *meaning = request->meaning;
     const bool hasObject = request->given & EB_OPTION(RELEASED_BY);
     const bool needsSurvey =
         search->isByDefault || request->waitsOn.hasLongDelays || request->waitsOn.hasShortDelays;
@@ -144,7 +143,7 @@ FindByPlan(EbJobSearch *search)
               ? EbRequireLevel(request, EB_LEVEL_OBJECTS, "-releasedBy")
               : EbRequireLevel(request, EB_LEVEL_STATES, "finding jobs without -start and -end")) ||
         !EbCheckJobEnds(request) ||
-        (needsSurvey && !EbSurveyWaits(&search->survey, request->base, meaning))) {
+        (needsSurvey && !(search->survey = EbSurveyOf(request->base)))) {
         return false;
     }
     for (uint32_t i = 0; i < EbContextCount(request); i++) {
@@ -152,15 +151,8 @@ FindByPlan(EbJobSearch *search)
             ChooseObject(search, i);
         }
     }
-    search->roles = EbAllocate(request->base->engine, meaning->waits.count, sizeof *search->roles);
-    if (!search->roles || !EbClaimDeliveries(search) ||
-        (search->isByDefault && !EbClaimYields(search))) {
-        return false;
-    }
-    for (size_t i = 0; i < meaning->waits.count; i++) {
-        search->roles[i] = (uint8_t)RoleOf(search, &meaning->waits.items[i]);
-    }
-    return EbSweepJobs(search);
+    return EbClaimDeliveries(search) && (!search->isByDefault || EbClaimYields(search)) &&
+           EbSweepJobs(search);
 }
 
 bool
@@ -185,7 +177,5 @@ EbFindJobs(EbRequest *request, EbVisitJob *visit, void *clientData)
         EbFree(engine, search.plans[i].claims.items);
     }
     EbFree(engine, search.plans);
-    EbFree(engine, search.roles);
-    EbSurveyFree(&search.survey);
     return isGood;
 }

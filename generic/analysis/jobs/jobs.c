@@ -264,7 +264,8 @@ PutTasks(const Tally *tally)
     for (size_t i = 0; overruns && i < EbContextCount(request); i++) {
         const Task *task = &tally->tasks[i];
         if (request->models[i].isByObject) {
-            overruns[i] = (EbOverruns){task->isSeen, request->models[i].object, 0};
+            overruns[i] =
+                (EbOverruns){task->isSeen, request->models[i].object, request->models[i].overruns};
         } else if (task->objects.leadersCount > 0 &&
                    task->objects.leadersCount >= task->otherWaits) {
             overruns[i] = (EbOverruns){task->isSeen, task->objects.leader, 0};

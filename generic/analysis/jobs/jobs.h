@@ -58,7 +58,8 @@ typedef struct EbWorstCase {
 typedef struct EbJobModel {
     const char *options; /* that find the same jobs; "" if none do */
     bool isByObject;
-    uint64_t object;
+    uint64_t object; /* these two are only for jobs that are found by an object */
+    uint64_t overruns;
     bool hasLockWaitsOnly; /* it waits, but for nothing that could release it */
     bool hasFirmRival;     /* under which any figure could be lower or higher */
     uint64_t endedJobs;    /* in the whole log */
@@ -109,6 +110,9 @@ typedef struct EbOverruns {
     uint64_t object;
     uint64_t count;
 } EbOverruns;
+
+/* For a take or a receive that did not block. */
+bool EbIsOverrun(const EbRequest *request, uint32_t context, EbRow row);
 
 /* Takes an array with an item for each context, and counts those in the window. */
 bool EbCountOverruns(const EbRequest *request, EbOverruns *overruns);

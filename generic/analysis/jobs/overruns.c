@@ -4,6 +4,17 @@
  */
 #include "analysis/jobs/jobs.h"
 
+bool
+EbIsOverrun(const EbRequest *request, uint32_t context, EbRow row)
+{
+    const EbBase *base = request->base;
+    const EbEvent event = EbEventAt(base, row);
+    const EbType *type = base->types.items[event.type];
+    return EbPassesTime(&request->window, event.time) && !EbHasCallFailed(request->meaning, row) &&
+           EbRoleValue(type, event.locator, type->role.timeout, 1) != 0 &&
+           !EbIsCutShort(base, context, row);
+}
+
 static void
 CountRows(const EbRequest *request, const EbScan *scan, uint32_t *nextWaits, EbOverruns *overruns)
 {
@@ -21,8 +32,7 @@ CountRows(const EbRequest *request, const EbScan *scan, uint32_t *nextWaits, EbO
         overruns[context].count +=
             EbObjectId(type, locators[i], &object) && object == overruns[context].object &&
             !EbWaitOfCall(request->meaning, &nextWaits[context], scan->rows[i]) &&
-            EbRoleValue(type, locators[i], type->role.timeout, 1) != 0 &&
-            !EbIsCutShort(base, context, scan->rows[i]);
+            EbIsOverrun(request, context, scan->rows[i]);
     }
 }
 
@@ -36,13 +46,15 @@ EbCountOverruns(const EbRequest *request, EbOverruns *overruns)
     uint32_t *nextWaits = EbForEachContext(request, sizeof *nextWaits);
     bool isGood =
         takes.contexts && nextWaits && EbFilterOperations(&takes, 1U << EB_TAKE | 1U << EB_RECEIVE);
+    bool isAnyLeft = false;
     for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
-        takes.contexts[i] = overruns[i].hasObject;
+        takes.contexts[i] = overruns[i].hasObject && !request->models[i].isByObject;
+        isAnyLeft |= takes.contexts[i];
         nextWaits[i] = request->meaning->contexts.items[i].firstWait;
     }
     EbScan scan = {0};
-    isGood = isGood && EbScanBegin(&scan, &takes);
-    while (isGood && EbScanMore(&scan)) {
+    isGood = isGood && (!isAnyLeft || EbScanBegin(&scan, &takes));
+    while (isGood && isAnyLeft && EbScanMore(&scan)) {
         CountRows(request, &scan, nextWaits, overruns);
     }
     isGood = EbScanEnd(&scan) && isGood;

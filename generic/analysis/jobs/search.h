@@ -37,12 +37,14 @@ typedef struct EbTaskPlan {
 typedef struct EbJobSearch {
     EbRequest *request;
     bool isByDefault;
-    EbSurvey survey;   /* all zeros, where the options need none */
-    EbTaskPlan *plans; /* by context */
-    uint8_t *roles;    /* by wait */
+    const EbSurvey *survey; /* NULL, where the options need none */
+    EbTaskPlan *plans;      /* by context */
     EbVisitJob *visit;
     void *clientData;
 } EbJobSearch;
+
+/* find.c */
+EbWaitRole EbRoleOfWait(const EbJobSearch *search, const EbWait *wait);
 
 /* byobject.c: makes the claims of the tasks that have an object. */
 bool EbClaimDeliveries(EbJobSearch *search);

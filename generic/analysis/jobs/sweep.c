@@ -20,6 +20,7 @@ typedef struct Task {
     size_t nextClaim;
     uint32_t nextWait;
     const EbWait *waits[EB_WAIT_KINDS]; /* the latest of each kind */
+    EbWaitRole roles[EB_WAIT_KINDS];
 } Task;
 
 typedef struct Sweep {
@@ -39,11 +40,15 @@ EntryBefore(const EbBase *base, uint32_t interrupt, EbRow row)
     return entry;
 }
 
-static EbJob
-NewJob(uint32_t context, EbTime release, uint32_t waker, EbRow entryRow)
+static inline void
+InitJob(EbJob *job, uint32_t context, EbTime release, uint32_t waker, EbRow entryRow)
 {
-    return (EbJob){
-        .context = context, .release = release, .start = -1, .waker = waker, .entryRow = entryRow};
+    *job = (EbJob){0};
+    job->context = context;
+    job->release = release;
+    job->start = -1;
+    job->waker = waker;
+    job->entryRow = entryRow;
 }
 
 EbJob
@@ -51,8 +56,10 @@ EbJobReleasedAt(const EbBase *base, uint32_t context, EbRow row)
 {
     const uint32_t waker = EbContextAt(base, row);
     const bool isByInterrupt = EbContextOf(base, waker)->kind == EB_INTERRUPT;
-    return NewJob(context, EbTimeAt(base, row), waker,
-                  isByInterrupt ? EntryBefore(base, waker, row) : EB_NONE);
+    EbJob job;
+    InitJob(&job, context, EbTimeAt(base, row), waker,
+            isByInterrupt ? EntryBefore(base, waker, row) : EB_NONE);
+    return job;
 }
 
 static void
@@ -60,7 +67,7 @@ BeginAfterWait(Task *task, const EbWait *wait, EbTime release)
 {
     task->isInJob = true;
     task->isDatedByStart = false;
-    task->job = NewJob(wait->context, release, wait->waker, wait->entryRow);
+    InitJob(&task->job, wait->context, release, wait->waker, wait->entryRow);
     task->job.wait = wait;
 }
 
@@ -69,7 +76,7 @@ BeginUnreleased(Task *task, uint32_t context, EbTime time, bool isDatedByStart)
 {
     task->isInJob = true;
     task->isDatedByStart = isDatedByStart;
-    task->job = NewJob(context, time, EB_NONE, EB_NONE);
+    InitJob(&task->job, context, time, EB_NONE, EB_NONE);
     task->job.isUnreleased = true;
 }
 
@@ -89,13 +96,13 @@ End(const Sweep *sweep, Task *task, EbTime time, EbOutcome outcome)
 
 /* Of the waits that a state shows, one that is outside the jobs, if possible a release; or NULL. */
 static const EbWait *
-WaitOutsideJobs(const Sweep *sweep, const Task *task, uint32_t state)
+WaitOutsideJobs(const Task *task, uint32_t state)
 {
     const EbWait *found = NULL;
     for (EbWaitKind kind = 0; state & EB_WAIT_BITS && kind < EB_WAIT_KINDS; kind++) {
         const EbWait *wait = task->waits[kind];
         if (state & EbWaitBitsOf(kind) && wait) {
-            const EbWaitRole role = sweep->search->roles[wait - sweep->waits];
+            const EbWaitRole role = task->roles[kind];
             if (role == EB_BETWEEN_JOBS) {
                 return wait;
             }
@@ -109,9 +116,9 @@ WaitOutsideJobs(const Sweep *sweep, const Task *task, uint32_t state)
  * NULL. */
 static void
 Begin(const Sweep *sweep, Task *task, uint32_t context, EbTime time, uint32_t state,
- const EbWait *wait)
+      const EbWait *wait)
 {
-    if (wait && sweep->search->roles[wait - sweep->waits] == EB_BETWEEN_JOBS) {
+    if (wait && EbRoleOfWait(sweep->search, wait) == EB_BETWEEN_JOBS) {
         BeginAfterWait(task, wait, time);
     } else {
         BeginUnreleased(task, context, time, wait && wait->isWhole);
@@ -119,21 +126,34 @@ Begin(const Sweep *sweep, Task *task, uint32_t context, EbTime time, uint32_t st
     }
 }
 
+/* A task's waits lie far apart in a large table, and so each is fetched while the job before runs.
+ */
+static inline void
+PrefetchWait(const Sweep *sweep, uint32_t number)
+{
+    if (number != EB_NONE) {
+        EB_PREFETCH(&sweep->waits[number]);
+        EB_PREFETCH(&sweep->waits[number].isMidJob);
+    }
+}
+
 static bool
 FollowWaits(const Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32_t state)
 {
     Task *task = &sweep->tasks[context];
-    const EbWait *ended = task->isInJob ? NULL : WaitOutsideJobs(sweep, task, task->state);
+    const EbWait *ended = task->isInJob ? NULL : WaitOutsideJobs(task, task->state);
     while (task->nextWait != EB_NONE && sweep->waits[task->nextWait].startRow <= row) {
         const EbWait *wait = &sweep->waits[task->nextWait];
         ended = EbIsWakeUpFromUnknown(wait) ? wait : ended;
         task->waits[wait->kind] = wait;
+        task->roles[wait->kind] = EbRoleOfWait(sweep->search, wait);
         task->nextWait = wait->next;
+        PrefetchWait(sweep, wait->next);
     }
     if (state & EB_STATE_UNKNOWN) {
         return End(sweep, task, time, EB_CUT_SHORT);
     }
-    if (state & EB_DEAD || WaitOutsideJobs(sweep, task, state)) {
+    if (state & EB_DEAD || WaitOutsideJobs(task, state)) {
         return state & EB_RUNNING || End(sweep, task, time, EB_FINISHED);
     }
     if (!task->isInJob) {
@@ -186,6 +206,7 @@ PassMark(const Sweep *sweep, uint32_t context, EbTime time)
         BeginClaim(sweep, task, context, claim, time);
         task->isInClaim = true;
         task->nextMark = claim->endRow;
+        PrefetchWait(sweep, task->nextClaim < plan->claims.count ? claim[1].wait : EB_NONE);
         return true;
     }
     task->isByClaims = true;
