@@ -56,8 +56,9 @@ EbJobReleasedAt(const EbBase *base, uint32_t context, EbRow row)
 {
     const uint32_t waker = EbContextAt(base, row);
     const bool isByInterrupt = EbContextOf(base, waker)->kind == EB_INTERRUPT;
+    const bool isByIdle = EbContextOf(base, waker)->kind == EB_IDLE;
     EbJob job;
-    InitJob(&job, context, EbTimeAt(base, row), waker,
+    InitJob(&job, context, EbTimeAt(base, row), isByIdle ? EB_NONE : waker,
             isByInterrupt ? EntryBefore(base, waker, row) : EB_NONE);
     return job;
 }

@@ -149,6 +149,25 @@ Weigh(Ranking *ranking, const EbWait *wait)
                                              : CTF_PROMPT);
 }
 
+/* A kernel that logs its loans would have logged one if the mutex's owner were less urgent. */
+static void
+WeighLackOfLoan(const Ranking *ranking, const EbLockBook *book, const EbWait *wait)
+{
+    const EbBase *base = ranking->base;
+    if (!EbIsForMutex(base, wait) || wait->endRow != EB_NONE || wait->holder != EB_NONE ||
+        ((const EbCtfSource *)base->types.items[wait->objectType]->source)->lacksScheduler) {
+        return;
+    }
+    const uint32_t mutex = EbObjectMapGet(&book->semaphoreByKey, EbObjectOfWait(base, wait));
+    const uint32_t waiter = EbMapGet(&ranking->numbers, wait->context);
+    const uint32_t owner = mutex == EB_NONE
+                               ? EB_NONE
+                               : EbMapGet(&ranking->numbers, book->semaphores.items[mutex].owner);
+    if (waiter != EB_NONE && owner != EB_NONE) {
+        *RelationOf(ranking, owner, waiter) = NOT_BELOW;
+    }
+}
+
 static void
 Relate(const Ranking *ranking, uint32_t task, uint32_t rival)
 {
@@ -176,7 +195,7 @@ NoteInversion(const Ranking *ranking, const EbWait *wait)
         return;
     }
     Task *tasks = ranking->tasks.items;
-    if (strcmp(ranking->base->types.items[wait->objectType]->objectKind, CTF_MUTEX) != 0) {
+    if (!EbIsForMutex(ranking->base, wait)) {
         tasks[waiter].turn = BEHIND_SEMAPHORE;
     } else if (tasks[waiter].turn != BEHIND_SEMAPHORE) {
         tasks[waiter].turn = BEHIND_MUTEX;
@@ -237,7 +256,7 @@ PlaceAll(const Ranking *ranking)
 }
 
 static bool
-Rank(Ranking *ranking)
+Rank(Ranking *ranking, const EbLockBook *book)
 {
     const uint32_t count = (uint32_t)ranking->tasks.count;
     const EbMeaning *meaning = ranking->meaning;
@@ -246,6 +265,7 @@ Rank(Ranking *ranking)
         return false;
     }
     for (size_t i = 0; i < meaning->waits.count; i++) {
+        WeighLackOfLoan(ranking, book, &meaning->waits.items[i]);
         if (!Weigh(ranking, &meaning->waits.items[i])) {
             return false;
         }
@@ -281,7 +301,7 @@ EbCtfRankTasks(const EbPass *pass)
                      EB_PUSH(engine, &ranking.tasks, task);
         }
     }
-    isGood = isGood && (!isNeeded || Rank(&ranking));
+    isGood = isGood && (!isNeeded || Rank(&ranking, &pass->interpreter->locks));
     EbMapFree(engine, &ranking.numbers);
     EbFree(engine, ranking.tasks.items);
     EbFree(engine, ranking.relations);
