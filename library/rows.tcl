@@ -79,6 +79,15 @@ proc ::eventbase::BaseCommand {name} {
     return $command
 }
 
+# Those of an analysis's caveats that the log itself does not have.
+proc ::eventbase::OwnCaveats {base caveats} {
+    set ofLog [if {[llength $caveats] > 0} {$base caveats}]
+    lmap caveat $caveats {
+        if {$caveat in $ofLog} continue
+        set caveat
+    }
+}
+
 # The texts of some caveats, each once.
 proc ::eventbase::CaveatTexts {caveats} {
     dict keys [GroupBy text $caveats]

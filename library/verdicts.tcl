@@ -184,6 +184,17 @@ proc ::eventbase::rules::Blocks {rule caveat} {
         && !([dict get $caveat kind] eq "lost" && [dict get $rule isLossAllowed])}
 }
 
+# Whether the occurrence behind a value spans a hole on any CPU, where it may really have ended.
+proc ::eventbase::rules::MeetsHole {rule value at} {
+    if {[dict get $rule column] eq "misses"} {
+        set value [dict get $rule options -deadline]
+    } elseif {[dict get $rule kind] ne "duration"} {
+        return 0
+    }
+    expr {$at ne "" && [llength [[dict get $rule base] gaps -from $at \
+        -to [Seconds [expr {[nanoseconds $at] + [nanoseconds $value]}]]]] > 0}
+}
+
 # Whether a failure stands, whatever the caveat hides.
 proc ::eventbase::rules::Outweighs {rule finding caveat} {
     variable growing
@@ -197,11 +208,8 @@ proc ::eventbase::rules::Outweighs {rule finding caveat} {
                 && ($at > [dict get $caveat to] || $at + $value < [dict get $caveat from])}]
         }
     }
-    # The event that ends an interval may have been lost on another CPU.
-    if {[regexp {^(interval|period)(Max)?$} $column] && [dict get $caveat kind] eq "lost"
-            && $side eq "above" && $at ne ""} {
-        return [expr {[llength [[dict get $rule base] gaps -from $at \
-            -to [Seconds [expr {[nanoseconds $at] + [nanoseconds $value]}]]]] == 0}]
+    if {[dict get $caveat kind] eq "lost" && $side eq "above" && [MeetsHole $rule $value $at]} {
+        return 0
     }
     if {$column in $growing || [string match *Max $column]} {
         return [expr {$side eq "above"}]

@@ -34,6 +34,20 @@ PutCycle(const EbRequest *request, const uint32_t *cycle, size_t length, EbTable
     EbBufferFree(&objects);
 }
 
+/* Whether a wait for an unnamed object has lasted far longer than the task's others. */
+static bool
+IsStuck(const EbSurvey *survey, const EbWait *wait)
+{
+    const EbBase *base = survey->base;
+    const EbWaitSource *source = EbSourceOfWait(survey, wait);
+    if (wait->kind != EB_WAIT_PEND || EbHasObject(wait)) {
+        return false;
+    }
+    const double age = (double)(EbEndFor(base, wait->context) - EbTimeAt(base, wait->startRow));
+    return !source || source->endedWaits == 0 ||
+           age * source->endedWaits > 2 * (EbTimeIn(source) - age);
+}
+
 /*
  * Two tasks that wait to the end for different locks may be in a cycle that the log does not show,
  * if one of the locks was taken before the log or by a call that is not logged.
@@ -53,7 +67,7 @@ DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTab
             EbPartOfContext(base, wait->context) != part) {
             continue;
         }
-        const bool mayBeAnything = !hasCalls && wait->kind == EB_WAIT_PEND && !EbHasObject(wait);
+        const bool mayBeAnything = !hasCalls && IsStuck(survey, wait);
         if (!mayBeAnything && !EbMayBeForLock(survey, wait)) {
             continue;
         }

@@ -16,6 +16,7 @@ typedef struct Queue {
     EbCapacity capacity;
     EbTime latest;              /* of its calls */
     bool mayHaveUnseenReceiver; /* that began to wait before the log, or in a gap */
+    bool isAfterGap;            /* and no receive has been called since */
     bool wasSeenEmpty;
     bool isOpen;
 } Queue;
@@ -91,6 +92,7 @@ QueueOf(Trace *trace, EbObjectKey object)
         queue->number = queue->flushRow = queue->receiver = EB_NONE;
         queue->copyRow = 0;
         queue->latest = 0;
+        queue->isAfterGap = false;
         queue->mayHaveUnseenReceiver = true;
         queue->capacity.declared = 0;
         queue->head = queue->sends.count = 0;
@@ -195,7 +197,7 @@ PassGaps(Trace *trace, Queue *queue, const EbEvent *call)
     if (!EbCrossesGap(trace->base, call->context, former, call->time)) {
         return true;
     }
-    queue->wasSeenEmpty = queue->mayHaveUnseenReceiver = true;
+    queue->wasSeenEmpty = queue->mayHaveUnseenReceiver = queue->isAfterGap = true;
     return LeaveAll(trace, queue);
 }
 
@@ -314,6 +316,13 @@ Call(Trace *trace, EbRow row, EbEvent event, EbObjectKey object)
         return wait || result == EB_CALL_FAILED || Send(trace, queue, row, isBlindPoll);
     }
     queue->receiver = event.context;
+
+    /* There is no telling which of the sends since the gap this receive gets, and so none is
+     * paired. */
+    for (size_t i = queue->head; queue->isAfterGap && !wait && i < queue->sends.count; i++) {
+        queue->sends.items[i] = EB_NONE;
+    }
+    queue->isAfterGap = false;
     if (wait) {
         SeeEmpty(trace, queue, wait);
         return wait->endRow != EB_NONE || DropLost(trace, queue, wait);

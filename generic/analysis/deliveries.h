@@ -21,7 +21,7 @@ typedef enum EbDeliveryStep {
     EB_RECEIVE_CALLED,
     EB_ENTERED, /* it is now in the queue */
     EB_DELIVERED,
-    EB_GAVE_UP, /* a receiver's wait ended with nothing, as by a timeout */
+    EB_GAVE_UP,      /* a receiver's wait ended with nothing, as by a timeout */
     EB_TAKEN_UNSEEN, /* by a receive that the log lacks, of the context whose wait now shows that */
     EB_LOST,
     EB_LEFT /* in the queue at the end of the log, or where a gap in the log begins */

@@ -34,14 +34,16 @@ EbTextOfDuration(EbTime duration)
     const EbTime unit = duration >= EB_SECOND     ? EB_SECOND
                         : duration >= millisecond ? millisecond
                                                   : millisecond / 1000;
-    const EbTime step = unit / 1000;
-    const EbTime steps = duration / step + (2 * (duration % step) >= step && step > 1);
+    const bool isSmall = duration < millisecond;
+    const EbTime perUnit = isSmall ? 10 : 1000;
+    const EbTime step = unit / perUnit;
+    const EbTime steps = duration / step + (2 * (duration % step) >= step);
     EbTimeText result;
-    snprintf(result.text, sizeof result.text, "%" PRId64 ".%03d %s", steps / 1000,
-             (int)(steps % 1000),
-             unit == EB_SECOND     ? "s"
-             : unit == millisecond ? "ms"
-                                   : "\xc2\xb5s");
+    snprintf(result.text, sizeof result.text, "%" PRId64 ".%0*d %s", steps / perUnit,
+             isSmall ? 1 : 3, (int)(steps % perUnit),
+             unit == EB_SECOND ? "s"
+             : isSmall         ? "\xc2\xb5s"
+                               : "ms");
     return result;
 }
 
@@ -147,37 +149,50 @@ LastRow(const EbTable *table)
     return (table->cells.count - 1) / table->columns.count;
 }
 
+/* The bound that a figure of the last row has so far, or NULL. */
+static EbBound *
+FindBound(const EbTable *table, const char *column)
+{
+    const size_t row = LastRow(table);
+    const size_t count = table->bounds.count;
+
+    /* A row has at most two bounds for each column, and they are the latest. */
+    for (size_t i = count; i-- > 0 && count - i <= 2 * table->columns.count;) {
+        EbBound *bound = &table->bounds.items[i];
+        if (bound->row == row && strcmp(bound->column, column) == 0) {
+            return bound;
+        }
+    }
+    return NULL;
+}
+
 void
 EbBoundCell(EbTable *table, const char *column, EbValue atLeast, EbValue atMost, EbTime at,
             const char *reason)
 {
-    if (!table->hasFailed) {
-        const size_t row = LastRow(table);
-        AddBound(table, (EbBound){row, table->cells.items[row * table->columns.count], column,
-                                  atLeast, atMost, at, reason});
+    if (table->hasFailed || !table->wantsBounds) {
+        return;
+    }
+    const size_t row = LastRow(table);
+    const EbBound bound = {
+        row, table->cells.items[row * table->columns.count], column, atLeast, atMost, at, reason};
+    EbBound *former = FindBound(table, column);
+    if (former) {
+        *former = bound;
+    } else {
+        AddBound(table, bound);
     }
 }
 
 void
 EbRaiseBound(EbTable *table, const char *column, EbValue atMost, EbTime at, const char *reason)
 {
-    if (table->hasFailed) {
-        return;
+    if (!table->hasFailed) {
+        const EbBound *former = FindBound(table, column);
+        const size_t cell = LastRow(table) * table->columns.count + EbFindColumn(table, column);
+        EbBoundCell(table, column, former ? former->atLeast : table->cells.items[cell], atMost, at,
+                    reason);
     }
-    const size_t row = LastRow(table);
-    for (size_t i = table->bounds.count; i-- > 0;) {
-        EbBound *bound = &table->bounds.items[i];
-        if (bound->row != row && bound->row != EB_NO_ROW) {
-            break;
-        }
-        if (bound->row == row && strcmp(bound->column, column) == 0) {
-            bound->atMost = atMost;
-            return;
-        }
-    }
-    const EbValue cell =
-        table->cells.items[row * table->columns.count + EbFindColumn(table, column)];
-    EbBoundCell(table, column, cell, atMost, at, reason);
 }
 
 void

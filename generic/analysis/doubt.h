@@ -63,7 +63,7 @@ typedef struct EbTimeText {
 
 EbTimeText EbTextOfTime(EbTime time);
 
-/* With a unit, and to three decimals. */
+/* Rounded, and with a unit. */
 EbTimeText EbTextOfDuration(EbTime duration);
 
 #endif

@@ -185,7 +185,6 @@ IsHolderNew(const Sweep *sweep, const EbWait *wait)
     const EbMeaning *meaning = sweep->request->meaning;
     const uint32_t first = meaning->contexts.items[wait->holder].firstWait;
     return first != EB_NONE && meaning->waits.items[first].kind == EB_WAIT_SUSPENSION &&
-           meaning->waits.items[first].isWhole &&
            EbLastRun(sweep->request->base, wait->holder, wait->startRow) == EB_NONE;
 }
 

@@ -143,7 +143,7 @@ Visit(void *clientData, const EbDelivery *delivery)
         NoteUnfinished(request, queue, delivery->row, queue->hasWantedReceiver);
     }
     if (delivery->step == EB_LOST || delivery->step == EB_LEFT ||
- delivery->step == EB_TAKEN_UNSEEN) {
+        delivery->step == EB_TAKEN_UNSEEN) {
         queue->depth -= queue->depth > queue->returns.count;
         return true;
     }

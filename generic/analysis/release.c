@@ -29,10 +29,16 @@ IsUsedAsLock(const EbWaitSource *source, EbObjectUse use)
     return 2 * (use.takes > 0 ? use.gives : source->wakeUps) >= takes;
 }
 
+uint64_t
+EbTakesOf(const EbSurvey *survey, const EbWaitSource *source)
+{
+    return UseOf(survey, source).takes;
+}
+
 static bool
 Recurs(const EbSurvey *survey, const EbWaitSource *source)
 {
-    return source->waits > 1 || UseOf(survey, source).takes > 1;
+    return source->waits > 1 || EbTakesOf(survey, source) > 1;
 }
 
 /* It is how the log finds the task, or how the task is created, and says nothing of its loop. */

@@ -98,6 +98,9 @@ EbIsWakeUpFromUnknown(const EbWait *wait)
 /* A delay that outlasts the log is taken for a long one. */
 EbDelayLength EbLengthOfDelay(const EbSurvey *survey, const EbWait *wait);
 
+/* How often the task took the object or received from it, whether or not it had to wait. */
+uint64_t EbTakesOf(const EbSurvey *survey, const EbWaitSource *source);
+
 /* Whether the wait is for a semaphore that the log does not show to be a signal or a release. */
 bool EbMayBeForLock(const EbSurvey *survey, const EbWait *wait);
 

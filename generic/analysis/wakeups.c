@@ -1,5 +1,6 @@
 #include "analysis/wakeups.h"
 
+#include "analysis/analysis.h"
 #include "analysis/occupancy.h"
 
 /* Past so many events, the search gives the earliest time that is possible at all. */
@@ -32,26 +33,47 @@ EbEarliestWakeUp(const EbBase *base, const EbWait *wait)
     return EbTimeAt(base, wait->startRow);
 }
 
+static bool
+IsPlaceholderRunning(const EbBase *base, uint32_t context, EbRow row)
+{
+    const EbRange contexts = EbPartAt(base, EbPartOfContext(base, context)).contexts;
+    for (uint32_t i = contexts.first; EbIsInRange(contexts, i); i++) {
+        const EbContext *about = EbContextOf(base, i);
+        const EbRow last = about->kind == EB_UNKNOWN ? EbRowListBefore(&about->rows, row) : EB_NONE;
+        if (last != EB_NONE && EbStateAt(base, last) & EB_RUNNING) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /*
  * The state in which a log finds a task may be stale. A task that it calls ready was not, while its
- * CPU was idle or ran a less urgent task.
+ * CPU was idle or ran a less urgent task, unless it was itself the placeholder of another CPU.
  */
 EbTime
 EbReadySince(const EbBase *base, uint32_t context, EbTime since)
 {
+    const uint32_t part = EbPartOfContext(base, context);
     const EbRow first = EbRowAfter(base, since);
     const EbRow run = EbNextRun(base, context, first);
-    const EbRow end = run == EB_NONE ? EbBaseCount(base) - 1 : run;
+    const EbRow end = run == EB_NONE ? EbRowAfter(base, EbEndFor(base, context)) : run;
     const int64_t priority = EbPriorityBefore(base, context, end);
+    uint32_t cpu = run == EB_NONE ? EB_NONE : EbCpuAt(base, run);
+    EbTime until = EbTimeOrEnd(base, context, run); /* the CPU's next event */
     for (EbRow row = end; row-- > first && end - row <= LONGEST_LOOK_BACK;) {
         const uint32_t other = EbContextAt(base, row);
         const EbContext *about = EbContextOf(base, other);
-        if (EbCpuAt(base, row) == EbCpuAt(base, end) && EbStateAt(base, row) == EB_RUNNING &&
-            about->part == EbPartOfContext(base, context) &&
+        cpu = cpu == EB_NONE && about->part == part ? EbCpuAt(base, row) : cpu;
+        if (EbCpuAt(base, row) != cpu) {
+            continue;
+        }
+        if (EbStateAt(base, row) == EB_RUNNING &&
             (about->kind == EB_IDLE || (about->kind == EB_TASK && priority != EB_NO_PRIORITY &&
                                         EbPriorityBefore(base, other, row + 1) > priority))) {
-            return EbTimeAt(base, row);
+            return IsPlaceholderRunning(base, context, row) ? since : until;
         }
+        until = EbTimeAt(base, row);
     }
     return since;
 }

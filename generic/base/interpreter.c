@@ -187,28 +187,6 @@ StartWait(EbInterpreter *interpreter, EbRow row, uint32_t context, EbWaitKind ki
            EbBookWait(&interpreter->locks, number);
 }
 
-/*
- * The giver may itself have got the lock during the wait. If it is urgent, and the task that it got
- * the lock from is not, then that task is the one that held the waiter up.
- */
-static uint32_t
-LeastUrgentHolder(const EbInterpreter *interpreter, const EbWait *wait)
-{
-    const EbCourse *courses = interpreter->courses;
-    const uint32_t number = courses[wait->waker].lastWait;
-    const EbWait *givers = number == EB_NONE ? NULL : &interpreter->meaning->waits.items[number];
-    if (!givers || !EbHasObject(givers) || givers->object != wait->object ||
-        givers->holder == EB_NONE || givers->ending != EB_SERVED ||
-        givers->endRow < wait->startRow) {
-        return wait->waker;
-    }
-    const uint32_t earlier = givers->startRow > wait->startRow ? givers->holder : givers->waker;
-    const int64_t waiters = courses[wait->context].priority;
-    return courses[wait->waker].priority <= waiters && courses[earlier].priority > waiters
-               ? earlier
-               : wait->waker;
-}
-
 static void
 FindHolder(const EbInterpreter *interpreter, EbWait *wait)
 {
@@ -217,7 +195,7 @@ FindHolder(const EbInterpreter *interpreter, EbWait *wait)
         return;
     }
     const EbCourse *giver = &interpreter->courses[wait->waker];
-    wait->holder = LeastUrgentHolder(interpreter, wait);
+    wait->holder = wait->waker;
     if (giver->gaveWhatItHeld && giver->callObject == wait->object) {
         wait->evidence = EB_TOOK;
     }

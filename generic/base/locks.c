@@ -27,6 +27,7 @@ EbLockBookFree(EbLockBook *book)
     EbFree(book->engine, book->blockedIn);
     EbFree(book->engine, book->semaphores.items);
     EbFree(book->engine, book->holds.items);
+    EbFree(book->engine, book->handovers.items);
     EbFree(book->engine, book->cycles.items);
     EbObjectMapFree(book->engine, &book->semaphoreByKey);
     EbMapFree(book->engine, &book->holdByPair);
@@ -35,7 +36,7 @@ EbLockBookFree(EbLockBook *book)
 static inline bool
 FindHold(EbLockBook *book, uint32_t context, uint64_t object, Hold *hold)
 {
-    const EbSemaphore fresh = {.owner = EB_NONE, .contender = EB_NONE};
+    const EbSemaphore fresh = {.owner = EB_NONE, .contender = EB_NONE, .lastHandover = EB_NONE};
     const uint32_t number = EbNumberObject(book->engine, &book->semaphoreByKey,
                                            EbObjectFor(book->base, context, object));
     hold->semaphore = EB_ITEM(book->engine, &book->semaphores, number, fresh);
@@ -142,6 +143,7 @@ EbBookWait(EbLockBook *book, uint32_t wait)
         semaphore->owner = semaphore->contender;
     }
     semaphore->contender = EB_NONE;
+    semaphore->waiters += about->isWhole;
     hold.holding->count -= about->callRow != EB_NONE && hold.holding->count > 0;
     book->blockedIn[about->context] = wait;
     return LookForCycle(book, wait);
@@ -170,25 +172,74 @@ BlameOwner(const EbLockBook *book, EbWait *wait)
     }
 }
 
+static int64_t
+PriorityNow(const EbLockBook *book, uint32_t context)
+{
+    const EbContextMeaning *meaning = &book->meaning->contexts.items[context];
+    return meaning->priorities.count > 0
+               ? meaning->priorities.items[meaning->priorities.count - 1].priority
+               : EbContextOf(book->base, context)->priority;
+}
+
+/*
+ * A lock may change hands during a wait. If its last holder is urgent, then the first that is not
+ * is the one that held the waiter up.
+ */
+static void
+BlameEarlierHolder(const EbLockBook *book, EbWait *wait)
+{
+    const int64_t waiters = PriorityNow(book, wait->context);
+    if (wait->evidence == EB_INHERITED_FROM_WAITER || wait->holder == EB_NONE ||
+        PriorityNow(book, wait->holder) > waiters) {
+        return;
+    }
+    uint32_t next = SemaphoreOf(book, wait)->lastHandover;
+    for (size_t steps = 0; next != EB_NONE && steps < LONGEST_CYCLE; steps++) {
+        const EbHandover *handover = &book->handovers.items[next];
+        if (handover->row < wait->startRow) {
+            break;
+        }
+        wait->holder =
+            PriorityNow(book, handover->giver) > waiters ? handover->giver : wait->holder;
+        next = handover->previous;
+    }
+}
+
+static bool
+BookHandover(EbLockBook *book, EbSemaphore *semaphore, const EbWait *wait)
+{
+    if (semaphore->waiters == 0 || wait->waker == EB_NONE ||
+        EbContextOf(book->base, wait->waker)->kind != EB_TASK) {
+        return true;
+    }
+    const EbHandover handover = {wait->endRow, wait->waker, semaphore->lastHandover};
+    semaphore->lastHandover = (uint32_t)book->handovers.count;
+    return EB_PUSH(book->engine, &book->handovers, handover);
+}
+
 bool
 EbBookWaitEnd(EbLockBook *book, uint32_t wait)
 {
     EbWait *about = &book->meaning->waits.items[wait];
     book->blockedIn[about->context] = EB_NONE;
     Hold hold;
-    if (about->ending != EB_SERVED) {
-        BlameOwner(book, about);
-        return true;
-    }
     if (!FindHold(book, about->context, about->object, &hold)) {
         return false;
+    }
+    hold.semaphore->waiters -= about->isWhole;
+    if (about->ending != EB_SERVED) {
+        BlameOwner(book, about);
+    }
+    BlameEarlierHolder(book, about);
+    if (about->ending != EB_SERVED) {
+        return true;
     }
     /* Below the highest level no give would ever undo this. */
     if (about->callRow != EB_NONE || (!about->isWhole && about->evidence == EB_TOOK)) {
         hold.holding->count++;
         hold.semaphore->owner = about->context;
     }
-    return true;
+    return BookHandover(book, hold.semaphore, about);
 }
 
 /* One give may be the first, which makes a lock free, or that of a take from before the log. */
@@ -254,6 +305,7 @@ EbCloseLockBook(EbLockBook *book)
     for (size_t i = 0; i < meaning->contexts.count; i++) {
         if (book->blockedIn[i] != EB_NONE) {
             BlameOwner(book, &meaning->waits.items[book->blockedIn[i]]);
+            BlameEarlierHolder(book, &meaning->waits.items[book->blockedIn[i]]);
         }
     }
     for (size_t i = 0; i < meaning->waits.count; i++) {

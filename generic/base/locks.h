@@ -16,9 +16,18 @@ typedef struct EbSemaphore {
     uint32_t contender; /* the last to take it since: the owner, if the first turns out to block */
     uint64_t releases;
     uint64_t signals;
+    uint32_t waiters;
+    uint32_t lastHandover; /* or EB_NONE */
     bool isGiven;
     bool isProvenLock;
 } EbSemaphore;
+
+/* A give that woke one of several waiters. */
+typedef struct EbHandover {
+    EbRow row;
+    uint32_t giver;
+    uint32_t previous; /* of the same semaphore, or EB_NONE */
+} EbHandover;
 
 /* One context's dealings with one semaphore. */
 typedef struct EbHolding {
@@ -36,6 +45,7 @@ typedef struct EbLockBook {
     EbMap holdByPair; /* of a semaphore's number and a context */
     EB_ARRAY(EbSemaphore) semaphores;
     EB_ARRAY(EbHolding) holds;
+    EB_ARRAY(EbHandover) handovers;
     EB_ARRAY(uint32_t) cycles;
 } EbLockBook;
 

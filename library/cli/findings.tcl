@@ -101,7 +101,8 @@ proc ::eventbase::cli::LossFindings {base} {
     set from [lindex [last *] 1]
     last destroy
     set warnings [Respell [join [lrange [dict get $info warnings] end-2 end] {; }]]
-    list [Finding "Lost data: $warnings. The figures cover only what is there." \
+    set caveats [CaveatTexts [Get [GroupBy kind [$base caveats]] lost]]
+    list [Finding "Lost data: [join [list $warnings {*}$caveats] {; }]. The figures cover only what is there." \
         [list dump "" {*}[expr {$from eq "" ? "" : "--from $from"}]] isGrave 1]
 }
 
@@ -233,10 +234,14 @@ proc ::eventbase::cli::UnfinishedFindings {jobs} {
 }
 
 # The caveats that are about no one context, each once, with the first analysis that has it.
+# LossFindings has those of a log that is not complete.
 proc ::eventbase::cli::LogCaveatFindings {base answers} {
     set findings {}
-    dict for {name caveats} [dict merge [list "" [$base caveats]] [Get $answers caveats]] {
+    set isComplete [dict get [$base info] complete]
+    dict for {name caveats} [dict merge [list "" [$base caveats]] \
+            [dict filter [Get $answers caveats] key cpu jobs inversions deadlocks profile]] {
         foreach caveat [Get [GroupBy context $caveats] ""] {
+            if {!$isComplete && [dict get $caveat kind] eq "lost"} continue
             set text [CaveatText $caveat]
             if {[dict exists $findings $text]} continue
             set words [list dump "" --from [dict get $caveat from] --limit 50]

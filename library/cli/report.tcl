@@ -206,7 +206,7 @@ proc ::eventbase::cli::report::AnalysisSection {name column report} {
     set rows [Ranked $column $rows]
     set markup [Paragraph [regsub -all {\s+} [dict get $introductions $name] " "] aside]
     append markup [RankedTable $report $name $column [concat $rows $valueless]] \
-        [CaveatList [dict get $answers caveats $name]]
+        [CaveatList [OwnCaveats $base [dict get $answers caveats $name]]]
     if {[dict exists $mostFigures $name]} {
         set counted [AnalysisTrait $name counted]
         set several [lmap row $rows {if {[dict get $row $counted] > 2} {set row} else continue}]

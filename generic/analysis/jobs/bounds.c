@@ -75,11 +75,28 @@ EbReportJob(EbJobSearch *search, const EbJob *job)
     } else if (EbPassesTime(&request->window, job->release)) {
         Weigh(request, &model->own, job->release, job->start, job->end);
         if (EB_RARELY(EbLacksWakeUp(job))) {
+            model->lacksWakeUps = true;
             Weigh(request, &plan->unwoken, EbEarliestWakeUp(base, job->wait), job->start, job->end);
             plan->unwoken.misses -= job->end - job->release > request->deadline;
         }
     }
     return search->visit(search->clientData, job);
+}
+
+/* Where wake-ups are not logged, a task that seems to wait may have been ready, and starved. */
+void
+EbReportLastWait(const EbJobSearch *search, const EbWait *wait)
+{
+    const EbRequest *request = search->request;
+    const EbBase *base = request->base;
+    if (request->models[wait->context].lacksWakeUps &&
+        !(EbStateAt(base, wait->startRow) & EB_DEAD)) {
+        const EbTime since = EbReadySince(base, wait->context, EbTimeAt(base, wait->startRow));
+        if (EbPassesTime(&request->window, since)) {
+            Weigh(request, &search->plans[wait->context].unwoken, since, -1,
+                  EbKnownEnd(base, wait->context, since, EbLifeEnd(base, wait->context)));
+        }
+    }
 }
 
 /* The rival's latest wait released a job, which `next` ends; NULL stands for the task's end. */
@@ -206,7 +223,10 @@ AllowForRivals(const EbJobSearch *search, uint32_t context, const Rival *rivals)
         const bool isFirm =
             rivals[i].endedJobs > 0 && !EbIsLockLike(&sources[i]) && sources[i].length != EB_SHORT;
         const bool hasRaised = Raise(model, &rivals[i].worst);
-        const bool hasLowered = isFirm && Lower(model, &rivals[i].worst);
+        /* Its overruns would be run together here, and so its true figures could be any less. */
+        const bool hasOverruns = EbTakesOf(search->survey, &sources[i]) > sources[i].waits + 1;
+        const EbWorstCase nothing = {0};
+        const bool hasLowered = isFirm && Lower(model, hasOverruns ? &nothing : &rivals[i].worst);
         culprit = hasRaised || (hasLowered && !culprit) ? &sources[i] : culprit;
     }
     if (culprit) {

@@ -67,7 +67,7 @@ BoundWorst(EbTable *table, const EbJobModel *model, bool hasJobs, uint32_t conte
         EbBoundCell(table, "responseMax", responses[0], responses[1], model->least.responseAt,
                     reason);
     }
-    if (hasJobs && model->hasFirmRival) {
+    if (hasJobs && (model->hasFirmRival || model->lacksWakeUps)) {
         EbBoundCell(table, "latencyMax", latencies[0], latencies[1], model->least.latencyAt,
                     reason);
     } else if (!hasJobs || model->most.latency > model->own.latency) {

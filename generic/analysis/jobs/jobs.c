@@ -84,10 +84,17 @@ static bool
 NoteOpenPeriod(const Tally *tally, uint32_t context, EbTime from, EbTime to)
 {
     Task *task = &tally->tasks[context];
+    EbTime firstCut = to;
+    EbTime lastCut = from;
     for (size_t i = 0; i < task->cutReleases.count; i++) {
         const EbTime release = task->cutReleases.items[i];
-        from = release > from && release < to ? release : from;
+        firstCut = release > from && release < firstCut ? release : firstCut;
+        lastCut = release < to && release > lastCut ? release : lastCut;
     }
+    if (firstCut < to && !NoteOpen(tally, context, PERIOD, from, firstCut)) {
+        return false;
+    }
+    from = lastCut;
     const EbBase *base = tally->request->base;
     if (!tally->table->wantsBounds || !EbCrossesGap(base, context, from, to)) {
         return NoteOpen(tally, context, PERIOD, from, to);
@@ -201,9 +208,9 @@ EndTask(Tally *tally, uint32_t context)
 {
     const Task *task = &tally->tasks[context];
     const EbTime release = task->latest.release;
+    const EbTime next = task->nextRelease > release ? task->nextRelease : task->lastRelease;
     if (task->hasLatest && (!Measure(tally, &task->latest, -1) ||
-                            (task->nextRelease > release &&
-                             !NoteOpenPeriod(tally, context, release, task->nextRelease)))) {
+                            (next > release && !NoteOpenPeriod(tally, context, release, next)))) {
         return false;
     }
     const bool isHung =

@@ -63,6 +63,7 @@ typedef struct EbJobModel {
     bool hasLockWaitsOnly; /* it waits, but for nothing that could release it */
     bool hasFirmRival;     /* under which any figure could be lower or higher */
     uint64_t endedJobs;    /* in the whole log */
+    bool lacksWakeUps;
     EbTime releaseJitter;  /* by how much a release can be earlier than it seems */
     EbWorstCase own;       /* by this model, of what is certain */
     EbWorstCase least;

@@ -51,14 +51,21 @@ InitJob(EbJob *job, uint32_t context, EbTime release, uint32_t waker, EbRow entr
     job->entryRow = entryRow;
 }
 
+/* An idle loop gives nothing itself: it only does the work that an interrupt has left. */
+static uint32_t
+ReleaserAt(const EbBase *base, EbRow row)
+{
+    const uint32_t context = EbContextAt(base, row);
+    return EbContextOf(base, context)->kind == EB_IDLE ? EB_NONE : context;
+}
+
 EbJob
 EbJobReleasedAt(const EbBase *base, uint32_t context, EbRow row)
 {
-    const uint32_t waker = EbContextAt(base, row);
-    const bool isByInterrupt = EbContextOf(base, waker)->kind == EB_INTERRUPT;
-    const bool isByIdle = EbContextOf(base, waker)->kind == EB_IDLE;
+    const uint32_t waker = ReleaserAt(base, row);
+    const bool isByInterrupt = waker != EB_NONE && EbContextOf(base, waker)->kind == EB_INTERRUPT;
     EbJob job;
-    InitJob(&job, context, EbTimeAt(base, row), isByIdle ? EB_NONE : waker,
+    InitJob(&job, context, EbTimeAt(base, row), waker,
             isByInterrupt ? EntryBefore(base, waker, row) : EB_NONE);
     return job;
 }
@@ -181,8 +188,9 @@ BeginClaim(const Sweep *sweep, Task *task, uint32_t context, const EbClaim *clai
 {
     const EbBase *base = sweep->search->request->base;
     const EbWait *wait = claim->wait == EB_NONE ? NULL : &sweep->waits[claim->wait];
-    if (wait &&
-        (claim->releaseRow == EB_NONE || EbContextAt(base, claim->releaseRow) == wait->waker)) {
+    const uint32_t releaser =
+        claim->releaseRow == EB_NONE ? EB_NONE : ReleaserAt(base, claim->releaseRow);
+    if (wait && (releaser == EB_NONE || releaser == wait->waker)) {
         BeginAfterWait(task, wait,
                        claim->releaseRow == EB_NONE ? time : EbTimeAt(base, claim->releaseRow));
     } else if (claim->releaseRow == EB_NONE) {
@@ -283,6 +291,10 @@ EbSweepJobs(EbJobSearch *search)
         Task *task = &sweep.tasks[i];
         const EbTime end = EbEndFor(base, i);
         task->job.execution += task->state & EB_RUNNING ? end - task->since : 0;
+        const EbWait *wait = task->isByClaims ? NULL : WaitOutsideJobs(task, task->state);
+        if (wait && task->roles[wait->kind] == EB_BETWEEN_JOBS) {
+            EbReportLastWait(search, wait);
+        }
         isGood = End(&sweep, task, end, EB_UNFINISHED);
     }
     EbFilterFree(&ofTasks);

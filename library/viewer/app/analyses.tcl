@@ -141,11 +141,7 @@ proc ::eventbase::viewer::analyses::Run {} {
 proc ::eventbase::viewer::analyses::ShowCaveats {caveats} {
     variable frame
     variable mostCaveats
-    set shown [::eventbase::CaveatTexts [if {[llength $caveats]} {::eb caveats}]]
-    set texts [lmap text [::eventbase::CaveatTexts $caveats] {
-        if {$text in $shown} continue
-        set text
-    }]
+    set texts [::eventbase::CaveatTexts [::eventbase::OwnCaveats ::eb $caveats]]
     set lines [lrange $texts 0 $mostCaveats-1]
     if {[llength $texts] > $mostCaveats} {
         lappend lines "[llength $texts] caveats in all; the option -context shows one task's."
