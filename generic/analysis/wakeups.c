@@ -11,8 +11,10 @@ static bool
 WasPreemptedFor(const EbBase *base, EbRow row, EbRow resumeRow)
 {
     const EbRowList *rows = &EbContextOf(base, EbContextAt(base, row))->rows;
+    const EbRow before = EbRowListBefore(rows, row);
     return EbContextOf(base, EbContextAt(base, row + 1))->kind == EB_INTERRUPT &&
-           EbStateAt(base, row) == 0 && EbRowListBefore(rows, resumeRow + 1) == row;
+           before != EB_NONE && EbStateAt(base, before) & EB_RUNNING && EbStateAt(base, row) == 0 &&
+           EbRowListBefore(rows, resumeRow + 1) == row;
 }
 
 /* The task was not ready while its CPU was idle, or ran a task that it went on to preempt. */
