@@ -49,11 +49,9 @@ proc ::eventbase::comparison::EachChange {bases analysis options wantsCaveats ch
             dict set caveats $caveat 1
         }
         foreach subject [dict keys [dict merge $old $new]] {
-            set was [AsDict [Get $old $subject $absent]]
-            set is [AsDict [Get $new $subject $absent]]
-            dict for {column kind} $columns {
-                set before [Get $was $column]
-                set after [Get $is $column]
+            set was [Unpacked [Get $old $subject $absent]]
+            set is [Unpacked [Get $new $subject $absent]]
+            foreach {column kind} $columns before $was after $is {
                 if {$before eq "" && $after eq ""} continue
                 set change [list context $subject column $column before $before after $after \
                     change [if {$subject ni $unlike} {Difference $kind $before $after}] kind $kind]
@@ -67,31 +65,42 @@ proc ::eventbase::comparison::EachChange {bases analysis options wantsCaveats ch
     dict keys $caveats
 }
 
-# A dict: the kinds of the `columns` to compare; the `old` and the `new` figures, by name; those of
-# a name that is `absent`; the names whose figures are `unlike`; and the caveats that were `found`.
+# A dict: the kinds of the `columns` to compare; the `old` and the `new` figures, packed, by name;
+# those of a name that is `absent`; the names whose figures are `unlike`; and the caveats `found`.
 proc ::eventbase::comparison::Pair {bases analysis options wantsCaveats} {
     set kinds [[lindex $bases 0] analyze $analysis {*}$options -describe]
-    set found {}
-    set answers [lmap base $bases side {before after} {
-        set caveats {}
-        set rows [$base analyze $analysis {*}$options {*}[if {$wantsCaveats} {list -caveats caveats}]]
-        lappend found {*}[lmap caveat $caveats {dict set caveat base $side}]
-        set rows
-    }]
-    set unlike {}
+    set isList [expr {[dict exists $kinds start] && $analysis ne "explain"}]
+    set figuresOf [list [expr {$isList ? "Occurrences" : "Totals"}] $kinds]
+    lassign {} found unlike
     if {$analysis in {jobs explain}} {
         Need models
+        set answers [lmap base $bases side {before after} {
+            Rows $base $side $analysis $options $wantsCaveats found
+        }]
         lassign [ByOneModel $bases $analysis $options $answers] answers unlike remarks
         lappend found {*}$remarks
+        set figures [lmap rows $answers {{*}$figuresOf $rows}]
+    } else {
+        # One log's rows are let go before the other's are made.
+        set figures [lmap base $bases side {before after} {
+            {*}$figuresOf [Rows $base $side $analysis $options $wantsCaveats found]
+        }]
     }
-    set isList [expr {[dict exists $kinds start] && $analysis ne "explain"}]
-    set figuresOf [expr {$isList ? "Occurrences" : "Totals"}]
-    lassign [$figuresOf $kinds [lindex $answers 0]] columns old absent
-    lassign [$figuresOf $kinds [lindex $answers 1]] columns new absent
+    lassign [lindex $figures 0] columns old absent
+    set new [lindex $figures 1 1]
     if {$analysis eq "explain" && [llength $unlike] > 0} {
         set unlike [dict keys [dict merge $old $new]]
     }
     dict create columns $columns old $old new $new absent $absent unlike $unlike found $found
+}
+
+# Adds any caveats to the list in the variable.
+proc ::eventbase::comparison::Rows {base side analysis options wantsCaveats foundVar} {
+    upvar 1 $foundVar found
+    set caveats {}
+    set rows [$base analyze $analysis {*}$options {*}[if {$wantsCaveats} {list -caveats caveats}]]
+    lappend found {*}[lmap caveat $caveats {dict set caveat base $side}]
+    return $rows
 }
 
 # Returns the kinds of the columns to compare, the figures by name, and those of a missing name.
@@ -100,12 +109,14 @@ proc ::eventbase::comparison::Totals {kinds rows} {
         if {$kind ni {context object} && $column ne [lindex $kinds 0]} break
         set column
     }]
+    set columns [dict filter $kinds value count bytes percent duration]
     set figures {}
     foreach row $rows {
-        set words [lmap column $naming {Cell $row $column}]
-        dict set figures [join [NonEmpty $words]] $row
+        set cells [AsDict $row]
+        dict set figures [join [NonEmpty [lmap column $naming {dict get $cells $column}]]] \
+            [Packed [lmap {column -} $columns {dict get $cells $column}]]
     }
-    list [dict filter $kinds value count bytes percent duration] $figures {}
+    list $columns $figures {}
 }
 
 # Single occurrences have no partners in another log, but their number and their worst have.
@@ -116,13 +127,11 @@ proc ::eventbase::comparison::Occurrences {kinds rows} {
         dict set columns ${column}Max $kind
     }
     set figures [dict map {name group} [GroupBy [lindex $kinds 0] $rows] {
-        set row [dict create rows [llength $group]]
-        foreach column [dict keys $measured] {
-            dict set row ${column}Max [Get [Greatest $column $group] $column]
-        }
-        set row
+        Packed [list [llength $group] {*}[lmap {column -} $measured {
+            Get [Greatest $column $group] $column
+        }]]
     }]
-    list $columns $figures {rows 0}
+    list $columns $figures 0
 }
 
 proc ::eventbase::comparison::Difference {kind before after} {

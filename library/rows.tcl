@@ -31,10 +31,14 @@ proc ::eventbase::AsDict {row} {
     dict create {*}$row
 }
 
-# As `dict replace`, likewise, for a column that the row has.
-proc ::eventbase::WithCell {row column value} {
-    for {set place 0} {$place < [llength $row] && [lindex $row $place] ne $column} {incr place 2} {}
-    lreplace $row $place+1 $place+1 $value
+# A list as plain text, which takes a fifth of the memory. Packed lists can be appended to each other.
+proc ::eventbase::Packed {list} {
+    string cat $list " "
+}
+
+# A copy, for use as a list, which leaves the packed text as it is.
+proc ::eventbase::Unpacked {text} {
+    string cat $text " "
 }
 
 # A dict from each value of a column to the rows that have it, in order of appearance.

@@ -31,24 +31,30 @@ proc ::eventbase::rules::EachVerdict {base text isLossAllowed verdictVar body} {
     }
     # Rules that share an analysis share one run of it, and only one answer is held at a time.
     set byLine {}
+    set next 0
     dict for {- group} $byRequest {
         set answer [AtLine [dict get [lindex $group 0] line] {Answer $base [lindex $group 0]}]
         foreach rule $group {
             set rule [dict replace $rule base $base isLossAllowed $isLossAllowed]
             dict set byLine [dict get $rule line] [Judge $rule $answer]
+            # Verdicts are held only until those of the rules above them are known.
+            for {} {$next < [llength $rules]} {incr next} {
+                set rule [lindex $rules $next]
+                if {![dict exists $byLine [dict get $rule line]]} break
+                foreach outcome [dict get $byLine [dict get $rule line]] {
+                    set verdict [Row $rule {*}$outcome]
+                    uplevel 1 $body
+                }
+                dict unset byLine [dict get $rule line]
+            }
         }
         unset answer
     }
-    foreach rule $rules {
-        foreach outcome [dict get $byLine [dict get $rule line]] {
-            lassign $outcome context value at note word
-            set verdict [list rule [dict get $rule text] context $context value $value \
-                passed [expr {$word eq "passed"}] at $at note $note verdict $word \
-                line [dict get $rule line] kind [dict get $rule kind]]
-            uplevel 1 $body
-        }
-        dict unset byLine [dict get $rule line]
-    }
+}
+
+proc ::eventbase::rules::Row {rule context value at note verdict} {
+    list rule [dict get $rule text] context $context value $value passed [expr {$verdict eq "passed"}] \
+        at $at note $note verdict $verdict line [dict get $rule line] kind [dict get $rule kind]
 }
 
 # A dict: the analysis's rows and caveats; by each name in its key column, the numbers of the rows

@@ -1,6 +1,6 @@
 # eventbase check: rules for CI.
 
-::eventbase::Need rules
+::eventbase::cli::Use results
 
 namespace eval ::eventbase::cli::check {
     variable usage {
@@ -50,23 +50,28 @@ proc ::eventbase::cli::check::run {options rules args} {
     try {
         ChosenColumns $options $kinds
         set text [ReadRules $rules]
-        set verdicts [concat {*}[lmap log $args own [OptionsOfLogs $options 1 [llength $args]] {
+        set results [lmap log $args own [OptionsOfLogs $options 1 [llength $args]] {
             CheckLog $own $rules $text $log
-        }]]
+        }]
     } on error {message details} {
         if {$junit ne ""} {
             catch {WriteJunitError $junit $rules $message}
         }
         return -options $details $message
     }
-    set ::eventbase::cli::status [dict exists [GroupBy passed $verdicts] 0]
+    set counts [VerdictCounts $results]
+    set ::eventbase::cli::status [expr {[dict get $counts failed] + [dict get $counts unproven] > 0}]
     if {[dict exists $options --junit]} {
-        WriteJunit $junit $verdicts
+        WriteJunit $junit $results
     }
-    if {[Format $options] ne "text"} {
-        PrintTable $options $kinds $verdicts
-    } else {
-        PrintVerdicts $options $verdicts
+    if {[Format $options] eq "text"} {
+        return [PrintResults $options $results]
+    }
+    Use formats
+    StreamRows [Format $options] [ChosenColumns $options $kinds] print {
+        foreach result $results {
+            EachOutcome $result row {{*}$print $row}
+        }
     }
 }
 
@@ -92,25 +97,16 @@ proc ::eventbase::cli::check::ReadRules {path} {
 
 proc ::eventbase::cli::check::CheckLog {options rules text log} {
     set base [Load $options $log]
-    set verdicts {}
-    set notes {"" ""}
     try {
-        ::eventbase::rules::EachVerdict $base $text [dict exists $options --allow-incomplete] row {
-            set note [Cell $row note]
-            if {![dict exists $notes $note]} {
-                dict set notes $note [string map {-allowIncomplete --allow-incomplete} \
-                    [Respell $note {-definitions -frequency -recover}]]
-            }
-            lappend verdicts [WithCell [list {*}$row log $log] note [dict get $notes $note]]
-        }
+        ResultOf $log $base $text [dict exists $options --allow-incomplete]
     } trap {EVENTBASE RULE} message {
         Mistake "$rules: $message"
+    } finally {
+        $base destroy
     }
-    $base destroy
-    return $verdicts
 }
 
-proc ::eventbase::cli::check::PrintVerdicts {options verdicts} {
+proc ::eventbase::cli::check::PrintResults {options results} {
     variable kinds
     set columns {result text line count rule text context context value number at time}
     if {[dict exists $options --columns]} {
@@ -118,25 +114,28 @@ proc ::eventbase::cli::check::PrintVerdicts {options verdicts} {
             string map {value number} $kind
         }]
     }
-    dict for {log group} [GroupBy log $verdicts] {
-        puts [Printable $log]
-        PrintText $columns [lmap verdict $group {
-            set result [dict get {passed ok failed FAILED unproven UNPROVEN} [Cell $verdict verdict]]
-            WithCell [list {*}$verdict result $result] value \
-                [Exact [Cell $verdict kind] [Cell $verdict value]]
-        }] "  "
-        PrintNotes $group
-        puts ""
+    foreach result $results {
+        PrintResult $columns $result
     }
-    set counts [dict map {- group} [GroupBy verdict $verdicts] {llength $group}]
-    puts "[Get $counts passed 0] passed, [Get $counts failed 0] failed[expr {
-        [dict exists $counts unproven] ? ", [dict get $counts unproven] unproven" : ""}]"
+    set counts [VerdictCounts $results]
+    dict with counts {}
+    puts "$passed passed, $failed failed[expr {$unproven > 0 ? ", $unproven unproven" : ""}]"
 }
 
-proc ::eventbase::cli::check::PrintNotes {verdicts} {
-    dict for {note group} [dict remove [GroupBy note $verdicts] ""] {
-        set lines [dict keys [GroupBy line $group]]
-        PrintWrapped "line[expr {[llength $lines] > 1 ? "s" : ""}] [join $lines {, }]: $note" \
-            "  " "    "
+proc ::eventbase::cli::check::PrintResult {columns result} {
+    lassign {} widths byLine linesByNote
+    EachOutcome $result row {
+        set line [dict get $row line]
+        dict set row result [dict get {passed ok failed FAILED unproven UNPROVEN} [dict get $row verdict]]
+        dict set row value [Exact [dict get $row kind] [dict get $row value]]
+        dict append byLine $line [TabbedLine $columns $row widths]
+        dict set linesByNote [dict get $row note] $line {}
     }
+    puts [Printable [dict get $result log]]
+    PrintTabbed $columns $widths [dict values $byLine] "  "
+    dict for {note lines} [dict remove $linesByNote ""] {
+        PrintWrapped "line[expr {[dict size $lines] > 1 ? "s" : ""}] [join [dict keys $lines] {, }]:\
+            $note" "  " "    "
+    }
+    puts ""
 }

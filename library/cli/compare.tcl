@@ -42,13 +42,21 @@ proc ::eventbase::cli::compare::run {options before after {analysis ""}} {
         }
     } else {
         set main [MainFigures $options $analysis]
-        set bySubject {}
+        set columns [ChosenColumns $options {
+            context text column text before number after number change number relative number
+        }]
+        lassign {} bySubject widths
         set caveats [WithShellSpelling {{*}$eachChange {
             if {[IsShown $options $main $change]} {
-                dict lappend bySubject [Cell $change context] [ReadableRow $change]
+                dict append bySubject [Cell $change context] \
+                    [TabbedLine $columns [ReadableRow $change] widths]
             }
         }}]
-        PrintChanges $options [concat {*}[dict values $bySubject]]
+        if {[dict size $bySubject] == 0} {
+            puts "None of the main figures changed; --all shows every figure."
+        } else {
+            PrintTabbed $columns $widths [dict values $bySubject]
+        }
     }
     WarnOfDifferences $bases $request
     set paths [dict create before "in $before, " after "in $after, " both ""]
@@ -75,15 +83,6 @@ proc ::eventbase::cli::compare::ReadableRow {row} {
     dict with row {}
     list context $context column $column before [Readable $kind $before] \
         after [Readable $kind $after] {*}[ReadableChange $kind $before $after $change]
-}
-
-proc ::eventbase::cli::compare::PrintChanges {options rows} {
-    if {[llength $rows] == 0} {
-        return [puts "None of the main figures changed; --all shows every figure."]
-    }
-    PrintTable $options {
-        context text column text before number after number change number relative number
-    } $rows
 }
 
 proc ::eventbase::cli::compare::ReadableChange {kind before after change} {

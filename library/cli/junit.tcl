@@ -1,39 +1,47 @@
 # The verdicts of `check` as JUnit XML: a suite for each log, and a case for each rule and context.
 # A rule that has failed is a failure, and one that is unproven an error.
 
-::eventbase::cli::Use markup
+::eventbase::cli::Use markup results
 
-proc ::eventbase::cli::WriteJunit {path verdicts} {
-    WriteSuites $path [JunitCounts $verdicts] [lmap {log group} [GroupBy log $verdicts] {
-        Element testsuite [list name $log {*}[JunitCounts $group]] \n \
-            {*}[lmap verdict $group {string cat [JunitCase $verdict] \n}]
-    }]
+proc ::eventbase::cli::WriteJunit {path results} {
+    WriteSuites $path [JunitCounts $results] channel {
+        foreach result $results {
+            puts $channel [StartTag testsuite [list name [dict get $result log] \
+                {*}[JunitCounts [list $result]]]]
+            EachOutcome $result row {puts $channel [JunitCase $row]}
+            puts $channel </testsuite>
+        }
+    }
 }
 
 proc ::eventbase::cli::WriteJunitError {path rules message} {
     set counts {tests 1 failures 0 errors 1}
-    WriteSuites $path $counts [list [Element testsuite [list name $rules {*}$counts] \
-        [Element testcase [list classname $rules name "eventbase check"] \
-            [Element error [list message $message]]]]]
-}
-
-proc ::eventbase::cli::WriteSuites {path counts suites} {
-    WriteFile $path channel {
-        puts $channel {<?xml version="1.0" encoding="UTF-8"?>}
-        puts $channel [Element testsuites [list name eventbase {*}$counts] \n[join $suites \n]\n]
+    WriteSuites $path $counts channel {
+        puts $channel [Element testsuite [list name $rules {*}$counts] \
+            [Element testcase [list classname $rules name "eventbase check"] \
+                [Element error [list message $message]]]]
     }
 }
 
-proc ::eventbase::cli::JunitCounts {verdicts} {
-    set groups [GroupBy verdict $verdicts]
-    list tests [llength $verdicts] failures [llength [Get $groups failed]] \
-        errors [llength [Get $groups unproven]]
+# The body writes the suites to the channel in the variable.
+proc ::eventbase::cli::WriteSuites {path counts channelVar body} {
+    upvar 1 $channelVar channel
+    WriteFile $path channel {
+        puts $channel {<?xml version="1.0" encoding="UTF-8"?>}
+        puts $channel [StartTag testsuites [list name eventbase {*}$counts]]
+        uplevel 1 $body
+        puts $channel </testsuites>
+    }
+}
+
+proc ::eventbase::cli::JunitCounts {results} {
+    set counts [VerdictCounts $results]
+    dict with counts {}
+    list tests [expr {$passed + $failed + $unproven}] failures $failed errors $unproven
 }
 
 proc ::eventbase::cli::JunitCase {row} {
-    foreach {name cell} $row {
-        set $name $cell
-    }
+    dict with row {}
     set parts {}
     if {$value ne ""} {
         lappend parts "the value is [Exact $kind $value][expr {$at eq "" ? "" : " at $at"}]"

@@ -6,11 +6,15 @@ proc ::eventbase::cli::Escaped {text} {
         [Printable $text]
 }
 
-# The attributes are text, but the content is markup already.
-proc ::eventbase::cli::Element {name attributes args} {
+proc ::eventbase::cli::StartTag {name attributes} {
     set tag <$name
     foreach {key value} $attributes {
         append tag " $key=\"[Escaped $value]\""
     }
-    return "$tag>[join $args ""]</$name>"
+    return $tag>
+}
+
+# The attributes are text, but the content is markup already.
+proc ::eventbase::cli::Element {name attributes args} {
+    return "[StartTag $name $attributes][join $args ""]</$name>"
 }

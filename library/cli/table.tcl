@@ -52,23 +52,46 @@ proc ::eventbase::cli::PrintTable {options kinds rows {main all}} {
 
 # The kind `number` is for cells that are readable already, and are set to the right.
 proc ::eventbase::cli::PrintText {kinds rows {indent ""}} {
+    set widths {}
+    set lines [lmap row $rows {TabbedLine $kinds $row widths}]
+    PrintTabbed $kinds $widths $lines $indent
+}
+
+# A row's readable cells as one line of text, which is the least that a long table can be held in.
+# The variable, which starts empty, keeps the greatest width of each column.
+proc ::eventbase::cli::TabbedLine {kinds row widthsVar} {
+    upvar 1 $widthsVar widths
+    set values [AsDict $row]
+    set cells [lmap {name kind} $kinds {Printable [Readable $kind [dict get $values $name]]}]
+    set widths [lmap cell $cells most $widths {
+        set width [Width $cell]
+        expr {$most eq "" || $width > $most ? $width : $most}
+    }]
+    return [join $cells \t]\n
+}
+
+# Each of the texts has one or more lines from TabbedLine.
+proc ::eventbase::cli::PrintTabbed {kinds widths texts {indent ""}} {
     variable numericKinds
-    set lines [lrepeat [expr {[llength $rows] + 1}] $indent]
-    foreach {name kind} $kinds {
-        set cells [lmap row $rows {Printable [Readable $kind [Cell $row $name]]}]
-        set cells [Aligned [linsert $cells 0 $name] [expr {$kind in $numericKinds}]]
-        set lines [lmap line $lines cell $cells {string cat $line $cell "  "}]
-    }
-    foreach line $lines {
-        puts [string trimright $line]
+    set sides [lmap {- kind} $kinds {expr {$kind in $numericKinds}}]
+    set names [dict keys $kinds]
+    set widths [lmap name $names width $widths {tcl::mathfunc::max [Width $name] {*}$width}]
+    foreach text [linsert $texts 0 [join $names \t]\n] {
+        foreach line [lrange [split $text \n] 0 end-1] {
+            set cells [lmap cell [split $line \t] width $widths isToTheRight $sides {
+                Padded $cell $width $isToTheRight
+            }]
+            puts [string trimright $indent[join $cells "  "]]
+        }
     }
 }
 
+proc ::eventbase::cli::Padded {cell width isToTheRight} {
+    set padding [string repeat " " [expr {$width - [Width $cell]}]]
+    if {$isToTheRight} {string cat $padding $cell} else {string cat $cell $padding}
+}
+
 proc ::eventbase::cli::Aligned {cells isToTheRight} {
-    set widths [lmap cell $cells {Width $cell}]
-    set most [lindex [lsort -integer $widths] end]
-    lmap cell $cells width $widths {
-        set padding [string repeat " " [expr {$most - $width}]]
-        if {$isToTheRight} {string cat $padding $cell} else {string cat $cell $padding}
-    }
+    set most [tcl::mathfunc::max 0 {*}[lmap cell $cells {Width $cell}]]
+    lmap cell $cells {Padded $cell $most $isToTheRight}
 }
