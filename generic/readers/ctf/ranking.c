@@ -230,6 +230,22 @@ Place(const Ranking *ranking, uint32_t number, int64_t rank)
     }
 }
 
+/* For a task with no logged priority: the next rank, but none that a logged priority rules out. */
+static int64_t
+FreeRank(const Ranking *ranking, uint32_t number, int64_t latest)
+{
+    const Task *tasks = ranking->tasks.items;
+    int64_t rank = tasks[number].peersRank == EB_NO_PRIORITY ? latest + 1 : tasks[number].peersRank;
+    for (uint32_t i = 0; i < ranking->tasks.count; i++) {
+        const Relation relation = *RelationOf(ranking, number, i);
+        if (relation != UNRELATED && tasks[i].priority != EB_NO_PRIORITY) {
+            const int64_t bound = Spread(tasks[i].priority) - (relation == ABOVE);
+            rank = bound < rank ? bound : rank;
+        }
+    }
+    return rank;
+}
+
 static void
 PlaceAll(const Ranking *ranking)
 {
@@ -247,9 +263,8 @@ PlaceAll(const Ranking *ranking)
             next = PlaceInLine(&tasks[i]) < PlaceInLine(&tasks[next]) ? i : next;
         }
         const int64_t priority = ranking->tasks.items[next].priority;
-        const int64_t rank = priority != EB_NO_PRIORITY                ? Spread(priority)
-                             : tasks[next].peersRank != EB_NO_PRIORITY ? tasks[next].peersRank
-                                                                       : latest + 1;
+        const int64_t rank =
+            priority == EB_NO_PRIORITY ? FreeRank(ranking, next, latest) : Spread(priority);
         latest = rank > latest ? rank : latest;
         Place(ranking, next, rank);
     }
