@@ -27,21 +27,33 @@ proc facts::figures {facts sight from to} {
     set deadlocks {}
     dict for {name task} [dict get $facts tasks] {
         lappend deadlocks {*}[dict get $task deadlocks]
-        dict set task jobs [lmap job [dict get $task jobs] {
-            dict with job {}
-            expr {$earliest <= $to && ($end eq "" || $end >= $from) ? $job : [continue]}
-        }]
-        dict set task waits [lmap wait [dict get $task waits] {
-            dict with wait {}
-            expr {$start <= $to && ($end eq "" || $latest >= $from) ? $wait : [continue]}
-        }]
-        dict set task dropped [Within [dict get $task dropped] 0 $to]
-        foreach family {Jobs Waits Running Queue Marks} {
-            lappend figures {*}[$family $name $task $sight $from $to]
-        }
+        lappend figures {*}[OfTask $name $task $sight $from $to]
     }
     lappend figures [Count deadlocks {deadlocks * rows <= %s} \
         [llength [Within $deadlocks $from $to]] [llength [Within $deadlocks 0 $to]]]
+}
+
+# What a task is doing as a gap ends is lost with the gap. So its figures start at the first release
+# that it is seen to wait for: the first after one that has woken it.
+proc facts::figuresAfterGap {facts sight from to} {
+    concat {*}[lmap {name task} [dict get $facts tasks] {
+        set awaited [answer::project [answer::where [dict get $task jobs] overrun 0] earliest]
+        set resumed [lindex [Within $awaited $from $to] 1]
+        expr {$resumed ne "" ? [OfTask $name $task $sight $resumed $to] : [continue]}
+    }]
+}
+
+proc facts::OfTask {name task sight from to} {
+    dict set task jobs [lmap job [dict get $task jobs] {
+        dict with job {}
+        expr {$earliest <= $to && ($end eq "" || $end >= $from) ? $job : [continue]}
+    }]
+    dict set task waits [lmap wait [dict get $task waits] {
+        dict with wait {}
+        expr {$start <= $to && ($end eq "" || $latest >= $from) ? $wait : [continue]}
+    }]
+    dict set task dropped [Within [dict get $task dropped] 0 $to]
+    concat {*}[lmap family {Jobs Waits Running Queue Marks} {$family $name $task $sight $from $to}]
 }
 
 proc facts::Within {times from to} {
