@@ -79,19 +79,19 @@ proc ::eventbase::cli::PrintTabbed {kinds widths texts {indent ""}} {
     foreach text [linsert $texts 0 [join $names \t]\n] {
         foreach line [lrange [split $text \n] 0 end-1] {
             set cells [lmap cell [split $line \t] width $widths isToTheRight $sides {
-                Padded $cell $width $isToTheRight
+                Justified $cell $width $isToTheRight
             }]
             puts [string trimright $indent[join $cells "  "]]
         }
     }
 }
 
-proc ::eventbase::cli::Padded {cell width isToTheRight} {
+proc ::eventbase::cli::Justified {cell width isToTheRight} {
     set padding [string repeat " " [expr {$width - [Width $cell]}]]
     if {$isToTheRight} {string cat $padding $cell} else {string cat $cell $padding}
 }
 
 proc ::eventbase::cli::Aligned {cells isToTheRight} {
     set most [tcl::mathfunc::max 0 {*}[lmap cell $cells {Width $cell}]]
-    lmap cell $cells {Padded $cell $most $isToTheRight}
+    lmap cell $cells {Justified $cell $most $isToTheRight}
 }

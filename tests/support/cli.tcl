@@ -30,6 +30,19 @@ proc cli::mistake {args} {
     scratch::relative $message
 }
 
+# The peak size in bytes of the command's process, which must succeed. It needs /proc.
+proc cli::peak {args} {
+    lindex [built::peaks [string map [list ARGUMENTS [list $args]] {
+        source -encoding utf-8 [file join $eventbase::library cli main.tcl]
+        rename puts realPuts
+        proc puts args {if {[llength $args] == 2 && [lindex $args 0] ne "-nonewline"} {realPuts {*}$args}}
+        proc exit {{status 0}} {if {$status != 0} {error "the status is $status"}}
+        eventbase::cli::main ARGUMENTS
+        rename puts {}
+        rename realPuts puts
+    }]] 0
+}
+
 # Runs a line of sh, in which $eventbase is the command.
 proc cli::shell {line} {
     built::run env eventbase=[built::path eventbase] sh [scratch::writeText line.sh $line]
