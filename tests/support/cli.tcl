@@ -30,17 +30,19 @@ proc cli::mistake {args} {
     scratch::relative $message
 }
 
-# The peak size in bytes of the command's process, which must succeed. It needs /proc.
+# Runs a command that must succeed, and returns its peak size in bytes and the lines that it prints.
+# It needs /proc.
 proc cli::peak {args} {
-    lindex [built::peaks [string map [list ARGUMENTS [list $args]] {
+    set script [scratch::writeText peak.tcl [string cat [list load [built::library] Eventbase] {
         source -encoding utf-8 [file join $eventbase::library cli main.tcl]
-        rename puts realPuts
-        proc puts args {if {[llength $args] == 2 && [lindex $args 0] ne "-nonewline"} {realPuts {*}$args}}
-        proc exit {{status 0}} {if {$status != 0} {error "the status is $status"}}
-        eventbase::cli::main ARGUMENTS
-        rename puts {}
-        rename realPuts puts
-    }]] 0
+        trace add execution exit enter {apply {args {puts stderr [read [open /proc/self/status]]}}}
+    } [list eventbase::cli::main $args]]]
+    # The address sanitizer would hold on to what is freed.
+    set run [built::run sh -c {ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0 exec "$@"} sh \
+        [info nameofexecutable] -encoding utf-8 $script]
+    check::equal [dict get $run status] 0 "status of $args"
+    regexp {VmHWM:\s*(\d+)} [dict get $run stderr] -> kilobytes
+    list [expr {$kilobytes * 1024}] [regexp -all \n [dict get $run stdout]]
 }
 
 # Runs a line of sh, in which $eventbase is the command.
