@@ -6,8 +6,8 @@ enum { LONGEST_SEARCH = 16384 };
 void
 EbCtfOpenBacklog(EbCtfBacklog *backlog, uint64_t actions)
 {
-    backlog->unseen = (actions & CTF_ACTION(LEAVE) ? CTF_ACTION(SWITCH) : 0) |
-                      (actions & CTF_ACTION(PREEMPTIVE) ? CTF_ACTION(WAKE) : 0);
+    backlog->unseen = ((actions & CTF_ACTION(LEAVE)) ? CTF_ACTION(SWITCH) : 0) |
+                      ((actions & CTF_ACTION(PREEMPTIVE)) ? CTF_ACTION(WAKE) : 0);
     backlog->sleeper = EB_NONE;
     backlog->isHolding = backlog->unseen != 0;
 }
