@@ -22,7 +22,7 @@ EbTableText(EbTable *table, const char *format, ...)
 EbTimeText
 EbTextOfTime(EbTime time)
 {
-    EbTimeText result;
+    EbTimeText result = {{0}};
     *EbWriteTime(result.text, time) = '\0';
     return result;
 }

@@ -184,9 +184,10 @@ Run(EbRequest *request, EbTable *table)
             /* With a key, another context can end the span after its own has died. */
             const uint32_t context = EbContextAt(request->base, row);
             CountUnmatched(&tally, row);
-            isGood = NoteOpen(&tally, row,
-                              request->given & EB_OPTION(KEY) ? EbEndFor(request->base, context)
-                                                              : EbLifeEnd(request->base, context));
+            isGood =
+                NoteOpen(&tally, row,
+                         (request->given & EB_OPTION(KEY)) ? EbEndFor(request->base, context)
+                                                           : EbLifeEnd(request->base, context));
         }
     }
     for (size_t i = 0; tally.accounts && i < EbContextCount(request); i++) {

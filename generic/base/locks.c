@@ -331,7 +331,8 @@ EbUseOfObject(const EbMeaning *meaning, uint32_t context, EbObjectKey object)
     }
     const EbSemaphore *semaphore = &book->semaphores.items[number];
     const uint32_t pair = EbMapGet(&book->holdByPair, (uint64_t)number << 32 | context);
-    const EbHolding holding = pair == EB_NONE ? (EbHolding){0} : book->holds.items[pair];
+    const EbHolding none = {0};
+    const EbHolding holding = pair == EB_NONE ? none : book->holds.items[pair];
     return (EbObjectUse){.takes = holding.takes,
                          .gives = holding.gives,
                          .isGiven = semaphore->isGiven,

@@ -171,7 +171,7 @@ EbFindJobs(EbRequest *request, EbVisitJob *visit, void *clientData)
     }
     const bool isGood =
         search.plans && request->models &&
-        (request->given & EB_OPTION(START) ? EbFindJobsByMarks(&search) : FindByPlan(&search)) &&
+        ((request->given & EB_OPTION(START)) ? EbFindJobsByMarks(&search) : FindByPlan(&search)) &&
         DescribeModels(&search) && EbBoundJobs(&search);
     for (size_t i = 0; search.plans && i < EbContextCount(request); i++) {
         EbFree(engine, search.plans[i].claims.items);

@@ -268,8 +268,9 @@ EbSweepJobs(EbJobSearch *search)
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
         Task *task = &sweep.tasks[i];
         task->nextMark = search->plans[i].firstCallRow;
-        ofTasks.contexts[i] = request->given & EB_OPTION(RELEASED_BY) ? task->nextMark != EB_NONE
-                                                                      : EbIsWantedTask(request, i);
+        ofTasks.contexts[i] = (request->given & EB_OPTION(RELEASED_BY))
+                                  ? task->nextMark != EB_NONE
+                                  : EbIsWantedTask(request, i);
         task->heededBits = ofTasks.contexts[i] ? ~(uint32_t)(EB_LOCKED | EB_INHERITED) : 0;
         task->state = EB_STATE_UNKNOWN & task->heededBits;
         task->watchedBits = ~0U;

@@ -65,12 +65,14 @@ EbAddJobEnd(EbBase *base, const char *word, EbJobEnds *ends)
     if (isKnown || EbParseObject(base, word, &key)) {
         return isKnown || EB_PUSH(base->engine, &ends->objects, key);
     }
-    bool *flag = strcmp(word, unnamed) == 0             ? &ends->hasUnnamed
-                 : strcmp(word, lengths[EB_SHORT]) == 0 ? &ends->hasShortDelays
-                 : strcmp(word, lengths[EB_LONG]) == 0  ? &ends->hasLongDelays
-                                                        : NULL;
-    if (flag) {
-        return *flag = true;
+    const bool isUnnamed = strcmp(word, unnamed) == 0;
+    const bool isShort = strcmp(word, lengths[EB_SHORT]) == 0;
+    const bool isLong = strcmp(word, lengths[EB_LONG]) == 0;
+    ends->hasUnnamed |= isUnnamed;
+    ends->hasShortDelays |= isShort;
+    ends->hasLongDelays |= isLong;
+    if (isUnnamed || isShort || isLong) {
+        return true;
     }
     const size_t before = ends->sleeps.count;
     return AddSleeps(base, word, ends) &&
