@@ -73,7 +73,7 @@ PutGroup(const EbBase *base, Group *group, EbTable *table)
 {
     const EbSamples *open = &group->open;
     if (!group->hasRow) {
-        EbBoundOpenOccurrence(table, EbUnsignedValue(group->first->context), "durationMax",
+        EbBoundOpenOccurrence(table, EbUnsignedValue(group->first->context), "duration",
                               open->maxAt, (EbTime)open->max, stillOpen);
         return;
     }

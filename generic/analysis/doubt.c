@@ -203,6 +203,22 @@ EbBoundUnlisted(EbTable *table, EbValue subject, const char *column, EbValue atL
 }
 
 void
+EbBoundUnlistedMeasure(EbTable *table, EbValue subject, const char *measure, EbTime atLeast,
+                       EbTime atMost, EbTime at, const char *reason)
+{
+    const size_t length = strlen(measure);
+    for (size_t i = 0; table->wantsBounds && i < table->columns.count; i++) {
+        const char *name = table->columns.items[i].name;
+        const char *figure = strncmp(name, measure, length) == 0 ? name + length : "-";
+        const bool isLongest = !*figure || strcmp(figure, "Max") == 0;
+        if (isLongest || strcmp(figure, "Mean") == 0 || *figure == 'P') {
+            EbBoundUnlisted(table, subject, name, EbTimeValue(isLongest ? atLeast : 0),
+                            EbTimeValue(atMost), at, reason);
+        }
+    }
+}
+
+void
 EbDoubtRow(EbTable *table, const char *reason)
 {
     EbBoundCell(table, "rows", EbUnsignedValue(0), EbUnsignedValue(1), -1, reason);
@@ -247,7 +263,7 @@ void
 EbBoundOpenOccurrence(EbTable *table, EbValue subject, const char *column, EbTime start, EbTime age,
                       const char *reason)
 {
-    EbBoundUnlisted(table, subject, column, EbTimeValue(age), EbTimeValue(age), start, reason);
+    EbBoundUnlistedMeasure(table, subject, column, age, age, start, reason);
 }
 
 EbTime

@@ -34,6 +34,13 @@ void EbRaiseBound(EbTable *table, const char *column, EbValue atMost, EbTime at,
 void EbBoundUnlisted(EbTable *table, EbValue subject, const char *column, EbValue atLeast,
                      EbValue atMost, EbTime at, const char *reason);
 
+/*
+ * The same for the figures of a distribution, such as "duration" for durationMax, from the bounds
+ * of its longest occurrence. With -list it is for the column of that name.
+ */
+void EbBoundUnlistedMeasure(EbTable *table, EbValue subject, const char *measure, EbTime atLeast,
+                            EbTime atMost, EbTime at, const char *reason);
+
 /* Says that the row that was begun last may stand for nothing real. */
 void EbDoubtRow(EbTable *table, const char *reason);
 
@@ -43,7 +50,7 @@ void EbDoubtRow(EbTable *table, const char *reason);
  */
 void EbPutMeasure(EbTable *table, EbSamples *ended, const EbSamples *open, const char *reason);
 
-/* For -list, which has no row for an occurrence that is still open. */
+/* For an occurrence that is still open, and so has no row. */
 void EbBoundOpenOccurrence(EbTable *table, EbValue subject, const char *column, EbTime start,
                            EbTime age, const char *reason);
 

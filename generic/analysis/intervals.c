@@ -59,7 +59,7 @@ PutSeries(const EbRequest *request, uint32_t context, Series *series, EbTable *t
         EbPutCount(table, series->intervals.keys.count);
         EbPutMeasure(table, &series->intervals, &series->open, stillOpen);
     } else if (series->open.keys.count > 0) {
-        EbBoundOpenOccurrence(table, EbUnsignedValue(context), "intervalMax", series->open.maxAt,
+        EbBoundOpenOccurrence(table, EbUnsignedValue(context), "interval", series->open.maxAt,
                               (EbTime)series->open.max, stillOpen);
     }
     return true;

@@ -96,12 +96,9 @@ Deliver(Tally *tally, Queue *queue, const EbDelivery *delivery)
         return false;
     }
     const bool isReceiverWanted = EbPassesContext(&request->window, delivery->context);
-    if (returnRow == EB_NONE) {
-        NoteUnfinished(request, queue, delivery->sendRow, isReceiverWanted);
-        return true;
-    }
-    if (delivery->sendRow == EB_NONE ||
+    if (returnRow == EB_NONE || delivery->sendRow == EB_NONE ||
         !IsCounted(request, delivery->sendRow, returnRow, isReceiverWanted)) {
+        NoteUnfinished(request, queue, delivery->sendRow, isReceiverWanted);
         return true;
     }
     const EbTime start = EbTimeAt(base, delivery->sendRow);

@@ -222,11 +222,15 @@ AllowForRivals(const EbJobSearch *search, uint32_t context, const Rival *rivals)
         }
         const bool isFirm =
             rivals[i].endedJobs > 0 && !EbIsLockLike(&sources[i]) && sources[i].length != EB_SHORT;
-        const bool hasRaised = Raise(model, &rivals[i].worst);
-        /* Its overruns would be run together here, and so its true figures could be any less. */
+
+        /* Its overruns are run together here, and so its true figures could be any less, but for a
+         * latency, which could be as long as a response. */
         const bool hasOverruns = EbTakesOf(search->survey, &sources[i]) > sources[i].waits + 1;
+        EbWorstCase worst = rivals[i].worst;
+        worst.latency = hasOverruns ? worst.response : worst.latency;
+        const bool hasRaised = Raise(model, &worst);
         const EbWorstCase nothing = {0};
-        const bool hasLowered = isFirm && Lower(model, hasOverruns ? &nothing : &rivals[i].worst);
+        const bool hasLowered = isFirm && Lower(model, hasOverruns ? &nothing : &worst);
         culprit = hasRaised || (hasLowered && !culprit) ? &sources[i] : culprit;
     }
     if (culprit) {
@@ -255,6 +259,12 @@ AllowForUnreleased(const EbJobSearch *search, uint32_t context, const EbWorstCas
     model->least.responseAt = lockWaits->responseAt;
     model->least.misses = lockWaits->misses > 0;
     Raise(model, &model->least);
+    if (*model->options && lockWaits->response > 0) {
+        model->doubt =
+            EbTableText(table, "none of its jobs ends, and it waits for a lock from %s on",
+                        EbTextOfTime(lockWaits->responseAt).text);
+        return;
+    }
     model->doubt =
         *model->options
             ? EbTableText(table,

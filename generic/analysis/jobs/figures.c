@@ -50,29 +50,35 @@ BoundWhileHung(EbTable *table, const EbJobModel *model)
     }
 }
 
-/* For a task with jobs and no doubt, EbPutMeasure has bounded all that there is to bound. */
 static void
-BoundWorst(EbTable *table, const EbJobModel *model, bool hasJobs, uint32_t context, bool isList)
+BoundUnlisted(EbTable *table, const EbJobModel *model, uint32_t context)
 {
-    const EbValue latencies[] = {EbTimeValue(model->least.latency),
-                                 EbTimeValue(model->most.latency)};
-    const EbValue responses[] = {EbTimeValue(model->least.response),
-                                 EbTimeValue(model->most.response)};
-    const EbValue subject = EbUnsignedValue(context);
+    const EbValue task = EbUnsignedValue(context);
+    const EbWorstCase *least = &model->least;
+    const EbWorstCase *most = &model->most;
     const char *reason = ReasonOf(model);
-    if (!hasJobs) {
-        EbBoundUnlisted(table, subject, isList ? "response" : "responseMax", responses[0],
-                        responses[1], model->least.responseAt, reason);
-    } else if (model->doubt) {
-        EbBoundCell(table, "responseMax", responses[0], responses[1], model->least.responseAt,
-                    reason);
+    EbBoundUnlistedMeasure(table, task, "response", least->response, most->response,
+                           least->responseAt, reason);
+    EbBoundUnlistedMeasure(table, task, "execution", 0, most->response, least->responseAt, reason);
+    EbBoundUnlistedMeasure(table, task, "latency", least->latency, most->latency, least->latencyAt,
+                           reason);
+}
+
+/* Where there is no doubt, EbPutMeasure has bounded all that there is to bound. */
+static void
+BoundWorst(EbTable *table, const EbJobModel *model, uint32_t context)
+{
+    const EbValue least = EbTimeValue(model->least.latency);
+    const EbValue most = EbTimeValue(model->most.latency);
+    if (model->doubt) {
+        EbBoundCell(table, "responseMax", EbTimeValue(model->least.response),
+                    EbTimeValue(model->most.response), model->least.responseAt, model->doubt);
     }
-    if (hasJobs && (model->hasFirmRival || model->lacksWakeUps)) {
-        EbBoundCell(table, "latencyMax", latencies[0], latencies[1], model->least.latencyAt,
-                    reason);
-    } else if (!hasJobs || model->most.latency > model->own.latency) {
-        EbBoundUnlisted(table, subject, isList ? "latency" : "latencyMax", latencies[0],
-                        latencies[1], model->least.latencyAt, reason);
+    if (model->hasFirmRival || model->lacksWakeUps) {
+        EbBoundCell(table, "latencyMax", least, most, model->least.latencyAt, ReasonOf(model));
+    } else if (model->most.latency > model->own.latency) {
+        EbBoundUnlisted(table, EbUnsignedValue(context), "latencyMax", least, most,
+                        model->least.latencyAt, model->doubt);
     }
 }
 
@@ -99,7 +105,12 @@ EbBoundJobRow(const EbRequest *request, uint32_t context, const EbJobFigures *fi
     } else if (figures->jobs > 0 && EbIsHung(model, figures->endedResponseMax)) {
         BoundWhileHung(table, model);
     }
-    BoundWorst(table, model, figures->jobs > 0 || model->hasLockWaitsOnly, context, false);
+    if (figures->jobs > 0 || model->hasLockWaitsOnly) {
+        BoundWorst(table, model, context);
+    }
+    if (figures->jobs == 0) {
+        BoundUnlisted(table, model, context);
+    }
     if (model->most.period > 0 || (model->releaseJitter > 0 && figures->periodMax > 0)) {
         BoundPeriod(table, model, figures);
     }
@@ -119,7 +130,7 @@ EbBoundUnlistedJobs(const EbRequest *request, uint32_t context)
         (EbIsList(request) && !model->doubt && model->most.misses == 0)) {
         return;
     }
-    BoundWorst(request->table, model, false, context, EbIsList(request));
+    BoundUnlisted(request->table, model, context);
     if (request->given & EB_OPTION(DEADLINE)) {
         const uint64_t most = EbIsList(request) ? 1 : UINT64_MAX;
         EbBoundUnlisted(request->table, EbUnsignedValue(context), "misses",
