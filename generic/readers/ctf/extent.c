@@ -132,3 +132,25 @@ EbCtfCheckExtents(EbBase *base, const EbCtfStream *streams, size_t count)
     return (!lastToStart || DoubtStretch(base, lastToStart, true, whole.from)) &&
            (!firstToEnd || DoubtStretch(base, firstToEnd, false, whole.to));
 }
+
+/* LTTng traces every CPU, where perf may be asked for just some. */
+bool
+EbCtfCheckCpus(EbBase *base, const EbCtfStream *streams, size_t count,
+               const bool isTarget[EB_MAX_CPUS])
+{
+    bool hasStream[EB_MAX_CPUS] = {false};
+    bool isFromLttng = false;
+    for (size_t i = 0; i < count; i++) {
+        hasStream[streams[i].cpu] |= streams[i].followsCpu;
+        isFromLttng |= SpansSession(&streams[i]);
+    }
+    for (size_t cpu = 0; isFromLttng && cpu < EB_MAX_CPUS; cpu++) {
+        if (isTarget[cpu] && !hasStream[cpu]) {
+            return EbBaseDoubt(base, EB_CAVEAT_LOST, 0, EB_FOREVER,
+                               "tasks are put on CPU %zu, but its stream is empty or missing; load "
+                               "the trace with all of its files",
+                               cpu);
+        }
+    }
+    return true;
+}

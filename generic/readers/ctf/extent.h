@@ -1,5 +1,6 @@
 /*
- * Finds what is missing at the ends of streams, where the packets that are there do not show it.
+ * Finds the streams and ends of streams that are missing, where the packets that are there do not
+ * show it.
  */
 #ifndef EB_CTF_EXTENT_H
 #define EB_CTF_EXTENT_H
@@ -11,5 +12,9 @@ void EbCtfCheckIndex(const EbCtfFile *file, const uint8_t *index, size_t size, E
 
 /* For a base that has all its events: doubts the stretches that only some streams cover. */
 bool EbCtfCheckExtents(EbBase *base, const EbCtfStream *streams, size_t count);
+
+/* Doubts a kernel's trace from LTTng if tasks are put on a CPU that has no stream. */
+bool EbCtfCheckCpus(EbBase *base, const EbCtfStream *streams, size_t count,
+                    const bool isTarget[EB_MAX_CPUS]);
 
 #endif

@@ -381,6 +381,13 @@ ReportLosses(EbCtfReader *reader)
     if (!EbCtfCheckExtents(base, reader->streams.items, reader->streams.count)) {
         return false;
     }
+
+    /* Where there is damage, that already explains a missing stream. */
+    if (losses->warnings.count == 0 &&
+        !EbCtfCheckCpus(base, reader->streams.items, reader->streams.count,
+                        reader->scheduler.isTarget)) {
+        return false;
+    }
     if (losses->unlisted > 0 &&
         !EbBaseWarn(base, "%" PRIu64 " more warnings of damage are left out", losses->unlisted)) {
         return false;

@@ -343,6 +343,16 @@ MarkIdle(const EbCtfTurn *turn, const EbCtfRule *rule)
     }
 }
 
+/* A wake-up that has only begun names the task's former CPU, which may be offline by then. */
+static void
+NoteTarget(const EbCtfTurn *turn, const EbCtfRule *rule)
+{
+    const uint64_t cpu = EbCtfValueOf(turn, rule, CTF_KEY_CPU);
+    if (cpu < EB_MAX_CPUS && EbCtfIsCertain(rule, turn->cursor)) {
+        turn->scheduler->isTarget[cpu] = true;
+    }
+}
+
 static inline void
 Follow(EbCtfTurn *turn, const EbCtfRule *rule)
 {
@@ -360,6 +370,9 @@ Follow(EbCtfTurn *turn, const EbCtfRule *rule)
         MarkIdle(turn, rule);
     } else if (rule->action > CTF_DO_IDLE) {
         EbCtfChangeTask(turn, rule);
+        if (EbCtfHas(rule, CTF_KEY_CPU)) {
+            NoteTarget(turn, rule);
+        }
     }
 }
 

@@ -54,13 +54,15 @@ typedef struct EbCtfScheduler {
     bool hasSwitches;
     bool isSmp;
     bool gapsHideAll; /* one stream has every event, so any task may have been woken in a gap */
-    bool isOldLinux; /* before 3.9, the state 512 meant preempted and not parked */
+    bool isOldLinux;  /* before 3.9, the state 512 meant preempted and not parked */
     uint32_t stateChangeType;
     EB_ARRAY(EbCtfActivity) activities;
     EbMap tasks; /* the latest with each key: an id, mixed with its namespace */
     EbCtfCpu *cpus[EB_MAX_CPUS];
     EbCtfBacklog backlog;
     bool hasFailed;
+
+    bool isTarget[EB_MAX_CPUS]; /* by CPU: some event has put a task there */
 
     /* Signs that the events of several CPUs are taken for one's. */
     bool hasLeaves;
