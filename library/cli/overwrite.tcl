@@ -2,8 +2,10 @@
 
 # All the files that these operands and the options stand for. A trace has many.
 proc ::eventbase::cli::Inputs {options paths} {
-    Use merge
-    lappend paths {*}[lmap word [Get $options --merge] {dict get [ParseBoard $word] path}]
+    # A mistake in an offset shows at the load, once an earlier test report has been dealt with.
+    foreach word [Get $options --merge] {
+        lappend paths $word [regsub {@[^@/\\]*$} $word ""]
+    }
     set definitions [Get $options --definitions]
     set files [list {*}$paths {*}$definitions {*}[dict values [dict filter $options key --labels]]]
     foreach path $paths {
