@@ -28,6 +28,8 @@ namespace eval ::eventbase::precious {
         {^\s*\S+\s+[a-z]+\s+(\w+=\S|\\$)}             "looks like a mapping"
         {^\s*\S+\s+(ignore|idle|return|block|delay|sleep|proceed|delete|exit)\s*(#|$)}
                                                       "looks like a mapping"
+        {^\s*\S+\s+(switch|interrupt(ed)?|suspend|dying|preemptive)\s*(#|$)}
+                                                      "looks like a mapping"
         {^\s*[[:alpha:]]+\s.*[<>=\u2260\u2264\u2265]} "looks like rules"
     }
 }
@@ -110,6 +112,7 @@ proc ::eventbase::precious::IsOutput {text headings} {
     regexp {^[^\n]*} $text line
     set words [regexp -all -inline {[^\s,]+} $line]
     expr {[llength $headings] > 0 && $words eq [lrange $headings 0 end]
-        || ([lindex $words 0] in {time ns seq} || "params" in $words)
+        || ([lindex $words 0] in {time ns seq} || "params" in $words
+            || [regexp {\m(time|ns|seq)\M} $line] && ![regexp -nocase {\m(id|label)\M} $line])
         && [regexp {^[\w ,]+$} $line]}
 }
