@@ -141,9 +141,10 @@ proc ::eventbase::ctf::OneTrace {folder prefix metadata ownMetadata} {
     set files [list metadata $metadata $metadata]
     set others [list {*}$metadataNames [file tail $ownMetadata]]
     set indexes [Indexes $folder]
-    foreach name [lsort -dictionary [glob -nocomplain -types f -tails -directory $folder *]] {
-        if {$name ni $others && [file extension $name] ne ".map"} {
-            lappend files stream [file join $folder $name] $prefix$name
+    foreach path [lsort -dictionary [glob -nocomplain -types f -directory $folder *]] {
+        set name [FileName $path]
+        if {$name ni $others && [file extension $path] ne ".map"} {
+            lappend files stream $path $prefix$name
             set plainName [regsub {\.gz$} $name ""]
             if {[dict exists $indexes $plainName]} {
                 lappend files index [dict get $indexes $plainName] $prefix$name
@@ -174,9 +175,8 @@ proc ::eventbase::ctf::Search {folder prefix metadata depth seenName} {
     if {$own ne ""} {
         set files [OneTrace $folder $prefix [Either $metadata $own] $own]
     }
-    foreach name [lsort -dictionary [glob -nocomplain -types d -tails -directory $folder *]] {
-        lappend files {*}[Search [file join $folder $name] $prefix$name/ $metadata \
-            [expr {$depth + 1}] seen]
+    foreach path [lsort -dictionary [glob -nocomplain -types d -directory $folder *]] {
+        lappend files {*}[Search $path $prefix[FileName $path]/ $metadata [expr {$depth + 1}] seen]
     }
     return $files
 }
