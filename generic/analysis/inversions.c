@@ -56,6 +56,12 @@ IsOnRelease(const EbSurvey *survey, const EbWait *wait)
     return source && source->role == EB_RELEASE;
 }
 
+static EbUrgency
+UrgencyOfHolder(const EbMeaning *meaning, const EbWait *wait)
+{
+    return EbCompareUrgency(meaning, wait->holder, wait->context, wait->startRow);
+}
+
 static void
 FindComing(Sweep *sweep)
 {
@@ -75,7 +81,7 @@ FindComing(Sweep *sweep)
         const int64_t waiters = EbPriorityBefore(base, wait->context, wait->startRow);
         const int64_t holders = EbPriorityBefore(base, wait->holder, wait->startRow);
         if (wait->evidence == EB_INHERITED_FROM_WAITER ||
-            (waiters != EB_NO_PRIORITY && holders > waiters)) {
+            UrgencyOfHolder(request->meaning, wait) == EB_LESS_URGENT) {
             sweep->coming = (Suspect){wait, waiters, holders, 0, -1, {0}};
             return;
         }
@@ -328,7 +334,6 @@ SweepPart(const EbRequest *request, const EbSurvey *survey, uint32_t number, EbT
 static const char *
 MissingFor(const EbSurvey *survey, const EbWait *wait)
 {
-    const EbBase *base = survey->base;
     if (!EbHasObject(wait)) {
         const bool isLockLike = survey->isLockLike[wait - survey->meaning->waits.items];
         return isLockLike && wait->holder == EB_NONE && !wait->isMidJob
@@ -340,8 +345,7 @@ MissingFor(const EbSurvey *survey, const EbWait *wait)
         return NULL;
     }
     if (wait->holder != EB_NONE) {
-        return EbPriorityBefore(base, wait->context, wait->startRow) == EB_NO_PRIORITY ||
-                       EbPriorityBefore(base, wait->holder, wait->startRow) == EB_NO_PRIORITY
+        return UrgencyOfHolder(survey->meaning, wait) == EB_URGENCY_UNKNOWN
                    ? "whether the holder is less urgent; log the tasks' priorities"
                    : NULL;
     }

@@ -85,11 +85,13 @@ GroupWaits(EbSurvey *survey)
     return true;
 }
 
+/* Where tasks are ranked, one that is not shown to be as urgent as the waiter may be less so. */
 static bool
-IsLessUrgent(const EbBase *base, uint32_t task, const EbWait *wait)
+MayBeLessUrgent(const EbMeaning *meaning, uint32_t task, const EbWait *wait)
 {
-    const int64_t waiters = EbPriorityBefore(base, wait->context, wait->startRow);
-    return waiters != EB_NO_PRIORITY && EbPriorityBefore(base, task, wait->startRow) > waiters;
+    const EbUrgency urgency = EbCompareUrgency(meaning, task, wait->context, wait->startRow);
+    return urgency == EB_LESS_URGENT ||
+           (urgency == EB_URGENCY_UNKNOWN && meaning->contexts.items[task].relations);
 }
 
 static void
@@ -116,7 +118,7 @@ LookAtWakers(const EbSurvey *survey)
                               EbContextOf(base, wait->waker)->kind == EB_TASK;
         survey->isLockLike[number] =
             wait->operation == EB_SEND || (isByTask && awakeSince[wait->waker] <= wait->startRow &&
-                                           IsLessUrgent(base, wait->waker, wait));
+                                           MayBeLessUrgent(meaning, wait->waker, wait));
         if (survey->sourceOf[number] != EB_NONE) {
             EbWaitSource *source = &survey->sources.items[survey->sourceOf[number]];
             source->lockLikeWaits += survey->isLockLike[number];

@@ -60,7 +60,6 @@ EbReadySince(const EbBase *base, uint32_t context, EbTime since)
     const EbRow first = EbRowAfter(base, since);
     const EbRow run = EbNextRun(base, context, first);
     const EbRow end = run == EB_NONE ? EbRowAfter(base, EbEndFor(base, context)) : run;
-    const int64_t priority = EbPriorityBefore(base, context, end);
     uint32_t cpu = run == EB_NONE ? EB_NONE : EbCpuAt(base, run);
     EbTime until = EbTimeOrEnd(base, context, run); /* the CPU's next event */
     for (EbRow row = end; row-- > first && end - row <= LONGEST_LOOK_BACK;) {
@@ -71,8 +70,9 @@ EbReadySince(const EbBase *base, uint32_t context, EbTime since)
             continue;
         }
         if (EbStateAt(base, row) == EB_RUNNING &&
-            (about->kind == EB_IDLE || (about->kind == EB_TASK && priority != EB_NO_PRIORITY &&
-                                        EbPriorityBefore(base, other, row + 1) > priority))) {
+            (about->kind == EB_IDLE ||
+             (about->kind == EB_TASK &&
+              EbCompareUrgency(base->meaning, other, context, row + 1) == EB_LESS_URGENT))) {
             return IsPlaceholderRunning(base, context, row) ? since : until;
         }
         until = EbTimeAt(base, row);

@@ -313,7 +313,7 @@ EbReportPriority(EbInterpreter *interpreter, EbRow row, uint32_t context, int64_
         return true;
     }
     interpreter->courses[context].priority = priority;
-    const EbPriorityChange change = {row, priority};
+    const EbPriorityChange change = {.row = row, .priority = priority};
     return EB_PUSH(interpreter->base->engine,
                    &interpreter->meaning->contexts.items[context].priorities, change);
 }

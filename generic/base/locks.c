@@ -36,7 +36,8 @@ EbLockBookFree(EbLockBook *book)
 static inline bool
 FindHold(EbLockBook *book, uint32_t context, uint64_t object, Hold *hold)
 {
-    const EbSemaphore fresh = {.owner = EB_NONE, .contender = EB_NONE, .lastHandover = EB_NONE};
+    const EbSemaphore fresh = {
+        .owner = EB_NONE, .contender = EB_NONE, .firstHandover = EB_NONE, .lastHandover = EB_NONE};
     const uint32_t number = EbNumberObject(book->engine, &book->semaphoreByKey,
                                            EbObjectFor(book->base, context, object));
     hold->semaphore = EB_ITEM(book->engine, &book->semaphores, number, fresh);
@@ -172,36 +173,32 @@ BlameOwner(const EbLockBook *book, EbWait *wait)
     }
 }
 
-static int64_t
-PriorityNow(const EbLockBook *book, uint32_t context)
-{
-    const EbContextMeaning *meaning = &book->meaning->contexts.items[context];
-    return meaning->priorities.count > 0
-               ? meaning->priorities.items[meaning->priorities.count - 1].priority
-               : EbContextOf(book->base, context)->priority;
-}
-
 /*
  * A lock may change hands during a wait. If its last holder is urgent, then the first that is not
- * is the one that held the waiter up.
+ * is the one that held the waiter up; or else the first that may not be. Takes the waits as they
+ * start.
  */
 static void
 BlameEarlierHolder(const EbLockBook *book, EbWait *wait)
 {
-    const int64_t waiters = PriorityNow(book, wait->context);
-    if (wait->evidence == EB_INHERITED_FROM_WAITER || wait->holder == EB_NONE ||
-        PriorityNow(book, wait->holder) > waiters) {
+    if (book->handovers.count == 0) {
         return;
     }
-    uint32_t next = SemaphoreOf(book, wait)->lastHandover;
-    for (size_t steps = 0; next != EB_NONE && steps < LONGEST_CYCLE; steps++) {
-        const EbHandover *handover = &book->handovers.items[next];
-        if (handover->row < wait->startRow) {
-            break;
+    EbUrgency blamed = EbCompareUrgency(book->meaning, wait->holder, wait->context, wait->startRow);
+    const EbHandover *handovers = book->handovers.items;
+    uint32_t *first = &SemaphoreOf(book, wait)->firstHandover;
+    while (*first != EB_NONE && handovers[*first].row < wait->startRow) {
+        *first = handovers[*first].next;
+    }
+    for (uint32_t i = *first, steps = 0; blamed != EB_LESS_URGENT && i != EB_NONE &&
+                                         handovers[i].row < wait->endRow && steps < LONGEST_CYCLE;
+         i = handovers[i].next, steps++) {
+        const EbUrgency urgency =
+            EbCompareUrgency(book->meaning, handovers[i].giver, wait->context, wait->startRow);
+        if (urgency != EB_NO_LESS_URGENT && urgency != blamed) {
+            wait->holder = handovers[i].giver;
+            blamed = urgency;
         }
-        wait->holder =
-            PriorityNow(book, handover->giver) > waiters ? handover->giver : wait->holder;
-        next = handover->previous;
     }
 }
 
@@ -212,9 +209,16 @@ BookHandover(EbLockBook *book, EbSemaphore *semaphore, const EbWait *wait)
         EbContextOf(book->base, wait->waker)->kind != EB_TASK) {
         return true;
     }
-    const EbHandover handover = {wait->endRow, wait->waker, semaphore->lastHandover};
-    semaphore->lastHandover = (uint32_t)book->handovers.count;
-    return EB_PUSH(book->engine, &book->handovers, handover);
+    const EbHandover handover = {wait->endRow, wait->waker, EB_NONE};
+    const uint32_t number = (uint32_t)book->handovers.count;
+    if (!EB_PUSH(book->engine, &book->handovers, handover)) {
+        return false;
+    }
+    *(semaphore->lastHandover == EB_NONE ? &semaphore->firstHandover
+                                         : &book->handovers.items[semaphore->lastHandover].next) =
+        number;
+    semaphore->lastHandover = number;
+    return true;
 }
 
 bool
@@ -229,9 +233,6 @@ EbBookWaitEnd(EbLockBook *book, uint32_t wait)
     hold.semaphore->waiters -= about->isWhole;
     if (about->ending != EB_SERVED) {
         BlameOwner(book, about);
-    }
-    BlameEarlierHolder(book, about);
-    if (about->ending != EB_SERVED) {
         return true;
     }
     /* Below the highest level no give would ever undo this. */
@@ -305,13 +306,16 @@ EbCloseLockBook(EbLockBook *book)
     for (size_t i = 0; i < meaning->contexts.count; i++) {
         if (book->blockedIn[i] != EB_NONE) {
             BlameOwner(book, &meaning->waits.items[book->blockedIn[i]]);
-            BlameEarlierHolder(book, &meaning->waits.items[book->blockedIn[i]]);
         }
     }
     for (size_t i = 0; i < meaning->waits.count; i++) {
         EbWait *wait = &meaning->waits.items[i];
-        if (wait->holder != EB_NONE && wait->evidence != EB_INHERITED_FROM_WAITER &&
-            !MayHaveHolder(book, wait)) {
+        if (wait->holder == EB_NONE || wait->evidence == EB_INHERITED_FROM_WAITER) {
+            continue;
+        }
+        if (MayHaveHolder(book, wait)) {
+            BlameEarlierHolder(book, wait);
+        } else {
             wait->holder = EB_NONE;
             wait->evidence = EB_NO_EVIDENCE;
         }

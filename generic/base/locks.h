@@ -17,7 +17,8 @@ typedef struct EbSemaphore {
     uint64_t releases;
     uint64_t signals;
     uint32_t waiters;
-    uint32_t lastHandover; /* or EB_NONE */
+    uint32_t firstHandover; /* these two may be EB_NONE */
+    uint32_t lastHandover;
     bool isGiven;
     bool isProvenLock;
 } EbSemaphore;
@@ -26,7 +27,7 @@ typedef struct EbSemaphore {
 typedef struct EbHandover {
     EbRow row;
     uint32_t giver;
-    uint32_t previous; /* of the same semaphore, or EB_NONE */
+    uint32_t next; /* of the same semaphore, or EB_NONE */
 } EbHandover;
 
 /* One context's dealings with one semaphore. */

@@ -10,6 +10,7 @@ EbMeaningDestroy(EbEngine *engine, EbMeaning *meaning)
     }
     for (size_t i = 0; i < meaning->contexts.count; i++) {
         EbFree(engine, meaning->contexts.items[i].priorities.items);
+        EbFree(engine, meaning->contexts.items[i].relations);
     }
     EbFree(engine, meaning->contexts.items);
     EbFree(engine, meaning->firstTasks.items);
@@ -76,6 +77,39 @@ EbPriorityIn(const EbContextMeaning *meaning, EbRow row)
         }
     }
     return low > 0 ? meaning->priorities.items[low - 1].priority : meaning->firstPriority;
+}
+
+EbUrgency
+EbCompareUrgency(const EbMeaning *meaning, uint32_t task, uint32_t rival, EbRow row)
+{
+    const EbContextMeaning *own = &meaning->contexts.items[task];
+    const EbContextMeaning *other = &meaning->contexts.items[rival];
+    const int64_t priority = EbPriorityIn(own, row);
+    const int64_t rivals = EbPriorityIn(other, row);
+    if (priority == EB_NO_PRIORITY || rivals == EB_NO_PRIORITY) {
+        return EB_URGENCY_UNKNOWN;
+    }
+    if (!(own->isRankGuessed && priority == own->firstPriority) &&
+        !(other->isRankGuessed && rivals == other->firstPriority)) {
+        return priority > rivals ? EB_LESS_URGENT : EB_NO_LESS_URGENT;
+    }
+    if (!own->relations || !other->relations) {
+        return EB_URGENCY_UNKNOWN;
+    }
+
+    /* A relation outlasts a change of priority that only widens the distance. */
+    const EbRelation upward = own->relations[other->place];
+    const EbRelation downward = other->relations[own->place];
+    if (downward == EB_ABOVE) {
+        return upward == EB_UNRELATED && priority >= own->firstPriority &&
+                       rivals <= other->firstPriority
+                   ? EB_LESS_URGENT
+                   : EB_URGENCY_UNKNOWN;
+    }
+    return upward != EB_UNRELATED && priority <= own->firstPriority &&
+                   rivals >= other->firstPriority
+               ? EB_NO_LESS_URGENT
+               : EB_URGENCY_UNKNOWN;
 }
 
 /* A call that blocks logs its object and then its wait, with no other event of its own between. */

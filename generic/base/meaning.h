@@ -95,12 +95,21 @@ EbWaitBitsOf(EbWaitKind kind)
 typedef struct EbPriorityChange {
     EbRow row;
     int64_t priority;
+    bool isLent; /* this is known only where tasks are ranked */
 } EbPriorityChange;
+
+/* What a log shows of one task's own priority against another's. */
+typedef enum EbRelation { EB_UNRELATED, EB_NOT_BELOW, EB_ABOVE, EB_RELATIONS } EbRelation;
 
 typedef struct EbContextMeaning {
     uint32_t firstWait;
     int64_t firstPriority;
     EB_ARRAY(EbPriorityChange) priorities;
+
+    /* Only where tasks are ranked, for want of logged priorities. */
+    bool isRankGuessed; /* `firstPriority` is no logged priority */
+    uint32_t place;     /* in the relations of its log's tasks */
+    uint8_t *relations; /* to each of those, or NULL */
 } EbContextMeaning;
 
 /* The task that a CPU's placeholder stood for until its first switch, which is at the row. */
@@ -155,10 +164,16 @@ EbObjectUse EbUseOfObject(const EbMeaning *meaning, uint32_t context, EbObjectKe
 
 /*
  * The context's priority just before the row, or EB_NO_PRIORITY. It is for comparing and not for
- * showing: where a log has no priorities, it may be a rank that its preemptions imply.
+ * showing: where a log has no priorities, it may be a rank that merely fits its preemptions. What a
+ * verdict rests on must come from EbCompareUrgency.
  */
 int64_t EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row);
 int64_t EbPriorityIn(const EbContextMeaning *meaning, EbRow row);
+
+typedef enum EbUrgency { EB_URGENCY_UNKNOWN, EB_LESS_URGENT, EB_NO_LESS_URGENT } EbUrgency;
+
+/* How the task stands to its rival just before the row, as far as the log shows. */
+EbUrgency EbCompareUrgency(const EbMeaning *meaning, uint32_t task, uint32_t rival, EbRow row);
 
 /* How the take, give, flush, send or receive that starts at this row ended, if the log says. */
 static inline EbCallResult

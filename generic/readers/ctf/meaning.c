@@ -7,12 +7,16 @@
 /* In a Linux task's state. A kernel thread with nothing to do has both. */
 enum { LINUX_UNINTERRUPTIBLE = 0x02, LINUX_NO_LOAD = 0x400 };
 
+/* A change of another task's priority is a loan if the one that makes it blocks this soon after. */
+enum { LOAN_NANOSECONDS = 50000 };
+
 /* What a context is in the middle of. */
 typedef struct Doing {
     uint64_t object;
     uint32_t objectType; /* EB_NONE if it deals with no object */
     EbOperation operation;
     uint32_t borrower; /* of its priority, ahead of its wait; or EB_NONE */
+    EbRow changeRow;   /* where that is not known to be a loan; or EB_NONE */
     uint64_t sleepCall;
 
     /* What it awaits, which outlasts the calls inside: a wait for a condition unlocks a mutex. */
@@ -41,7 +45,8 @@ typedef struct Pass {
     uint32_t context;
 } Pass;
 
-static const Doing nothing = {.objectType = EB_NONE, .borrower = EB_NONE, .awaitedType = EB_NONE};
+static const Doing nothing = {
+    .objectType = EB_NONE, .borrower = EB_NONE, .changeRow = EB_NONE, .awaitedType = EB_NONE};
 
 static Doing *
 DoingOf(const Pass *pass, uint32_t context)
@@ -70,7 +75,31 @@ SubjectOf(const Pass *pass, const EbCtfRule *rule)
                : pass->context;
 }
 
-/* Linux lends a priority before the lender blocks, and Zephyr after. */
+static bool
+ReportLoan(const Pass *pass, uint32_t lender, uint32_t borrower)
+{
+    EbInterpreter *interpreter = pass->common.interpreter;
+    const EbContextMeaning *meaning = &interpreter->meaning->contexts.items[borrower];
+    if (interpreter->courses[lender].open[EB_WAIT_PEND] != EB_NONE &&
+        meaning->priorities.count > 0) {
+        meaning->priorities.items[meaning->priorities.count - 1].isLent = true;
+    }
+    return EbReportLending(interpreter, lender, borrower);
+}
+
+/* A wait that names its object is no mutex's, or it would have begun before the change. */
+static uint32_t
+BorrowerAt(const Pass *pass, const Doing *doing, EbRow row)
+{
+    const EbBase *base = pass->common.base;
+    return doing->changeRow == EB_NONE ||
+                   (doing->objectType == EB_NONE &&
+                    EbTimeAt(base, row) - EbTimeAt(base, doing->changeRow) <= LOAN_NANOSECONDS)
+               ? doing->borrower
+               : EB_NONE;
+}
+
+/* A priority is lent before the lender is seen to block, unless Zephyr logs the mutex's calls. */
 static bool
 ReportPriority(Pass *pass, EbRow row, const EbCtfRule *rule)
 {
@@ -88,11 +117,13 @@ ReportPriority(Pass *pass, EbRow row, const EbCtfRule *rule)
     }
     const bool isLent = task != pass->context && (former == EB_NO_PRIORITY || priority <= former) &&
                         (rule->action == CTF_DO_PRIORITY || rule->action == CTF_DO_INHERIT);
-    if (isLent && rule->action == CTF_DO_INHERIT) {
+    const bool isStated = rule->action == CTF_DO_INHERIT;
+    if (isLent && (isStated || ((const EbCtfSource *)pass->type->type.source)->isPreemptive)) {
         DoingOf(pass, pass->context)->borrower = task;
+        DoingOf(pass, pass->context)->changeRow = isStated ? EB_NONE : row;
     }
     return EbReportPriority(interpreter, row, task, priority) &&
-           (!isLent || EbReportLending(interpreter, pass->context, task));
+           (!isLent || ReportLoan(pass, pass->context, task));
 }
 
 static bool
@@ -291,7 +322,7 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
         cause.objectType = doing->objectType;
         cause.operation = doing->objectType == EB_NONE ? EB_NO_OPERATION : doing->operation;
     }
-    const uint32_t borrower = begun & EB_PENDED ? doing->borrower : EB_NONE;
+    const uint32_t borrower = begun & EB_PENDED ? BorrowerAt(pass, doing, row) : EB_NONE;
     if (ended & EB_PENDED) {
         MemoryOf(pass, context)->endedWait =
             doing->objectType == EB_NONE ? EB_NONE : course->open[EB_WAIT_PEND];
@@ -311,7 +342,7 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
             EbReportMutexWait(interpreter, context);
         }
     }
-    return borrower == EB_NONE || EbReportLending(interpreter, context, borrower);
+    return borrower == EB_NONE || ReportLoan(pass, context, borrower);
 }
 
 static bool

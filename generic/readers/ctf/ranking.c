@@ -1,6 +1,7 @@
 /*
  * Puts the tasks of a preemptive kernel in order of urgency where the trace gives no priorities.
- * The ranks stand in for priorities in the meaning's tables, and are never shown.
+ * The ranks stand in for priorities in the meaning's tables, and are never shown. As they also
+ * order tasks that never met, the meaning gets the relations that the trace does show as well.
  */
 #include "base/interpreter.h"
 #include "readers/ctf/preemptions.h"
@@ -12,8 +13,6 @@ enum { MOST_TASKS = 1024, SPREAD = 2 * MOST_TASKS };
 /* How many rows can lie between a wake-up, or an interrupt's end, and the switch that it causes. */
 enum { ROWS_AFTER_WAKE = 32, ROWS_AFTER_INTERRUPT = 4 };
 
-typedef enum Relation { UNRELATED, NOT_BELOW, ABOVE, RELATIONS } Relation;
-
 /*
  * Who goes first where nothing shows. Any task that keeps a semaphore's holder from running is then
  * an intruder, but none that outdoes a mutex's holder, which has inherited the waiter's priority.
@@ -24,8 +23,8 @@ typedef struct Task {
     uint32_t context;
     int64_t priority; /* as logged, or EB_NO_PRIORITY */
     Turn turn;
-    uint32_t superiors[RELATIONS]; /* how many are not placed yet */
-    int64_t peersRank;             /* of a task with the same priority, or EB_NO_PRIORITY */
+    uint32_t superiors[EB_RELATIONS]; /* how many are not placed yet */
+    int64_t peersRank;                /* of a task with the same priority, or EB_NO_PRIORITY */
 } Task;
 
 typedef struct Ranking {
@@ -49,14 +48,17 @@ static int64_t
 UsualPriority(const Ranking *ranking, uint32_t context)
 {
     const EbContextMeaning *meaning = &ranking->meaning->contexts.items[context];
-    int64_t usual = meaning->firstPriority;
+    const bool isFirstLent = meaning->priorities.count > 0 && meaning->priorities.items[0].isLent;
+    int64_t usual = isFirstLent ? EB_NO_PRIORITY : meaning->firstPriority;
     EbRow longest = 0;
-    for (size_t i = 0; usual != EB_NO_PRIORITY && i < meaning->priorities.count; i++) {
+    for (size_t i = 0; meaning->firstPriority != EB_NO_PRIORITY && i < meaning->priorities.count;
+         i++) {
         const EbPriorityChange *change = &meaning->priorities.items[i];
         const EbRow end =
             i + 1 < meaning->priorities.count ? change[1].row : EbBaseCount(ranking->base);
         const EbRow shown = EbRowListBefore(&EbContextOf(ranking->base, context)->rows, end);
-        const bool isLent = shown != EB_NONE && EbStateAt(ranking->base, shown) & EB_INHERITED;
+        const bool isLent =
+            change->isLent || (shown != EB_NONE && EbStateAt(ranking->base, shown) & EB_INHERITED);
         if (end - change->row > longest && !isLent) {
             longest = end - change->row;
             usual = change->priority;
@@ -115,6 +117,24 @@ IsPrompt(const EbBase *base, const EbWait *wait, uint32_t displaced)
     return true;
 }
 
+/* Whether the waker got any further, or began to wait, before the task that it woke had run. */
+static bool
+HasWakerGoneOn(const EbBase *base, const EbWait *wait)
+{
+    const EbRowList *rows = &EbContextOf(base, wait->waker)->rows;
+    EbRow row = EbRowListBefore(rows, wait->resumeRow);
+    for (size_t count = 0; row != EB_NONE && row > wait->endRow; count++) {
+        const EbCtfType *type = (const EbCtfType *)EbTypeAt(base, row);
+        if (count == ROWS_AFTER_WAKE || EbStateAt(base, row) & EB_WAIT_BITS ||
+            (type->type.role.operation != EB_IMPLIED &&
+             type->rules.actions & (CTF_ACTION(SWITCH) | CTF_ACTION(PROCEED)))) {
+            return true;
+        }
+        row = EbRowListBefore(rows, row);
+    }
+    return false;
+}
+
 /* The task's number, or EB_NONE if it has none, or another priority than its usual at the row. */
 static uint32_t
 AtUsualPriority(const Ranking *ranking, uint32_t context, EbRow row)
@@ -131,16 +151,19 @@ Weigh(Ranking *ranking, const EbWait *wait)
 {
     const EbBase *base = ranking->base;
     const uint32_t task = AtUsualPriority(ranking, wait->context, wait->resumeRow);
-    if (task == EB_NONE || wait->resumeRow == EB_NONE) {
+    if (task == EB_NONE) {
+        return true;
+    }
+    const uint32_t waker = AtUsualPriority(ranking, wait->waker, wait->endRow);
+    if (waker != EB_NONE && HasWakerGoneOn(base, wait)) {
+        *RelationOf(ranking, waker, task) = EB_NOT_BELOW;
+    }
+    if (wait->resumeRow == EB_NONE) {
         return true;
     }
     const uint32_t displaced = DisplacedAt(base, wait->resumeRow);
     const uint32_t rival = AtUsualPriority(ranking, displaced, wait->resumeRow);
-    const uint32_t waker = AtUsualPriority(ranking, wait->waker, wait->resumeRow);
     const bool isPrompt = rival != EB_NONE && IsPrompt(base, wait, displaced);
-    if (waker != EB_NONE && (!isPrompt || rival != waker)) {
-        *RelationOf(ranking, waker, task) = NOT_BELOW;
-    }
     return rival == EB_NONE ||
            (wait->endRow == wait->resumeRow && !FollowsInterrupt(base, wait->resumeRow)) ||
            EbCtfCountSwitch(base->engine, &ranking->preemptions, rival, task,
@@ -164,8 +187,22 @@ WeighLackOfLoan(const Ranking *ranking, const EbLockBook *book, const EbWait *wa
                                ? EB_NONE
                                : EbMapGet(&ranking->numbers, book->semaphores.items[mutex].owner);
     if (waiter != EB_NONE && owner != EB_NONE) {
-        *RelationOf(ranking, owner, waiter) = NOT_BELOW;
+        *RelationOf(ranking, owner, waiter) = EB_NOT_BELOW;
     }
+}
+
+/* A loan shows that the holder's own priority is below the waiter's. */
+static bool
+WeighLoan(Ranking *ranking, const EbWait *wait)
+{
+    if (wait->evidence != EB_INHERITED_FROM_WAITER) {
+        return true;
+    }
+    const uint32_t waiter = AtUsualPriority(ranking, wait->context, wait->startRow);
+    const uint32_t holder = EbMapGet(&ranking->numbers, wait->holder);
+    return waiter == EB_NONE || holder == EB_NONE ||
+           EbCtfCountSwitch(ranking->base->engine, &ranking->preemptions, holder, waiter,
+                            CTF_IN_CALL);
 }
 
 static void
@@ -176,11 +213,11 @@ Relate(const Ranking *ranking, uint32_t task, uint32_t rival)
     const bool areLogged = priority != EB_NO_PRIORITY && rivals != EB_NO_PRIORITY;
     uint8_t *relation = RelationOf(ranking, task, rival);
     if (areLogged) {
-        *relation = priority < rivals ? ABOVE : UNRELATED;
+        *relation = priority < rivals ? EB_ABOVE : EB_UNRELATED;
     } else if (EbCtfPreempts(&ranking->preemptions, task, rival)) {
-        *relation = EbCtfOutranks(&ranking->preemptions, task, rival) ? ABOVE : NOT_BELOW;
+        *relation = EbCtfOutranks(&ranking->preemptions, task, rival) ? EB_ABOVE : EB_NOT_BELOW;
     } else if (EbCtfPreempts(&ranking->preemptions, rival, task)) {
-        *relation = UNRELATED;
+        *relation = EB_UNRELATED;
     }
     ranking->tasks.items[rival].superiors[*relation]++;
 }
@@ -191,7 +228,7 @@ NoteInversion(const Ranking *ranking, const EbWait *wait)
     const uint32_t waiter = EbMapGet(&ranking->numbers, wait->context);
     const uint32_t holder = EbMapGet(&ranking->numbers, wait->holder);
     if (waiter == EB_NONE || holder == EB_NONE || wait->evidence == EB_NO_EVIDENCE ||
-        !EbHasObject(wait) || *RelationOf(ranking, waiter, holder) != ABOVE) {
+        !EbHasObject(wait) || *RelationOf(ranking, waiter, holder) != EB_ABOVE) {
         return;
     }
     Task *tasks = ranking->tasks.items;
@@ -207,9 +244,10 @@ NoteInversion(const Ranking *ranking, const EbWait *wait)
 static uint32_t
 PlaceInLine(const Task *task)
 {
-    return task->turn == PLACED ? EB_NONE
-                                : (uint32_t)(task->superiors[ABOVE] > 0) << 5 |
-                                      (uint32_t)(task->superiors[NOT_BELOW] > 0) << 4 | task->turn;
+    return task->turn == PLACED
+               ? EB_NONE
+               : (uint32_t)(task->superiors[EB_ABOVE] > 0) << 5 |
+                     (uint32_t)(task->superiors[EB_NOT_BELOW] > 0) << 4 | task->turn;
 }
 
 static void
@@ -224,7 +262,8 @@ Place(const Ranking *ranking, uint32_t number, int64_t rank)
     tasks[number].turn = PLACED;
     for (uint32_t i = 0; i < ranking->tasks.count; i++) {
         tasks[i].superiors[*RelationOf(ranking, number, i)] -= i != number;
-        if (*RelationOf(ranking, i, number) == NOT_BELOW && tasks[i].peersRank == EB_NO_PRIORITY) {
+        if (*RelationOf(ranking, i, number) == EB_NOT_BELOW &&
+            tasks[i].peersRank == EB_NO_PRIORITY) {
             tasks[i].peersRank = rank;
         }
     }
@@ -237,9 +276,9 @@ FreeRank(const Ranking *ranking, uint32_t number, int64_t latest)
     const Task *tasks = ranking->tasks.items;
     int64_t rank = tasks[number].peersRank == EB_NO_PRIORITY ? latest + 1 : tasks[number].peersRank;
     for (uint32_t i = 0; i < ranking->tasks.count; i++) {
-        const Relation relation = *RelationOf(ranking, number, i);
-        if (relation != UNRELATED && tasks[i].priority != EB_NO_PRIORITY) {
-            const int64_t bound = Spread(tasks[i].priority) - (relation == ABOVE);
+        const EbRelation relation = *RelationOf(ranking, number, i);
+        if (relation != EB_UNRELATED && tasks[i].priority != EB_NO_PRIORITY) {
+            const int64_t bound = Spread(tasks[i].priority) - (relation == EB_ABOVE);
             rank = bound < rank ? bound : rank;
         }
     }
@@ -270,6 +309,57 @@ PlaceAll(const Ranking *ranking)
     }
 }
 
+/* Each task that is related to the one in the middle becomes so to all that are below that one. */
+static void
+ChainThrough(const Ranking *ranking, uint32_t middle)
+{
+    const size_t count = ranking->tasks.count;
+    const uint8_t *onward = RelationOf(ranking, middle, 0);
+    for (size_t task = 0; task < count; task++) {
+        uint8_t *own = RelationOf(ranking, task, 0);
+        const uint8_t first = own[middle];
+        for (size_t i = 0; first != EB_UNRELATED && i < count; i++) {
+            const uint8_t chain = first > onward[i] ? first : onward[i];
+            own[i] = onward[i] != EB_UNRELATED && chain > own[i] ? chain : own[i];
+        }
+    }
+}
+
+/* What two tasks show of each other outweighs any chain, as a link may be a coincidence. */
+static bool
+PublishRelations(const Ranking *ranking)
+{
+    const uint32_t count = (uint32_t)ranking->tasks.count;
+    const Task *tasks = ranking->tasks.items;
+    EbContextMeaning *contexts = ranking->meaning->contexts.items;
+    for (uint32_t i = 0; i < count; i++) {
+        EbContextMeaning *meaning = &contexts[tasks[i].context];
+        meaning->isRankGuessed = tasks[i].priority == EB_NO_PRIORITY;
+        meaning->place = i;
+        meaning->relations = EbAllocate(ranking->base->engine, count, 1);
+        if (!meaning->relations) {
+            return false;
+        }
+        memcpy(meaning->relations, RelationOf(ranking, i, 0), count);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        ChainThrough(ranking, i);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = 0; j < i; j++) {
+            uint8_t *forth = &contexts[tasks[i].context].relations[j];
+            uint8_t *back = &contexts[tasks[j].context].relations[i];
+            const uint8_t forthChain = *RelationOf(ranking, i, j);
+            const uint8_t backChain = *RelationOf(ranking, j, i);
+            if (forthChain == EB_UNRELATED || backChain == EB_UNRELATED) {
+                *forth = forthChain;
+                *back = backChain;
+            }
+        }
+    }
+    return true;
+}
+
 static bool
 Rank(Ranking *ranking, const EbLockBook *book)
 {
@@ -281,7 +371,8 @@ Rank(Ranking *ranking, const EbLockBook *book)
     }
     for (size_t i = 0; i < meaning->waits.count; i++) {
         WeighLackOfLoan(ranking, book, &meaning->waits.items[i]);
-        if (!Weigh(ranking, &meaning->waits.items[i])) {
+        if (!Weigh(ranking, &meaning->waits.items[i]) ||
+            !WeighLoan(ranking, &meaning->waits.items[i])) {
             return false;
         }
     }
@@ -294,7 +385,7 @@ Rank(Ranking *ranking, const EbLockBook *book)
         NoteInversion(ranking, &meaning->waits.items[i]);
     }
     PlaceAll(ranking);
-    return true;
+    return PublishRelations(ranking);
 }
 
 bool
