@@ -17,16 +17,13 @@ proc ::eventbase::comparison::ByOneModel {bases analysis options answers} {
         }
         dict map {task group} [GroupBy context $rows] {lindex $group 0}
     }] old new
-    lassign {} unlike caveats
+    lassign {} unlike caveats tasksByModel fitting
     dict for {task was} $old {
         set is [Get $new $task]
         if {$is eq "" || [Cell $was model] eq [Cell $is model]} continue
-        set own [list {*}[WithoutContexts $options] -context [list $task]]
-        set model [SharedModel $bases $task [list $was $is]]
+        set model [SharedModel $bases $task [list $was $is] fitting]
         if {$model ne ""} {
-            set answers [lmap base $bases rows $answers {
-                Replaced $analysis $task $rows [$base analyze $analysis {*}$own {*}$model -caveats -]
-            }]
+            dict lappend tasksByModel $model $task
             set text "$task's jobs are found with $model in both logs"
         } elseif {[Cell $was doubtful] || [Cell $is doubtful]} {
             lappend unlike $task
@@ -41,40 +38,52 @@ proc ::eventbase::comparison::ByOneModel {bases analysis options answers} {
         lappend caveats [dict create kind model board "" context $task from "" to "" text $text \
             options $model bounded 0 base both]
     }
+    set answers [lmap base $bases rows $answers {
+        Replaced $base $analysis [WithoutContexts $options] $rows $tasksByModel
+    }]
     list $answers $unlike $caveats
 }
 
-proc ::eventbase::comparison::WithoutContexts {options} {
-    while {[set at [lsearch -exact $options -context]] >= 0} {
-        set options [lreplace $options $at $at+1]
-    }
-    return $options
-}
-
-# Takes the task's row of each log. A model that is not in doubt is tried first.
-proc ::eventbase::comparison::SharedModel {bases task rows} {
+# Takes the task's row of each log. A model that is not in doubt is tried first. The variable keeps,
+# for each model that has been tried, the tasks that it fits in both logs.
+proc ::eventbase::comparison::SharedModel {bases task rows fittingVar} {
+    upvar 1 $fittingVar fitting
     if {[Cell [lindex $rows 0] doubtful] > [Cell [lindex $rows 1] doubtful]} {
         set rows [lreverse $rows]
     }
     foreach model [NonEmpty [lmap row $rows {Cell $row model}]] {
-        if {[Fits [lindex $bases 0] $task $model] && [Fits [lindex $bases 1] $task $model]} {
+        if {![dict exists $fitting $model]} {
+            lassign [lmap base $bases {TasksWithJobs $base $model}] old new
+            dict set fitting $model [dict filter $old script {name -} {dict exists $new $name}]
+        }
+        if {[dict exists $fitting $model $task]} {
             return $model
         }
     }
 }
 
-proc ::eventbase::comparison::Fits {base task model} {
+# The keys of a dict.
+proc ::eventbase::comparison::TasksWithJobs {base model} {
     try {
-        llength [$base analyze jobs -context [list $task] {*}$model -caveats -]
-    } trap {EVENTBASE LOOKUP} {} - trap {EVENTBASE UNLOGGED} {} {
-        return 0
-    }
+        dict map {task -} [GroupBy context [$base analyze jobs {*}$model -caveats -]] {list}
+    } trap {EVENTBASE LOOKUP} {} - trap {EVENTBASE UNLOGGED} {} {}
 }
 
-# Puts a task's new rows in the place of its old ones. All the rows of `explain` are one task's.
-proc ::eventbase::comparison::Replaced {analysis task rows replacements} {
-    if {$analysis eq "explain"} {
-        return $replacements
+# Gives some tasks the rows of another model. All the rows of `explain` are one task's.
+proc ::eventbase::comparison::Replaced {base analysis options rows tasksByModel} {
+    if {[dict size $tasksByModel] == 0} {
+        return $rows
     }
-    concat {*}[dict values [dict replace [GroupBy context $rows] $task $replacements]]
+    set byTask [GroupBy context $rows]
+    dict for {model tasks} $tasksByModel {
+        set rows [$base analyze $analysis {*}$options -context $tasks {*}$model -caveats -]
+        if {$analysis eq "explain"} {
+            return $rows
+        }
+        set fresh [GroupBy context $rows]
+        foreach task $tasks {
+            dict set byTask $task [Get $fresh $task]
+        }
+    }
+    concat {*}[dict values $byTask]
 }

@@ -92,6 +92,14 @@ proc ::eventbase::OwnCaveats {base caveats} {
     }
 }
 
+# Options add up, so another -context takes the place of the earlier ones only with this.
+proc ::eventbase::WithoutContexts {options} {
+    while {[set at [lsearch -exact $options -context]] >= 0} {
+        set options [lreplace $options $at $at+1]
+    }
+    return $options
+}
+
 # The texts of some caveats, each once.
 proc ::eventbase::CaveatTexts {caveats} {
     dict keys [GroupBy text $caveats]

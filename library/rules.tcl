@@ -57,7 +57,7 @@ proc ::eventbase::rules::Row {rule context value at note verdict} {
         at $at note $note verdict $verdict line [dict get $rule line] kind [dict get $rule kind]
 }
 
-# A dict: the analysis's rows and caveats; by each name in its key column, the numbers of the rows
+# A dict: the analysis's rows; its caveats by context; by each name in its key column, the numbers of the rows
 # (`listed`) and the bounds of what has no row (`unlisted`); the bounds of the rows' own cells, by
 # column and row; and all the names that a pattern could mean. Or just a `refusal`.
 proc ::eventbase::rules::Answer {base rule} {
@@ -91,6 +91,12 @@ proc ::eventbase::rules::Answer {base rule} {
     } else {
         set names [dict keys $listed]
     }
+    # All that explain says is about one task, whatever the rows' contexts.
+    set caveats [if {[dict get $rule analysis] eq "explain"} {
+        dict create "" $caveats
+    } else {
+        GroupBy context $caveats
+    }]
     dict create rows $rows caveats $caveats listed $listed unlisted $unlisted cells $cells \
         names $names boards [dict keys [$base parts]]
 }
@@ -150,10 +156,11 @@ proc ::eventbase::rules::Judge {rule answer} {
         set similar [lsearch -inline -glob -nocase $names $pattern]
         set hint [expr {$similar eq "" ? "" : "; did you mean $similar?"}]
         return [list [Conclude $rule $pattern [Unproven "\"$pattern\" matches no $key$hint"] \
-            [Bearing $rule $caveats $boards {}]]]
+            [Bearing $caveats $boards {}]]]
     }
     set subjects [Subjects $rule $answer $covered]
-    set onAll [Bearing $rule $caveats [Boards $boards $covered $key] $covered]
+    set asked [AskedBoards $rule $boards $covered]
+    set onAll [Bearing $caveats $asked $covered]
     if {[dict get $rule column] eq "rows"} {
         return [list [Conclude $rule $pattern [CountRows $rule $answer $subjects] $onAll]]
     }
@@ -161,11 +168,17 @@ proc ::eventbase::rules::Judge {rule answer} {
     set tested {}
     foreach name $subjects {
         if {[set finding [WorstOf $rule $answer $name]] eq ""} continue
-        set own [Boards $boards [list $name] $key]
-        lappend outcomes [Conclude $rule $name $finding [Bearing $rule $caveats $own [list $name]]]
-        lappend tested {*}$own
+        set own [Boards $boards [list $name]]
+        lappend outcomes [Conclude $rule $name $finding [Bearing $caveats $own [list $name]]]
+        foreach each [list $name {*}$own] {
+            dict set tested $each 1
+        }
     }
-    concat $outcomes [Untested $rule $answer $covered $tested $onAll [llength $outcomes]]
+    if {[llength $outcomes] == 0} {
+        return [list [Conclude $rule $pattern [Unproven [NothingToTest $rule]] $onAll]]
+    }
+    concat $outcomes [UntestedBoards $rule $caveats $asked $tested] \
+        [UntestedTwins $rule $caveats $boards $covered $tested]
 }
 
 # The values of the key column that the rule is about. A deadlock's is a list of its tasks.
@@ -181,50 +194,58 @@ proc ::eventbase::rules::Subjects {rule answer covered} {
     }
 }
 
-# The boards of a merge that some names are from. A function, or an unknown object, may be on any.
-proc ::eventbase::rules::Boards {boards names key} {
-    if {[llength $boards] == 0 || ![string match context* $key] && [llength $names] != 1} {
-        return $boards
-    }
+# The boards of a merge that some names are from. A function may be on any.
+proc ::eventbase::rules::Boards {boards names} {
+    if {[llength $boards] == 0} return
     set own [lsort -unique [lmap name $names {BoardOf $boards $name}]]
     expr {"" in $own ? $boards : $own}
 }
 
-# The caveats that bear on some boards and contexts.
-proc ::eventbase::rules::Bearing {rule caveats boards contexts} {
-    lmap caveat $caveats {
-        dict with caveat {}
-        if {$board ne "" && $board ni $boards} continue
-        if {$context ne "" && $context ni $contexts && [dict get $rule analysis] ne "explain"} {
-            continue
-        }
-        set caveat
-    }
+# The boards that a rule is about. Every context is known, but an object only if it has a row.
+proc ::eventbase::rules::AskedBoards {rule boards covered} {
+    set isOfContexts [string match context* [KeyColumn $rule]]
+    Boards $boards [if {$isOfContexts} {set covered} else {list [dict get $rule pattern]}]
 }
 
-# The verdict on what the pattern covers but no verdict does: everything, or a board of a merge.
-proc ::eventbase::rules::Untested {rule answer covered tested caveats count} {
-    dict with rule {}
-    set note "there is no $column to test"
-    if {$count == 0} {
-        if {[dict exists $kinds start]} {
-            append note "; to ask for none, write \"rows == 0\""
-        }
-        return [list [Conclude $rule $pattern [Unproven $note] $caveats]]
-    }
-    set key [KeyColumn $rule]
-    set isOneName [expr {$key eq "context" && ![regexp {[][*?]} $pattern]}]
-    set boards [dict get $answer boards]
-    if {[string match context* $key]} {
-        set boards [Boards $boards $covered $key]
-    }
+# The caveats that bear on some boards and contexts.
+proc ::eventbase::rules::Bearing {caveats boards contexts} {
+    set general [lmap caveat [Get $caveats ""] {
+        if {[dict get $caveat board] ni [list "" {*}$boards]} continue
+        set caveat
+    }]
+    concat $general {*}[lmap context $contexts {Get $caveats $context}]
+}
+
+proc ::eventbase::rules::NothingToTest {rule} {
+    set hint [expr {[dict exists $rule kinds start] ? "; to ask for none, write \"rows == 0\"" : ""}]
+    return "there is no [dict get $rule column] to test$hint"
+}
+
+proc ::eventbase::rules::NamesOneTask {rule} {
+    expr {[KeyColumn $rule] eq "context" && ![regexp {[][*?]} [dict get $rule pattern]]}
+}
+
+# A board with no verdict is unproven if it cannot be tested, or has the one task that is asked for.
+proc ::eventbase::rules::UntestedBoards {rule caveats boards tested} {
     lmap board $boards {
-        if {$board in $tested} continue
-        set own [lmap caveat [Bearing $rule [dict get $answer caveats] [list $board] {}] {
+        if {[dict exists $tested $board]} continue
+        set own [lmap caveat [Bearing $caveats [list $board] {}] {
             if {![Blocks $rule $caveat]} continue
             set caveat
         }]
-        if {[llength $own] == 0 && !$isOneName} continue
-        Conclude $rule $board/$pattern [Unproven "$board: $note"] $own
+        if {[llength $own] == 0 && ![NamesOneTask $rule]} continue
+        Conclude $rule $board/[dict get $rule pattern] [Unproven "$board: [NothingToTest $rule]"] $own
+    }
+}
+
+# A second task of the name that does nothing is never late, but breaks a rule that asks for work.
+proc ::eventbase::rules::UntestedTwins {rule caveats boards covered tested} {
+    set asksForWork [expr {[dict get $rule op] in {> >=}
+        || [regexp {^(period|interval)} [dict get $rule column]]}]
+    if {!$asksForWork || ![NamesOneTask $rule]} return
+    lmap name $covered {
+        set own [Boards $boards [list $name]]
+        if {[dict exists $tested $name] || ([llength $own] && ![dict exists $tested {*}$own])} continue
+        Conclude $rule $name [Unproven [NothingToTest $rule]] [Bearing $caveats $own [list $name]]
     }
 }

@@ -211,6 +211,9 @@ proc ::eventbase::rules::Outweighs {rule finding caveat} {
     if {[dict get $caveat kind] eq "lost" && $side eq "above" && [MeetsHole $rule $value $at]} {
         return 0
     }
+    if {[dict get $rule analysis] eq "memory" && $column eq "rows"} {
+        set column outstanding
+    }
     if {$column in $growing || [string match *Max $column]} {
         return [expr {$side eq "above"}]
     } elseif {[string match -nocase *min $column]} {

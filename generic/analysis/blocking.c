@@ -7,6 +7,7 @@
 #include "base/groups.h"
 
 static const char stillOpen[] = "a wait is still open at the end of the log";
+static const char unlogged[] = "the log does not show when a wait ends; log the kernel's wake-ups";
 
 typedef struct Group {
     const EbWait *first;
@@ -86,16 +87,19 @@ PutGroup(const EbBase *base, Group *group, EbTable *table)
     EbPutCount(table, group->timeouts);
     EbPutContext(table, EbWinner(&group->wakers));
     EbPutTime(table, group->unfinished);
+    if (open->keys.count > 0) {
+        EbBoundCell(table, "waits", waits, waits, open->maxAt, stillOpen);
+        EbBoundCell(table, "total", total, total, open->maxAt, stillOpen);
+    }
     const uint64_t certainMax =
         open->max > (uint64_t)group->certainMax ? open->max : (uint64_t)group->certainMax;
     if (certainMax < group->durations.max) {
         EbBoundCell(table, "durationMax", EbTimeValue((EbTime)certainMax),
-                    EbTimeValue((EbTime)group->durations.max), -1,
-                    "the log does not show when the wait ends; log the kernel's wake-ups");
-    }
-    if (open->keys.count > 0) {
-        EbBoundCell(table, "waits", waits, waits, open->maxAt, stillOpen);
-        EbBoundCell(table, "total", total, total, open->maxAt, stillOpen);
+                    EbTimeValue((EbTime)group->durations.max), -1, unlogged);
+        static const char *const others[] = {"total", "durationMean", "durationP50", "durationP99"};
+        for (size_t i = 0; i < EB_COUNT_OF(others); i++) {
+            EbLowerBound(table, others[i], EbTimeValue(0), unlogged);
+        }
     }
 }
 
@@ -107,8 +111,7 @@ PutWait(const EbBase *base, const EbWait *wait, EbTime start, EbTable *table)
         const EbValue subject = EbUnsignedValue(wait->context);
         EbBoundOpenOccurrence(table, subject, "duration", start,
                               EbKnownEnd(base, wait->context, start, end) - start, stillOpen);
-        EbBoundUnlisted(table, subject, "rows", EbUnsignedValue(1), EbUnsignedValue(1), start,
-                        stillOpen);
+        EbCountOpenRow(table, subject, start, stillOpen);
         return;
     }
     PutIdentity(base, wait, table);
@@ -116,6 +119,21 @@ PutWait(const EbBase *base, const EbWait *wait, EbTime start, EbTable *table)
     EbPutTime(table, end - start);
     EbPutCount(table, wait->ending == EB_TIMED_OUT);
     EbPutContext(table, wait->waker);
+    if (table->wantsBounds && EbIsWakeUpUnlogged(wait)) {
+        EbBoundCell(table, "duration", EbTimeValue(EbEarliestWakeUp(base, wait) - start),
+                    EbTimeValue(end - start), start, unlogged);
+    }
+}
+
+/* One for no known object is most often a task's sleep, or a system task's that lasts for ever. */
+static void
+BoundEarlierWait(const EbBase *base, const EbWait *wait, EbTime start, EbTable *table)
+{
+    if (EbHasObject(wait)) {
+        EbBoundUnlistedMeasure(table, EbUnsignedValue(wait->context), "duration", 0,
+                               EbTimeOrEnd(base, wait->context, wait->endRow) - start, start,
+                               "a longer wait began before the log; -from leaves it out");
+    }
 }
 
 static bool
@@ -151,15 +169,16 @@ Run(EbRequest *request, EbTable *table)
     bool isGood = true;
     for (size_t i = 0; isGood && i < request->meaning->waits.count; i++) {
         const EbWait *wait = &request->meaning->waits.items[i];
-        if (wait->kind != EB_WAIT_PEND || !wait->isWhole ||
-            EbContextOf(base, wait->context)->kind != EB_TASK) {
+        if (wait->kind != EB_WAIT_PEND || EbContextOf(base, wait->context)->kind != EB_TASK) {
             continue;
         }
         const EbTime start = EbTimeAt(base, wait->startRow);
         if (!EbIsWanted(request, wait->context, start)) {
             continue;
         }
-        if (!EbIsList(request)) {
+        if (!wait->isWhole) {
+            BoundEarlierWait(base, wait, start, table);
+        } else if (!EbIsList(request)) {
             isGood = Count(&tally, wait, start);
         } else {
             PutWait(base, wait, start, table);

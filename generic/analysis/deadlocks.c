@@ -15,12 +15,14 @@ PutCycle(const EbRequest *request, const uint32_t *cycle, size_t length, EbTable
     const EbTime start = EbTimeAt(base, waits[cycle[0]].startRow);
     EbRow endRow = EB_NONE;
     bool isWanted = false;
+    bool hasWantedTask = false;
     for (size_t i = 0; i < length; i++) {
         const EbWait *wait = &waits[cycle[i]];
         EbListContext(&contexts, base, wait->context);
         EbListObject(&objects, base, EbObjectOfWait(base, wait));
         endRow = wait->endRow < endRow ? wait->endRow : endRow;
         isWanted |= EbIsWanted(request, wait->context, start);
+        hasWantedTask |= EbPassesContext(&request->window, wait->context);
     }
     table->hasFailed |= contexts.failed || objects.failed;
     if (isWanted) {
@@ -29,6 +31,13 @@ PutCycle(const EbRequest *request, const uint32_t *cycle, size_t length, EbTable
         EbPutTime(table, start);
         EbPutTime(table, EbTimeOrEnd(base, waits[cycle[0]].context, endRow) - start);
         EbPutCount(table, endRow != EB_NONE && !(EbStateAt(base, endRow) & EB_STATE_UNKNOWN));
+    } else if (hasWantedTask && start < request->window.from && EbBufferText(&contexts) &&
+               EbTimeOrEnd(base, waits[cycle[0]].context, endRow) > request->window.from) {
+        const char *tasks = EbArenaString(&table->arena, contexts.bytes, contexts.length);
+        table->hasFailed |= !tasks;
+        EbBoundUnlisted(table, EbTextValue(tasks ? tasks : ""), "rows", EbUnsignedValue(0),
+                        EbUnsignedValue(1), start,
+                        "a deadlock that began before -from lasts into the window");
     }
     EbBufferFree(&contexts);
     EbBufferFree(&objects);

@@ -196,6 +196,42 @@ EbRaiseBound(EbTable *table, const char *column, EbValue atMost, EbTime at, cons
 }
 
 void
+EbLowerBound(EbTable *table, const char *column, EbValue atLeast, const char *reason)
+{
+    if (!table->hasFailed) {
+        const EbBound *former = FindBound(table, column);
+        const size_t cell = LastRow(table) * table->columns.count + EbFindColumn(table, column);
+        EbBoundCell(table, column, atLeast, former ? former->atMost : table->cells.items[cell], -1,
+                    reason);
+    }
+}
+
+/* Whether the column is the measure itself, or a figure of it that one long occurrence can raise.
+ */
+static bool
+IsRaisedBy(const char *column, const char *measure)
+{
+    const size_t length = strlen(measure);
+    const char *figure = strncmp(column, measure, length) == 0 ? column + length : "-";
+    return !*figure || *figure == 'P' || strcmp(figure, "Mean") == 0 || strcmp(figure, "Max") == 0;
+}
+
+void
+EbRaiseMeasure(EbTable *table, const char *measure, EbTime atMost, EbTime at, const char *reason)
+{
+    for (size_t i = 0; !table->hasFailed && i < table->columns.count; i++) {
+        const char *name = table->columns.items[i].name;
+        const EbBound *former = FindBound(table, name);
+        const EbValue *most = former
+                                  ? &former->atMost
+                                  : &table->cells.items[LastRow(table) * table->columns.count + i];
+        if (IsRaisedBy(name, measure) && most->kind == EB_VALUE_TIME && most->integer < atMost) {
+            EbRaiseBound(table, name, EbTimeValue(atMost), at, reason);
+        }
+    }
+}
+
+void
 EbBoundUnlisted(EbTable *table, EbValue subject, const char *column, EbValue atLeast,
                 EbValue atMost, EbTime at, const char *reason)
 {
@@ -206,16 +242,20 @@ void
 EbBoundUnlistedMeasure(EbTable *table, EbValue subject, const char *measure, EbTime atLeast,
                        EbTime atMost, EbTime at, const char *reason)
 {
-    const size_t length = strlen(measure);
     for (size_t i = 0; table->wantsBounds && i < table->columns.count; i++) {
         const char *name = table->columns.items[i].name;
-        const char *figure = strncmp(name, measure, length) == 0 ? name + length : "-";
-        const bool isLongest = !*figure || strcmp(figure, "Max") == 0;
-        if (isLongest || strcmp(figure, "Mean") == 0 || *figure == 'P') {
+        if (IsRaisedBy(name, measure)) {
+            const bool isLongest = strcmp(name, measure) == 0 || strstr(name, "Max");
             EbBoundUnlisted(table, subject, name, EbTimeValue(isLongest ? atLeast : 0),
                             EbTimeValue(atMost), at, reason);
         }
     }
+}
+
+void
+EbCountOpenRow(EbTable *table, EbValue subject, EbTime start, const char *reason)
+{
+    EbBoundUnlisted(table, subject, "rows", EbUnsignedValue(1), EbUnsignedValue(1), start, reason);
 }
 
 void

@@ -30,6 +30,14 @@ void EbBoundCell(EbTable *table, const char *column, EbValue atLeast, EbValue at
 void EbRaiseBound(EbTable *table, const char *column, EbValue atMost, EbTime at,
                   const char *reason);
 
+/* The reverse of that. */
+void EbLowerBound(EbTable *table, const char *column, EbValue atLeast, const char *reason);
+
+/* As EbRaiseBound, for the mean, the percentiles and the greatest of a measure, where they are
+ * less. */
+void EbRaiseMeasure(EbTable *table, const char *measure, EbTime atMost, EbTime at,
+                    const char *reason);
+
 /* Bounds a figure of an occurrence that has no row. The subject is what its first cell would be. */
 void EbBoundUnlisted(EbTable *table, EbValue subject, const char *column, EbValue atLeast,
                      EbValue atMost, EbTime at, const char *reason);
@@ -40,6 +48,9 @@ void EbBoundUnlisted(EbTable *table, EbValue subject, const char *column, EbValu
  */
 void EbBoundUnlistedMeasure(EbTable *table, EbValue subject, const char *measure, EbTime atLeast,
                             EbTime atMost, EbTime at, const char *reason);
+
+/* Lets a rule on `rows` count an occurrence that is open, and so has no row. */
+void EbCountOpenRow(EbTable *table, EbValue subject, EbTime start, const char *reason);
 
 /* Says that the row that was begun last may stand for nothing real. */
 void EbDoubtRow(EbTable *table, const char *reason);

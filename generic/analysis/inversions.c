@@ -53,7 +53,7 @@ static bool
 IsOnRelease(const EbSurvey *survey, const EbWait *wait)
 {
     const EbWaitSource *source = EbSourceOfWait(survey, wait);
-    return source && source->role == EB_RELEASE;
+    return source && source->role == EB_RELEASE && !survey->tasks[wait->context].hasRival;
 }
 
 static EbUrgency

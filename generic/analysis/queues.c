@@ -79,6 +79,7 @@ NoteUnfinished(const EbRequest *request, Queue *queue, EbRow sendRow, bool isRec
         return;
     }
     if (EbIsList(request)) {
+        EbCountOpenRow(table, EbObjectValue(base, queue->object), start, stillQueued);
         EbBoundOpenOccurrence(table, EbObjectValue(base, queue->object), "latency", start, age,
                               stillQueued);
     } else {

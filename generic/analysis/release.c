@@ -154,4 +154,8 @@ EbChooseRelease(EbSurvey *survey, uint32_t context)
     if (task->release != EB_NONE) {
         sources[task->release].role = EB_RELEASE;
     }
+    for (uint32_t i = task->first; i != EB_NONE; i = sources[i].next) {
+        task->hasRival |= sources[i].role == EB_RIVAL && sources[i].endedWaits > 1 &&
+                          RankOf(survey, &sources[i]) == ORDINARY;
+    }
 }

@@ -38,7 +38,8 @@ typedef struct EbWaitSource {
 typedef struct EbTaskSources {
     uint32_t first; /* or EB_NONE, like the next */
     uint32_t release;
-    bool hasLoop; /* its release is more than the way in which it began */
+    bool hasLoop;  /* its release is more than the way in which it began */
+    bool hasRival; /* that recurs, and does not look like a lock */
     uint32_t delayWays;
     EbTime meanDelay; /* which parts the long delays from the short */
 } EbTaskSources;

@@ -113,6 +113,9 @@ NoteOpen(const Tally *tally, EbRow startRow, EbTime end)
 {
     const EbBase *base = tally->request->base;
     const uint32_t context = EbContextAt(base, startRow);
+    if (EbIsList(tally->request) && EbIsWanted(tally->request, context, EbTimeAt(base, startRow))) {
+        EbCountOpenRow(tally->table, EbUnsignedValue(context), EbTimeAt(base, startRow), stillOpen);
+    }
     return EbNoteOpen(tally->request, context, EbTimeAt(base, startRow), end,
                       &tally->accounts[context].open, "duration", stillOpen);
 }

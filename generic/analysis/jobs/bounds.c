@@ -34,6 +34,9 @@ WeighUnreleased(const EbRequest *request, EbWorstCase *worst, const EbJob *job)
     if (job->end < request->window.from || job->release > request->window.to) {
         return;
     }
+    EbJobModel *model = &request->models[job->context];
+    model->otherExecution =
+        job->execution > model->otherExecution ? job->execution : model->otherExecution;
     const EbTime start = job->start < 0 ? job->end : job->start;
     if (!job->isFoundReady || start == job->release) {
         Weigh(request, worst, job->release, job->start, job->end);
@@ -229,6 +232,8 @@ AllowForRivals(const EbJobSearch *search, uint32_t context, const Rival *rivals)
         EbWorstCase worst = rivals[i].worst;
         worst.latency = hasOverruns ? worst.response : worst.latency;
         const bool hasRaised = Raise(model, &worst);
+        model->otherExecution =
+            worst.response > model->otherExecution ? worst.response : model->otherExecution;
         const EbWorstCase nothing = {0};
         const bool hasLowered = isFirm && Lower(model, hasOverruns ? &nothing : &worst);
         culprit = hasRaised || (hasLowered && !culprit) ? &sources[i] : culprit;

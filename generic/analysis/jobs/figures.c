@@ -39,17 +39,6 @@ BoundEveryFigure(EbTable *table, const EbJobModel *model)
     }
 }
 
-/* The releases that come while a job hangs are not seen, and each of those would be late too. */
-static void
-BoundWhileHung(EbTable *table, const EbJobModel *model)
-{
-    static const char *const columns[] = {"responseMean", "responseP50", "responseP99"};
-    for (size_t i = 0; i < EB_COUNT_OF(columns); i++) {
-        EbRaiseBound(table, columns[i], EbTimeValue(model->own.response), model->own.responseAt,
-                     unfinished);
-    }
-}
-
 static void
 BoundUnlisted(EbTable *table, const EbJobModel *model, uint32_t context)
 {
@@ -83,6 +72,23 @@ BoundWorst(EbTable *table, const EbJobModel *model, uint32_t context)
 }
 
 static void
+RaiseMeasures(EbTable *table, const EbJobModel *model)
+{
+    if (model->most.response > model->own.response) {
+        EbRaiseMeasure(table, "response", model->most.response, -1, model->doubt);
+    }
+    if (model->most.latency > model->own.latency) {
+        EbRaiseMeasure(table, "latency", model->most.latency, -1, model->doubt);
+    }
+    if (model->otherExecution > 0) {
+        EbRaiseMeasure(table, "execution", model->otherExecution, -1,
+                       model->doubt ? model->doubt
+                                    : "some of its work has no release in the log; the options in "
+                                      "its model leave that out");
+    }
+}
+
+static void
 BoundPeriod(EbTable *table, const EbJobModel *model, const EbJobFigures *figures)
 {
     const EbTime own = figures->periodMax;
@@ -103,13 +109,18 @@ EbBoundJobRow(const EbRequest *request, uint32_t context, const EbJobFigures *fi
     if (model->hasFirmRival && EbIsDoubtful(model)) {
         BoundEveryFigure(table, model);
     } else if (figures->jobs > 0 && EbIsHung(model, figures->endedResponseMax)) {
-        BoundWhileHung(table, model);
+        /* The releases that come while a job hangs are not seen, and each would be late too. */
+        EbRaiseMeasure(table, "response", model->own.response, model->own.responseAt, unfinished);
     }
     if (figures->jobs > 0 || model->hasLockWaitsOnly) {
         BoundWorst(table, model, context);
     }
     if (figures->jobs == 0) {
         BoundUnlisted(table, model, context);
+    }
+    RaiseMeasures(table, model);
+    if (model->endedJobs == 0 && model->doubt) {
+        EbRaiseBound(table, "jobs", (EbValue){.kind = EB_VALUE_EMPTY}, -1, model->doubt);
     }
     if (model->most.period > 0 || (model->releaseJitter > 0 && figures->periodMax > 0)) {
         BoundPeriod(table, model, figures);

@@ -116,6 +116,10 @@ NoteOpenJob(const Tally *tally, const EbJob *job)
     if (task->nextRelease == 0 || job->release < task->nextRelease) {
         task->nextRelease = job->outcome == EB_UNFINISHED ? job->release : task->nextRelease;
     }
+    if (EbIsList(tally->request) && EbPassesTime(&tally->request->window, job->release)) {
+        EbCountOpenRow(tally->table, EbUnsignedValue(job->context), job->release,
+                       openReasons[RESPONSE]);
+    }
     for (size_t i = 0; i < MEASURES; i++) {
         if (!NoteOpen(tally, job->context, i, job->release, job->release + measures.of[i])) {
             return false;

@@ -63,9 +63,10 @@ typedef struct EbJobModel {
     bool hasLockWaitsOnly; /* it waits, but for nothing that could release it */
     bool hasFirmRival;     /* under which any figure could be lower or higher */
     uint64_t endedJobs;    /* in the whole log */
+    EbTime otherExecution; /* at most, of work with no release and of the rivals' jobs */
     bool lacksWakeUps;
-    EbTime releaseJitter;  /* by how much a release can be earlier than it seems */
-    EbWorstCase own;       /* by this model, of what is certain */
+    EbTime releaseJitter; /* by how much a release can be earlier than it seems */
+    EbWorstCase own;      /* by this model, of what is certain */
     EbWorstCase least;
     EbWorstCase most;
     const char *doubt; /* why the last two differ, if they do */

@@ -208,9 +208,7 @@ proc ::eventbase::viewer::analyses::Again {row args} {
     variable words
     set request $words
     if {[dict exists $row context]} {
-        while {[set at [lsearch -exact $request -context]] >= 0} {
-            set request [lreplace $request $at $at+1]
-        }
+        set request [::eventbase::WithoutContexts $request]
         lappend request -context [list [dict get $row context]]
     }
     ::eb analyze {*}$request {*}$args
