@@ -161,6 +161,49 @@ PutGroups(Tally *tally, EbTable *table)
     return true;
 }
 
+/* Any of the task's unclear absences may be one more wait for no object. */
+static void
+BoundUnclearAbsences(const Tally *tally, uint32_t context, EbTable *table)
+{
+    static const char reason[] = "the log does not show whether the task waits or is preempted; "
+                                 "log the kernel's waits and wake-ups";
+    const EbRequest *request = tally->request;
+    uint64_t count = 0;
+    EbTime total = 0;
+    EbAbsence longest = {0};
+    for (size_t i = 0; i < request->meaning->contexts.items[context].unclearLeaves.count; i++) {
+        const EbAbsence absence = EbUnclearAbsence(request->base, context, i);
+        if (EbIsWanted(request, context, absence.start)) {
+            count++;
+            total += absence.end - absence.start;
+            longest =
+                absence.end - absence.start >= longest.end - longest.start ? absence : longest;
+        }
+    }
+    if (count == 0) {
+        return;
+    }
+    const EbValue subject = EbUnsignedValue(context);
+    EbBoundUnlisted(table, subject, EbIsList(request) ? "duration" : "durationMax", EbTimeValue(0),
+                    EbTimeValue(longest.end - longest.start), longest.start, reason);
+    if (EbIsList(request)) {
+        EbBoundUnlisted(table, subject, "rows", EbUnsignedValue(0), EbUnsignedValue(count),
+                        longest.start, reason);
+        return;
+    }
+    for (size_t i = 0; i < tally->groups.count; i++) {
+        const Group *group = &tally->groups.items[i];
+        if (group->first->context == context && !EbHasObject(group->first)) {
+            count += group->durations.keys.count + group->open.keys.count;
+            total += group->total + group->openTotal;
+        }
+    }
+    EbBoundUnlisted(table, subject, "waits", EbUnsignedValue(0), EbUnsignedValue(count),
+                    longest.start, reason);
+    EbBoundUnlisted(table, subject, "total", EbTimeValue(0), EbTimeValue(total), longest.start,
+                    reason);
+}
+
 static bool
 Run(EbRequest *request, EbTable *table)
 {
@@ -183,6 +226,9 @@ Run(EbRequest *request, EbTable *table)
         } else {
             PutWait(base, wait, start, table);
         }
+    }
+    for (uint32_t i = 0; isGood && table->wantsBounds && i < EbContextCount(request); i++) {
+        BoundUnclearAbsences(&tally, i, table);
     }
     isGood = isGood && PutGroups(&tally, table);
     for (size_t i = 0; i < tally.groups.count; i++) {

@@ -57,9 +57,18 @@ IsStuck(const EbSurvey *survey, const EbWait *wait)
            age * source->endedWaits > 2 * (EbTimeIn(source) - age);
 }
 
+/* Whether that has stopped a task which had been going round its loop. */
+static bool
+HasStoppedLoop(const EbSurvey *survey, const EbWait *wait)
+{
+    const EbWaitSource *source = EbSourceOfWait(survey, wait);
+    return IsStuck(survey, wait) && source && source->endedWaits > 1;
+}
+
 /*
  * Two tasks that wait to the end for different locks may be in a cycle that the log does not show,
- * if one of the locks was taken before the log or by a call that is not logged.
+ * if one of the locks was taken before the log or by a call that is not logged. Where no calls are
+ * logged, a task that has stopped may be waiting for any other that waits, however briefly so far.
  */
 static void
 DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTable *table)
@@ -70,6 +79,8 @@ DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTab
     const bool hasCalls = EbPartHasCalls(base, part, &ebLockCalls);
     bool hasTwoLocks = false;
     bool isWanted = false;
+    bool hasStoppedLoop = false;
+    size_t unnamedWaits = 0;
     for (size_t i = 0; i < request->meaning->waits.count; i++) {
         const EbWait *wait = &request->meaning->waits.items[i];
         if (wait->endRow != EB_NONE || !wait->isWhole || wait->isInDeadlock ||
@@ -77,6 +88,8 @@ DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTab
             continue;
         }
         const bool mayBeAnything = !hasCalls && IsStuck(survey, wait);
+        hasStoppedLoop |= mayBeAnything && HasStoppedLoop(survey, wait);
+        unnamedWaits += wait->kind == EB_WAIT_PEND && !EbHasObject(wait);
         if (!mayBeAnything && !EbMayBeForLock(survey, wait)) {
             continue;
         }
@@ -87,7 +100,7 @@ DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTab
             ownerless = wait;
         }
     }
-    if (hasTwoLocks && ownerless && isWanted) {
+    if ((hasTwoLocks || (hasStoppedLoop && unnamedWaits > 1)) && ownerless && isWanted) {
         EbCaveat caveat = EbCaveatOnPart(base, part, EB_CAVEAT_UNLOGGED);
         caveat.text =
             EbTableText(table,

@@ -336,7 +336,9 @@ MissingFor(const EbSurvey *survey, const EbWait *wait)
 {
     if (!EbHasObject(wait)) {
         const bool isLockLike = survey->isLockLike[wait - survey->meaning->waits.items];
-        return isLockLike && wait->holder == EB_NONE && !wait->isMidJob
+        const bool isStuck = wait->endRow == EB_NONE && !IsOnRelease(survey, wait) &&
+                             survey->tasks[wait->context].hasLoop;
+        return (isLockLike || isStuck) && wait->holder == EB_NONE && !wait->isMidJob
                    ? "what it waits for; log the calls that block (on Linux, futex)"
                    : NULL;
     }

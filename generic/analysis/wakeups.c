@@ -79,3 +79,29 @@ EbReadySince(const EbBase *base, uint32_t context, EbTime since)
     }
     return since;
 }
+
+EbAbsence
+EbUnclearAbsence(const EbBase *base, uint32_t context, size_t number)
+{
+    const EbRow row = base->meaning->contexts.items[context].unclearLeaves.items[number];
+    const EbTime start = EbTimeAt(base, row);
+    const EbTime end = EbTimeOrEnd(base, context, EbNextRun(base, context, row + 1));
+    return (EbAbsence){start, EbKnownEnd(base, context, start, end)};
+}
+
+size_t
+EbFirstUnclearAbsence(const EbBase *base, uint32_t context, EbTime time)
+{
+    const EbContextMeaning *meaning = &base->meaning->contexts.items[context];
+    size_t low = 0;
+    size_t high = meaning->unclearLeaves.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (EbTimeAt(base, meaning->unclearLeaves.items[middle]) < time) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}

@@ -19,4 +19,16 @@ EbTime EbEarliestWakeUp(const EbBase *base, const EbWait *wait);
 /* For a task that the log first shows as ready at `since`. */
 EbTime EbReadySince(const EbBase *base, uint32_t context, EbTime since);
 
+/* A time off the CPU that counts as ready, but may have been a wait that the log does not show. */
+typedef struct EbAbsence {
+    EbTime start;
+    EbTime end; /* where the task runs again, or the log loses sight of it */
+} EbAbsence;
+
+/* For one of the context's `unclearLeaves`. */
+EbAbsence EbUnclearAbsence(const EbBase *base, uint32_t context, size_t number);
+
+/* The number of the first that starts at or after this time; their count if there is none. */
+size_t EbFirstUnclearAbsence(const EbBase *base, uint32_t context, EbTime time);
+
 #endif

@@ -10,6 +10,7 @@ EbMeaningDestroy(EbEngine *engine, EbMeaning *meaning)
     }
     for (size_t i = 0; i < meaning->contexts.count; i++) {
         EbFree(engine, meaning->contexts.items[i].priorities.items);
+        EbFree(engine, meaning->contexts.items[i].unclearLeaves.items);
         EbFree(engine, meaning->contexts.items[i].relations);
     }
     EbFree(engine, meaning->contexts.items);

@@ -106,6 +106,9 @@ typedef struct EbContextMeaning {
     int64_t firstPriority;
     EB_ARRAY(EbPriorityChange) priorities;
 
+    /* The switches that leave it ready by its state, though it may have begun an unlogged wait. */
+    EB_ARRAY(EbRow) unclearLeaves;
+
     /* Only where tasks are ranked, for want of logged priorities. */
     bool isRankGuessed; /* `firstPriority` is no logged priority */
     uint32_t place;     /* in the relations of its log's tasks */

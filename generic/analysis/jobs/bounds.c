@@ -1,7 +1,8 @@
 /*
  * How bad a task's worst job can have been. The chosen model gives one answer, and each rival
  * another. Work that no release accounts for, a wake-up that is not logged, and a rival that looks
- * like a lock can only raise the upper bound.
+ * like a lock can only raise the upper bound. A preemption that may have been a wait lowers the
+ * lower one.
  */
 #include "analysis/jobs/search.h"
 
@@ -47,6 +48,40 @@ WeighUnreleased(const EbRequest *request, EbWorstCase *worst, const EbJob *job)
     Weigh(request, worst, start, start, job->end);
 }
 
+/* What follows such an absence may be a job of its own, released at any time in the absence. */
+static void
+WeighParts(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
+{
+    const size_t count = request->meaning->contexts.items[job->context].unclearLeaves.count;
+    EbTime release = job->release;
+    EbTime start = job->start;
+    uint64_t parts = 1;
+    for (size_t i = EbFirstUnclearAbsence(request->base, job->context, release); i < count; i++) {
+        const EbAbsence absence = EbUnclearAbsence(request->base, job->context, i);
+        if (absence.start >= job->end) {
+            break;
+        }
+        Weigh(request, &plan->parted, release, start, absence.start);
+        if (absence.end - absence.start > plan->unwoken.latency) {
+            plan->unwoken.latency = absence.end - absence.start;
+            plan->unwoken.latencyAt = absence.start;
+        }
+        release = start = absence.end < job->end ? absence.end : job->end;
+        parts++;
+    }
+    Weigh(request, &plan->parted, release, start, job->end);
+    plan->hasPartedJobs |= parts > 1;
+    plan->unwoken.misses += job->end - job->release > request->deadline ? parts - 1 : 0;
+}
+
+/* Calls and marks say where a job ends, whatever it waits for in between. */
+static bool
+MayBeParted(const EbRequest *request, uint32_t context)
+{
+    return request->meaning->contexts.items[context].unclearLeaves.count > 0 &&
+           !request->models[context].isByObject && !(request->given & EB_OPTION(START));
+}
+
 bool
 EbReportJob(EbJobSearch *search, const EbJob *job)
 {
@@ -77,6 +112,9 @@ EbReportJob(EbJobSearch *search, const EbJob *job)
         model->own.misses += EbPassesTime(&request->window, job->release);
     } else if (EbPassesTime(&request->window, job->release)) {
         Weigh(request, &model->own, job->release, job->start, job->end);
+        if (EB_RARELY(MayBeParted(request, job->context))) {
+            WeighParts(request, plan, job);
+        }
         if (EB_RARELY(EbLacksWakeUp(job))) {
             model->lacksWakeUps = true;
             Weigh(request, &plan->unwoken, EbEarliestWakeUp(base, job->wait), job->start, job->end);
@@ -315,6 +353,12 @@ BoundTask(const EbJobSearch *search, uint32_t context, const Rival *rivals,
     model->releaseJitter = unwoken.latency;
     unwoken.misses += model->own.misses;
     if (Raise(model, &unwoken)) {
+        model->doubt = unlogged;
+    }
+    if (search->plans[context].hasPartedJobs) {
+        EbWorstCase parted = search->plans[context].parted;
+        parted.period = parted.response;
+        Lower(model, &parted);
         model->doubt = unlogged;
     }
     if (search->isByDefault) {

@@ -32,6 +32,10 @@ typedef struct EbTaskPlan {
      */
     EbWorstCase unreleased;
     EbWorstCase unwoken;
+
+    /* Its jobs, if each absence that may be a wait is one, and ends the job. */
+    bool hasPartedJobs;
+    EbWorstCase parted;
 } EbTaskPlan;
 
 typedef struct EbJobSearch {

@@ -71,11 +71,17 @@ SeatNextToLeave(EbCtfScheduler *scheduler, EbCtfCpu *cpu, size_t index)
 
 /* The switch that follows shows the state. */
 static void
-Pend(const EbCtfScheduler *scheduler, uint32_t context)
+SettleLeaver(EbCtfScheduler *scheduler, const EbCtfHeld *event, uint32_t context)
 {
     EbCtfActivity *task = EbCtfActivityOf(scheduler, context);
-    if (EbCtfIsTask(scheduler, context) && task->waits == 0) {
+    if (!EbCtfIsTask(scheduler, context) || task->waits != 0) {
+        return;
+    }
+    if (event->leavesWaiting) {
         task->waits = EB_PENDED;
+    } else if (event->mayLeaveWaiting) {
+        scheduler->hasFailed |= !EbMapPut(
+            scheduler->base->engine, &scheduler->source->unclearLeaves, event->locator, context);
     }
 }
 
@@ -96,17 +102,15 @@ Replay(EbCtfScheduler *scheduler, size_t index)
     if (lacksSwitches && !standsForSwitch && cpu->task == cpu->unknown) {
         SeatNextToLeave(scheduler, cpu, index);
     }
-    if (cpu && event->leavesWaiting && !standsForSwitch) {
-        Pend(scheduler, cpu->task);
+    if (cpu && !standsForSwitch) {
+        SettleLeaver(scheduler, event, cpu->task);
     }
     EbCtfTakeTurn(scheduler, stream, event->type, EbCtfDecodeHeld(backlog, event));
     if (event->impliesWake && !scheduler->hasFailed) {
         Wake(scheduler, EbMapGet(&scheduler->tasks, event->task));
     }
     if (standsForSwitch && !scheduler->hasFailed) {
-        if (event->leavesWaiting) {
-            Pend(scheduler, cpu->task);
-        }
+        SettleLeaver(scheduler, event, cpu->task);
         SeatNextToLeave(scheduler, cpu, index);
     }
 }

@@ -31,6 +31,7 @@ typedef struct EbCtfHeld {
     /* What hindsight finds. */
     bool impliesWake : 1;
     bool leavesWaiting : 1; /* the task that it takes off the CPU */
+    bool mayLeaveWaiting : 1;
 } EbCtfHeld;
 
 typedef struct EbCtfBacklog {

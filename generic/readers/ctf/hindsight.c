@@ -3,7 +3,8 @@
  *
  * A give, send or receive wakes one of the threads that are blocked on its object. And as a thread
  * can begin to wait only while it runs, one that is off its CPU when the idle thread or a less
- * urgent one gets it has waited ever since it left. Any other thread is taken to be ready.
+ * urgent one gets it has waited ever since it left. Any other thread is shown as ready, but
+ * unless an interrupt or its own call brought a more urgent one, it is marked as one that may wait.
  */
 #include "readers/ctf/preemptions.h"
 #include "readers/ctf/scheduler.h"
@@ -494,6 +495,9 @@ MarkOutrankedAbsences(const Survey *survey, Standing *standings)
         lastGap = event->type ? lastGap : change->event;
         if (change->isOpen) {
             standings[change->from].absence = change;
+            EventAt(survey, change->event)->mayLeaveWaiting =
+                change->vote != CTF_PROMPT ||
+                !EbCtfSurelyPreempts(&survey->preemptions, change->to, change->from);
         }
         if (change->to == EB_NONE) {
             continue;
@@ -522,6 +526,7 @@ UseRanks(const Survey *survey)
         const EbCtfRivalry *rivalry = &survey->preemptions.rivalries.items[i];
         Standing *inferior = &standings[rivalry->from];
         if (inferior->superiorCount < MOST_SUPERIORS &&
+            EbCtfSurelyPreempts(&survey->preemptions, rivalry->to, rivalry->from) &&
             EbCtfOutranks(&survey->preemptions, rivalry->to, rivalry->from)) {
             inferior->superiors[inferior->superiorCount++] = rivalry->to;
         }

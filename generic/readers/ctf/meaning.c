@@ -346,6 +346,18 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
 }
 
 static bool
+ReportUnclearLeave(const Pass *pass, EbRow row)
+{
+    const EbCtfSource *source = (const EbCtfSource *)pass->type->type.source;
+    const uint32_t task =
+        source->lacksScheduler ? EbMapGet(&source->unclearLeaves, pass->locator) : EB_NONE;
+    EbContextMeaning *contexts = pass->common.interpreter->meaning->contexts.items;
+    return task == EB_NONE ||
+           EB_PUSH(pass->common.base->engine,
+                   &contexts[pass->common.contexts.first + task].unclearLeaves, row);
+}
+
+static bool
 Begin(EbPass *common)
 {
     Pass *pass = (Pass *)common;
@@ -370,6 +382,9 @@ Read(EbPass *common, const EbRows *rows, size_t first, size_t end)
             pass->typeNumber = rows->type[i];
             pass->locator = rows->locator[i];
             pass->context = rows->context[i];
+            if (!ReportUnclearLeave(pass, rows->first + (EbRow)i)) {
+                return false;
+            }
             for (size_t j = 0; j < pass->type->rules.count; j++) {
                 if (!FollowRule(pass, rows->first + (EbRow)i, &pass->type->rules.items[j])) {
                     return false;

@@ -43,11 +43,24 @@ EbCtfCountSwitch(EbEngine *engine, EbCtfPreemptions *preemptions, uint32_t from,
     return rivalry != NULL;
 }
 
+static inline int64_t
+EbCtfLeadOver(const EbCtfPreemptions *preemptions, uint32_t task, uint32_t rival)
+{
+    const uint32_t number = EbMapGet(&preemptions->numbers, EbCtfPair(rival, task));
+    return number == EB_NONE ? 0 : preemptions->rivalries.items[number].lead;
+}
+
 static inline bool
 EbCtfPreempts(const EbCtfPreemptions *preemptions, uint32_t task, uint32_t rival)
 {
-    const uint32_t number = EbMapGet(&preemptions->numbers, EbCtfPair(rival, task));
-    return number != EB_NONE && preemptions->rivalries.items[number].lead > 0;
+    return EbCtfLeadOver(preemptions, task, rival) > 0;
+}
+
+/* One prompt switch may be a coincidence. */
+static inline bool
+EbCtfSurelyPreempts(const EbCtfPreemptions *preemptions, uint32_t task, uint32_t rival)
+{
+    return EbCtfLeadOver(preemptions, task, rival) > CTF_PROMPT;
 }
 
 /* Tasks that preempt each other share a priority, and take turns by time slices. */

@@ -84,8 +84,11 @@ DisplacedAt(const EbBase *base, EbRow row)
         return EB_NONE;
     }
     const EbEvent before = EbEventAt(base, row - 1);
-    return before.state == 0 && before.locator == EbEventAt(base, row).locator ? before.context
-                                                                               : EB_NONE;
+    const EbCtfSource *source = (const EbCtfSource *)EbTypeAt(base, row - 1)->source;
+    return before.state == 0 && before.locator == EbEventAt(base, row).locator &&
+                   EbMapGet(&source->unclearLeaves, before.locator) == EB_NONE
+               ? before.context
+               : EB_NONE;
 }
 
 static bool

@@ -67,6 +67,7 @@ Destroy(EbSource *generalSource)
     EbFree(engine, source->packets.items);
     EbFree(engine, (void *)source->variants.items);
     EbMapFree(engine, &source->variantByGuard);
+    EbMapFree(engine, &source->unclearLeaves);
     EbArenaFree(&source->arena);
     EbFree(engine, source);
 }

@@ -57,6 +57,7 @@ typedef struct EbCtfSource {
     bool hasLaterResults;          /* some event gives the result of an earlier one's call */
     bool isPreemptive;             /* its kernel always runs the most urgent task that is ready */
     bool lacksScheduler; /* that kernel logs no wake-ups, and so no loans of priorities either */
+    EbMap unclearLeaves; /* there, by a switch's locator: the context that may have begun to wait */
     EbCtfDecoded *decoded;
     EB_ARRAY(EbCtfType *) variants;
     EbMap variantByGuard; /* by a variant, and the place of one more guard that holds */
