@@ -31,7 +31,7 @@ proc ::eventbase::AsDict {row} {
     dict create {*}$row
 }
 
-# A list as plain text, which takes a fifth of the memory. Packed lists can be appended to each other.
+# A list as plain text, which takes far less memory. Packed lists can be appended to each other.
 proc ::eventbase::Packed {list} {
     string cat $list " "
 }

@@ -60,7 +60,7 @@ proc ::eventbase::cli::check::run {options rules args} {
         return -options $details $message
     }
     set counts [VerdictCounts $results]
-    set ::eventbase::cli::status [expr {[dict get $counts failed] + [dict get $counts unproven] > 0}]
+    set ::eventbase::cli::status [expr {[Get $counts failed] + [Get $counts unproven] > 0}]
     if {[dict exists $options --junit]} {
         WriteJunit $junit $results
     }
@@ -126,7 +126,8 @@ proc ::eventbase::cli::check::PrintResult {columns result} {
     lassign {} widths byLine linesByNote
     EachOutcome $result row {
         set line [dict get $row line]
-        dict set row result [dict get {passed ok failed FAILED unproven UNPROVEN} [dict get $row verdict]]
+        dict set row result \
+            [dict get {passed ok failed FAILED unproven UNPROVEN} [dict get $row verdict]]
         dict set row value [Exact [dict get $row kind] [dict get $row value]]
         dict append byLine $line [TabbedLine $columns $row widths]
         dict set linesByNote [dict get $row note] $line {}
@@ -134,8 +135,9 @@ proc ::eventbase::cli::check::PrintResult {columns result} {
     puts [Printable [dict get $result log]]
     PrintTabbed $columns $widths [dict values $byLine] "  "
     dict for {note lines} [dict remove $linesByNote ""] {
-        PrintWrapped "line[expr {[dict size $lines] > 1 ? "s" : ""}] [join [dict keys $lines] {, }]:\
-            $note" "  " "    "
+        set lines [dict keys $lines]
+        PrintWrapped "line[expr {[llength $lines] > 1 ? "s" : ""}] [join $lines {, }]: $note" \
+            "  " "    "
     }
     puts ""
 }

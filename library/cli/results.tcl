@@ -1,8 +1,8 @@
 # The verdicts of `check` on one log, until they are printed. A rule has a verdict for each context
 # that it covers, so there may be very many: each rule's are packed, and each note is held once.
 #
-# A result is a dict: the `log`, the `counts` of each verdict, the `notes`, and the packed `outcomes`
-# by each rule's line, text and kind of value.
+# A result is a dict: the `log`, the `counts` of each verdict, the `notes`, and the packed
+# `outcomes` by each rule's line, text and kind of value.
 
 ::eventbase::Need rules
 
