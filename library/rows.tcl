@@ -85,9 +85,9 @@ proc ::eventbase::BaseCommand {name} {
 
 # Those of an analysis's caveats that the log itself does not have.
 proc ::eventbase::OwnCaveats {base caveats} {
-    set ofLog [if {[llength $caveats] > 0} {$base caveats}]
+    set ofLog [GroupBy text [if {[llength $caveats] > 0} {$base caveats}]]
     lmap caveat $caveats {
-        if {$caveat in $ofLog} continue
+        if {[dict exists $ofLog [dict get $caveat text]]} continue
         set caveat
     }
 }

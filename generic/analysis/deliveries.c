@@ -15,7 +15,7 @@ typedef struct Queue {
     uint32_t receiver; /* the latest, or EB_NONE */
     EbCapacity capacity;
     EbTime latest;              /* of its calls */
-    bool mayHaveUnseenReceiver; /* that began to wait before the log, or in a gap */
+    bool mayHaveUnseenReceiver; /* that began to wait in a gap, or as a placeholder */
     bool isAfterGap;            /* and no receive has been called since */
     bool wasSeenEmpty;
     bool isOpen;
@@ -93,7 +93,7 @@ QueueOf(Trace *trace, EbObjectKey object)
         queue->copyRow = 0;
         queue->latest = 0;
         queue->isAfterGap = false;
-        queue->mayHaveUnseenReceiver = true;
+        queue->mayHaveUnseenReceiver = false;
         queue->capacity.declared = 0;
         queue->head = queue->sends.count = 0;
         for (uint64_t i = 0; i < queue->backlog; i++) {
@@ -122,15 +122,24 @@ Deliver(Trace *trace, Queue *queue, EbRow row, uint32_t context, const EbWait *w
                               .wait = wait});
 }
 
+static bool
+WasUnknownAt(const EbBase *base, uint32_t context, EbRow row)
+{
+    const EbRow last = EbRowListBefore(&EbContextOf(base, context)->rows, row);
+    return row != EB_NONE && (last == EB_NONE || EbStateAt(base, last) & EB_STATE_UNKNOWN);
+}
+
 /*
- * A send is logged as it starts, so one from before a wait can still be what ends it. Until a wait
- * is seen, what seems lost may have gone to a receiver whose call the log lacks.
+ * A send is logged as it starts, so one from before a wait can still be what ends it. What seems
+ * lost may instead have gone to a receiver whose call the log lacks.
  */
 static bool
 DropLost(Trace *trace, Queue *queue, const EbWait *wait)
 {
     const size_t kept = wait->ending == EB_SERVED;
     const size_t depth = DepthOf(queue);
+    queue->mayHaveUnseenReceiver |=
+        depth > kept && WasUnknownAt(trace->base, wait->context, queue->sends.items[queue->head]);
     for (; queue->sends.count - queue->head > kept; queue->head++) {
         const EbRow sendRow = queue->sends.items[queue->head];
         if (sendRow != EB_NONE && sendRow > wait->startRow) {
@@ -316,6 +325,7 @@ Call(Trace *trace, EbRow row, EbEvent event, EbObjectKey object)
         return wait || result == EB_CALL_FAILED || Send(trace, queue, row, isBlindPoll);
     }
     queue->receiver = event.context;
+    queue->mayHaveUnseenReceiver |= EbContextOf(trace->base, event.context)->kind == EB_UNKNOWN;
 
     /* There is no telling which of the sends since the gap this receive gets, and so none is
      * paired. */

@@ -129,10 +129,17 @@ EbDoubtLog(EbTable *table, const EbFilter *window)
     for (size_t i = 0; i < base->info.caveats.count; i++) {
         EbCaveat caveat = base->info.caveats.items[i];
         const EbTime end = EbPartEnd(base, caveat.part);
-        if (caveat.to >= window->from && EbPassesPart(window, caveat.part)) {
-            caveat.to = caveat.to < end ? caveat.to : end;
-            EbAddCaveat(table, base, caveat);
+        const bool isOfTask = caveat.context != EB_NONE;
+        if (caveat.to < window->from || !(isOfTask ? EbPassesContext(window, caveat.context)
+                                                   : EbPassesPart(window, caveat.part))) {
+            continue;
         }
+        if (isOfTask) {
+            caveat.text =
+                EbTableText(table, "%s %s", EbContextOf(base, caveat.context)->name, caveat.text);
+        }
+        caveat.to = caveat.to < end ? caveat.to : end;
+        EbAddCaveat(table, base, caveat);
     }
 }
 

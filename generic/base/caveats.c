@@ -21,3 +21,10 @@ EbBaseDoubt(EbBase *base, EbCaveatKind kind, EbTime from, EbTime to, const char 
                              .text = info->warnings.items[info->warnings.count - 1]};
     return EB_PUSH(base->engine, &info->caveats, caveat);
 }
+
+bool
+EbBaseDoubtTask(EbBase *base, uint32_t context, EbCaveatKind kind, const char *text)
+{
+    const EbCaveat caveat = {.kind = kind, .context = context, .to = EB_FOREVER, .text = text};
+    return EB_PUSH(base->engine, &base->info.caveats, caveat);
+}

@@ -18,4 +18,10 @@
 bool EbBaseDoubt(EbBase *base, EbCaveatKind kind, EbTime from, EbTime to, const char *format, ...)
     EB_PRINTF(5);
 
+/*
+ * The same for one task over the whole log, with no warning. The text must outlast the base, and is
+ * shown after the task's name.
+ */
+bool EbBaseDoubtTask(EbBase *base, uint32_t context, EbCaveatKind kind, const char *text);
+
 #endif

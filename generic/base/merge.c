@@ -246,6 +246,7 @@ AddRemarks(Merge *merge)
     for (size_t i = 0; isGood && i < from->caveats.count; i++) {
         EbCaveat caveat = from->caveats.items[i];
         caveat.part += merge->firstPart;
+        caveat.context += caveat.context == EB_NONE ? 0 : merge->strand->firstContext;
         caveat.from = Shift(merge, caveat.from);
         caveat.to = caveat.to == EB_FOREVER ? caveat.to : Shift(merge, caveat.to);
         caveat.text = KeepText(merge, caveat.text);

@@ -254,13 +254,19 @@ proc ::eventbase::cli::LogCaveatFindings {base answers} {
 
 # One for each analysis that doubts some tasks: the first in full, and the others by name.
 proc ::eventbase::cli::ContextCaveatFindings {answers} {
+    set shown {}
     lmap {name caveats} [Get $answers caveats] {
-        set groups [dict remove [GroupBy context $caveats] ""]
+        # The log's own come with every analysis.
+        set fresh [lmap caveat $caveats {if {[dict exists $shown $caveat]} continue; set caveat}]
+        foreach caveat $fresh {
+            dict set shown $caveat 1
+        }
+        set groups [dict remove [GroupBy context $fresh] ""]
         if {[dict size $groups] == 0} continue
         set others [lassign [dict keys $groups] first]
         set text "Caveat: [CaveatText [lindex [dict get $groups $first] 0]]."
         if {[llength $others] > 0} {
-            append text " The $name of [SomeOf $others 5] are in doubt too."
+            append text " There are doubts about [SomeOf $others 5] too."
         }
         Finding $text [list analyze $name ""]
     }

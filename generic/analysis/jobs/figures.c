@@ -120,7 +120,11 @@ EbBoundJobRow(const EbRequest *request, uint32_t context, const EbJobFigures *fi
     }
     RaiseMeasures(table, model);
     if (model->endedJobs == 0 && model->doubt) {
-        EbRaiseBound(table, "jobs", (EbValue){.kind = EB_VALUE_EMPTY}, -1, model->doubt);
+        static const char *const counts[] = {"jobs", "overruns", "lost"};
+        for (size_t i = 0; i < EB_COUNT_OF(counts); i++) {
+            EbBoundCell(table, counts[i], EbUnsignedValue(0), (EbValue){.kind = EB_VALUE_EMPTY}, -1,
+                        model->doubt);
+        }
     }
     if (model->most.period > 0 || (model->releaseJitter > 0 && figures->periodMax > 0)) {
         BoundPeriod(table, model, figures);

@@ -26,6 +26,7 @@ typedef struct EbCtfActivity {
     bool isCurrent;
     bool hasRun;
     bool isInherited;
+    bool wasOutOfSight; /* on a CPU that is not traced */
     bool isDying;
     bool isSleepy;
     bool isWoken;      /* since it last got a CPU or left one */

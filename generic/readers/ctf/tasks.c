@@ -1,6 +1,7 @@
 /*
  * What tasks wait for: the actions that change a task's state, whoever has the CPUs.
  */
+#include "base/caveats.h"
 #include "readers/ctf/turn.h"
 
 /* The bits of a Linux task's state that have meant the same in every version. */
@@ -120,6 +121,19 @@ IsBoundOutOfSight(const EbCtfTurn *turn, const EbCtfRule *rule)
            (cpu >= EB_MAX_CPUS || !turn->scheduler->cpus[cpu]);
 }
 
+static void
+LoseSight(EbCtfScheduler *scheduler, uint32_t context)
+{
+    EbCtfActivity *task = EbCtfActivityOf(scheduler, context);
+    task->waits = EB_STATE_UNKNOWN;
+    scheduler->hasFailed |=
+        !task->wasOutOfSight &&
+        !EbBaseDoubtTask(
+            scheduler->base, context, EB_CAVEAT_UNLOGGED,
+            "runs on a CPU that is not traced, so some of its work is missing; trace every CPU");
+    task->wasOutOfSight = true;
+}
+
 void
 EbCtfChangeTask(EbCtfTurn *turn, const EbCtfRule *rule)
 {
@@ -151,7 +165,7 @@ EbCtfChangeTask(EbCtfTurn *turn, const EbCtfRule *rule)
     }
     if (EbCtfHas(rule, CTF_KEY_CPU) && task->waits == 0 && task->cpu == EB_NONE &&
         IsBoundOutOfSight(turn, rule)) {
-        task->waits = EB_STATE_UNKNOWN;
+        LoseSight(turn->scheduler, context);
     }
     EbCtfTouch(turn, context);
 }
