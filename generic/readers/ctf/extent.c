@@ -133,6 +133,16 @@ EbCtfCheckExtents(EbBase *base, const EbCtfStream *streams, size_t count)
            (!firstToEnd || DoubtStretch(base, firstToEnd, false, whole.to));
 }
 
+/* What is missing of the tasks that left the traced CPUs was then logged, and is lost. */
+static void
+BlameLoss(const EbBase *base)
+{
+    for (size_t i = 0; i < base->info.caveats.count; i++) {
+        EbCaveat *caveat = &base->info.caveats.items[i];
+        caveat->kind = caveat->context == EB_NONE ? caveat->kind : EB_CAVEAT_LOST;
+    }
+}
+
 /* LTTng traces every CPU, where perf may be asked for just some. */
 bool
 EbCtfCheckCpus(EbBase *base, const EbCtfStream *streams, size_t count,
@@ -146,6 +156,7 @@ EbCtfCheckCpus(EbBase *base, const EbCtfStream *streams, size_t count,
     }
     for (size_t cpu = 0; isFromLttng && cpu < EB_MAX_CPUS; cpu++) {
         if (isTarget[cpu] && !hasStream[cpu]) {
+            BlameLoss(base);
             return EbBaseDoubt(base, EB_CAVEAT_LOST, 0, EB_FOREVER,
                                "tasks are put on CPU %zu, but its stream is empty or missing; load "
                                "the trace with all of its files",
