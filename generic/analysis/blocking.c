@@ -38,6 +38,23 @@ PutIdentity(const EbBase *base, const EbWait *wait, EbTable *table)
     EbPut(table, EbTextValue(hasObject ? base->types.items[wait->objectType]->objectKind : ""));
 }
 
+/* A wait whose wake-up is not logged may have ended well before it seems to, or to be cut short. */
+static EbTime
+CertainEnd(const EbBase *base, const EbWait *wait, EbTime start, EbTime end)
+{
+    EbTime earliest = end;
+    if (EbIsWakeUpUnlogged(wait)) {
+        earliest = EbEarliestWakeUp(base, wait);
+    } else if (wait->waker == EB_NONE &&
+               base->meaning->contexts.items[wait->context].lacksWakeUps &&
+               !EbIsForMutex(base, wait)) {
+        earliest = wait->endRow == EB_NONE        ? EbReadySince(base, wait->context, start)
+                   : EbWaitCrossesGap(base, wait) ? start
+                                                  : end;
+    }
+    return earliest < end ? earliest : end;
+}
+
 static bool
 Count(Tally *tally, const EbWait *wait, EbTime start)
 {
@@ -52,16 +69,14 @@ Count(Tally *tally, const EbWait *wait, EbTime start)
     const EbTime duration = EbKnownEnd(base, wait->context, start, end) - start;
     const bool crossesGap = EbWaitCrossesGap(base, wait);
     group->hasRow |= !crossesGap;
+    if (tally->request->table->wantsBounds && duration > group->certainMax) {
+        const EbTime certain = CertainEnd(base, wait, start, start + duration) - start;
+        group->certainMax = certain > group->certainMax ? certain : group->certainMax;
+    }
     if (wait->endRow == EB_NONE || crossesGap) {
         group->unfinished = crossesGap ? group->unfinished : duration;
         group->openTotal += duration;
         return EbSamplesAdd(base->engine, &group->open, (uint64_t)duration, start);
-    }
-    if (duration > group->certainMax) {
-        const EbTime certain = tally->request->table->wantsBounds && EbIsWakeUpUnlogged(wait)
-                                   ? EbEarliestWakeUp(base, wait) - start
-                                   : duration;
-        group->certainMax = certain > group->certainMax ? certain : group->certainMax;
     }
     group->total += duration;
     group->timeouts += wait->ending == EB_TIMED_OUT;
@@ -74,8 +89,9 @@ PutGroup(const EbBase *base, Group *group, EbTable *table)
 {
     const EbSamples *open = &group->open;
     if (!group->hasRow) {
-        EbBoundOpenOccurrence(table, EbUnsignedValue(group->first->context), "duration",
-                              open->maxAt, (EbTime)open->max, stillOpen);
+        EbBoundUnlistedMeasure(table, EbUnsignedValue(group->first->context), "duration",
+                               group->certainMax, (EbTime)open->max, open->maxAt,
+                               group->certainMax < (EbTime)open->max ? unlogged : stillOpen);
         return;
     }
     const EbValue waits = EbUnsignedValue(group->durations.keys.count + open->keys.count);
@@ -91,11 +107,11 @@ PutGroup(const EbBase *base, Group *group, EbTable *table)
         EbBoundCell(table, "waits", waits, waits, open->maxAt, stillOpen);
         EbBoundCell(table, "total", total, total, open->maxAt, stillOpen);
     }
-    const uint64_t certainMax =
-        open->max > (uint64_t)group->certainMax ? open->max : (uint64_t)group->certainMax;
-    if (certainMax < group->durations.max) {
-        EbBoundCell(table, "durationMax", EbTimeValue((EbTime)certainMax),
-                    EbTimeValue((EbTime)group->durations.max), -1, unlogged);
+    const EbTime most =
+        (EbTime)(open->max > group->durations.max ? open->max : group->durations.max);
+    if (table->wantsBounds && group->certainMax < most) {
+        EbBoundCell(table, "durationMax", EbTimeValue(group->certainMax), EbTimeValue(most), -1,
+                    unlogged);
         static const char *const others[] = {"total", "durationMean", "durationP50", "durationP99"};
         for (size_t i = 0; i < EB_COUNT_OF(others); i++) {
             EbLowerBound(table, others[i], EbTimeValue(0), unlogged);
@@ -109,8 +125,11 @@ PutWait(const EbBase *base, const EbWait *wait, EbTime start, EbTable *table)
     const EbTime end = EbTimeOrEnd(base, wait->context, wait->endRow);
     if (wait->endRow == EB_NONE || EbWaitCrossesGap(base, wait)) {
         const EbValue subject = EbUnsignedValue(wait->context);
-        EbBoundOpenOccurrence(table, subject, "duration", start,
-                              EbKnownEnd(base, wait->context, start, end) - start, stillOpen);
+        const EbTime knownEnd = EbKnownEnd(base, wait->context, start, end);
+        const EbTime certainEnd =
+            table->wantsBounds ? CertainEnd(base, wait, start, knownEnd) : knownEnd;
+        EbBoundUnlistedMeasure(table, subject, "duration", certainEnd - start, knownEnd - start,
+                               start, certainEnd < knownEnd ? unlogged : stillOpen);
         EbCountOpenRow(table, subject, start, stillOpen);
         return;
     }
@@ -184,8 +203,8 @@ BoundUnclearAbsences(const Tally *tally, uint32_t context, EbTable *table)
         return;
     }
     const EbValue subject = EbUnsignedValue(context);
-    EbBoundUnlisted(table, subject, EbIsList(request) ? "duration" : "durationMax", EbTimeValue(0),
-                    EbTimeValue(longest.end - longest.start), longest.start, reason);
+    EbBoundUnlistedMeasure(table, subject, "duration", 0, longest.end - longest.start,
+                           longest.start, reason);
     if (EbIsList(request)) {
         EbBoundUnlisted(table, subject, "rows", EbUnsignedValue(0), EbUnsignedValue(count),
                         longest.start, reason);

@@ -106,6 +106,8 @@ typedef struct EbContextMeaning {
     int64_t firstPriority;
     EB_ARRAY(EbPriorityChange) priorities;
 
+    bool lacksWakeUps; /* its kernel logs none, so only a call can show one */
+
     /* The switches that leave it ready by its state, though it may have begun an unlogged wait. */
     EB_ARRAY(EbRow) unclearLeaves;
 

@@ -5,6 +5,7 @@
  * lower one.
  */
 #include "analysis/jobs/search.h"
+#include "analysis/occupancy.h"
 
 /* The jobs that a task would have if another source released it. */
 typedef struct Rival {
@@ -48,7 +49,30 @@ WeighUnreleased(const EbRequest *request, EbWorstCase *worst, const EbJob *job)
     Weigh(request, worst, start, start, job->end);
 }
 
-/* What follows such an absence may be a job of its own, released at any time in the absence. */
+/* Where wake-ups are not logged, a task that is first seen as it runs may have long been ready. */
+static void
+WeighFirstSight(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
+{
+    const EbBase *base = request->base;
+    const EbRow firstRun = EbNextRun(base, job->context, 0);
+    if (firstRun == EB_NONE || EbTimeAt(base, firstRun) != job->start) {
+        return;
+    }
+    const EbRow before = EbRowListBefore(&EbContextOf(base, job->context)->rows, firstRun);
+    if (before != EB_NONE && !(EbStateAt(base, before) & EB_STATE_UNKNOWN)) {
+        return;
+    }
+    const EbTime since =
+        EbReadySince(base, job->context, EbPartAt(base, EbPartOfContext(base, job->context)).start);
+    if (since < job->start && EbPassesTime(&request->window, since) &&
+        !EbCrossesGap(base, job->context, since, job->start)) {
+        Weigh(request, &plan->unreleased, since, job->start, job->end);
+        plan->hasUnseenRelease = true;
+        plan->unseenRelease = since;
+    }
+}
+
+/* What follows an unclear absence may be a job of its own, released at any time in the absence. */
 static void
 WeighParts(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
 {
@@ -105,7 +129,15 @@ EbReportJob(EbJobSearch *search, const EbJob *job)
         if (search->isByDefault) {
             WeighUnreleased(request, &plan->unreleased, job);
         }
+        if (search->isByDefault && request->meaning->contexts.items[job->context].lacksWakeUps) {
+            WeighFirstSight(request, plan, job);
+        }
         return true;
+    }
+    if (EB_RARELY(plan->hasUnseenRelease) && job->outcome != EB_NEVER_RUN) {
+        plan->hasUnseenRelease = false;
+        plan->unreleased.period =
+            EbKnownEnd(base, job->context, plan->unseenRelease, job->release) - plan->unseenRelease;
     }
     model->endedJobs += job->outcome == EB_FINISHED;
     if (job->outcome == EB_NEVER_RUN) {
@@ -130,7 +162,8 @@ EbReportLastWait(const EbJobSearch *search, const EbWait *wait)
 {
     const EbRequest *request = search->request;
     const EbBase *base = request->base;
-    if (request->models[wait->context].lacksWakeUps &&
+    if ((request->models[wait->context].lacksWakeUps ||
+         (request->meaning->contexts.items[wait->context].lacksWakeUps && !EbHasObject(wait))) &&
         !(EbStateAt(base, wait->startRow) & EB_DEAD)) {
         const EbTime since = EbReadySince(base, wait->context, EbTimeAt(base, wait->startRow));
         if (EbPassesTime(&request->window, since)) {

@@ -32,6 +32,8 @@ typedef struct EbTaskPlan {
      */
     EbWorstCase unreleased;
     EbWorstCase unwoken;
+    bool hasUnseenRelease; /* and no job has followed it yet */
+    EbTime unseenRelease;  /* at the earliest */
 
     /* Its jobs, if each absence that may be a wait is one, and ends the job. */
     bool hasPartedJobs;

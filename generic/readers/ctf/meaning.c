@@ -43,6 +43,7 @@ typedef struct Pass {
     uint32_t typeNumber;
     uint64_t locator;
     uint32_t context;
+    Doing endedSend; /* that returned in the event before, or in that one */
 } Pass;
 
 static const Doing nothing = {
@@ -151,7 +152,8 @@ ReportObject(Pass *pass, EbRow row, const EbCtfRule *rule)
 
 /*
  * A wait is served if it ends while the waker deals with its object, and not by a timer. The idle
- * task wakes nobody: what happens in it is the work of an interrupt that is not traced.
+ * task wakes nobody: what happens in it is the work of an interrupt that is not traced. Zephyr
+ * logs the end of a put just before it wakes the reader.
  */
 static void
 FindWaker(const Pass *pass, uint32_t context, EbCause *cause)
@@ -161,10 +163,13 @@ FindWaker(const Pass *pass, uint32_t context, EbCause *cause)
                                pass->type->rules.actions & CTF_ACTION(INTERRUPTED);
     const bool isKnown = isInInterrupt ? kind == EB_INTERRUPT : kind == EB_TASK;
     const Doing *waiter = DoingOf(pass, context);
-    const Doing *waker = DoingOf(pass, pass->context);
+    const Doing *waker = pass->endedSend.operation == EB_SEND && waiter->objectType == EB_NONE
+                             ? &pass->endedSend
+                             : DoingOf(pass, pass->context);
     cause->waker = isKnown && pass->context != context ? pass->context : EB_NONE;
     const bool isWhole = waiter->objectType != EB_NONE;
-    if ((cause->waker != EB_NONE || kind == EB_IDLE) && waker->objectType != EB_NONE &&
+    if ((cause->waker != EB_NONE || kind == EB_IDLE || kind == EB_UNKNOWN) &&
+        waker->objectType != EB_NONE &&
         (isWhole ? waiter->object == waker->object : waker->operation > EB_TAKE)) {
         cause->ending = waker->operation == EB_FLUSH ? EB_ENDED_OTHERWISE : EB_SERVED;
         cause->object = waker->object;
@@ -192,13 +197,14 @@ JudgeWait(const Pass *pass, const EbCtfRule *rule, EbWait *wait)
 }
 
 static void
-Proceed(const Pass *pass, const EbCtfRule *rule)
+Proceed(Pass *pass, const EbCtfRule *rule)
 {
     Doing *doing = DoingOf(pass, pass->context);
     Memory *memory = MemoryOf(pass, pass->context);
     const Doing former = *doing;
     const bool isNamed = EbCtfHas(rule, CTF_KEY_OBJECT);
     *doing = nothing;
+    pass->endedSend = former;
     if (former.awaitedType != EB_NONE && isNamed &&
         former.awaited != Number(pass, rule, CTF_KEY_OBJECT)) {
         doing->awaited = doing->object = former.awaited;
@@ -378,6 +384,11 @@ Read(EbPass *common, const EbRows *rows, size_t first, size_t end)
     for (size_t i = first; i < end; i++) {
         const EbType *type = common->base->types.items[rows->type[i]];
         if (type->role.operation != EB_IMPLIED) {
+            if (EB_RARELY(pass->endedSend.operation == EB_SEND) &&
+                !(pass->type->rules.actions & CTF_ACTION(PROCEED) &&
+                  pass->context == rows->context[i])) {
+                pass->endedSend = nothing;
+            }
             pass->type = (const EbCtfType *)type;
             pass->typeNumber = rows->type[i];
             pass->locator = rows->locator[i];
@@ -403,8 +414,12 @@ static bool
 Finish(EbPass *common)
 {
     const EbCtfType *type = ((const Pass *)common)->type;
-    return !type || !((const EbCtfSource *)type->type.source)->isPreemptive ||
-           EbCtfRankTasks(common);
+    const EbCtfSource *source = type ? (const EbCtfSource *)type->type.source : NULL;
+    for (uint32_t i = 0; source && source->lacksScheduler && i < common->contexts.count; i++) {
+        common->interpreter->meaning->contexts.items[common->contexts.first + i].lacksWakeUps =
+            true;
+    }
+    return !source || !source->isPreemptive || EbCtfRankTasks(common);
 }
 
 static void

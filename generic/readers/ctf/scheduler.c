@@ -66,7 +66,7 @@ Seat(const EbCtfScheduler *scheduler, EbCtfCpu *cpu, uint32_t task)
     coming->cpu = cpu->number;
     coming->waits = 0;
     coming->hasRun = true;
-    coming->isWoken = false;
+    coming->isWoken = coming->isFoundLeaving = false;
 }
 
 /* Ends the interrupts above a depth. The context that they leave current is not yet marked so. */
@@ -172,7 +172,7 @@ EbCtfHandOver(EbCtfScheduler *scheduler, EbCtfCpu *cpu, uint32_t task)
 
 /* The event is in a task that no switch has put on this CPU. */
 static void
-Adopt(EbCtfTurn *turn, uint32_t task)
+Adopt(EbCtfTurn *turn, uint32_t task, bool isLeaving)
 {
     EbCtfScheduler *scheduler = turn->scheduler;
     EbCtfCpu *cpu = turn->cpu;
@@ -184,8 +184,14 @@ Adopt(EbCtfTurn *turn, uint32_t task)
     if (EbCtfActivityOf(scheduler, task)->cpu != EB_NONE) {
         TakeFromItsCpu(scheduler, task);
     }
-    ShowAsLost(scheduler, task);
+    EbCtfActivity *activity = EbCtfActivityOf(scheduler, task);
+    const uint32_t waits = isLeaving ? activity->waits & EB_WAIT_BITS : 0;
+    if (waits == 0) {
+        ShowAsLost(scheduler, task);
+    }
     Seat(scheduler, cpu, task);
+    activity->waits = waits;
+    activity->isFoundLeaving = isLeaving && waits == 0;
     ShowAsLost(scheduler, seated);
     EbCtfShow(scheduler, task);
     turn->context = CurrentOn(cpu);
@@ -193,7 +199,7 @@ Adopt(EbCtfTurn *turn, uint32_t task)
 
 /* Switches have the last word, as a thread's id in a container is not the kernel's. */
 static inline void
-FollowThread(EbCtfTurn *turn, const EbCtfRule *rule)
+FollowThread(EbCtfTurn *turn, const EbCtfRule *rule, const EbCtfType *type)
 {
     const EbCtfScheduler *scheduler = turn->scheduler;
     const EbCtfCpu *cpu = turn->cpu;
@@ -203,7 +209,7 @@ FollowThread(EbCtfTurn *turn, const EbCtfRule *rule)
                (cpu->task == cpu->unknown || EbCtfValueOf(turn, rule, CTF_KEY_CERTAIN))) {
         const uint32_t task = EbCtfTaskOf(turn, rule, CTF_KEY_TASK, false);
         if (task != cpu->task && task != EB_NONE) {
-            Adopt(turn, task);
+            Adopt(turn, task, type->rules.actions & CTF_ACTION(LEAVE));
         }
     }
 }
@@ -354,10 +360,10 @@ NoteTarget(const EbCtfTurn *turn, const EbCtfRule *rule)
 }
 
 static inline void
-Follow(EbCtfTurn *turn, const EbCtfRule *rule)
+Follow(EbCtfTurn *turn, const EbCtfRule *rule, const EbCtfType *type)
 {
     if (rule->action == CTF_DO_THREAD) {
-        FollowThread(turn, rule);
+        FollowThread(turn, rule, type);
     } else if (rule->action == CTF_DO_LEAVE && turn->cpu) {
         Leave(turn, rule);
     } else if (rule->action == CTF_DO_SWITCH && turn->cpu) {
@@ -403,7 +409,7 @@ EbCtfTakeTurn(EbCtfScheduler *scheduler, EbCtfStream *stream, const EbCtfType *t
     turn.context = turn.cpu ? CurrentOn(turn.cpu) : EB_NONE;
     turn.touchedCount = 0;
     for (size_t i = 0; i < type->rules.countForStates && !scheduler->hasFailed; i++) {
-        Follow(&turn, &type->rules.items[i]);
+        Follow(&turn, &type->rules.items[i], type);
     }
     if (turn.context == EB_NONE) {
         if (EB_RARELY(stream->context == EB_NONE) && !scheduler->hasFailed) {

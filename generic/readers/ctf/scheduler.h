@@ -28,6 +28,7 @@ typedef struct EbCtfActivity {
     bool isInherited;
     bool wasOutOfSight; /* on a CPU that is not traced */
     bool isDying;
+    bool isFoundLeaving; /* it may have begun to wait before the log named it */
     bool isSleepy;
     bool isWoken;      /* since it last got a CPU or left one */
     bool isHalfWoken;  /* that wake-up is known only to have begun */

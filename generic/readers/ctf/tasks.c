@@ -104,7 +104,9 @@ NoteWaking(const EbCtfTurn *turn, const EbCtfRule *rule, uint32_t context)
     EbCtfScheduler *scheduler = turn->scheduler;
     EbCtfActivity *task = EbCtfActivityOf(scheduler, context);
     task->isHalfWoken = !EbCtfIsCertain(rule, turn->cursor);
-    if (EB_RARELY(task->isHalfWoken && task->isWoken && task->cpu == EB_NONE && task->waits == 0)) {
+    const bool hasWaitedUnseen = (task->isHalfWoken && task->isWoken) || task->isFoundLeaving;
+    task->isFoundLeaving = false;
+    if (EB_RARELY(hasWaitedUnseen && task->cpu == EB_NONE && task->waits == 0)) {
         task->waits = EB_STATE_UNKNOWN;
         EbCtfShow(scheduler, context);
     }
