@@ -48,9 +48,7 @@ CertainEnd(const EbBase *base, const EbWait *wait, EbTime start, EbTime end)
     } else if (wait->waker == EB_NONE &&
                base->meaning->contexts.items[wait->context].lacksWakeUps &&
                !EbIsForMutex(base, wait)) {
-        earliest = wait->endRow == EB_NONE        ? EbReadySince(base, wait->context, start)
-                   : EbWaitCrossesGap(base, wait) ? start
-                                                  : end;
+        earliest = EbReadySince(base, wait->context, start);
     }
     return earliest < end ? earliest : end;
 }

@@ -58,10 +58,12 @@ EbReadySince(const EbBase *base, uint32_t context, EbTime since)
 {
     const uint32_t part = EbPartOfContext(base, context);
     const EbRow first = EbRowAfter(base, since);
-    const EbRow run = EbNextRun(base, context, first);
-    const EbRow end = run == EB_NONE ? EbRowAfter(base, EbEndFor(base, context)) : run;
+    const EbRow nextRun = EbNextRun(base, context, first);
+    const EbTime runTime = EbTimeOrEnd(base, context, nextRun);
+    EbTime until = EbKnownEnd(base, context, since, runTime); /* then the CPU's next event */
+    const EbRow run = until < runTime ? EB_NONE : nextRun;
+    const EbRow end = run == EB_NONE ? EbRowAfter(base, until) : run;
     uint32_t cpu = run == EB_NONE ? EB_NONE : EbCpuAt(base, run);
-    EbTime until = EbTimeOrEnd(base, context, run); /* the CPU's next event */
     for (EbRow row = end; row-- > first && end - row <= LONGEST_LOOK_BACK;) {
         const uint32_t other = EbContextAt(base, row);
         const EbContext *about = EbContextOf(base, other);

@@ -16,7 +16,7 @@ EbIsWakeUpUnlogged(const EbWait *wait)
 /* For such a wait. */
 EbTime EbEarliestWakeUp(const EbBase *base, const EbWait *wait);
 
-/* For a task that the log first shows as ready at `since`. */
+/* For a task that the log first shows as ready at `since`. It looks no further than a gap. */
 EbTime EbReadySince(const EbBase *base, uint32_t context, EbTime since);
 
 /* A time off the CPU that counts as ready, but may have been a wait that the log does not show. */

@@ -71,7 +71,7 @@ EbJob EbJobReleasedAt(const EbBase *base, uint32_t context, EbRow row);
 bool EbReportJob(EbJobSearch *search, const EbJob *job);
 bool EbBoundJobs(EbJobSearch *search);
 
-/* For a task whose wait for its next release outlasts the log. */
+/* For a task whose wait for its next release outlasts the log, or runs into a gap. */
 void EbReportLastWait(const EbJobSearch *search, const EbWait *wait);
 
 #endif

@@ -159,6 +159,9 @@ FollowWaits(const Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32
         PrefetchWait(sweep, wait->next);
     }
     if (state & EB_STATE_UNKNOWN) {
+        if (ended && EbRoleOfWait(sweep->search, ended) == EB_BETWEEN_JOBS) {
+            EbReportLastWait(sweep->search, ended);
+        }
         return End(sweep, task, time, EB_CUT_SHORT);
     }
     if (state & EB_DEAD || WaitOutsideJobs(task, state)) {
