@@ -485,6 +485,13 @@ typedef struct Standing {
     uint32_t superiors[MOST_SUPERIORS];
 } Standing;
 
+static bool
+IsSurePreemption(const Survey *survey, const Switch *change)
+{
+    return change->vote == CTF_PROMPT &&
+           EbCtfSurelyPreempts(&survey->preemptions, change->to, change->from);
+}
+
 static void
 MarkOutrankedAbsences(const Survey *survey, Standing *standings)
 {
@@ -495,9 +502,7 @@ MarkOutrankedAbsences(const Survey *survey, Standing *standings)
         lastGap = event->type ? lastGap : change->event;
         if (change->isOpen) {
             standings[change->from].absence = change;
-            EventAt(survey, change->event)->mayLeaveWaiting =
-                change->vote != CTF_PROMPT ||
-                !EbCtfSurelyPreempts(&survey->preemptions, change->to, change->from);
+            EventAt(survey, change->event)->mayLeaveWaiting = !IsSurePreemption(survey, change);
         }
         if (change->to == EB_NONE) {
             continue;
@@ -508,7 +513,10 @@ MarkOutrankedAbsences(const Survey *survey, Standing *standings)
             const Switch *absence = standings[coming->superiors[j]].absence;
             if (absence && absence->event >= lastGap &&
                 EventAt(survey, absence->event)->cpu == event->cpu) {
-                EventAt(survey, absence->event)->leavesWaiting = true;
+                /* One that was surely preempted may only have made way for an unlogged loan. */
+                EbCtfHeld *leave = EventAt(survey, absence->event);
+                leave->leavesWaiting |= !IsSurePreemption(survey, absence);
+                leave->mayLeaveWaiting = true;
             }
         }
     }
