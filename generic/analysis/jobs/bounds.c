@@ -299,7 +299,7 @@ AllowForRivals(const EbJobSearch *search, uint32_t context, const Rival *rivals)
 
         /* Its overruns are run together here, and so its true figures could be any less, but for a
          * latency, which could be as long as a response. */
-        const bool hasOverruns = EbTakesOf(search->survey, &sources[i]) > sources[i].waits + 1;
+        const bool hasOverruns = EbTakesOf(search->survey, &sources[i]) > sources[i].loggedCalls;
         EbWorstCase worst = rivals[i].worst;
         worst.latency = hasOverruns ? worst.response : worst.latency;
         const bool hasRaised = Raise(model, &worst);
