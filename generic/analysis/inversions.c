@@ -336,14 +336,18 @@ MissingFor(const EbSurvey *survey, const EbWait *wait)
 {
     if (!EbHasObject(wait)) {
         const bool isLockLike = survey->isLockLike[wait - survey->meaning->waits.items];
-        const bool isStuck = wait->endRow == EB_NONE && !IsOnRelease(survey, wait) &&
-                             survey->tasks[wait->context].hasLoop;
-        return (isLockLike || isStuck) && wait->holder == EB_NONE && !wait->isMidJob
+        /* A task that wakes it may have got the lock from a less urgent one meanwhile. */
+        const bool mayBeHeldUp =
+            wait->endRow == EB_NONE ||
+            (wait->waker != EB_NONE && EbContextOf(survey->base, wait->waker)->kind == EB_TASK);
+        const bool isInJob = !IsOnRelease(survey, wait) && survey->tasks[wait->context].hasLoop;
+        return (isLockLike || (mayBeHeldUp && isInJob)) && wait->holder == EB_NONE &&
+                       !wait->isMidJob
                    ? "what it waits for; log the calls that block (on Linux, futex)"
                    : NULL;
     }
     if (wait->operation != EB_TAKE || wait->evidence == EB_INHERITED_FROM_WAITER ||
-        IsOnRelease(survey, wait)) {
+        (wait->evidence == EB_NO_EVIDENCE && IsOnRelease(survey, wait))) {
         return NULL;
     }
     if (wait->holder != EB_NONE) {
