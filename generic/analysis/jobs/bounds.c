@@ -64,7 +64,7 @@ WeighFirstSight(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
     }
     const EbTime since =
         EbReadySince(base, job->context, EbPartAt(base, EbPartOfContext(base, job->context)).start);
-    if (since < job->start && EbPassesTime(&request->window, since) &&
+    if (since <= job->start && EbPassesTime(&request->window, since) &&
         !EbCrossesGap(base, job->context, since, job->start)) {
         Weigh(request, &plan->unreleased, since, job->start, job->end);
         plan->hasUnseenRelease = true;
