@@ -4,6 +4,9 @@
 #include "base/gaps.h"
 #include "base/groups.h"
 
+/* How many calls, or waits, ahead their memory is fetched. */
+enum { LOOK_AHEAD = 32 };
+
 typedef struct Queue {
     EbObjectKey object;
     uint32_t number; /* for the visitor; EB_NONE until its first step */
@@ -41,7 +44,7 @@ DepthOf(const Queue *queue)
     return queue->sends.count - queue->head;
 }
 
-static bool
+static inline bool
 Visit(Trace *trace, Queue *queue, EbDelivery delivery)
 {
     queue->number = queue->number == EB_NONE ? trace->visitedCount++ : queue->number;
@@ -82,7 +85,7 @@ EnterSent(Trace *trace, Queue *queue, EbRow row, EbRow sendRow)
 }
 
 static Queue *
-QueueOf(Trace *trace, EbObjectKey object)
+OpenQueue(Trace *trace, EbObjectKey object)
 {
     EbEngine *engine = trace->base->engine;
     const uint32_t number = EbNumberObject(engine, &trace->numbers, object);
@@ -103,6 +106,15 @@ QueueOf(Trace *trace, EbObjectKey object)
         }
     }
     return queue;
+}
+
+static inline Queue *
+QueueOf(Trace *trace, EbObjectKey object)
+{
+    const uint32_t number = EbObjectMapGet(&trace->numbers, object);
+    return number < trace->queues.count && trace->queues.items[number].isOpen
+               ? &trace->queues.items[number]
+               : OpenQueue(trace, object);
 }
 
 static bool
@@ -253,6 +265,9 @@ EndWaitsBefore(Trace *trace, EbRow row)
         if (wait->endRow >= row) {
             break;
         }
+        if (meaning->waits.count - trace->nextEnded > LOOK_AHEAD) {
+            EB_PREFETCH(&meaning->waits.items[trace->nextEnded + LOOK_AHEAD]);
+        }
         if (IsTraced(trace, wait) && !EndWait(trace, wait)) {
             return false;
         }
@@ -281,7 +296,7 @@ Purge(Trace *trace, Queue *queue, EbRow row, uint64_t capacity)
 
 /* A send that did not block. The first pass takes each one to have found room. */
 static bool
-Send(Trace *trace, Queue *queue, EbRow row, bool mayHaveFailed)
+Send(Trace *trace, Queue *queue, EbRow row, bool mayHaveFailed, bool isUrgent)
 {
     const bool isOneBeingCopied = row < queue->copyRow;
     if (!trace->visit) {
@@ -289,7 +304,7 @@ Send(Trace *trace, Queue *queue, EbRow row, bool mayHaveFailed)
     } else if (mayHaveFailed && EbIsFull(&queue->capacity, DepthOf(queue), isOneBeingCopied)) {
         return true;
     }
-    return EnterSent(trace, queue, row, row);
+    return Enter(trace, queue, row, row, isUrgent);
 }
 
 static bool
@@ -322,7 +337,9 @@ Call(Trace *trace, EbRow row, EbEvent event, EbObjectKey object)
         return true;
     }
     if (isSend) {
-        return wait || result == EB_CALL_FAILED || Send(trace, queue, row, isBlindPoll);
+        return wait || result == EB_CALL_FAILED ||
+               Send(trace, queue, row, isBlindPoll,
+                    EbRoleValue(type, event.locator, type->role.urgency, 0) != 0);
     }
     queue->receiver = event.context;
     queue->mayHaveUnseenReceiver |= EbContextOf(trace->base, event.context)->kind == EB_UNKNOWN;
@@ -357,7 +374,8 @@ CallRows(Trace *trace, const EbScan *scan)
     EbScanColumn(scan, EB_COLUMN_TYPE, types);
     EbScanColumn(scan, EB_COLUMN_LOCATOR, locators);
     for (size_t i = 0; i < scan->count; i++) {
-        EB_PREFETCH((const void *)(uintptr_t)locators[i + 16 < scan->count ? i + 16 : i]);
+        EB_PREFETCH(
+            (const void *)(uintptr_t)locators[i + LOOK_AHEAD < scan->count ? i + LOOK_AHEAD : i]);
         const EbEvent event = {
             .locator = locators[i], .context = (uint32_t)contexts[i], .type = (uint32_t)types[i]};
         EbObjectKey object;

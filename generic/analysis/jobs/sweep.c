@@ -139,10 +139,10 @@ Begin(const Sweep *sweep, Task *task, uint32_t context, EbTime time, uint32_t st
 static inline void
 PrefetchWait(const Sweep *sweep, uint32_t number)
 {
-    if (number != EB_NONE) {
-        EB_PREFETCH(&sweep->waits[number]);
-        EB_PREFETCH(&sweep->waits[number].isMidJob);
-    }
+    /* With a branch here, gcc takes the function to do nothing, and drops it. */
+    const uintptr_t wait = (uintptr_t)sweep->waits + number * sizeof(EbWait);
+    EB_PREFETCH((const void *)wait);
+    EB_PREFETCH((const void *)(wait + sizeof(EbWait) - 1));
 }
 
 static bool
@@ -173,16 +173,25 @@ FollowWaits(const Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32
     return true;
 }
 
+/* A claim says where the job begins and ends, which leaves only its start and the task's death. */
+static inline uint32_t
+WatchedInClaim(const Task *task)
+{
+    return task->job.start < 0 ? EB_DEAD | EB_RUNNING : EB_DEAD;
+}
+
 static bool
 Change(const Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32_t state)
 {
     Task *task = &sweep->tasks[context];
     const bool isGood = task->isByClaims ? !(state & EB_DEAD) || End(sweep, task, time, EB_FINISHED)
                                          : FollowWaits(sweep, context, row, time, state);
-    task->watchedBits = state == EB_RUNNING ? ~(uint32_t)EB_RUNNING : ~0U;
     if (state & EB_RUNNING && task->job.start < 0) {
         task->job.start = time;
     }
+    task->watchedBits = task->isByClaims      ? WatchedInClaim(task)
+                        : state == EB_RUNNING ? ~(uint32_t)EB_RUNNING
+                                              : ~0U;
     return isGood;
 }
 
@@ -205,7 +214,7 @@ BeginClaim(const Sweep *sweep, Task *task, uint32_t context, const EbClaim *clai
         task->job.waker = claim->releaseRow == claim->firstRow ? EB_NONE : task->job.waker;
     }
     task->job.start = task->state & EB_RUNNING ? time : -1;
-    task->watchedBits = ~0U;
+    task->watchedBits = WatchedInClaim(task);
 }
 
 static bool

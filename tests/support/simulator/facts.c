@@ -87,7 +87,7 @@ printJob(const Follower *follower, const Job *job, const Entry *end)
     printNumber(truth, "timedOut", job->woken != NULL && job->woken->hasFailed);
     fputs(" waits {", truth->file);
     for (uint32_t kind = 0; kind < COUNT_OF(waitKinds); kind++) {
-        if ((job->waitKinds >> kind & 1) != 0) {
+        if ((job->waitKinds >> kind & 1) != 0 && waitKinds[kind] != NULL) {
             fprintf(truth->file, " %s", waitKinds[kind]);
         }
     }
