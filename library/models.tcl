@@ -29,7 +29,7 @@ proc ::eventbase::comparison::ByOneModel {bases analysis options answers} {
             lappend unlike $task
             set text "no one way finds $task's jobs in both logs, so no change is given; label its\
                 objects, or give the option that is right"
-        } elseif {[regsub {[0-9]+$} [Cell $was model] ""] ne [regsub {[0-9]+$} [Cell $is model] ""]} {
+        } elseif {[WithoutId [Cell $was model]] ne [WithoutId [Cell $is model]]} {
             set text "$task's jobs are found with [Cell $was model] before, and with\
                 [Cell $is model] after, as neither fits both logs"
         } else {
@@ -42,6 +42,11 @@ proc ::eventbase::comparison::ByOneModel {bases analysis options answers} {
         Replaced $base $analysis [WithoutContexts $options] $rows $tasksByModel
     }]
     list $answers $unlike $caveats
+}
+
+# An object's id often differs from run to run.
+proc ::eventbase::comparison::WithoutId {model} {
+    regsub {[0-9]+$} $model ""
 }
 
 # Takes the task's row of each log. A model that is not in doubt is tried first. The variable keeps,

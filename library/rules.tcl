@@ -53,13 +53,19 @@ proc ::eventbase::rules::EachVerdict {base text isLossAllowed verdictVar body} {
 }
 
 proc ::eventbase::rules::Row {rule context value at note verdict} {
-    list rule [dict get $rule text] context $context value $value passed [expr {$verdict eq "passed"}] \
-        at $at note $note verdict $verdict line [dict get $rule line] kind [dict get $rule kind]
+    list rule [dict get $rule text] context $context value $value \
+        passed [expr {$verdict eq "passed"}] at $at note $note verdict $verdict \
+        line [dict get $rule line] kind [dict get $rule kind]
 }
 
-# A dict: the analysis's rows; its caveats by context; by each name in its key column, the numbers of the rows
-# (`listed`) and the bounds of what has no row (`unlisted`); the bounds of the rows' own cells, by
-# column and row; and all the names that a pattern could mean. Or just a `refusal`.
+# Returns a dict with just a `refusal`, or with:
+#   rows      those of the analysis
+#   caveats   its caveats, by context
+#   listed    the numbers of the rows, by the name in their key column
+#   unlisted  the bounds of what has no row, by the same name
+#   cells     the bounds of the rows' own figures, by column and row
+#   names     all that a pattern could mean
+#   boards    the prefixes of a merge
 proc ::eventbase::rules::Answer {base rule} {
     if {[Get [dict get $rule options] -from 0] > [lindex [$base interval] 1]} {
         return [dict create refusal "the log ends before -from"]
@@ -234,7 +240,8 @@ proc ::eventbase::rules::UntestedBoards {rule caveats boards tested} {
             set caveat
         }]
         if {[llength $own] == 0 && ![NamesOneTask $rule]} continue
-        Conclude $rule $board/[dict get $rule pattern] [Unproven "$board: [NothingToTest $rule]"] $own
+        set finding [Unproven "$board: [NothingToTest $rule]"]
+        Conclude $rule $board/[dict get $rule pattern] $finding $own
     }
 }
 
@@ -245,7 +252,8 @@ proc ::eventbase::rules::UntestedTwins {rule caveats boards covered tested} {
     if {!$asksForWork || ![NamesOneTask $rule]} return
     lmap name $covered {
         set own [Boards $boards [list $name]]
-        if {[dict exists $tested $name] || ([llength $own] && ![dict exists $tested {*}$own])} continue
+        if {[dict exists $tested $name]} continue
+        if {[llength $own] > 0 && ![dict exists $tested [lindex $own 0]]} continue
         Conclude $rule $name [Unproven [NothingToTest $rule]] [Bearing $caveats $own [list $name]]
     }
 }

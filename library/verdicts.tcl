@@ -126,8 +126,11 @@ proc ::eventbase::rules::WorstOf {rule answer name} {
     set cells [dict get $answer cells]
     lassign {} plain bounded worst
     foreach number [Get [dict get $answer listed] $name] {
-        set hasBounds [expr {[dict exists $cells $column $number] || [dict exists $cells rows $number]}]
-        lappend [expr {$hasBounds ? "bounded" : "plain"}] $number
+        if {[dict exists $cells $column $number] || [dict exists $cells rows $number]} {
+            lappend bounded $number
+        } else {
+            lappend plain $number
+        }
     }
     foreach number [concat [WorstRow $rule [dict get $answer rows] $plain] $bounded] {
         set worst [Worse $rule $worst [RowFinding $rule $answer $number]]
@@ -171,9 +174,10 @@ proc ::eventbase::rules::CountRows {rule answer names} {
     }
     set first [lindex [concat $certain $numbers] 0]
     set at [if {$first ne ""} {lindex [dict get $answer rows] $first [Place $rule start]}]
-    set finding [Finding $rule [llength $numbers] $at $least $most "" [Get [lindex $bounds 0] reason]]
-    if {[lindex $finding 0] eq "failed" && [Weigh $rule {*}[lrepeat 2 [llength $numbers]]] eq "failed"} {
-        lset finding 1 [llength $numbers]
+    set count [llength $numbers]
+    set finding [Finding $rule $count $at $least $most "" [Get [lindex $bounds 0] reason]]
+    if {[lindex $finding 0] eq "failed" && [Weigh $rule $count $count] eq "failed"} {
+        lset finding 1 $count
     }
     return $finding
 }

@@ -80,8 +80,12 @@ proc ::eventbase::cli::check::SpoilReport {arguments message} {
     Use junit
     Need output
     foreach word $arguments next [lrange $arguments 1 end] {
-        set path [if {$word eq "--junit"} {set next} elseif {[regsub ^--junit= $word "" path]} {set path}]
-        if {$path ne "" && [file isfile [LiteralPath $path]] && [IsTestReport $path]} {
+        if {$word eq "--junit"} {
+            set path $next
+        } elseif {![regsub ^--junit= $word "" path]} {
+            continue
+        }
+        if {[file isfile [LiteralPath $path]] && [IsTestReport $path]} {
             WriteJunitError $path "eventbase check" $message
         }
     }

@@ -87,7 +87,8 @@ proc ::eventbase::cli::compare::ReadableRow {row} {
 
 proc ::eventbase::cli::compare::ReadableChange {kind before after change} {
     if {$change eq ""} {
-        return [list change [expr {$before eq "" ? "new" : $after eq "" ? "gone" : "unknown"}] relative ""]
+        set text [expr {$before eq "" ? "new" : $after eq "" ? "gone" : "unknown"}]
+        return [list change $text relative ""]
     }
     set text [expr {$change > 0 ? "+" : ""}][Readable $kind $change]
     if {$kind eq "percent"} {

@@ -102,7 +102,8 @@ proc ::eventbase::cli::LossFindings {base} {
     last destroy
     set warnings [Respell [join [lrange [dict get $info warnings] end-2 end] {; }]]
     set caveats [CaveatTexts [Get [GroupBy kind [$base caveats]] lost]]
-    list [Finding "Lost data: [join [list $warnings {*}$caveats] {; }]. The figures cover only what is there." \
+    list [Finding "Lost data: [join [list $warnings {*}$caveats] {; }]. The figures cover only\
+        what is there." \
         [list dump "" {*}[expr {$from eq "" ? "" : "--from $from"}]] isGrave 1]
 }
 
@@ -134,7 +135,8 @@ proc ::eventbase::cli::InversionSentence {rows} {
         append text ", and is still waiting when the log ends"
     }
     if {[llength $intruders] > 0} {
-        append text ", while [SomeOf $intruders 3] [expr {[llength $intruders] > 1 ? "run" : "runs"}]"
+        set verb [expr {[llength $intruders] > 1 ? "run" : "runs"}]
+        append text ", while [SomeOf $intruders 3] $verb"
     }
     if {$evidence eq "inferred"} {
         append text " (inferred from who woke it)"

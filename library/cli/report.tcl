@@ -219,7 +219,9 @@ proc ::eventbase::cli::report::AnalysisSection {name column report} {
 
 proc ::eventbase::cli::report::CaveatList {caveats} {
     variable mostRows
-    set texts [lmap caveat [lrange $caveats 0 $mostRows-1] {string cat "Caveat: " [CaveatText $caveat] .}]
+    set texts [lmap caveat [lrange $caveats 0 $mostRows-1] {
+        string cat "Caveat: " [CaveatText $caveat] .
+    }]
     if {[llength $caveats] > $mostRows} {
         lappend texts "There are [llength $caveats] caveats in all."
     }
@@ -247,7 +249,9 @@ proc ::eventbase::cli::report::MissingSection {report} {
     set reasons {}
     dict for {name rows} [dict remove $answers unanswered caveats] {
         if {[llength $rows] == 0} {
-            set texts [lmap caveat [lrange [dict get $answers caveats $name] 0 2] {CaveatText $caveat}]
+            set texts [lmap caveat [lrange [dict get $answers caveats $name] 0 2] {
+                CaveatText $caveat
+            }]
             dict lappend reasons [join [list "none found" {*}[NonEmpty [list [join $texts "; "]]]] \
                 ", but "] $name
         }
