@@ -27,7 +27,7 @@
 #else
 #define EB_PRINTF(formatIndex)
 #define EB_RARELY(condition) (condition)
-#define EB_PREFETCH(address) ((void)0)
+#define EB_PREFETCH(address) ((void)(address))
 #endif
 
 /* Marks a function whose loops gain from wider vectors, to be compiled for those as well. */

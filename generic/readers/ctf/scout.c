@@ -72,7 +72,8 @@ static bool
 IsStampZero(const EbCtfStream *fork)
 {
     const uint32_t bits = fork->streamClass->stampBits;
-    return bits >= 24 && fork->cursor.clock << (64 - (bits < 64 ? bits : 64)) == 0;
+    const uint64_t mask = bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
+    return bits >= 24 && (fork->cursor.clock & mask) == 0;
 }
 
 static bool
