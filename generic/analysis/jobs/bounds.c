@@ -29,6 +29,14 @@ Weigh(const EbRequest *request, EbWorstCase *worst, EbTime release, EbTime start
     worst->misses += end - release > request->deadline;
 }
 
+static bool
+HasUnclearAbsence(const EbRequest *request, const EbJob *job)
+{
+    const size_t number = EbFirstUnclearAbsence(request->base, job->context, job->release);
+    return number < request->meaning->contexts.items[job->context].unclearLeaves.count &&
+           EbUnclearAbsence(request->base, job->context, number).start < job->end;
+}
+
 /* The wait for the CPU that a log begins with is weighed apart from the work that follows. */
 static void
 WeighUnreleased(const EbRequest *request, EbWorstCase *worst, const EbJob *job)
@@ -39,6 +47,10 @@ WeighUnreleased(const EbRequest *request, EbWorstCase *worst, const EbJob *job)
     EbJobModel *model = &request->models[job->context];
     model->otherExecution =
         job->execution > model->otherExecution ? job->execution : model->otherExecution;
+    /* It may be several jobs, with periods of their own. */
+    if (job->end - job->release > worst->period && HasUnclearAbsence(request, job)) {
+        worst->period = job->end - job->release;
+    }
     const EbTime start = job->start < 0 ? job->end : job->start;
     if (!job->isFoundReady || start == job->release) {
         Weigh(request, worst, job->release, job->start, job->end);
@@ -136,8 +148,10 @@ EbReportJob(EbJobSearch *search, const EbJob *job)
     }
     if (EB_RARELY(plan->hasUnseenRelease) && job->outcome != EB_NEVER_RUN) {
         plan->hasUnseenRelease = false;
-        plan->unreleased.period =
+        const EbTime period =
             EbKnownEnd(base, job->context, plan->unseenRelease, job->release) - plan->unseenRelease;
+        plan->unreleased.period =
+            period > plan->unreleased.period ? period : plan->unreleased.period;
     }
     model->endedJobs += job->outcome == EB_FINISHED;
     if (job->outcome == EB_NEVER_RUN) {

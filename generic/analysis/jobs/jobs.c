@@ -15,6 +15,13 @@ static const char *const openReasons[MEASURES] = {
     "a job is unfinished at the end of the log",
     "no further job is released before the end of the log"};
 
+/* The two earliest releases of the jobs that are open at a gap, or at the end of the log. */
+typedef struct Backlog {
+    EbTime first;
+    EbTime second; /* or -1 */
+    EbTime end;
+} Backlog;
+
 typedef struct Task {
     bool isSeen;
     bool hasLatest;
@@ -29,6 +36,7 @@ typedef struct Task {
     EbSamples open[MEASURES]; /* the ages of what is not seen to end */
     EbTime nextRelease;       /* the first after `latest`, of a job that did not end; or 0 */
     EB_ARRAY(EbTime) cutReleases;
+    EB_ARRAY(Backlog) backlogs;
     EbTime lastRelease; /* of any job that was not lost */
     EbVotes wakers;
     EbVotes objects;
@@ -109,6 +117,43 @@ NoteOpenPeriod(const Tally *tally, uint32_t context, EbTime from, EbTime to)
 }
 
 static bool
+JoinBacklog(const Tally *tally, const EbJob *job)
+{
+    Task *task = &tally->tasks[job->context];
+    for (size_t i = task->backlogs.count; i-- > 0;) {
+        Backlog *backlog = &task->backlogs.items[i];
+        if (backlog->end != job->end) {
+            continue;
+        }
+        if (job->release < backlog->first) {
+            backlog->second = backlog->first;
+            backlog->first = job->release;
+        } else if (backlog->second < 0 || job->release < backlog->second) {
+            backlog->second = job->release;
+        }
+        return true;
+    }
+    return EB_PUSH(tally->request->base->engine, &task->backlogs,
+                   ((Backlog){job->release, -1, job->end}));
+}
+
+/* The object has room for one release behind the job at work, but may have dropped any more. */
+static void
+AllowForBacklogs(EbTable *table, const Task *task)
+{
+    for (size_t i = 0; i < task->backlogs.count; i++) {
+        const Backlog *backlog = &task->backlogs.items[i];
+        if (backlog->second < 0) {
+            continue;
+        }
+        EbRaiseMeasure(table, "period", backlog->second - backlog->first, backlog->first,
+                       openReasons[RESPONSE]);
+        EbRaiseMeasure(table, "period", backlog->end - backlog->second, backlog->second,
+                       "releases pile up, and the log does not show whether all were kept");
+    }
+}
+
+static bool
 NoteOpenJob(const Tally *tally, const EbJob *job)
 {
     Task *task = &tally->tasks[job->context];
@@ -125,7 +170,8 @@ NoteOpenJob(const Tally *tally, const EbJob *job)
             return false;
         }
     }
-    return true;
+    return !tally->table->wantsBounds || !EbPassesTime(&tally->request->window, job->release) ||
+           JoinBacklog(tally, job);
 }
 
 static bool
@@ -263,6 +309,7 @@ PutTask(const Tally *tally, uint32_t context, const EbOverruns *overruns)
                                       .periodMax = (EbTime)task->samples[PERIOD].max,
                                       .periodMaxAt = task->samples[PERIOD].maxAt};
         EbBoundJobRow(request, context, &figures);
+        AllowForBacklogs(table, task);
     }
     EbAdviseOfOverruns(request, context, overruns);
 }
@@ -315,6 +362,7 @@ Run(EbRequest *request, EbTable *table)
             EbSamplesFree(engine, &tally.tasks[i].open[j]);
         }
         EbFree(engine, tally.tasks[i].cutReleases.items);
+        EbFree(engine, tally.tasks[i].backlogs.items);
         EbMapFree(engine, &tally.tasks[i].wakers.counts);
         EbMapFree(engine, &tally.tasks[i].objects.counts);
     }
