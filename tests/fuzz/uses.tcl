@@ -34,7 +34,9 @@ proc uses::CheckBase {} {
     check::equal [llength $times] [eb events] events
     check::that {[eb events] == 0 || ([lindex $times 0] >= 0 && [lindex $times end] == [End])} end
     check::equal [tcl::mathop::+ {*}[dict values [eb types]]] [eb events] "events by type"
-    check::equal [dict get [eb info] complete] [expr {[llength [eb gaps]] == 0}] complete
+    # A gap of the clock loses time, but no event.
+    set losses [lsearch -all -not -exact [lmap gap [eb gaps] {dict get $gap cause}] clock]
+    check::equal [dict get [eb info] complete] [expr {[llength $losses] == 0}] complete
     foreach gap [eb gaps] {
         check::that {0 <= [dict get $gap from] && [dict get $gap from] <= [dict get $gap to]} $gap
     }
