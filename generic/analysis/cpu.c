@@ -4,6 +4,7 @@
  */
 #include "analysis/analysis.h"
 #include "analysis/occupancy.h"
+#include "analysis/opencalls.h"
 
 enum { MOST_BUCKETS = 100000 };
 
@@ -129,7 +130,8 @@ SweepBucket(Sweep *sweep, EbTime from, EbTime to, EbRow end, EbTable *table)
     for (uint32_t i = 0; i < EbContextCount(request); i++) {
         Charge(sweep, i, EbClampFor(base, i, to));
         if (EbContextOf(base, i)->kind == EB_UNKNOWN) {
-            unattributed[EbPartOfContext(base, i)] += sweep->accounts[i].spent[RUNNING];
+            EbTime *sum = &unattributed[EbPartOfContext(base, i)];
+            *sum = EbSaturatedSum(*sum, sweep->accounts[i].spent[RUNNING]);
         }
     }
     for (size_t i = 0; i < EbContextCount(request); i++) {

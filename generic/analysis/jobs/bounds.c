@@ -7,6 +7,9 @@
 #include "analysis/jobs/search.h"
 #include "analysis/occupancy.h"
 
+const char ebUnloggedWakeUps[] =
+    "the log does not show when it is woken; log the kernel's wake-ups";
+
 /* The jobs that a task would have if another source released it. */
 typedef struct Rival {
     const EbWait *latest; /* wait for that source */
@@ -394,19 +397,17 @@ BoundTask(const EbJobSearch *search, uint32_t context, const Rival *rivals,
 {
     EbJobModel *model = &search->request->models[context];
     EbWorstCase unwoken = search->plans[context].unwoken;
-    const char *const unlogged =
-        "the log does not show when it is woken; log the kernel's wake-ups";
     model->least = model->most = model->own;
     model->releaseJitter = unwoken.latency;
     unwoken.misses += model->own.misses;
     if (Raise(model, &unwoken)) {
-        model->doubt = unlogged;
+        model->doubt = ebUnloggedWakeUps;
     }
     if (search->plans[context].hasPartedJobs) {
         EbWorstCase parted = search->plans[context].parted;
         parted.period = parted.response;
         Lower(model, &parted);
-        model->doubt = unlogged;
+        model->doubt = ebUnloggedWakeUps;
     }
     if (search->isByDefault) {
         AllowForRivals(search, context, rivals);
@@ -414,7 +415,7 @@ BoundTask(const EbJobSearch *search, uint32_t context, const Rival *rivals,
     }
     if (model->doubt) {
         AddCaveat(search->request, context,
-                  model->doubt == unlogged ? EB_CAVEAT_UNLOGGED : EB_CAVEAT_MODEL);
+                  model->doubt == ebUnloggedWakeUps ? EB_CAVEAT_UNLOGGED : EB_CAVEAT_MODEL);
     }
 }
 

@@ -98,7 +98,7 @@ BoundPeriod(EbTable *table, const EbJobModel *model, const EbJobFigures *figures
                              : own - jitter;
     const EbTime most = model->most.period > own + jitter ? model->most.period : own + jitter;
     EbBoundCell(table, "periodMax", EbTimeValue(least), EbTimeValue(most), figures->periodMaxAt,
-                model->doubt);
+                model->doubt ? model->doubt : ebUnloggedWakeUps);
 }
 
 void

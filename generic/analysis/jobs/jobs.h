@@ -72,6 +72,8 @@ typedef struct EbJobModel {
     const char *doubt; /* why the last two differ, if they do */
 } EbJobModel;
 
+extern const char ebUnloggedWakeUps[]; /* a reason for doubt */
+
 static inline bool
 EbIsDoubtful(const EbJobModel *model)
 {
