@@ -2,6 +2,7 @@
  * blocking: how often and how long each task waits for each object.
  */
 #include "analysis/analysis.h"
+#include "analysis/placeholders.h"
 #include "analysis/votes.h"
 #include "analysis/wakeups.h"
 #include "base/groups.h"
@@ -221,15 +222,27 @@ BoundUnclearAbsences(const Tally *tally, uint32_t context, EbTable *table)
                     reason);
 }
 
+static EbRow
+FindUnnamedEnd(const void *meaning, uint32_t task, EbRow startRow)
+{
+    const EbRow end = ((const EbMeaning *)meaning)->contexts.items[task].unseenWaitEnd;
+    return end > startRow ? end : EB_NONE;
+}
+
 static bool
 Run(EbRequest *request, EbTable *table)
 {
     const EbBase *base = request->base;
     Tally tally = {.request = request};
+    EbUnnamedOccurrences unnamed = {0};
     bool isGood = true;
     for (size_t i = 0; isGood && i < request->meaning->waits.count; i++) {
         const EbWait *wait = &request->meaning->waits.items[i];
-        if (wait->kind != EB_WAIT_PEND || EbContextOf(base, wait->context)->kind != EB_TASK) {
+        if (wait->kind != EB_WAIT_PEND) {
+            continue;
+        }
+        if (EbContextOf(base, wait->context)->kind != EB_TASK) {
+            isGood = EbNoteIfUnnamed(request, &unnamed, wait->startRow, EB_NONE);
             continue;
         }
         const EbTime start = EbTimeAt(base, wait->startRow);
@@ -247,7 +260,10 @@ Run(EbRequest *request, EbTable *table)
     for (uint32_t i = 0; isGood && table->wantsBounds && i < EbContextCount(request); i++) {
         BoundUnclearAbsences(&tally, i, table);
     }
-    isGood = isGood && PutGroups(&tally, table);
+    isGood = isGood &&
+             EbBoundUnnamed(request, "duration", &unnamed, FindUnnamedEnd, request->meaning) &&
+             PutGroups(&tally, table);
+    EbFree(base->engine, unnamed.items);
     for (size_t i = 0; i < tally.groups.count; i++) {
         EbSamplesFree(base->engine, &tally.groups.items[i].durations);
         EbSamplesFree(base->engine, &tally.groups.items[i].open);

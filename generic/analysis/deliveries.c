@@ -167,7 +167,9 @@ DropLost(Trace *trace, Queue *queue, const EbWait *wait)
         }
     }
     if (!trace->visit) {
-        const bool isWhole = trace->base->info.gaps.count == 0 && !queue->mayHaveUnseenReceiver;
+        const bool isWhole =
+            !queue->mayHaveUnseenReceiver &&
+            !EbFindGap(trace->base, 0, EbTimeAt(trace->base, wait->startRow), EB_NONE);
         EbCapacitySeenEmpty(&queue->capacity, isWhole ? depth - DepthOf(queue) : 0);
         EbCapacityAfterSend(&queue->capacity, DepthOf(queue), false);
     }

@@ -317,8 +317,10 @@ EbTime
 EbLifeEnd(const EbBase *base, uint32_t context)
 {
     const EbRow last = EbRowListBefore(&EbContextOf(base, context)->rows, EbBaseCount(base));
-    return last != EB_NONE && EbStateAt(base, last) & EB_DEAD ? EbTimeAt(base, last)
-                                                              : EbEndFor(base, context);
+    const uint32_t state = last == EB_NONE ? EB_RUNNING : EbStateAt(base, last);
+    const bool isGone =
+        EbContextOf(base, context)->kind == EB_UNKNOWN ? !(state & EB_RUNNING) : state & EB_DEAD;
+    return isGone ? EbTimeAt(base, last) : EbEndFor(base, context);
 }
 
 EbTime

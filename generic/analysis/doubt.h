@@ -65,7 +65,7 @@ void EbPutMeasure(EbTable *table, EbSamples *ended, const EbSamples *open, const
 void EbBoundOpenOccurrence(EbTable *table, EbValue subject, const char *column, EbTime start,
                            EbTime age, const char *reason);
 
-/* When the context died, or else when its log ends. */
+/* When the context died, or a placeholder last left its CPU; or else when its log ends. */
 EbTime EbLifeEnd(const EbBase *base, uint32_t context);
 
 /*

@@ -1,20 +1,23 @@
 /*
  * intervals: the time from each of a context's matching events to its next.
  */
-#include "analysis/analysis.h"
+#include "analysis/placeholders.h"
 
 static const char stillOpen[] = "no further event comes before the end of the log";
 
 typedef struct Series {
     bool hasBegun;
+    EbRow firstRow;
+    EbRow latestRow;
     EbTime latest;
     EbSamples intervals;
     EbSamples open;
 } Series;
 
 static bool
-AddRows(const EbRequest *request, const EbScan *scan, Series *all, EbTable *table)
+AddRows(const EbRequest *request, const EbScan *scan, Series *all, EbUnnamedOccurrences *unnamed)
 {
+    EbTable *table = request->table;
     uint64_t contexts[EB_BLOCK_ROWS];
     uint64_t times[EB_BLOCK_ROWS];
     EbScanColumn(scan, EB_COLUMN_CONTEXT, contexts);
@@ -27,13 +30,19 @@ AddRows(const EbRequest *request, const EbScan *scan, Series *all, EbTable *tabl
             series->hasBegun &&
             EbCrossesGap(request->base, (uint32_t)contexts[i], start, (EbTime)times[i]);
         const bool isWanted =
-            series->hasBegun && EbPassesTime(&request->window, start) && !crossesGap;
+            series->hasBegun && EbIsWanted(request, (uint32_t)contexts[i], start) && !crossesGap;
         if (crossesGap &&
             !EbNoteOpenInterval(request, (uint32_t)contexts[i], start, (EbTime)times[i],
                                 &series->open, "interval", stillOpen)) {
             return false;
         }
+        if (series->hasBegun && !EbNoteIfUnnamed(request, unnamed, series->latestRow,
+                                                 crossesGap ? EB_NONE : scan->rows[i])) {
+            return false;
+        }
+        series->firstRow = series->hasBegun ? series->firstRow : scan->rows[i];
         series->hasBegun = true;
+        series->latestRow = scan->rows[i];
         series->latest = (EbTime)times[i];
         if (isWanted && EbIsList(request)) {
             EbPutContext(table, (uint32_t)contexts[i]);
@@ -65,17 +74,34 @@ PutSeries(const EbRequest *request, uint32_t context, Series *series, EbTable *t
     return true;
 }
 
+static EbRow
+FindUnnamedEnd(const void *all, uint32_t task, EbRow startRow)
+{
+    const Series *series = (const Series *)all + task;
+    return !series->hasBegun ? EB_NONE : series->firstRow > startRow ? series->firstRow : startRow;
+}
+
 static bool
 Run(EbRequest *request, EbTable *table)
 {
     Series *all = EbForEachContext(request, sizeof *all);
     EbScan scan = {0};
-    bool isGood = all && EbFilterContextSet(&request->events, request->window.contexts) &&
-                  EbScanBegin(&scan, &request->events);
+    EbUnnamedOccurrences unnamed = {0};
+
+    /* The bounds need the placeholders' events too. */
+    bool isGood =
+        all &&
+        (table->wantsBounds || EbFilterContextSet(&request->events, request->window.contexts)) &&
+        EbScanBegin(&scan, &request->events);
     while (isGood && EbScanMore(&scan)) {
-        isGood = AddRows(request, &scan, all, table);
+        isGood = AddRows(request, &scan, all, &unnamed);
     }
     isGood = EbScanEnd(&scan) && isGood;
+    for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
+        isGood = !all[i].hasBegun || EbNoteIfUnnamed(request, &unnamed, all[i].latestRow, EB_NONE);
+    }
+    isGood = isGood && EbBoundUnnamed(request, "interval", &unnamed, FindUnnamedEnd, all);
+    EbFree(request->base->engine, unnamed.items);
     for (size_t i = 0; all && i < EbContextCount(request); i++) {
         Series *series = &all[request->order[i]];
         isGood =

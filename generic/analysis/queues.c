@@ -1,6 +1,6 @@
 /*
  * queues: the traffic of each message queue. A message is in the queue, and its latency runs, until
- * the receive that gets it returns.
+ * its receiver runs with it.
  */
 #include "analysis/analysis.h"
 #include "analysis/deliveries.h"

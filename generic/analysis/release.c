@@ -52,6 +52,16 @@ IsOnlyItsBeginning(const EbSurvey *survey, const EbWaitSource *source)
     return wait->kind == EB_WAIT_PEND && !EbHasObject(wait) && source->wholeWaits == 0;
 }
 
+/* The log finds the task in its loop, and in that first job it waits as if for a lock. */
+static bool
+IsInFirstJob(const EbSurvey *survey, const EbWaitSource *source)
+{
+    const EbMeaning *meaning = survey->meaning;
+    const uint32_t firstWait = meaning->contexts.items[source->first->context].firstWait;
+    return source->first->isWhole && EbIsLockLike(source) &&
+           EbIsWakeUpFromUnknown(&meaning->waits.items[firstWait]);
+}
+
 static void
 SetAside(const EbSurvey *survey, uint32_t first)
 {
@@ -72,6 +82,7 @@ SetAside(const EbSurvey *survey, uint32_t first)
         /* A timed wait that is under way as the log begins shows as a delay and a pend at once. */
         const bool isAtOnce = !sources[i].first->isWhole && sources[i].first->startRow == loopRow;
         if (sources[i].role == EB_RIVAL && !Recurs(survey, &sources[i]) &&
+            !IsInFirstJob(survey, &sources[i]) &&
             (sources[i].first->startRow < loopRow || isAtOnce)) {
             sources[i].role = EB_START_UP;
         }

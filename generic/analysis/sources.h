@@ -68,6 +68,14 @@ EbSourceOfWait(const EbSurvey *survey, const EbWait *wait)
     return number == EB_NONE ? NULL : &survey->sources.items[number];
 }
 
+/* NULL for a task that nothing releases. */
+static inline const EbWaitSource *
+EbReleaseOf(const EbSurvey *survey, uint32_t context)
+{
+    const uint32_t release = survey->tasks[context].release;
+    return release == EB_NONE ? NULL : &survey->sources.items[release];
+}
+
 /* An estimate, for a source with many waits. */
 static inline double
 EbTimeIn(const EbWaitSource *source)

@@ -5,6 +5,7 @@
  * In a merge, a log that has both starts and ends pairs its own. Only the others pair across logs.
  */
 #include "analysis/marks.h"
+#include "analysis/placeholders.h"
 
 static const char stillOpen[] = "a span is still open at the end of the log";
 
@@ -16,6 +17,8 @@ typedef struct Start {
 } Start;
 
 typedef struct Account {
+    bool hasMarks;
+    EbRow firstLoneEnd; /* that closes no span; or 0 */
     uint64_t unmatched;
     EbSamples durations;
     EbSamples open;
@@ -29,6 +32,7 @@ typedef struct Tally {
     EbObjectMap open;               /* by key */
     EB_ARRAY(Start) starts;
     uint32_t spare;
+    EbUnnamedOccurrences unnamed;
 } Tally;
 
 static uint32_t
@@ -155,19 +159,32 @@ Visit(void *clientData, EbRow row, bool isEnd)
 {
     Tally *tally = clientData;
     const EbRequest *request = tally->request;
-    const EbValue key = (request->given & EB_OPTION(KEY))
-                            ? EbFieldAt(&request->key, row)
-                            : EbUnsignedValue(EbContextAt(request->base, row));
+    const uint32_t context = EbContextAt(request->base, row);
+    const EbValue key = (request->given & EB_OPTION(KEY)) ? EbFieldAt(&request->key, row)
+                                                          : EbUnsignedValue(context);
     const bool hasKey = key.kind != EB_VALUE_EMPTY;
+    Account *account = &tally->accounts[context];
+    account->hasMarks = true;
     if (hasKey && !isEnd) {
         return Open(tally, KeyAt(tally, row, &key), row);
     }
     const EbRow startRow = hasKey ? TakeStart(tally, KeyAt(tally, row, &key)) : EB_NONE;
     if (startRow == EB_NONE) {
+        account->firstLoneEnd = isEnd && account->firstLoneEnd == 0 ? row : account->firstLoneEnd;
         CountUnmatched(tally, row);
         return true;
     }
-    return Close(tally, startRow, row);
+    return EbNoteIfUnnamed(request, &tally->unnamed, startRow, row) && Close(tally, startRow, row);
+}
+
+/* A span that a placeholder leaves open is not that of a task whose own marks all pair up. */
+static EbRow
+FindUnnamedEnd(const void *accounts, uint32_t task, EbRow startRow)
+{
+    const Account *account = (const Account *)accounts + task;
+    return account->firstLoneEnd > startRow ? account->firstLoneEnd
+           : account->hasMarks              ? startRow
+                                            : EB_NONE;
 }
 
 static bool
@@ -188,11 +205,14 @@ Run(EbRequest *request, EbTable *table)
             const uint32_t context = EbContextAt(request->base, row);
             CountUnmatched(&tally, row);
             isGood =
+                EbNoteIfUnnamed(request, &tally.unnamed, row, EB_NONE) &&
                 NoteOpen(&tally, row,
                          (request->given & EB_OPTION(KEY)) ? EbEndFor(request->base, context)
                                                            : EbLifeEnd(request->base, context));
         }
     }
+    isGood = isGood &&
+             EbBoundUnnamed(request, "duration", &tally.unnamed, FindUnnamedEnd, tally.accounts);
     for (size_t i = 0; tally.accounts && i < EbContextCount(request); i++) {
         Account *account = &tally.accounts[request->order[i]];
         if (isGood && !EbIsList(request) &&
@@ -207,6 +227,7 @@ Run(EbRequest *request, EbTable *table)
     }
     EbFree(engine, tally.accounts);
     EbFree(engine, tally.starts.items);
+    EbFree(engine, tally.unnamed.items);
     EbObjectMapFree(engine, &tally.open);
     EbSortRows(table, "start", false);
     return isGood;

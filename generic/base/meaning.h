@@ -106,6 +106,9 @@ typedef struct EbContextMeaning {
     int64_t firstPriority;
     EB_ARRAY(EbPriorityChange) priorities;
 
+    /* The latest wake-up that finds it ready before it has run under its own name; or 0. */
+    EbRow unseenWaitEnd;
+
     bool lacksWakeUps; /* its kernel logs none, so only a call can show one */
 
     /* The switches that leave it ready by its state, though it may have begun an unlogged wait. */
@@ -121,7 +124,7 @@ typedef struct EbContextMeaning {
 typedef struct EbFirstTask {
     uint32_t cpu;
     EbRow row;
-    uint32_t task;
+    uint32_t task; /* EB_NONE for an idle loop that has no id */
 } EbFirstTask;
 
 typedef enum EbCallResult { EB_RESULT_UNKNOWN, EB_CALL_SUCCEEDED, EB_CALL_FAILED } EbCallResult;

@@ -77,7 +77,7 @@ proc facts::Longest {sort rule lows highs {isHidden 0}} {
 }
 
 proc facts::FirstRun {task from to} {
-    foreach {start end} [dict get $task runs] {
+    foreach {start end} [lsort -stride 2 -integer [dict get $task runs]] {
         if {$end > $from} {
             return [min $to [max $start $from]]
         }
@@ -99,6 +99,21 @@ proc facts::Mimics {task sight kinds} {
 proc facts::HasUnseenDrops {task sight} {
     expr {[dict get $task source] eq "queue" && [llength [dict get $task dropped]] > 0
           && ![dict get $sight results]}
+}
+
+# When each job's task first runs with its release at hand. The call in which it does so may return
+# much later, if it makes room for a more urgent sender.
+proc facts::Receipts {task to} {
+    set asked 0
+    lmap job [dict get $task jobs] {
+        dict with job {}
+        set receipt [Until $start $to]
+        if {[dict get $task source] eq "queue"} {
+            set receipt [min $receipt [expr {$asked > $latest ? $asked : [FirstRun $task $latest $to]}]]
+        }
+        set asked [Until $end $to]
+        set receipt
+    }
 }
 
 # Where the log lacks a job's release, the job counts only from the task's first run in its loop.
@@ -124,7 +139,7 @@ proc facts::Jobs {name task sight from to} {
         }
     }
     set ended 0
-    foreach job $jobs {
+    foreach job $jobs receipt [Receipts $task $to] {
         dict with job {}
         set isUnseen [expr {$overrun && !$isCounted}]
         set isHidden [expr {$isHidden || $isUnseen}]
@@ -136,7 +151,7 @@ proc facts::Jobs {name task sight from to} {
             dict lappend responses lows [expr {$end - $began}]
         }
         dict lappend responses highs [expr {$end - $earliest}]
-        dict lappend latencies lows [expr {$isWhole ? $start - $latest : 0}]
+        dict lappend latencies lows [expr {$isWhole ? $receipt - $latest : 0}]
         dict lappend latencies highs [expr {$start - $earliest}]
     }
     set figures {}
@@ -236,7 +251,7 @@ proc facts::Queue {name task sight from to} {
     if {[dict get $task source] ne "queue"} return
     lassign {{} {} {} {} 0} lows highs certain possible received
     set end ""
-    foreach job [dict get $task jobs] {
+    foreach job [dict get $task jobs] soonest [Receipts $task $to] {
         set asked $end
         dict with job {}
         if {$timedOut} continue
@@ -245,7 +260,7 @@ proc facts::Queue {name task sight from to} {
         lappend possible $earliest [expr {$receipt + 1}]
         if {$earliest >= $from && $latest < $receipt} {
             incr received [expr {$receipt < $to}]
-            lappend lows [expr {$receipt - $earliest}]
+            lappend lows [expr {$soonest - $earliest}]
             # A message that was there already leaves the queue as the receive starts.
             set departure [expr {$overrun && $asked ne "" ? min($asked, $receipt) : $receipt}]
             lappend certain $latest $departure

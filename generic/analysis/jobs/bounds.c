@@ -5,7 +5,6 @@
  * lower one.
  */
 #include "analysis/jobs/search.h"
-#include "analysis/occupancy.h"
 
 const char ebUnloggedWakeUps[] =
     "the log does not show when it is woken; log the kernel's wake-ups";
@@ -16,76 +15,6 @@ typedef struct Rival {
     uint64_t endedJobs;
     EbWorstCase worst;
 } Rival;
-
-static inline void
-Weigh(const EbRequest *request, EbWorstCase *worst, EbTime release, EbTime start, EbTime end)
-{
-    const EbTime latency = (start < 0 || start > end ? end : start) - release;
-    if (end - release > worst->response) {
-        worst->response = end - release;
-        worst->responseAt = release;
-    }
-    if (latency > worst->latency) {
-        worst->latency = latency;
-        worst->latencyAt = release;
-    }
-    worst->misses += end - release > request->deadline;
-}
-
-static bool
-HasUnclearAbsence(const EbRequest *request, const EbJob *job)
-{
-    const size_t number = EbFirstUnclearAbsence(request->base, job->context, job->release);
-    return number < request->meaning->contexts.items[job->context].unclearLeaves.count &&
-           EbUnclearAbsence(request->base, job->context, number).start < job->end;
-}
-
-/* The wait for the CPU that a log begins with is weighed apart from the work that follows. */
-static void
-WeighUnreleased(const EbRequest *request, EbWorstCase *worst, const EbJob *job)
-{
-    if (job->end < request->window.from || job->release > request->window.to) {
-        return;
-    }
-    EbJobModel *model = &request->models[job->context];
-    model->otherExecution =
-        job->execution > model->otherExecution ? job->execution : model->otherExecution;
-    /* It may be several jobs, with periods of their own. */
-    if (job->end - job->release > worst->period && HasUnclearAbsence(request, job)) {
-        worst->period = job->end - job->release;
-    }
-    const EbTime start = job->start < 0 ? job->end : job->start;
-    if (!job->isFoundReady || start == job->release) {
-        Weigh(request, worst, job->release, job->start, job->end);
-        return;
-    }
-    const EbTime since = EbReadySince(request->base, job->context, job->release);
-    Weigh(request, worst, since < start ? since : start, start, start);
-    Weigh(request, worst, start, start, job->end);
-}
-
-/* Where wake-ups are not logged, a task that is first seen as it runs may have long been ready. */
-static void
-WeighFirstSight(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
-{
-    const EbBase *base = request->base;
-    const EbRow firstRun = EbNextRun(base, job->context, 0);
-    if (firstRun == EB_NONE || EbTimeAt(base, firstRun) != job->start) {
-        return;
-    }
-    const EbRow before = EbRowListBefore(&EbContextOf(base, job->context)->rows, firstRun);
-    if (before != EB_NONE && !(EbStateAt(base, before) & EB_STATE_UNKNOWN)) {
-        return;
-    }
-    const EbTime since =
-        EbReadySince(base, job->context, EbPartAt(base, EbPartOfContext(base, job->context)).start);
-    if (since <= job->start && EbPassesTime(&request->window, since) &&
-        !EbCrossesGap(base, job->context, since, job->start)) {
-        Weigh(request, &plan->unreleased, since, job->start, job->end);
-        plan->hasUnseenRelease = true;
-        plan->unseenRelease = since;
-    }
-}
 
 /* What follows an unclear absence may be a job of its own, released at any time in the absence. */
 static void
@@ -100,7 +29,7 @@ WeighParts(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
         if (absence.start >= job->end) {
             break;
         }
-        Weigh(request, &plan->parted, release, start, absence.start);
+        EbWeighJob(request, &plan->parted, release, start, absence.start);
         if (absence.end - absence.start > plan->unwoken.latency) {
             plan->unwoken.latency = absence.end - absence.start;
             plan->unwoken.latencyAt = absence.start;
@@ -108,7 +37,7 @@ WeighParts(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
         release = start = absence.end < job->end ? absence.end : job->end;
         parts++;
     }
-    Weigh(request, &plan->parted, release, start, job->end);
+    EbWeighJob(request, &plan->parted, release, start, job->end);
     plan->hasPartedJobs |= parts > 1;
     plan->unwoken.misses += job->end - job->release > request->deadline ? parts - 1 : 0;
 }
@@ -119,6 +48,15 @@ MayBeParted(const EbRequest *request, uint32_t context)
 {
     return request->meaning->contexts.items[context].unclearLeaves.count > 0 &&
            !request->models[context].isByObject && !(request->given & EB_OPTION(START));
+}
+
+static bool
+MayHaveMovedIntoGap(const EbRequest *request, const EbJob *job)
+{
+    const EbBase *base = request->base;
+    const EbGap *gap = EbFindGap(base, job->release, job->release + request->deadline, EB_NONE);
+    return gap && gap->cpu != EB_NONE &&
+           EbPartOfCpu(base, gap->cpu) == EbPartOfContext(base, job->context);
 }
 
 bool
@@ -142,31 +80,29 @@ EbReportJob(EbJobSearch *search, const EbJob *job)
     EbTaskPlan *plan = &search->plans[job->context];
     if (job->isUnreleased) {
         if (search->isByDefault) {
-            WeighUnreleased(request, &plan->unreleased, job);
-        }
-        if (search->isByDefault && request->meaning->contexts.items[job->context].lacksWakeUps) {
-            WeighFirstSight(request, plan, job);
+            EbWeighUnreleased(request, plan, job);
         }
         return true;
     }
-    if (EB_RARELY(plan->hasUnseenRelease) && job->outcome != EB_NEVER_RUN) {
-        plan->hasUnseenRelease = false;
-        const EbTime period =
-            EbKnownEnd(base, job->context, plan->unseenRelease, job->release) - plan->unseenRelease;
-        plan->unreleased.period =
-            period > plan->unreleased.period ? period : plan->unreleased.period;
+    if (EB_RARELY(plan->hasUnseenRelease || plan->isFoundAtWork) && job->outcome != EB_NEVER_RUN) {
+        EbFollowUnreleased(request, plan, job);
     }
     model->endedJobs += job->outcome == EB_FINISHED;
     if (job->outcome == EB_NEVER_RUN) {
         model->own.misses += EbPassesTime(&request->window, job->release);
+        plan->firstLostRelease =
+            job->release < plan->firstLostRelease ? job->release : plan->firstLostRelease;
     } else if (EbPassesTime(&request->window, job->release)) {
-        Weigh(request, &model->own, job->release, job->start, job->end);
+        EbWeighJob(request, &model->own, job->release, job->start, job->end);
+        plan->unsureMisses +=
+            job->end - job->release > request->deadline && MayHaveMovedIntoGap(request, job);
         if (EB_RARELY(MayBeParted(request, job->context))) {
             WeighParts(request, plan, job);
         }
         if (EB_RARELY(EbLacksWakeUp(job))) {
             model->lacksWakeUps = true;
-            Weigh(request, &plan->unwoken, EbEarliestWakeUp(base, job->wait), job->start, job->end);
+            EbWeighJob(request, &plan->unwoken, EbEarliestWakeUp(base, job->wait), job->start,
+                       job->end);
             plan->unwoken.misses -= job->end - job->release > request->deadline;
         }
     }
@@ -184,8 +120,8 @@ EbReportLastWait(const EbJobSearch *search, const EbWait *wait)
         !(EbStateAt(base, wait->startRow) & EB_DEAD)) {
         const EbTime since = EbReadySince(base, wait->context, EbTimeAt(base, wait->startRow));
         if (EbPassesTime(&request->window, since)) {
-            Weigh(request, &search->plans[wait->context].unwoken, since, -1,
-                  EbKnownEnd(base, wait->context, since, EbLifeEnd(base, wait->context)));
+            EbWeighJob(request, &search->plans[wait->context].unwoken, since, -1,
+                       EbKnownEnd(base, wait->context, since, EbLifeEnd(base, wait->context)));
         }
     }
 }
@@ -210,9 +146,9 @@ WeighRivalJob(const EbRequest *request, Rival *rival, const EbWait *next)
         const EbTime period = EbKnownEnd(base, context, release, nextRelease) - release;
         rival->endedJobs += next != NULL;
         rival->worst.period = period > rival->worst.period ? period : rival->worst.period;
-        Weigh(request, &rival->worst, release,
-              wait->resumeRow == EB_NONE ? -1 : EbTimeAt(base, wait->resumeRow),
-              EbKnownEnd(base, context, release, end));
+        EbWeighJob(request, &rival->worst, release,
+                   wait->resumeRow == EB_NONE ? -1 : EbTimeAt(base, wait->resumeRow),
+                   EbKnownEnd(base, context, release, end));
     }
 }
 
@@ -236,8 +172,8 @@ MeasureRivals(const EbJobSearch *search, Rival *rivals, EbWorstCase *lockWaits)
             const EbTime start = EbTimeAt(base, wait->startRow);
             const EbTime end = EbTimeOrEnd(base, wait->context, wait->endRow);
             if (EbPassesTime(&request->window, start)) {
-                Weigh(request, &lockWaits[wait->context], start, start,
-                      EbKnownEnd(base, wait->context, start, end));
+                EbWeighJob(request, &lockWaits[wait->context], start, start,
+                           EbKnownEnd(base, wait->context, start, end));
             }
         }
     }
@@ -398,6 +334,7 @@ BoundTask(const EbJobSearch *search, uint32_t context, const Rival *rivals,
     EbJobModel *model = &search->request->models[context];
     EbWorstCase unwoken = search->plans[context].unwoken;
     model->least = model->most = model->own;
+    model->least.misses -= search->plans[context].unsureMisses;
     model->releaseJitter = unwoken.latency;
     unwoken.misses += model->own.misses;
     if (Raise(model, &unwoken)) {

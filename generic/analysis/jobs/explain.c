@@ -83,7 +83,7 @@ Unmask(const EbRequest *request, uint32_t placeholder, uint32_t cpu, EbRow row)
     const EbBase *base = request->base;
     for (size_t i = 0; i < request->meaning->firstTasks.count; i++) {
         const EbFirstTask *first = &request->meaning->firstTasks.items[i];
-        if (first->cpu == cpu && row <= first->row &&
+        if (first->cpu == cpu && first->task != EB_NONE && row <= first->row &&
             !EbFindGap(base, EbTimeAt(base, row - 1), EbTimeAt(base, first->row), cpu)) {
             return first->task;
         }

@@ -133,7 +133,10 @@ EbBoundJobRow(const EbRequest *request, uint32_t context, const EbJobFigures *fi
         (model->least.misses != figures->misses || model->most.misses != figures->misses ||
          model->hasFirmRival)) {
         EbBoundCell(table, "misses", EbUnsignedValue(model->least.misses),
-                    EbUnsignedValue(model->most.misses), -1, ReasonOf(model));
+                    EbUnsignedValue(model->most.misses), -1,
+                    model->least.misses < figures->misses && !model->doubt
+                        ? "a job that seems late may have ended in a hole of another CPU"
+                        : ReasonOf(model));
     }
 }
 

@@ -18,13 +18,6 @@ EbCheckJobOptions(const EbRequest *request)
                    "-end");
 }
 
-static const EbWaitSource *
-ReleaseOf(const EbJobSearch *search, uint32_t context)
-{
-    const uint32_t release = search->survey->tasks[context].release;
-    return release == EB_NONE ? NULL : &search->survey->sources.items[release];
-}
-
 /* Releases are counted where the calls are logged, so that overruns do not run jobs together. */
 static void
 ChooseObject(const EbJobSearch *search, uint32_t context)
@@ -36,7 +29,7 @@ ChooseObject(const EbJobSearch *search, uint32_t context)
         plan->object = request->releasedBy;
         return;
     }
-    const EbWaitSource *source = ReleaseOf(search, context);
+    const EbWaitSource *source = EbReleaseOf(search->survey, context);
     if (source && EbHasObject(source->first) && source->loggedCalls >= source->wholeWaits &&
         source->first->operation != EB_SEND) {
         plan->object = EbObjectOfWait(request->base, source->first);
@@ -49,7 +42,7 @@ ChooseObject(const EbJobSearch *search, uint32_t context)
 static bool
 IsReleasedByResumes(const EbJobSearch *search, uint32_t context)
 {
-    const EbWaitSource *source = ReleaseOf(search, context);
+    const EbWaitSource *source = EbReleaseOf(search->survey, context);
     return source && source->first->kind == EB_WAIT_SUSPENSION;
 }
 
@@ -94,7 +87,7 @@ static void
 DescribeModel(const EbJobSearch *search, uint32_t context, EbBuffer *text)
 {
     const EbTaskPlan *plan = &search->plans[context];
-    const EbWaitSource *source = ReleaseOf(search, context);
+    const EbWaitSource *source = EbReleaseOf(search->survey, context);
     if (plan->yieldType != EB_NONE) {
         const char *name = search->request->base->types.items[plan->yieldType]->name;
         AppendOption(text, "-start ", name);
@@ -151,7 +144,8 @@ FindByPlan(EbJobSearch *search)
             ChooseObject(search, i);
         }
     }
-    return EbClaimDeliveries(search) && (!search->isByDefault || EbClaimYields(search)) &&
+    return EbClaimDeliveries(search) &&
+           (!search->isByDefault || (EbClaimYields(search) && EbWeighUnnamedWork(search))) &&
            EbSweepJobs(search);
 }
 
@@ -168,6 +162,8 @@ EbFindJobs(EbRequest *request, EbVisitJob *visit, void *clientData)
     request->models = EbForEachContext(request, sizeof(EbJobModel));
     for (size_t i = 0; search.plans && i < EbContextCount(request); i++) {
         search.plans[i].firstCallRow = search.plans[i].yieldType = EB_NONE;
+        search.plans[i].unnamedEnd = -1;
+        search.plans[i].firstLostRelease = INT64_MAX;
     }
     const bool isGood =
         search.plans && request->models &&

@@ -28,12 +28,20 @@ typedef struct EbTaskPlan {
     uint32_t yieldType; /* of the events that part its jobs, or EB_NONE */
     EB_ARRAY(EbClaim) claims;
 
-    /* The work that no release accounts for, and the wake-ups that are not logged, at their worst.
+    /* At their worst: the work that no release accounts for, and the wake-ups that are not logged.
      */
     EbWorstCase unreleased;
     EbWorstCase unwoken;
-    bool hasUnseenRelease; /* and no job has followed it yet */
-    EbTime unseenRelease;  /* at the earliest */
+    uint64_t unsureMisses; /* of jobs that may have ended in time, on a CPU that has a gap */
+
+    /* How the log finds it. The first two hold until a job has followed. */
+    bool hasUnseenRelease;
+    bool isFoundAtWork;
+    bool isUnnamedWorkDone; /* its placeholder goes on to wait as it does between jobs */
+    EbTime unseenRelease;   /* at the earliest */
+    EbTime foundWorkStart;
+    EbTime unnamedEnd;       /* until when it may have run as a placeholder; or -1 */
+    EbTime firstLostRelease; /* or INT64_MAX */
 
     /* Its jobs, if each absence that may be a wait is one, and ends the job. */
     bool hasPartedJobs;
@@ -49,6 +57,21 @@ typedef struct EbJobSearch {
     void *clientData;
 } EbJobSearch;
 
+static inline void
+EbWeighJob(const EbRequest *request, EbWorstCase *worst, EbTime release, EbTime start, EbTime end)
+{
+    const EbTime latency = (start < 0 || start > end ? end : start) - release;
+    if (end - release > worst->response) {
+        worst->response = end - release;
+        worst->responseAt = release;
+    }
+    if (latency > worst->latency) {
+        worst->latency = latency;
+        worst->latencyAt = release;
+    }
+    worst->misses += end - release > request->deadline;
+}
+
 /* find.c */
 EbWaitRole EbRoleOfWait(const EbJobSearch *search, const EbWait *wait);
 
@@ -60,6 +83,12 @@ bool EbFindJobsByMarks(EbJobSearch *search);
 
 /* byyields.c: makes the claims of the tasks that nothing releases. */
 bool EbClaimYields(EbJobSearch *search);
+
+/* unreleased.c. The first comes before the sweep, and the last is for the next job that has a
+ * release. */
+bool EbWeighUnnamedWork(const EbJobSearch *search);
+void EbWeighUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job);
+void EbFollowUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job);
 
 /* sweep.c */
 bool EbSweepJobs(EbJobSearch *search);

@@ -37,6 +37,9 @@ typedef struct Pass {
     bool hasSwitched[EB_MAX_CPUS];
     uint32_t latestPend; /* and the locator of the event that began it */
     uint64_t latestPendLocator;
+    uint32_t
+        placeholder; /* the latest to lose its CPU, and the locator of the event that took it */
+    uint64_t placeholderLocator;
 
     /* The latest event of the trace's own. */
     const EbCtfType *type;
@@ -245,6 +248,20 @@ NoteEarlyWaking(const Pass *pass, const EbCtfRule *rule)
     }
 }
 
+static bool
+ReportFirstTask(Pass *pass, EbRow row, const EbCtfRule *rule, EbCtfKey key)
+{
+    EbInterpreter *interpreter = pass->common.interpreter;
+    const uint32_t cpu = EbCpuAt(pass->common.base, row);
+    if (pass->hasSwitched[cpu]) {
+        return true;
+    }
+    pass->hasSwitched[cpu] = true;
+    const EbFirstTask first = {cpu, row,
+                               EbFindTask(interpreter, pass->context, Number(pass, rule, key))};
+    return EB_PUSH(pass->common.base->engine, &interpreter->meaning->firstTasks, first);
+}
+
 /* What a switch says of the task that it has taken off. */
 static bool
 ReportPrevious(Pass *pass, EbRow row, const EbCtfRule *rule)
@@ -255,15 +272,11 @@ ReportPrevious(Pass *pass, EbRow row, const EbCtfRule *rule)
             (Number(pass, rule, CTF_KEY_LINUX_STATE) & (LINUX_UNINTERRUPTIBLE | LINUX_NO_LOAD)) ==
             LINUX_UNINTERRUPTIBLE;
     }
-    const uint32_t cpu = EbCpuAt(pass->common.base, row);
-    if (pass->hasSwitched[cpu] || !EbCtfHas(rule, CTF_KEY_PREVIOUS)) {
-        return true;
+    if (EbCtfHas(rule, CTF_KEY_PREVIOUS)) {
+        return ReportFirstTask(pass, row, rule, CTF_KEY_PREVIOUS);
     }
-    pass->hasSwitched[cpu] = true;
-    const EbFirstTask first = {
-        cpu, row, EbFindTask(interpreter, pass->context, Number(pass, rule, CTF_KEY_PREVIOUS))};
-    return first.task == EB_NONE ||
-           EB_PUSH(pass->common.base->engine, &interpreter->meaning->firstTasks, first);
+    pass->hasSwitched[EbCpuAt(pass->common.base, row)] = true;
+    return true;
 }
 
 static bool
@@ -278,6 +291,8 @@ FollowRule(Pass *pass, EbRow row, const EbCtfRule *rule)
         NoteSleep(pass, rule);
     } else if (rule->action == CTF_DO_WAKE && EbCtfHas(rule, CTF_KEY_CERTAIN)) {
         NoteEarlyWaking(pass, rule);
+    } else if (rule->action == CTF_DO_LEAVE) {
+        return ReportFirstTask(pass, row, rule, CTF_KEY_TASK);
     } else if (EbCtfNamesObjectOfWait(rule)) {
         return ReportObject(pass, row, rule);
     }
@@ -351,6 +366,25 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
     return borrower == EB_NONE || ReportLoan(pass, context, borrower);
 }
 
+/*
+ * Ahead of a CPU's first switch come the rows of its placeholder, and of the task that this stood
+ * for. The call that the one has begun is the other's.
+ */
+static void
+TakeOverFromPlaceholder(Pass *pass, const EbRows *rows, size_t i)
+{
+    const uint32_t context = rows->context[i];
+    const EbContextKind kind = EbContextOf(pass->common.base, context)->kind;
+    if (kind == EB_UNKNOWN) {
+        pass->placeholder = context;
+        pass->placeholderLocator = rows->locator[i];
+    } else if (kind == EB_TASK && rows->locator[i] == pass->placeholderLocator) {
+        *DoingOf(pass, context) = *DoingOf(pass, pass->placeholder);
+        *DoingOf(pass, pass->placeholder) = nothing;
+        pass->placeholderLocator = 0;
+    }
+}
+
 static bool
 ReportUnclearLeave(const Pass *pass, EbRow row)
 {
@@ -401,6 +435,8 @@ Read(EbPass *common, const EbRows *rows, size_t first, size_t end)
                     return false;
                 }
             }
+        } else if (rows->locator[i] != pass->locator && !(rows->state[i] & EB_RUNNING)) {
+            TakeOverFromPlaceholder(pass, rows, i);
         }
         if (EbTakeState(common->interpreter, rows->context[i], rows->state[i]) &&
             !ReportState(pass, rows, i)) {

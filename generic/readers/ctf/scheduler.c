@@ -258,6 +258,11 @@ Switch(EbCtfTurn *turn, const EbCtfRule *rule)
     if (seated != previous && seated != next) {
         ShowAsLost(scheduler, seated);
     }
+    if (EB_RARELY(seated == cpu->unknown)) {
+        EbCtfActivity *placeholder = EbCtfActivityOf(scheduler, seated);
+        EbCtfActivityOf(scheduler, previous)->isSleepy = placeholder->isSleepy;
+        placeholder->isSleepy = false;
+    }
     if (EbCtfActivityOf(scheduler, previous)->cpu == EB_NONE) {
         if (EbCtfIsTask(scheduler, previous)) {
             EbCtfSetWaitsOnLeaving(turn, rule, previous);

@@ -147,6 +147,11 @@ EbCtfChangeTask(EbCtfTurn *turn, const EbCtfRule *rule)
     const uint32_t context = EbCtfHas(rule, CTF_KEY_TASK)
                                  ? EbCtfTaskOf(turn, rule, CTF_KEY_TASK, action == CTF_DO_CREATE)
                                  : turn->context;
+    if (context == EB_NONE) {
+        return;
+    }
+    EbCtfActivity *task = EbCtfActivityOf(scheduler, context);
+    task->isSleepy = action == CTF_DO_SLEEP || (task->isSleepy && action != CTF_DO_PROCEED);
     if (!EbCtfIsTask(scheduler, context)) {
         return;
     }
@@ -156,9 +161,7 @@ EbCtfChangeTask(EbCtfTurn *turn, const EbCtfRule *rule)
         NoteWaking(turn, rule, context);
     }
     EbCtfNotePriority(turn, rule, CTF_KEY_PRIORITY, context);
-    EbCtfActivity *task = EbCtfActivityOf(scheduler, context);
     task->isDying |= action == CTF_DO_DYING;
-    task->isSleepy = action == CTF_DO_SLEEP || (task->isSleepy && action != CTF_DO_PROCEED);
     if (action == CTF_DO_DECLARE && task->waits == EB_STATE_UNKNOWN &&
         EbCtfValueOf(turn, rule, CTF_KEY_BLOCKED)) {
         task->waits = EB_PENDED;

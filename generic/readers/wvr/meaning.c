@@ -10,7 +10,8 @@ typedef enum Chore {
     REPORT_CALL,
     REPORT_ENTRY,
     REPORT_DISPATCH,
-    REPORT_PRIORITY
+    REPORT_PRIORITY,
+    REPORT_WAKE_UP
 } Chore;
 
 /* An event that a record gave, and not one that the reader implied. */
@@ -33,6 +34,13 @@ typedef struct Pass {
     uint32_t cpu;
 } Pass;
 
+static bool
+IsWakeUp(uint64_t id)
+{
+    return id == WVR_UNDELAY || id == WVR_PEND_GET || id == WVR_PEND_FLUSH ||
+           id == WVR_PEND_TERMINATE || id == WVR_TICK_UNDELAY || id == WVR_TICK_TIMEOUT;
+}
+
 static Chore
 ChoreOf(const EbType *type)
 {
@@ -48,6 +56,9 @@ ChoreOf(const EbType *type)
     }
     if (type->id == WVR_DISPATCH || type->id == WVR_DISPATCH_INHERITED) {
         return REPORT_DISPATCH;
+    }
+    if (IsWakeUp(type->id)) {
+        return REPORT_WAKE_UP;
     }
     const bool setsPriority = type->id == WVR_PRIORITY_RAISE || type->id == WVR_PRIORITY_LOWER;
     return setsPriority ? REPORT_PRIORITY : JUST_REMEMBER;
@@ -141,6 +152,18 @@ ReportPriority(Pass *pass, EbRow row, const EbType *type)
             EbReportLending(pass->common.interpreter, pass->context, task));
 }
 
+static void
+ReportWakeUp(const Pass *pass, EbRow row, const EbType *type)
+{
+    EbInterpreter *interpreter = pass->common.interpreter;
+    const uint32_t task = EbFindTask(interpreter, pass->context,
+                                     EbParameterValue(type, pass->record.locator, 0).natural);
+    if (task != EB_NONE && interpreter->courses[task].state == 0 &&
+        pass->latest[task - pass->common.contexts.first].type == EB_NONE) {
+        interpreter->meaning->contexts.items[task].unseenWaitEnd = row;
+    }
+}
+
 static inline bool
 DoChore(Pass *pass, EbRow row, Chore chore)
 {
@@ -160,6 +183,10 @@ DoChore(Pass *pass, EbRow row, Chore chore)
     }
     if (chore == REPORT_PRIORITY) {
         return ReportPriority(pass, row, type);
+    }
+    if (chore == REPORT_WAKE_UP) {
+        ReportWakeUp(pass, row, type);
+        return true;
     }
     /* A tick is an entry where it is the first that is seen of its interrupt. */
     if (type->id != WVR_TICK || EbIsNews(pass->common.interpreter, pass->context, EB_RUNNING)) {

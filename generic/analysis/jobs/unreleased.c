@@ -1,0 +1,160 @@
+/*
+ * Work that no release accounts for may be a job, or the end of one. Most is from the start of the
+ * log, some of it under a placeholder's name.
+ */
+#include "analysis/jobs/search.h"
+#include "analysis/occupancy.h"
+#include "analysis/placeholders.h"
+
+static bool
+HasUnclearAbsence(const EbRequest *request, const EbJob *job)
+{
+    const size_t number = EbFirstUnclearAbsence(request->base, job->context, job->release);
+    return number < request->meaning->contexts.items[job->context].unclearLeaves.count &&
+           EbUnclearAbsence(request->base, job->context, number).start < job->end;
+}
+
+/* The wait for the CPU that a log begins with is weighed apart from the work that follows. */
+static void
+WeighWork(const EbRequest *request, EbWorstCase *worst, const EbJob *job)
+{
+    if (job->end < request->window.from || job->release > request->window.to) {
+        return;
+    }
+    EbJobModel *model = &request->models[job->context];
+    model->otherExecution =
+        job->execution > model->otherExecution ? job->execution : model->otherExecution;
+    /* It may be several jobs, with periods of their own. */
+    if (job->end - job->release > worst->period && HasUnclearAbsence(request, job)) {
+        worst->period = job->end - job->release;
+    }
+    const EbTime start = job->start < 0 ? job->end : job->start;
+    if (!job->isFoundReady || start == job->release) {
+        EbWeighJob(request, worst, job->release, job->start, job->end);
+        return;
+    }
+    const EbTime since = EbReadySince(request->base, job->context, job->release);
+    EbWeighJob(request, worst, since < start ? since : start, start, start);
+    EbWeighJob(request, worst, start, start, job->end);
+}
+
+/* The task seemed ready all along, but a wake-up shows when this work was released. */
+static void
+WeighAfterUnseenWait(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
+{
+    const EbRow releaseRow = request->meaning->contexts.items[job->context].unseenWaitEnd;
+    const EbTime release = EbTimeAt(request->base, releaseRow);
+    if (releaseRow > 0 && release >= job->release && release <= job->end &&
+        EbPassesTime(&request->window, release)) {
+        EbWeighJob(request, &plan->unreleased, release, job->start, job->end);
+        plan->hasUnseenRelease = true;
+        plan->unseenRelease = release;
+    }
+}
+
+/* Where wake-ups are not logged, a task that is first seen as it runs may have long been ready. */
+static void
+WeighFirstSight(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
+{
+    const EbBase *base = request->base;
+    const EbRow firstRun = EbNextRun(base, job->context, 0);
+    if (firstRun == EB_NONE || EbTimeAt(base, firstRun) != job->start) {
+        return;
+    }
+    const EbRow before = EbRowListBefore(&EbContextOf(base, job->context)->rows, firstRun);
+    if (before != EB_NONE && !(EbStateAt(base, before) & EB_STATE_UNKNOWN)) {
+        return;
+    }
+    const EbTime since =
+        EbReadySince(base, job->context, EbPartAt(base, EbPartOfContext(base, job->context)).start);
+    if (since <= job->start && EbPassesTime(&request->window, since) &&
+        !EbCrossesGap(base, job->context, since, job->start)) {
+        EbWeighJob(request, &plan->unreleased, since, job->start, job->end);
+        plan->hasUnseenRelease = true;
+        plan->unseenRelease = since;
+    }
+}
+
+void
+EbWeighUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
+{
+    const EbBase *base = request->base;
+    WeighWork(request, &plan->unreleased, job);
+    WeighAfterUnseenWait(request, plan, job);
+
+    /* It may go on from the task's work as a placeholder. */
+    const EbTime logStart = EbPartAt(base, EbPartOfContext(base, job->context)).start;
+    if (job->release <= plan->unnamedEnd && !plan->isUnnamedWorkDone &&
+        EbPassesTime(&request->window, logStart)) {
+        EbWeighJob(request, &plan->unreleased, logStart, logStart, job->end);
+    }
+    if (request->meaning->contexts.items[job->context].lacksWakeUps) {
+        WeighFirstSight(request, plan, job);
+    }
+    if (plan->hasObject && job->start >= 0 &&
+        job->release == EbTimeAt(base, EbRowListAt(&EbContextOf(base, job->context)->rows, 0))) {
+        plan->isFoundAtWork = true;
+        plan->foundWorkStart = job->start;
+    }
+}
+
+/*
+ * If releases are lost before the task takes its first, that one may be from before the log, and
+ * have left no room for the one that it is paired with.
+ */
+void
+EbFollowUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
+{
+    const EbBase *base = request->base;
+    if (plan->hasUnseenRelease) {
+        const EbTime period =
+            EbKnownEnd(base, job->context, plan->unseenRelease, job->release) - plan->unseenRelease;
+        plan->unreleased.period =
+            period > plan->unreleased.period ? period : plan->unreleased.period;
+    }
+    if (plan->isFoundAtWork && !job->wait && plan->firstLostRelease < job->start &&
+        EbPassesTime(&request->window, plan->foundWorkStart)) {
+        EbWeighJob(request, &plan->unreleased, plan->foundWorkStart, job->start,
+                   EbKnownEnd(base, job->context, plan->foundWorkStart, job->end));
+    }
+    plan->hasUnseenRelease = plan->isFoundAtWork = false;
+}
+
+static bool
+EndsInWaitFor(const EbMeaning *meaning, const EbUnnamedRun *run, const EbWaitSource *source)
+{
+    const EbWait *like = source->first;
+    const EbWait *waits = meaning->waits.items;
+    for (uint32_t i = meaning->contexts.items[run->placeholder].firstWait;
+         i != EB_NONE && waits[i].startRow <= run->lastRow; i = waits[i].next) {
+        if (waits[i].kind == like->kind && EbHasObject(&waits[i]) == EbHasObject(like) &&
+            (!EbHasObject(like) || waits[i].object == like->object)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool
+EbWeighUnnamedWork(const EbJobSearch *search)
+{
+    const EbRequest *request = search->request;
+    EbUnnamedRuns runs = {0};
+    const bool isGood = EbFindUnnamedRuns(request, &runs);
+    for (size_t i = 0; i < runs.count; i++) {
+        const EbUnnamedRun *run = &runs.items[i];
+        const EbTime end = EbTimeAt(request->base, run->lastRow);
+        const EbJob work = {.context = run->task,
+                            .release = run->start,
+                            .start = run->start,
+                            .end = end,
+                            .execution = end - run->start};
+        EbTaskPlan *plan = &search->plans[run->task];
+        WeighWork(request, &plan->unreleased, &work);
+        const EbWaitSource *release = EbReleaseOf(search->survey, run->task);
+        plan->unnamedEnd = end > plan->unnamedEnd ? end : plan->unnamedEnd;
+        plan->isUnnamedWorkDone |= release && EndsInWaitFor(request->meaning, run, release);
+    }
+    EbFree(request->base->engine, runs.items);
+    return isGood;
+}
