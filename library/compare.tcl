@@ -18,14 +18,31 @@ proc ::eventbase::compare {ebBefore ebAfter args} {
     }
     set bases [list [BaseCommand $ebBefore] [BaseCommand $ebAfter]]
     set options [lassign [lindex [lrange $args 0 end-[expr {2 * $hasVariable}]] 0] analysis]
-    set changes {}
+    lassign {} changes recent
     set caveats [comparison::EachChange $bases $analysis $options $hasVariable change {
-        lappend changes [lrange $change 0 end-2]
+        lappend changes [comparison::Shared [lrange $change 0 end-2] recent]
     }]
     if {$hasVariable} {
         uplevel 1 [list set [lindex $args end] $caveats]
     }
     return $changes
+}
+
+# Neighbouring rows repeat many figures, which are then held once. The variable starts empty.
+proc ::eventbase::comparison::Shared {row recentVar} {
+    upvar 1 $recentVar recent
+    if {[dict size $recent] > 1000} {
+        set recent {}
+    }
+    foreach place {5 7 9} {
+        set figure [lindex $row $place]
+        if {[dict exists $recent $figure]} {
+            lset row $place [dict get $recent $figure]
+        } else {
+            dict set recent $figure $figure
+        }
+    }
+    return $row
 }
 
 # Runs the body for each row of `compare`, which ends in its kind. If they are wanted, returns the
@@ -48,9 +65,10 @@ proc ::eventbase::comparison::EachChange {bases analysis options wantsCaveats ch
         foreach caveat $found {
             dict set caveats $caveat 1
         }
-        foreach subject [dict keys [dict merge $old $new]] {
-            set was [Unpacked [Get $old $subject $absent]]
-            set is [Unpacked [Get $new $subject $absent]]
+        foreach subject [dict keys $figures] {
+            lassign [Unpacked [dict get $figures $subject]] was is
+            # What the body keeps can have its room.
+            dict unset figures $subject
             foreach {column kind} $columns before $was after $is {
                 if {$before eq "" && $after eq ""} continue
                 set change [list context $subject column $column before $before after $after \
@@ -65,73 +83,93 @@ proc ::eventbase::comparison::EachChange {bases analysis options wantsCaveats ch
     dict keys $caveats
 }
 
-# A dict: the kinds of the `columns` to compare; the `old` and the `new` figures, packed, by name;
-# those of a name that is `absent`; the names whose figures are `unlike`; and the caveats `found`.
+# A dict: the kinds of the `columns` to compare; the `figures` by name, each a packed pair of lists,
+# for before and after; the names whose figures are `unlike`; and the caveats `found`.
 proc ::eventbase::comparison::Pair {bases analysis options wantsCaveats} {
     set kinds [[lindex $bases 0] analyze $analysis {*}$options -describe]
-    set isList [expr {[dict exists $kinds start] && $analysis ne "explain"}]
-    set figuresOf [list [expr {$isList ? "Occurrences" : "Totals"}] $kinds]
-    lassign {} found unlike
-    if {$analysis in {jobs explain}} {
+    lassign {} found unlike figures
+    set hasModels [expr {$analysis in {jobs explain}}]
+    set tables [lmap base $bases side {before after} {
+        set command [expr {$hasModels ? [list $base analyze] : [list PackedRows $base]}]
+        Analyze [list {*}$command $analysis {*}$options] $side $wantsCaveats found
+    }]
+    if {$hasModels} {
         Need models
-        set answers [lmap base $bases side {before after} {
-            Rows $base $side $analysis $options $wantsCaveats found
-        }]
-        lassign [ByOneModel $bases $analysis $options $answers] answers unlike remarks
+        lassign [ByOneModel $bases $analysis $options $tables] answers unlike remarks
         lappend found {*}$remarks
-        set figures [lmap rows $answers {{*}$figuresOf $rows}]
-    } else {
-        # One log's rows are let go before the other's are made.
-        set figures [lmap base $bases side {before after} {
-            {*}$figuresOf [Rows $base $side $analysis $options $wantsCaveats found]
-        }]
+        set tables [lmap rows $answers {list $kinds [lmap row $rows {dict values $row}]}]
     }
-    lassign [lindex $figures 0] columns old absent
-    set new [lindex $figures 1 1]
+    set isList [expr {[dict exists $kinds start] && $analysis ne "explain"}]
+    set add [expr {$isList ? "AddOccurrences" : "AddTotals"}]
+    foreach side {0 1} {
+        set columns [$add $kinds [lindex $tables $side] $side figures]
+        lset tables $side {}
+    }
     if {$analysis eq "explain" && [llength $unlike] > 0} {
-        set unlike [dict keys [dict merge $old $new]]
+        set unlike [dict keys $figures]
     }
-    dict create columns $columns old $old new $new absent $absent unlike $unlike found $found
+    dict create columns $columns figures $figures unlike $unlike found $found
 }
 
-# Adds any caveats to the list in the variable.
-proc ::eventbase::comparison::Rows {base side analysis options wantsCaveats foundVar} {
+# Returns the command's result, and adds any caveats to the list in the variable.
+proc ::eventbase::comparison::Analyze {command side wantsCaveats foundVar} {
     upvar 1 $foundVar found
     set caveats {}
-    set rows [$base analyze $analysis {*}$options {*}[if {$wantsCaveats} {list -caveats caveats}]]
+    set result [{*}$command {*}[if {$wantsCaveats} {list -caveats caveats}]]
     lappend found {*}[lmap caveat $caveats {dict set caveat base $side}]
-    return $rows
+    return $result
 }
 
-# Returns the kinds of the columns to compare, the figures by name, and those of a missing name.
-proc ::eventbase::comparison::Totals {kinds rows} {
+# Runs the body for each row of a result of PackedRows, as the values of the wanted columns. One
+# that the table lacks, such as a counter that only the other log has, is empty.
+proc ::eventbase::comparison::EachRow {table wanted valuesVar body} {
+    upvar 1 $valuesVar values
+    set blocks [lassign $table kinds]
+    set places [lmap column $wanted {lsearch -exact [dict keys $kinds] $column}]
+    foreach block $blocks {
+        foreach row [Unpacked $block] {
+            set values [lmap place $places {lindex $row $place}]
+            uplevel 1 $body
+        }
+    }
+}
+
+# Puts a table's figures on one side, 0 or 1, of the pairs in the variable. Returns their kinds.
+proc ::eventbase::comparison::AddTotals {kinds table side figuresVar} {
+    upvar 1 $figuresVar figures
     set naming [lmap {column kind} $kinds {
         if {$kind ni {context object} && $column ne [lindex $kinds 0]} break
         set column
     }]
     set columns [dict filter $kinds value count bytes percent duration]
-    set figures {}
-    foreach row $rows {
-        set cells [AsDict $row]
-        dict set figures [join [NonEmpty [lmap column $naming {dict get $cells $column}]]] \
-            [Packed [lmap {column -} $columns {dict get $cells $column}]]
+    set count [llength $naming]
+    EachRow $table [list {*}$naming {*}[dict keys $columns]] values {
+        set name [join [NonEmpty [lrange $values 0 $count-1]]]
+        set pair [Unpacked [Get $figures $name {{} {}}]]
+        dict set figures $name [Packed [lset pair $side [lrange $values $count end]]]
     }
-    list $columns $figures {}
+    return $columns
 }
 
-# Single occurrences have no partners in another log, but their number and their worst have.
-proc ::eventbase::comparison::Occurrences {kinds rows} {
+# The same for single occurrences. They have no partners in another log, but their number and their
+# worst have.
+proc ::eventbase::comparison::AddOccurrences {kinds table side figuresVar} {
+    upvar 1 $figuresVar figures
     set measured [dict filter $kinds value bytes percent duration]
+    EachRow $table [list [lindex $kinds 0] {*}[dict keys $measured]] values {
+        set values [lassign $values name]
+        set pair [Unpacked [Get $figures $name {0 0}]]
+        set greatest [lassign [lindex $pair $side] count]
+        set greatest [lmap most $greatest value $values {
+            if {$value ne "" && ($most eq "" || $value > $most)} {set value} else {set most}
+        }]
+        dict set figures $name [Packed [lset pair $side [list [incr count] {*}$greatest]]]
+    }
     set columns {rows count}
     dict for {column kind} $measured {
         dict set columns ${column}Max $kind
     }
-    set figures [dict map {name group} [GroupBy [lindex $kinds 0] $rows] {
-        Packed [list [llength $group] {*}[lmap {column -} $measured {
-            Get [Greatest $column $group] $column
-        }]]
-    }]
-    list $columns $figures 0
+    return $columns
 }
 
 proc ::eventbase::comparison::Difference {kind before after} {

@@ -393,6 +393,7 @@ PutGroups(const Profile *profile)
 {
     const Group *groups = profile->groups.items;
     const uint32_t count = (uint32_t)profile->groups.count;
+    EbExpectRows(profile->table, count);
     Sibling *links = EbAllocate(profile->request->base->engine, count, sizeof *links);
     if (!links) {
         return false;
@@ -448,11 +449,15 @@ Run(EbRequest *request, EbTable *table)
                        .table = table,
                        .callee = EB_NONE,
                        .walk = EbCallWalkCreate(request->base)};
-    const bool isGood =
-        profile.walk && (HasRowForEachCall(request) || ListCounters(request, &profile.counters)) &&
-        EB_RESERVE(engine, &profile.groups, 1) &&
-        (!table->wantsBounds || EbFindLastThreads(request->base, &profile.lastThreads)) &&
-        Gather(&profile) && (HasRowForEachCall(request) || PutGroups(&profile));
+    bool isGood = profile.walk &&
+                  (HasRowForEachCall(request) || ListCounters(request, &profile.counters)) &&
+                  EB_RESERVE(engine, &profile.groups, 1) &&
+                  (!table->wantsBounds || EbFindLastThreads(request->base, &profile.lastThreads)) &&
+                  Gather(&profile);
+
+    /* With many functions the map is large, and the table can have its room. */
+    EbMapFree(engine, &profile.groupByKey);
+    isGood = isGood && (HasRowForEachCall(request) || PutGroups(&profile));
     if (EbIsList(request)) {
         EbSortRows(table, "depth", false);
         EbSortRows(table, "start", false);
@@ -463,7 +468,6 @@ Run(EbRequest *request, EbTable *table)
     EbFree(engine, profile.groups.items);
     EbFree(engine, profile.counted.items);
     EbFree(engine, profile.open.items);
-    EbMapFree(engine, &profile.groupByKey);
     EbMapFree(engine, &profile.lastThreads);
     EbCallWalkDestroy(profile.walk);
     return isGood;

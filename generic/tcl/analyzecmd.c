@@ -1,5 +1,6 @@
 /*
  * eb analyze: from options to a request, and from a table to a list of dicts.
+ * eventbase::PackedRows does the same, but gives the table as text.
  */
 #include "analysis/jobs/jobs.h"
 #include "base/objects.h"
@@ -211,6 +212,47 @@ NewRows(EbHandle *handle, const EbTable *table)
     return rows;
 }
 
+static bool
+AppendRow(EbHandle *handle, const EbTable *table, const EbValue *cells, Tcl_DString *text)
+{
+    Tcl_DStringStartSublist(text);
+    for (size_t i = 0; i < table->columns.count; i++) {
+        Tcl_Obj *cell = NewCell(handle, &table->columns.items[i], &cells[i]);
+        if (!cell) {
+            return false;
+        }
+        Tcl_DStringAppendElement(text, Tcl_GetString(cell));
+        EbDiscard(cell);
+    }
+    Tcl_DStringEndSublist(text);
+    return true;
+}
+
+/*
+ * The columns, and then blocks of text, each a list of rows that have only their values. That is
+ * a sixth of the size of NewRows' result, and a script can parse it a block at a time.
+ */
+static Tcl_Obj *
+NewPackedRows(EbHandle *handle, const EbTable *table)
+{
+    enum { BLOCK_BYTES = 32 << 10 };
+    Tcl_Obj *packed = EbListAppend(Tcl_NewListObj(0, NULL), DescribeColumns(table));
+    for (size_t first = 0; packed && first < table->cells.count;) {
+        Tcl_DString text;
+        Tcl_DStringInit(&text);
+        bool isGood = true;
+        while (isGood && first < table->cells.count && Tcl_DStringLength(&text) < BLOCK_BYTES) {
+            isGood = AppendRow(handle, table, &table->cells.items[first], &text);
+            first += table->columns.count;
+        }
+        packed = EbListAppend(
+            packed,
+            isGood ? Tcl_NewStringObj(Tcl_DStringValue(&text), Tcl_DStringLength(&text)) : NULL);
+        Tcl_DStringFree(&text);
+    }
+    return packed;
+}
+
 static Tcl_Obj *
 NewBound(const EbCall *call, const EbTable *table, const EbBound *bound)
 {
@@ -261,12 +303,15 @@ typedef struct Answer {
     Tcl_Obj *bounds;
 } Answer;
 
+typedef Tcl_Obj *RowMaker(EbHandle *handle, const EbTable *table);
+
 static bool
-MakeAnswer(const EbCall *call, const EbRequest *request, const EbTable *table, Answer *answer)
+MakeAnswer(const EbCall *call, const EbRequest *request, const EbTable *table, RowMaker *newRows,
+           Answer *answer)
 {
     const bool wantsCaveats = request->given & EB_OPTION(CAVEATS);
     answer->rows = Hold(request->given & EB_OPTION(DESCRIBE) ? DescribeColumns(table)
-                                                             : NewRows(call->handle, table));
+                                                             : newRows(call->handle, table));
     answer->caveats = Hold(answer->rows && wantsCaveats ? EbNewCaveats(call, table) : NULL);
     answer->bounds =
         Hold(answer->rows && request->given & EB_OPTION(BOUNDS) ? NewBounds(call, table) : NULL);
@@ -284,8 +329,8 @@ SetVariable(EbPackage *package, Tcl_Obj *name, Tcl_Obj *value)
            EbHostFailed(package);
 }
 
-int
-EbAnalyzeSubcommand(const EbCall *call)
+static int
+Analyze(const EbCall *call, RowMaker *newRows)
 {
     EbPackage *package = call->package;
     EbEngine *engine = call->base->engine;
@@ -299,7 +344,7 @@ EbAnalyzeSubcommand(const EbCall *call)
     Tcl_Obj *jobOptions = JobOptions(values);
     request.jobOptions = EbGetText(package, jobOptions);
     isGood = isGood && EbAnalyze(analysis, &request, &table) &&
-             MakeAnswer(call, &request, &table, &answer);
+             MakeAnswer(call, &request, &table, newRows, &answer);
     EbTableFree(&table);
     EbRequestFree(&request);
     isGood = isGood && SetVariable(package, values[EB_OPTION_CAVEATS], answer.caveats) &&
@@ -312,4 +357,25 @@ EbAnalyzeSubcommand(const EbCall *call)
         }
     }
     return status;
+}
+
+int
+EbAnalyzeSubcommand(const EbCall *call)
+{
+    return Analyze(call, NewRows);
+}
+
+int
+EbPackedRowsCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    if (objc < 3) {
+        Tcl_WrongNumArgs(interp, 1, objv, "base analysis ?option ...?");
+        return TCL_ERROR;
+    }
+    EbHandle *handle = EbFindHandle(package, objv[1]);
+    if (!handle) {
+        return EbTclError(package);
+    }
+    const EbCall call = EbCallOf(handle, EB_NONE, handle, objc, objv);
+    return Analyze(&call, NewPackedRows);
 }

@@ -20,6 +20,19 @@ proc recording::Entry {kind id body} {
     binary format a$size [binary format ssi $kind $size $id]$body
 }
 
+proc recording::NameChunks {sites} {
+    lassign {} chunks body
+    dict for {function id} $sites {
+        if {[string length $body] > 1000000} {
+            lappend chunks [Chunk 1 $body]
+            set body ""
+        }
+        append body [Entry 1 $id [encoding convertto utf-8 $function]\0] \
+            [Entry 2 $id [binary format ii $id 0]]
+    }
+    lappend chunks [Chunk 1 $body]
+}
+
 # `threads` is a dict from a name to its records, each a list: nanoseconds, kind, function, and the
 # words of any values and counters. The names are at byte 4096, and the first records at 8256.
 proc recording::build {threads {counters {}}} {
@@ -45,15 +58,12 @@ proc recording::build {threads {counters {}}} {
         }
         lappend chunks [Chunk 2 $body [expr {[llength $chunks] + 1}] 0 $name]
     }
-    set names [join [lmap {function id} $sites {
-        string cat [Entry 1 $id [encoding convertto utf-8 $function]\0] \
-            [Entry 2 $id [binary format ii $id 0]]
-    }] ""]
-    set rest [Chunk 1 $names][join $chunks ""]
+    set names [NameChunks $sites]
+    set rest [join $names ""][join $chunks ""]
     set end [expr {4096 + [string length $rest]}]
     set header [binary format a8iiwwwwwiiiiiiwiiiiiia16 EBCALLS\n 1 1 $end $end \
-        [expr {1 + [llength $chunks]}] 0 0 0 [dict size $sites] [dict size $sites] \
-        [llength $chunks] 1 0 0 0 0 0 0 [llength $counters] 0 x86_64]
+        [expr {[llength $names] + [llength $chunks]}] 0 0 0 [dict size $sites] \
+        [dict size $sites] [llength $chunks] 1 0 0 0 0 0 0 [llength $counters] 0 x86_64]
     foreach counter $counters {
         append header [binary format x16a32 $counter]
     }
@@ -75,5 +85,18 @@ proc recording::example {} {
             {250 exit parse} {400 exit parse} {500 enter read} {700 exit read} {1000 exit main}
         }
         worker {{50 enter loop} {60 enter read} {70 exit read} {90 enter wait}}
+    }
+}
+
+# Returns the paths of two recordings that call each of so many functions once, the second 3 ns more
+# slowly. A thread has no more calls than fit into a chunk.
+proc recording::widePair {count} {
+    lmap length {10 13} {
+        set threads {}
+        for {set i 0} {$i < $count} {incr i} {
+            dict lappend threads app[expr {$i / 50000}] [list [incr time] enter f$i] \
+                [list [incr time [expr {$length + $i}]] exit f$i]
+        }
+        scratch::write $length.calls [build $threads]
     }
 }
