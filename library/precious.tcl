@@ -1,25 +1,12 @@
 # Knows, by their content, the files that an output must never replace: logs, and the files that a
 # user writes by hand. No parser is asked, as a file with a mistake in it is worth as much.
 
-::eventbase::Need common text
+::eventbase::Need common magics text
 
 namespace eval ::eventbase::precious {
     namespace path ::eventbase
 
     variable headSize 65536
-
-    # From the first bytes, in hex, to what the file is. Those of a .wvr log hold its revision.
-    variable magics {
-        0004b[01]*       "is a log"
-        0400??????b[01]* "is a log"
-        454243414c4c530a "is a recording"
-        c11ffcc1*        "is a file of a trace"
-        c1fc1fc1*        "is a file of a trace"
-        c1f1dcc1*        "is a file of a trace"
-        571dd175*        "is a file of a trace"
-        75d11d57*        "is a file of a trace"
-        1f8b*            "is gzipped, as a log may be"
-    }
 
     # One line that matches is enough.
     variable telltales {
@@ -58,7 +45,6 @@ proc ::eventbase::precious::Head {path} {
 
 # Why the file must stay, or nothing.
 proc ::eventbase::precious::Reason {path headings} {
-    variable magics
     if {![file isfile $path]} return
     if {[regexp -nocase {\.wvr(\.[0-9]+)?(\.gz)?$} $path]} {
         return "is a log"
@@ -69,11 +55,8 @@ proc ::eventbase::precious::Reason {path headings} {
         set isStream [expr {[file isfile $metadata] || [file isfile $metadata.gz]}]
         return [expr {$isStream && [file extension $path] eq "" ? "is a file of a trace" : ""}]
     }
-    set start [binary encode hex [string range $head 0 7]]
-    foreach {pattern reason} $magics {
-        if {[string match $pattern $start]} {
-            return $reason
-        }
+    if {[set kind [KindByMagic $head]] ne ""} {
+        return $kind
     }
     if {[string match \x89PNG* $head]} return
     # A bare stream of a trace has no mark at all.

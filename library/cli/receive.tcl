@@ -8,7 +8,7 @@ namespace eval ::eventbase::cli::receive {
         about {
             Waits for a VxWorks target to upload its log, and writes each piece to the new file OUT
             as it comes. A further upload gets a file of its own, such as run-2.wvr. A connection
-            that sends text or nothing is no upload. The exit status is 1 if a log is not whole.
+            that sends no log is no upload. The exit status is 1 if a log is not whole.
         }
         options {
             --address ADDRESS "where to listen: 0.0.0.0 for a target; by default loopback"

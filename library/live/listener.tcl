@@ -9,20 +9,20 @@ namespace eval ::eventbase::live {
     # As many as a system keeps waiting. A stop does not keep pace with peers that go on connecting.
     variable mostWaiting 4096
 
-    # Text does not count towards -uploads, but each that is taken may cost a file.
-    variable mostTexts 100
+    # A stray, which sends what is no log, does not count towards -uploads, but may cost a file.
+    variable mostStrays 100
 }
 
 oo::class create ::eventbase::live::Listener {
-    variable settings sink server port connections uploads logCount textCount watcher
+    variable settings sink server port connections uploads logCount strayCount watcher
 
     constructor {options} {
         namespace path [list {*}[namespace path] ::eventbase::live]
-        lassign {0 0} logCount textCount sink server connections uploads watcher
+        lassign {0 0} logCount strayCount sink server connections uploads watcher
         set settings [dict create \
             save [SavePath [dict get $options -save]] \
             replaces [::eventbase::Get $options -replace 0] \
-            refusesText [dict get $options -notext] \
+            refusesStrays [dict get $options -notext] \
             connections [Number "number of connections" [dict get $options -connections] 1 1000] \
             uploads [Number "number of uploads" [dict get $options -uploads] 1 1000000] \
             maxBytes [Size [dict get $options -maxbytes]] \
@@ -129,14 +129,13 @@ oo::class create ::eventbase::live::Listener {
 
     # The rest is for the uploads.
 
-    method RefusesText {} {
-        expr {[dict get $settings refusesText] || $textCount >= $::eventbase::live::mostTexts}
+    method RefusesStrays {} {
+        expr {[dict get $settings refusesStrays] || $strayCount >= $::eventbase::live::mostStrays}
     }
 
-    method Admit {upload isText} {
-        dict set uploads $upload {}
-        if {$isText} {
-            incr textCount
+    method Count {isLog} {
+        if {!$isLog} {
+            incr strayCount
         } elseif {[incr logCount] == [dict get $settings uploads]} {
             my Close
             foreach other $connections {

@@ -1,5 +1,6 @@
 # One connection. Each piece is written to the file before the sink sees it. Until the first has
-# come, the connection has no file and is no upload. With -notext, text is held back and dropped.
+# come, the connection has no file and is no upload. With -notext, the first bytes are held back
+# until they show a log, and are dropped if they do not.
 
 namespace eval ::eventbase::live {
     # More than the systems' buffers hold.
@@ -8,12 +9,12 @@ namespace eval ::eventbase::live {
 
 oo::class create ::eventbase::live::Upload {
     superclass ::eventbase::live::Paced
-    variable socket peer settings listener sink file path size held isOver
+    variable socket peer settings listener sink file path size held head isCounted isOver
 
     constructor {channel host givenSettings givenListener givenSink} {
         next
-        lassign [list $channel $host $givenSettings $givenListener $givenSink 0] \
-            socket peer settings listener sink size file path held
+        lassign [list $channel $host $givenSettings $givenListener $givenSink 0 0] \
+            socket peer settings listener sink size isCounted file path held head
         chan configure $socket -blocking 0
         my Listen
     }
@@ -71,12 +72,12 @@ oo::class create ::eventbase::live::Upload {
             return [my End "the connection failed ($piece)"]
         }
         lassign $piece bytes isClosed
-        if {$size == 0 && !$isClosed && [$listener RefusesText]} {
+        if {$size == 0 && [$listener RefusesStrays]} {
             set bytes [binary format a*a* $held $bytes]
-            set held ""
-            if {[IsText $bytes]} {
+            if {[::eventbase::KindByMagic $bytes] eq ""} {
                 set held $bytes
-                return [expr {[string length $held] >= $::eventbase::live::headSize && [my End ""]}]
+                set isStray [expr {$isClosed || [string length $held] >= $::eventbase::magicSize}]
+                return [expr {$isStray && [my End ""]}]
             }
         }
         set length [string length $bytes]
@@ -99,10 +100,11 @@ oo::class create ::eventbase::live::Upload {
         set isFirst [expr {$size == 0}]
         set problem [my Save $bytes]
         incr size [string length $bytes]
-        if {$isFirst} {
-            $listener Admit [self] [IsText $bytes]
-        }
         my Describe 1 ""
+        if {!$isCounted} {
+            append head [string range $bytes 0 $::eventbase::magicSize-1]
+            my Count [expr {$size >= $::eventbase::magicSize}]
+        }
         if {$isFirst} {
             $sink begin [self] [::eventbase::Either $path "the upload from $peer"]
         }
@@ -112,6 +114,15 @@ oo::class create ::eventbase::live::Upload {
             my End $problem
         } else {
             $sink take [self] $bytes
+        }
+    }
+
+    # Tells the listener whether this is a log, once the head shows that or will grow no more.
+    method Count {isHeadWhole} {
+        set isLog [expr {[::eventbase::KindByMagic $head] ne ""}]
+        if {$isLog || $isHeadWhole} {
+            set isCounted 1
+            $listener Count $isLog
         }
     }
 
@@ -151,6 +162,9 @@ oo::class create ::eventbase::live::Upload {
             set problem [my Writing {close $file}]
         }
         set upload [self]
+        if {$size > 0 && !$isCounted} {
+            my Count 1
+        }
         if {$size > 0} {
             my Describe 0 $problem
         }
@@ -158,16 +172,19 @@ oo::class create ::eventbase::live::Upload {
         if {$size > 0} {
             $sink end $upload $problem
         } elseif {$held ne ""} {
-            $sink warn "a connection from $peer sent text and no log, and was closed"
+            $sink warn "a connection from $peer sent [Likeness $held] and no log, and was closed"
         }
         return 0
     }
 }
 
-# What a browser, a port scanner or a person sends. A log has a control character in its head.
-proc ::eventbase::live::IsText {bytes} {
-    variable headSize
-    expr {![regexp {[\0-\x08\x0e-\x1a\x1c-\x1f]} [string range $bytes 0 $headSize-1]]}
+# The first bytes of binary data help to tell a port scanner from a target that is set up wrongly.
+proc ::eventbase::live::Likeness {bytes} {
+    set head [string range $bytes 0 $::eventbase::magicSize-1]
+    if {[regexp {[\0-\x08\x0e-\x1a\x1c-\x1f]} $head]} {
+        return "binary data ([regexp -all -inline .. [binary encode hex $head]] ...)"
+    }
+    return text
 }
 
 # Returns a channel to a file that did not exist, and its path: run.wvr, or else run-2.wvr and so

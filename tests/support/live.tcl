@@ -4,6 +4,17 @@ namespace eval live {
     variable port
     variable calls {}
     variable errors {}
+
+    # How other protocols open. The last two start with the id of a log's first record.
+    variable strays [dict create text "hello\n" {*}[dict map {name hex} {
+        tls    16030100c8010000c40303a1b2c3d4e5f60718293a4b5c6d7e8f90
+        rdp    030000130ee000000000000100080003000000
+        socks  050100
+        zeros  0000000000000000000000000000000000000000
+        big    000470696e67000470696e67
+        little 0400000070696e67
+    } {binary decode hex $hex}]]
+
     interp bgerror {} {apply {{message details} {
         lappend ::live::errors [list [lrange [dict get $details -errorcode] 0 1] $message]
     }}}
