@@ -95,7 +95,12 @@ proc ::eventbase::cli::receive::Assess {options row} {
             wvEventBaseLoad $file ::eb -quiet {*}[LoadOptions $options]
             lappend facts [Plural [::eb events] event]
             lappend problems {*}[dict get [::eb info] warnings]
-            set isWhole [expr {$isWhole && [dict get [::eb info] complete]}]
+            if {![dict get [::eb info] complete]} {
+                set isWhole 0
+            } elseif {!$isWhole} {
+                lappend problems "the file has no sign of that, so other commands will take it for\
+                    a whole log"
+            }
             ::eb destroy
         } on error message {
             lappend problems [string map [list "$file: " ""] $message]

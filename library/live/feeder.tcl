@@ -148,19 +148,23 @@ oo::class create ::eventbase::live::Feeder {
     # `end` promises a base that is whole.
     method end {someLog problem} {
         set name [dict get $names $someLog]
+        set file [::eventbase::Get [::eventbase::Get [$source uploads] $someLog] file]
         dict unset names $someLog
         dict unset heads $someLog
         if {$someLog eq $log} {
             set state ended
             my Note end
             my Feed finish $problem
-            return
+        } else {
+            if {$state eq "ended"} {
+                my Note end
+            }
+            if {$problem ne ""} {
+                my warn "$name: $problem"
+            }
         }
-        if {$state eq "ended"} {
-            my Note end
-        }
-        if {$problem ne ""} {
-            my warn "$name: $problem"
+        if {$problem ne "" && $file ne "" && $state ne "gone"} {
+            my warn "$file: the file may have no sign of that, and then loads as a whole log"
         }
     }
 
