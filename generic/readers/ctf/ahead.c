@@ -28,6 +28,7 @@ EbCtfLookAhead(EbCtfStream *fork)
             return CTF_SEES_DAMAGE;
         }
         cursor->at = EbCtfAlign(cursor->at, fork->type->mask);
+        fork->locator = EbCtfLocator(cursor->packet, fork->type->needsHeaders ? start : cursor->at);
         fault = EbCtfRun(fork->type->skim, cursor);
     }
     if (fault != CTF_FINE || cursor->at == start) {

@@ -11,7 +11,7 @@ typedef enum EbCtfSight { CTF_SEES_EVENT, CTF_SEES_END, CTF_SEES_CUT, CTF_SEES_D
 /* A copy to look ahead with, which leaves the values of the stream's current event alone. */
 EbCtfStream EbCtfFork(const EbCtfStream *stream);
 
-/* Passes the fork's next event in this packet, and sets its type and its time as it is stamped. */
+/* Passes the fork's next event in this packet, and sets its type, locator and time as stamped. */
 EbCtfSight EbCtfLookAhead(EbCtfStream *fork);
 
 /* The time in which stamps of so many bits wrap, or 0 if they never do. */

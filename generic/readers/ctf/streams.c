@@ -5,6 +5,7 @@
 
 #include "readers/ctf/amend.h"
 #include "readers/ctf/clock.h"
+#include "readers/ctf/filled.h"
 #include "readers/ctf/scout.h"
 
 enum { PREFETCH_BYTES = 1024 };
@@ -275,6 +276,15 @@ LeavePacket(EbCtfStream *stream)
     return GO_ON;
 }
 
+static Outcome
+EndInsideEvent(EbCtfStream *stream, uint64_t start)
+{
+    const size_t offset = EbCtfOffsetOf(stream, start);
+    EbCtfReportDamage(stream->losses, stream->file->name, offset,
+                      "the stream is cut off inside the event at byte %zu", offset);
+    return OpenGap(stream, "cut off");
+}
+
 /* Gives up the rest of the packet. */
 static Outcome
 Abandon(EbCtfStream *stream, uint64_t start, EbCtfFault fault, const char *cause)
@@ -295,9 +305,7 @@ Abandon(EbCtfStream *stream, uint64_t start, EbCtfFault fault, const char *cause
         return GO_ON;
     }
     if (fault == CTF_OVERRUN && !isSized) {
-        EbCtfReportDamage(stream->losses, file->name, offset,
-                          "the stream is cut off inside the event at byte %zu", offset);
-        return OpenGap(stream, "cut off");
+        return EndInsideEvent(stream, start);
     }
     EbCtfReportDamage(stream->losses, file->name, offset,
                       "the event at byte %zu %s, so the rest of its %s is not read%s", offset,
@@ -345,6 +353,9 @@ PassEvent(EbCtfStream *stream)
     fault = EbCtfRun(type->skim, cursor);
     if (EB_RARELY(fault != CTF_FINE || cursor->at == start)) {
         return Abandon(stream, start, fault, fault == CTF_FINE ? "takes no room" : NULL);
+    }
+    if (EB_RARELY(cursor->at > stream->stop) && EbCtfIsFilledIn(stream, type)) {
+        return EndInsideEvent(stream, start);
     }
     if (EB_RARELY(type->rules.hasGuards)) {
         type = EbCtfVariantOf(stream->source, type, cursor->slots);
