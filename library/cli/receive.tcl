@@ -8,7 +8,7 @@ namespace eval ::eventbase::cli::receive {
         about {
             Waits for a VxWorks target to upload its log, and writes each piece to the new file OUT
             as it comes. A further upload gets a file of its own, such as run-2.wvr. A connection
-            that sends text or nothing is no upload. The exit status is 1 if a log is not whole.
+            that sends no log is no upload. The exit status is 1 if a log is not whole.
         }
         options {
             --address ADDRESS "where to listen: 0.0.0.0 for a target; by default loopback"
@@ -95,7 +95,12 @@ proc ::eventbase::cli::receive::Assess {options row} {
             wvEventBaseLoad $file ::eb -quiet {*}[LoadOptions $options]
             lappend facts [Plural [::eb events] event]
             lappend problems {*}[dict get [::eb info] warnings]
-            set isWhole [expr {$isWhole && [dict get [::eb info] complete]}]
+            if {![dict get [::eb info] complete]} {
+                set isWhole 0
+            } elseif {!$isWhole} {
+                lappend problems "the file has no sign of that, so other commands will take it for\
+                    a whole log"
+            }
             ::eb destroy
         } on error message {
             lappend problems [string map [list "$file: " ""] $message]
