@@ -96,7 +96,12 @@ BoundPeriod(EbTable *table, const EbJobModel *model, const EbJobFigures *figures
     const EbTime least = model->hasFirmRival && model->least.period < own - jitter
                              ? model->least.period
                              : own - jitter;
-    const EbTime most = model->most.period > own + jitter ? model->most.period : own + jitter;
+    EbTime most = model->most.period > own + jitter ? model->most.period : own + jitter;
+
+    /* A first job that does not end has a period of at least its age. */
+    if (model->endedJobs == 0 && model->most.response > most) {
+        most = model->most.response;
+    }
     EbBoundCell(table, "periodMax", EbTimeValue(least), EbTimeValue(most), figures->periodMaxAt,
                 model->doubt ? model->doubt : ebUnloggedWakeUps);
 }

@@ -34,6 +34,7 @@ typedef struct EbJob {
     const EbWait *wait; /* that the release ended, or NULL */
     bool isUnreleased;  /* work that no release accounts for, such as that under way at the start */
     bool isFoundReady;  /* such work, of a task that is ready when the log first shows it */
+    bool isFromBacklog; /* such work, which starts by taking what no logged give or send left */
 } EbJob;
 
 /* Such a job is dated by its start, and has no latency. */

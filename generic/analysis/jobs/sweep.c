@@ -207,6 +207,7 @@ BeginClaim(const Sweep *sweep, Task *task, uint32_t context, const EbClaim *clai
                        claim->releaseRow == EB_NONE ? time : EbTimeAt(base, claim->releaseRow));
     } else if (claim->releaseRow == EB_NONE) {
         BeginUnreleased(task, context, time, false);
+        task->job.isFromBacklog = true;
     } else {
         task->isInJob = true;
         task->isDatedByStart = false;

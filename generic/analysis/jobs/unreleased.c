@@ -75,6 +75,16 @@ WeighFirstSight(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
     }
 }
 
+/* A job that was released before the log has waited for the work at which the task is found. */
+static void
+WeighFromFoundWork(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
+{
+    if (plan->isFoundAtWork && EbPassesTime(&request->window, plan->foundWorkStart) &&
+        !EbCrossesGap(request->base, job->context, plan->foundWorkStart, job->end)) {
+        EbWeighJob(request, &plan->unreleased, plan->foundWorkStart, job->start, job->end);
+    }
+}
+
 void
 EbWeighUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
 {
@@ -91,9 +101,11 @@ EbWeighUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
     if (request->meaning->contexts.items[job->context].lacksWakeUps) {
         WeighFirstSight(request, plan, job);
     }
-    if (plan->hasObject && job->start >= 0 &&
-        job->release == EbTimeAt(base, EbRowListAt(&EbContextOf(base, job->context)->rows, 0))) {
-        plan->isFoundAtWork = true;
+    if (job->isFromBacklog) {
+        WeighFromFoundWork(request, plan, job);
+    } else {
+        const EbRow firstRow = EbRowListAt(&EbContextOf(base, job->context)->rows, 0);
+        plan->isFoundAtWork = job->start >= 0 && job->release == EbTimeAt(base, firstRow);
         plan->foundWorkStart = job->start;
     }
 }
@@ -112,10 +124,8 @@ EbFollowUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
         plan->unreleased.period =
             period > plan->unreleased.period ? period : plan->unreleased.period;
     }
-    if (plan->isFoundAtWork && !job->wait && plan->firstLostRelease < job->start &&
-        EbPassesTime(&request->window, plan->foundWorkStart)) {
-        EbWeighJob(request, &plan->unreleased, plan->foundWorkStart, job->start,
-                   EbKnownEnd(base, job->context, plan->foundWorkStart, job->end));
+    if (plan->hasObject && !job->wait && plan->firstLostRelease < job->start) {
+        WeighFromFoundWork(request, plan, job);
     }
     plan->hasUnseenRelease = plan->isFoundAtWork = false;
 }
@@ -144,12 +154,17 @@ EbWeighUnnamedWork(const EbJobSearch *search)
     for (size_t i = 0; i < runs.count; i++) {
         const EbUnnamedRun *run = &runs.items[i];
         const EbTime end = EbTimeAt(request->base, run->lastRow);
+        EbTaskPlan *plan = &search->plans[run->task];
+
+        /* A release that the placeholder takes may have waited for all of its run. */
+        const bool takesRelease =
+            plan->hasObject &&
+            EbUseOfObject(request->meaning, run->placeholder, plan->object).takes > 0;
         const EbJob work = {.context = run->task,
                             .release = run->start,
-                            .start = run->start,
+                            .start = takesRelease ? end : run->start,
                             .end = end,
                             .execution = end - run->start};
-        EbTaskPlan *plan = &search->plans[run->task];
         WeighWork(request, &plan->unreleased, &work);
         const EbWaitSource *release = EbReleaseOf(search->survey, run->task);
         plan->unnamedEnd = end > plan->unnamedEnd ? end : plan->unnamedEnd;
