@@ -65,7 +65,7 @@ proc ::eventbase::cli::receive::Show {options settings} {
     Use window
     OpenWindow $options
     set port [::eventbase::viewer::following::start [dict get $settings -save] \
-        {::eventbase::receive ::eb -replace -notext} $settings]
+        {::eventbase::receive ::eb -replace -nostrays} $settings]
     set feeder [::eventbase::live::FeederOf ::eb ::eb]
     variable endedUploads {}
     [$feeder source] watch [list lappend [namespace current]::endedUploads]
@@ -118,7 +118,7 @@ proc ::eventbase::cli::receive::Assess {options row} {
 }
 
 proc ::eventbase::cli::receive::Collect {options settings} {
-    set settings [dict merge $::eventbase::live::listenerDefaults $settings {-notext 1}]
+    set settings [dict merge $::eventbase::live::listenerDefaults $settings {-nostrays 1}]
     set wanted [::eventbase::live::Number "number of uploads" [Get $options --uploads 1] 1 \
         [dict get $settings -uploads]]
     # A mistake in the definitions should not show only when the target has sent its log.

@@ -39,7 +39,7 @@ proc ::eventbase::live::SplitOptions {options words} {
         set words [lassign $words word]
         if {![dict exists $options $word]} {
             lappend rest $word
-        } elseif {$word in {-notext -replace}} {
+        } elseif {$word in {-nostrays -replace}} {
             dict set options $word 1
         } elseif {[llength $words] == 0} {
             throw {EVENTBASE VALUE option} "the option $word needs a value"

@@ -3,7 +3,7 @@
 namespace eval ::eventbase::live {
     variable listenerDefaults {
         -address 127.0.0.1  -port 6164  -save {}
-        -connections 16  -maxbytes 1G  -timeout 3600  -uploads 1000  -notext 0
+        -connections 16  -maxbytes 1G  -timeout 3600  -uploads 1000  -nostrays 0
     }
 
     # As many as a system keeps waiting. A stop does not keep pace with peers that go on connecting.
@@ -22,7 +22,7 @@ oo::class create ::eventbase::live::Listener {
         set settings [dict create \
             save [SavePath [dict get $options -save]] \
             replaces [::eventbase::Get $options -replace 0] \
-            refusesStrays [dict get $options -notext] \
+            refusesStrays [dict get $options -nostrays] \
             connections [Number "number of connections" [dict get $options -connections] 1 1000] \
             uploads [Number "number of uploads" [dict get $options -uploads] 1 1000000] \
             maxBytes [Size [dict get $options -maxbytes]] \

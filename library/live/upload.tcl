@@ -1,5 +1,5 @@
 # One connection. Each piece is written to the file before the sink sees it. Until the first has
-# come, the connection has no file and is no upload. With -notext, the first bytes are held back
+# come, the connection has no file and is no upload. With -nostrays, the first bytes are held back
 # until they show a log, and are dropped if they do not.
 
 namespace eval ::eventbase::live {
