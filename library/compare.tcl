@@ -90,7 +90,7 @@ proc ::eventbase::comparison::Pair {bases analysis options wantsCaveats} {
     lassign {} found unlike figures
     set hasModels [expr {$analysis in {jobs explain}}]
     set tables [lmap base $bases side {before after} {
-        set command [expr {$hasModels ? [list $base analyze] : [list PackedRows $base]}]
+        set command [expr {$hasModels ? [list $base analyze] : [list TableOf $base]}]
         Analyze [list {*}$command $analysis {*}$options] $side $wantsCaveats found
     }]
     if {$hasModels} {
@@ -109,6 +109,16 @@ proc ::eventbase::comparison::Pair {bases analysis options wantsCaveats} {
         set unlike [dict keys $figures]
     }
     dict create columns $columns figures $figures unlike $unlike found $found
+}
+
+# As PackedRows, but the base may also be an alias or a procedure that stands for one.
+proc ::eventbase::comparison::TableOf {base args} {
+    try {
+        uplevel 1 [list PackedRows $base {*}$args]
+    } trap {EVENTBASE LOOKUP base} {} {
+        list [$base analyze {*}$args -describe] \
+            [lmap row [uplevel 1 [list $base analyze {*}$args]] {dict values $row}]
+    }
 }
 
 # Returns the command's result, and adds any caveats to the list in the variable.

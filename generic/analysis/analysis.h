@@ -137,6 +137,13 @@ bool EbPartHasCalls(const EbBase *base, uint32_t part, const EbCallKind *kind);
 /* Whether the log has such calls, or else is at a level that says that none were made. */
 bool EbPartCanShowCalls(const EbBase *base, uint32_t part, const EbCallKind *kind);
 
+/* Many threads, with the times of a damaged log, could pass the largest. */
+static inline EbTime
+EbSaturatedSum(EbTime a, EbTime b)
+{
+    return a > INT64_MAX - b ? INT64_MAX : a + b;
+}
+
 static inline bool
 EbIsList(const EbRequest *request)
 {
@@ -147,6 +154,13 @@ static inline bool
 EbIsWanted(const EbRequest *request, uint32_t context, EbTime start)
 {
     return EbPassesContext(&request->window, context) && EbPassesTime(&request->window, start);
+}
+
+static inline bool
+EbIsWantedTask(const EbRequest *request, uint32_t context)
+{
+    return EbContextOf(request->base, context)->kind == EB_TASK &&
+           EbPassesContext(&request->window, context);
 }
 
 static inline size_t

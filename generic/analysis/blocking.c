@@ -222,19 +222,12 @@ BoundUnclearAbsences(const Tally *tally, uint32_t context, EbTable *table)
                     reason);
 }
 
-static EbRow
-FindUnnamedEnd(const void *meaning, uint32_t task, EbRow startRow)
-{
-    const EbRow end = ((const EbMeaning *)meaning)->contexts.items[task].unseenWaitEnd;
-    return end > startRow ? end : EB_NONE;
-}
-
 static bool
 Run(EbRequest *request, EbTable *table)
 {
     const EbBase *base = request->base;
     Tally tally = {.request = request};
-    EbUnnamedOccurrences unnamed = {0};
+    EbUnnamed unnamed = {.findEnd = EbFindUnnamedWaitEnd, .clientData = request->meaning};
     bool isGood = true;
     for (size_t i = 0; isGood && i < request->meaning->waits.count; i++) {
         const EbWait *wait = &request->meaning->waits.items[i];
@@ -242,7 +235,7 @@ Run(EbRequest *request, EbTable *table)
             continue;
         }
         if (EbContextOf(base, wait->context)->kind != EB_TASK) {
-            isGood = EbNoteIfUnnamed(request, &unnamed, wait->startRow, EB_NONE);
+            isGood = EbNoteIfUnnamed(base, &unnamed, wait->context, wait->startRow, EB_NONE);
             continue;
         }
         const EbTime start = EbTimeAt(base, wait->startRow);
@@ -260,10 +253,8 @@ Run(EbRequest *request, EbTable *table)
     for (uint32_t i = 0; isGood && table->wantsBounds && i < EbContextCount(request); i++) {
         BoundUnclearAbsences(&tally, i, table);
     }
-    isGood = isGood &&
-             EbBoundUnnamed(request, "duration", &unnamed, FindUnnamedEnd, request->meaning) &&
-             PutGroups(&tally, table);
-    EbFree(base->engine, unnamed.items);
+    isGood = isGood && EbBoundUnnamed(request, &unnamed, "duration") && PutGroups(&tally, table);
+    EbFree(base->engine, unnamed.occurrences.items);
     for (size_t i = 0; i < tally.groups.count; i++) {
         EbSamplesFree(base->engine, &tally.groups.items[i].durations);
         EbSamplesFree(base->engine, &tally.groups.items[i].open);

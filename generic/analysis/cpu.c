@@ -4,7 +4,6 @@
  */
 #include "analysis/analysis.h"
 #include "analysis/occupancy.h"
-#include "analysis/opencalls.h"
 
 enum { MOST_BUCKETS = 100000 };
 

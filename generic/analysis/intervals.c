@@ -15,7 +15,7 @@ typedef struct Series {
 } Series;
 
 static bool
-AddRows(const EbRequest *request, const EbScan *scan, Series *all, EbUnnamedOccurrences *unnamed)
+AddRows(const EbRequest *request, const EbScan *scan, Series *all, EbUnnamed *unnamed)
 {
     EbTable *table = request->table;
     uint64_t contexts[EB_BLOCK_ROWS];
@@ -36,8 +36,9 @@ AddRows(const EbRequest *request, const EbScan *scan, Series *all, EbUnnamedOccu
                                 &series->open, "interval", stillOpen)) {
             return false;
         }
-        if (series->hasBegun && !EbNoteIfUnnamed(request, unnamed, series->latestRow,
-                                                 crossesGap ? EB_NONE : scan->rows[i])) {
+        if (series->hasBegun &&
+            !EbNoteIfUnnamed(request->base, unnamed, (uint32_t)contexts[i], series->latestRow,
+                             crossesGap ? EB_NONE : scan->rows[i])) {
             return false;
         }
         series->firstRow = series->hasBegun ? series->firstRow : scan->rows[i];
@@ -86,7 +87,7 @@ Run(EbRequest *request, EbTable *table)
 {
     Series *all = EbForEachContext(request, sizeof *all);
     EbScan scan = {0};
-    EbUnnamedOccurrences unnamed = {0};
+    EbUnnamed unnamed = {.findEnd = FindUnnamedEnd, .clientData = all};
 
     /* The bounds need the placeholders' events too. */
     bool isGood =
@@ -97,11 +98,12 @@ Run(EbRequest *request, EbTable *table)
         isGood = AddRows(request, &scan, all, &unnamed);
     }
     isGood = EbScanEnd(&scan) && isGood;
-    for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
-        isGood = !all[i].hasBegun || EbNoteIfUnnamed(request, &unnamed, all[i].latestRow, EB_NONE);
+    for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
+        isGood = !all[i].hasBegun ||
+                 EbNoteIfUnnamed(request->base, &unnamed, i, all[i].latestRow, EB_NONE);
     }
-    isGood = isGood && EbBoundUnnamed(request, "interval", &unnamed, FindUnnamedEnd, all);
-    EbFree(request->base->engine, unnamed.items);
+    isGood = isGood && EbBoundUnnamed(request, &unnamed, "interval");
+    EbFree(request->base->engine, unnamed.occurrences.items);
     for (size_t i = 0; all && i < EbContextCount(request); i++) {
         Series *series = &all[request->order[i]];
         isGood =

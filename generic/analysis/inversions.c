@@ -4,6 +4,7 @@
  */
 #include "analysis/jobs/jobs.h"
 #include "analysis/occupancy.h"
+#include "analysis/placeholders.h"
 
 /*
  * Intruders make an inferred inversion certain only if they had a twentieth of the wait. Over a
@@ -396,6 +397,28 @@ BoundUndecided(const EbRequest *request, const EbSurvey *survey, EbTable *table)
     return doubts != NULL;
 }
 
+/* A placeholder's wait for a lock gets no row, but may be a task's longest inversion. */
+static bool
+BoundUnnamed(const EbRequest *request)
+{
+    const EbBase *base = request->base;
+    const EbMeaning *meaning = request->meaning;
+    EbUnnamed unnamed = {.findEnd = EbFindUnnamedWaitEnd, .clientData = meaning};
+    bool isGood = true;
+    for (uint32_t i = 0; i < EbContextCount(request); i++) {
+        uint32_t next = EbIsPlaceholder(base, i) ? meaning->contexts.items[i].firstWait : EB_NONE;
+        for (; isGood && next != EB_NONE; next = meaning->waits.items[next].next) {
+            const EbWait *wait = &meaning->waits.items[next];
+            isGood = wait->operation != EB_TAKE ||
+                     EbUseOfObject(meaning, i, EbObjectOfWait(base, wait)).isSignal ||
+                     EbNoteIfUnnamed(base, &unnamed, i, wait->startRow, EB_NONE);
+        }
+    }
+    isGood = isGood && EbBoundUnnamed(request, &unnamed, "duration");
+    EbFree(base->engine, unnamed.occurrences.items);
+    return isGood;
+}
+
 static bool
 Run(EbRequest *request, EbTable *table)
 {
@@ -404,7 +427,7 @@ Run(EbRequest *request, EbTable *table)
     for (uint32_t i = 0; isGood && i < EbPartCount(request->base); i++) {
         isGood = SweepPart(request, survey, i, table);
     }
-    isGood = isGood && BoundUndecided(request, survey, table);
+    isGood = isGood && BoundUndecided(request, survey, table) && BoundUnnamed(request);
     EbSortRows(table, "start", false);
     return isGood;
 }

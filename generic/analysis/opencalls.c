@@ -1,5 +1,7 @@
 #include "analysis/opencalls.h"
 
+#include "analysis/analysis.h"
+
 static const char stillOpen[] = "a call is still open at the end of the log";
 
 static EbTime

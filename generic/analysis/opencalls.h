@@ -29,13 +29,6 @@ typedef struct EbOpenCalls {
     EbTime longestAt;
 } EbOpenCalls;
 
-/* Many threads, with the times of a damaged log, could pass the largest. */
-static inline EbTime
-EbSaturatedSum(EbTime a, EbTime b)
-{
-    return a > INT64_MAX - b ? INT64_MAX : a + b;
-}
-
 /* Maps each process to its context with the latest event. */
 bool EbFindLastThreads(const EbBase *base, EbMap *lastThreads);
 

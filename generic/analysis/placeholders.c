@@ -2,6 +2,14 @@
 
 #include "analysis/occupancy.h"
 
+/* What tells which tasks a placeholder may stand for, where no switch names one. */
+typedef struct Clues {
+    EbRow lastRow;
+    const EbWait *wait;   /* in which the placeholder leaves its CPU; or NULL */
+    bool isWaitEnded;     /* as far as the wake-up of some task fits it */
+    int64_t leastUrgency; /* of the ready tasks that are enough for all the CPUs */
+} Clues;
+
 static const EbFirstTask *
 FirstTaskOn(const EbMeaning *meaning, uint32_t cpu)
 {
@@ -22,55 +30,107 @@ IsFoundReady(const EbBase *base, uint32_t task, EbRow lastRow)
     return about->kind == EB_TASK && firstRow < lastRow && EbIsReady(EbStateAt(base, firstRow));
 }
 
-/* Whether more urgent tasks are ready for all the CPUs. Affinities are not read. */
-static bool
-IsCrowdedOut(const EbBase *base, uint32_t task, EbRow lastRow)
+/* The most urgent of the ready tasks have the CPUs. Affinities are not read. */
+static int64_t
+LeastUrgencyOnCpus(const EbBase *base, const EbPart *part, EbRow lastRow)
 {
-    const uint32_t part = EbPartOfContext(base, task);
-    const EbRange contexts = EbPartAt(base, part).contexts;
-    uint32_t rivals = 0;
-    for (uint32_t i = contexts.first; EbIsInRange(contexts, i); i++) {
-        rivals += EbContextOf(base, i)->priority < EbContextOf(base, task)->priority &&
-                  IsFoundReady(base, i, lastRow);
+    int64_t least = INT64_MIN;
+    for (uint32_t seated = 0; seated < part->cpus.count && least < INT64_MAX;) {
+        int64_t next = INT64_MAX;
+        uint32_t count = 0;
+        for (uint32_t i = part->contexts.first; EbIsInRange(part->contexts, i); i++) {
+            const int64_t priority = EbContextOf(base, i)->priority;
+            if (priority > least && priority <= next && IsFoundReady(base, i, lastRow)) {
+                count = priority == next ? count + 1 : 1;
+                next = priority;
+            }
+        }
+        least = next;
+        seated += count;
     }
-    return rivals >= EbPartInfo(base, part)->cpus;
+    return least;
+}
+
+/* The pend, if there is one, of the waits that are open just after the row; or NULL. */
+static const EbWait *
+WaitAt(const EbMeaning *meaning, uint32_t context, EbRow row)
+{
+    const EbWait *waits = meaning->waits.items;
+    const EbWait *found = NULL;
+    for (uint32_t i = meaning->contexts.items[context].firstWait;
+         i != EB_NONE && waits[i].startRow <= row; i = waits[i].next) {
+        if (waits[i].endRow > row && (!found || waits[i].kind == EB_WAIT_PEND)) {
+            found = &waits[i];
+        }
+    }
+    return found;
 }
 
 /*
- * VxWorks lists a task that runs on another CPU as ready, and it stays so if its placeholder
- * blocks. But then it cannot run again without a wake-up.
+ * VxWorks lists a task that runs on another CPU as ready, and it stays so when its placeholder
+ * blocks, until a wake-up. The list may also be stale, and call it pended.
  */
 static bool
-MayStandFor(const EbBase *base, const EbUnnamedRun *run)
+IsWokenFromWait(const EbBase *base, const Clues *clues, uint32_t task)
 {
-    if (!IsFoundReady(base, run->task, run->lastRow)) {
-        return false;
+    if (IsFoundReady(base, task, clues->lastRow)) {
+        return base->meaning->contexts.items[task].unseenWaitEnd > clues->lastRow;
     }
-    const EbRow firstRun = EbNextRun(base, run->task, 0);
-    const bool isWoken = base->meaning->contexts.items[run->task].unseenWaitEnd > run->lastRow;
-    const bool blocks = EbStateAt(base, run->lastRow) & EB_WAIT_BITS;
-    return firstRun > run->lastRow && (firstRun == EB_NONE || isWoken == blocks) &&
-           (isWoken || !IsCrowdedOut(base, run->task, run->lastRow));
+    const EbWait *own = WaitAt(base->meaning, task, clues->lastRow);
+    return own && !own->isWhole && EbHasObject(own) && EbHasObject(clues->wait) &&
+           own->object == clues->wait->object;
 }
 
 static bool
-AddRunsOf(const EbRequest *request, const EbMeaning *meaning, uint32_t placeholder,
-          EbUnnamedRuns *runs)
+MayStandFor(const EbBase *base, const Clues *clues, uint32_t task)
+{
+    const EbRow firstRun = EbNextRun(base, task, 0);
+    if (firstRun <= clues->lastRow) {
+        return false;
+    }
+    if (clues->isWaitEnded) {
+        return IsWokenFromWait(base, clues, task);
+    }
+    return IsFoundReady(base, task, clues->lastRow) &&
+           EbContextOf(base, task)->priority <= clues->leastUrgency &&
+           (clues->wait ? firstRun == EB_NONE
+                        : base->meaning->contexts.items[task].unseenWaitEnd <= clues->lastRow);
+}
+
+static Clues
+CluesTo(const EbBase *base, const EbPart *part, uint32_t placeholder, EbRow lastRow)
+{
+    Clues clues = {.lastRow = lastRow,
+                   .wait = WaitAt(base->meaning, placeholder, lastRow),
+                   .leastUrgency = LeastUrgencyOnCpus(base, part, lastRow)};
+    for (uint32_t i = part->contexts.first; clues.wait && EbIsInRange(part->contexts, i); i++) {
+        clues.isWaitEnded |= IsWokenFromWait(base, &clues, i);
+    }
+    return clues;
+}
+
+static bool
+AddRunsOf(const EbRequest *request, uint32_t placeholder, EbUnnamedTimes *runs)
 {
     const EbBase *base = request->base;
-    const EbRowList *rows = &EbContextOf(base, placeholder)->rows;
     const EbPart part = EbPartAt(base, EbPartOfContext(base, placeholder));
     const EbTime knownEnd = EbKnownEnd(base, placeholder, part.start, EbEndFor(base, placeholder));
-    const EbRow lastRow = EbRowListBefore(rows, EbRowAfter(base, knownEnd));
+    const EbRow lastRow =
+        EbRowListBefore(&EbContextOf(base, placeholder)->rows, EbRowAfter(base, knownEnd));
     if (lastRow == EB_NONE) {
         return true;
     }
-    const EbFirstTask *first = FirstTaskOn(meaning, EbCpuAt(base, lastRow));
-    const bool isNamed = first && EbTimeAt(base, first->row) <= knownEnd;
+    const EbFirstTask *first = FirstTaskOn(base->meaning, EbCpuAt(base, lastRow));
+    if (first) {
+        const EbUnnamedTime run = {placeholder, first->task, part.start, EbTimeAt(base, first->row),
+                                   first->row};
+        return run.task == EB_NONE || run.end > knownEnd || !EbIsWantedTask(request, run.task) ||
+               EB_PUSH(base->engine, runs, run);
+    }
+    const Clues clues = CluesTo(base, &part, placeholder, lastRow);
     for (uint32_t i = part.contexts.first; EbIsInRange(part.contexts, i); i++) {
-        const EbUnnamedRun run = {placeholder, i, part.start, isNamed ? first->row : lastRow};
-        if (EbContextOf(base, i)->kind == EB_TASK && EbPassesContext(&request->window, i) &&
-            (first ? isNamed && first->task == i : MayStandFor(base, &run)) &&
+        const EbUnnamedTime run = {placeholder, i, part.start, EbTimeAt(base, lastRow), lastRow};
+        if (EbIsWantedTask(request, i) && MayStandFor(base, &clues, i) &&
             !EB_PUSH(base->engine, runs, run)) {
             return false;
         }
@@ -79,57 +139,118 @@ AddRunsOf(const EbRequest *request, const EbMeaning *meaning, uint32_t placehold
 }
 
 bool
-EbFindUnnamedRuns(const EbRequest *request, EbUnnamedRuns *runs)
+EbFindUnnamedRuns(const EbRequest *request, EbUnnamedTimes *runs)
 {
-    const EbMeaning *meaning = EbMeaningOf(request->base);
-    bool isGood = meaning != NULL;
+    bool isGood = EbMeaningOf(request->base) != NULL;
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
-        isGood = !EbIsPlaceholder(request->base, i) || AddRunsOf(request, meaning, i, runs);
+        isGood = !EbIsPlaceholder(request->base, i) || AddRunsOf(request, i, runs);
     }
     return isGood;
 }
 
-static void
-BoundTask(const EbRequest *request, const EbUnnamedRun *run, const char *measure,
-          const EbUnnamedOccurrences *unnamed, EbFindUnnamedEnd *findEnd, const void *clientData)
+EbRow
+EbFindUnnamedWaitEnd(const void *clientData, uint32_t task, EbRow startRow)
+{
+    const EbMeaning *meaning = clientData;
+    const EbRow unseenEnd = meaning->contexts.items[task].unseenWaitEnd;
+    const EbWait *listed = WaitAt(meaning, task, startRow);
+    return unseenEnd > startRow ? unseenEnd : listed ? listed->endRow : EB_NONE;
+}
+
+/* Of a run's occurrences, only these two can be the longest for any task. */
+typedef struct Contenders {
+    EbTime endedStart;
+    EbTime endedEnd;
+    EbRow firstOpenRow; /* or EB_NONE */
+} Contenders;
+
+static Contenders
+ContendersIn(const EbRequest *request, const EbUnnamed *unnamed, const EbUnnamedTime *run)
 {
     const EbBase *base = request->base;
-    EbTime longest = 0;
-    EbTime longestAt = 0;
-    for (size_t i = 0; i < unnamed->count; i++) {
-        const EbRow startRow = unnamed->items[i].startRow;
-        const EbTime start = EbTimeAt(base, startRow);
-        if (startRow > run->lastRow || EbContextAt(base, startRow) != run->placeholder ||
+    Contenders best = {.firstOpenRow = EB_NONE};
+    for (size_t i = 0; i < unnamed->occurrences.count; i++) {
+        const EbUnnamedOccurrence *occurrence = &unnamed->occurrences.items[i];
+        const EbTime start = EbTimeAt(base, occurrence->startRow);
+        if (occurrence->placeholder != run->placeholder || occurrence->startRow > run->lastRow ||
             !EbPassesTime(&request->window, start)) {
             continue;
         }
-        EbRow endRow = unnamed->items[i].endRow;
-        endRow = endRow == EB_NONE ? findEnd(clientData, run->task, startRow) : endRow;
-        const EbTime end = endRow == EB_NONE ? EbLifeEnd(base, run->task) : EbTimeAt(base, endRow);
-        const EbTime duration = EbKnownEnd(base, run->task, start, end) - start;
-        if (duration > longest) {
-            longest = duration;
-            longestAt = start;
+        if (occurrence->endRow == EB_NONE) {
+            best.firstOpenRow =
+                occurrence->startRow < best.firstOpenRow ? occurrence->startRow : best.firstOpenRow;
+        } else if (EbTimeAt(base, occurrence->endRow) - start > best.endedEnd - best.endedStart) {
+            best.endedStart = start;
+            best.endedEnd = EbTimeAt(base, occurrence->endRow);
         }
     }
-    if (longest > 0) {
-        EbBoundUnlistedMeasure(
-            request->table, EbUnsignedValue(run->task), measure, 0, longest, longestAt,
-            EbTableText(request->table, "what %s begins at %s may be %s's; -from leaves it out",
-                        EbContextOf(base, run->placeholder)->name, EbTextOfTime(longestAt).text,
-                        EbContextOf(base, run->task)->name));
+    return best;
+}
+
+static void
+NarrowToLongest(const EbBase *base, const EbUnnamed *unnamed, const Contenders *contenders,
+                EbUnnamedTime *run)
+{
+    run->start = contenders->endedStart;
+    run->end = contenders->endedEnd;
+    if (contenders->firstOpenRow == EB_NONE) {
+        return;
+    }
+    const EbRow endRow = unnamed->findEnd(unnamed->clientData, run->task, contenders->firstOpenRow);
+    const EbTime start = EbTimeAt(base, contenders->firstOpenRow);
+    const EbTime end =
+        EbKnownEnd(base, run->task, start,
+                   endRow == EB_NONE ? EbLifeEnd(base, run->task) : EbTimeAt(base, endRow));
+    if (end - start > run->end - run->start) {
+        run->start = start;
+        run->end = end;
     }
 }
 
 bool
-EbBoundUnnamed(const EbRequest *request, const char *measure, const EbUnnamedOccurrences *unnamed,
-               EbFindUnnamedEnd *findEnd, const void *clientData)
+EbFindLongestUnnamed(const EbRequest *request, const EbUnnamed *unnamed, EbUnnamedTimes *longest)
 {
-    EbUnnamedRuns runs = {0};
-    const bool isGood = unnamed->count == 0 || EbFindUnnamedRuns(request, &runs);
-    for (size_t i = 0; i < runs.count; i++) {
-        BoundTask(request, &runs.items[i], measure, unnamed, findEnd, clientData);
+    if (unnamed->occurrences.count > 0 && !EbFindUnnamedRuns(request, longest)) {
+        return false;
     }
-    EbFree(request->base->engine, runs.items);
+    Contenders contenders = {0};
+    uint32_t placeholder = EB_NONE;
+    size_t kept = 0;
+    for (size_t i = 0; i < longest->count; i++) {
+        EbUnnamedTime run = longest->items[i];
+        if (run.placeholder != placeholder) {
+            placeholder = run.placeholder;
+            contenders = ContendersIn(request, unnamed, &run);
+        }
+        NarrowToLongest(request->base, unnamed, &contenders, &run);
+        longest->items[kept] = run;
+        kept += run.end > run.start;
+    }
+    longest->count = kept;
+    return true;
+}
+
+const char *
+EbBlamePlaceholder(const EbRequest *request, const EbUnnamedTime *time)
+{
+    return EbTableText(request->table, "what %s begins at %s may be %s's; -from leaves it out",
+                       EbContextOf(request->base, time->placeholder)->name,
+                       EbTextOfTime(time->start).text,
+                       EbContextOf(request->base, time->task)->name);
+}
+
+bool
+EbBoundUnnamed(const EbRequest *request, const EbUnnamed *unnamed, const char *measure)
+{
+    EbUnnamedTimes longest = {0};
+    const bool isGood =
+        !request->table->wantsBounds || EbFindLongestUnnamed(request, unnamed, &longest);
+    for (size_t i = 0; isGood && i < longest.count; i++) {
+        const EbUnnamedTime *time = &longest.items[i];
+        EbBoundUnlistedMeasure(request->table, EbUnsignedValue(time->task), measure, 0,
+                               time->end - time->start, time->start,
+                               EbBlamePlaceholder(request, time));
+    }
+    EbFree(request->base->engine, longest.items);
     return isGood;
 }

@@ -7,17 +7,19 @@
 
 #include "analysis/analysis.h"
 
-typedef struct EbUnnamedRun {
+/* A time that the log gives to the placeholder, but that may be the task's. */
+typedef struct EbUnnamedTime {
     uint32_t placeholder;
     uint32_t task;
     EbTime start;
-    EbRow lastRow;
-} EbUnnamedRun;
+    EbTime end;
+    EbRow lastRow; /* up to which the placeholder's events may be the task's */
+} EbUnnamedTime;
 
-typedef EB_ARRAY(EbUnnamedRun) EbUnnamedRuns;
+typedef EB_ARRAY(EbUnnamedTime) EbUnnamedTimes;
 
-/* Appends one for each placeholder and each wanted task that it may stand for as its log begins. */
-bool EbFindUnnamedRuns(const EbRequest *request, EbUnnamedRuns *runs);
+/* Gives each placeholder's first run, once for each wanted task that it may stand for. */
+bool EbFindUnnamedRuns(const EbRequest *request, EbUnnamedTimes *runs);
 
 static inline bool
 EbIsPlaceholder(const EbBase *base, uint32_t context)
@@ -25,30 +27,43 @@ EbIsPlaceholder(const EbBase *base, uint32_t context)
     return EbContextOf(base, context)->kind == EB_UNKNOWN;
 }
 
-/* A wait, span or interval that starts with an event of a placeholder. */
+/* A placeholder's wait, span, interval or marked job. */
 typedef struct EbUnnamedOccurrence {
+    uint32_t placeholder;
     EbRow startRow;
     EbRow endRow; /* EB_NONE if it goes on under the task's own name */
 } EbUnnamedOccurrence;
 
-typedef EB_ARRAY(EbUnnamedOccurrence) EbUnnamedOccurrences;
-
-/* Keeps the occurrence if it is a placeholder's, and bounds are wanted. */
-static inline bool
-EbNoteIfUnnamed(const EbRequest *request, EbUnnamedOccurrences *unnamed, EbRow startRow,
-                EbRow endRow)
-{
-    const EbBase *base = request->base;
-    return !request->table->wantsBounds || !EbIsPlaceholder(base, EbContextAt(base, startRow)) ||
-           EB_PUSH(base->engine, unnamed, ((EbUnnamedOccurrence){startRow, endRow}));
-}
-
-/* Where such an occurrence ends if it is this task's: EB_NONE for never, its start if it is not. */
+/* Where one that goes on ends if it is this task's: EB_NONE for never, its start if it is not. */
 typedef EbRow EbFindUnnamedEnd(const void *clientData, uint32_t task, EbRow startRow);
 
-/* Bounds each task's measure by the longest of the occurrences that may be its own. */
-bool EbBoundUnnamed(const EbRequest *request, const char *measure,
-                    const EbUnnamedOccurrences *unnamed, EbFindUnnamedEnd *findEnd,
-                    const void *clientData);
+/* One of those, for a wait. Its client data is the base's meaning. */
+EbRow EbFindUnnamedWaitEnd(const void *clientData, uint32_t task, EbRow startRow);
+
+typedef struct EbUnnamed {
+    EB_ARRAY(EbUnnamedOccurrence) occurrences;
+    EbFindUnnamedEnd *findEnd;
+    const void *clientData;
+} EbUnnamed;
+
+static inline bool
+EbNoteIfUnnamed(const EbBase *base, EbUnnamed *unnamed, uint32_t context, EbRow startRow,
+                EbRow endRow)
+{
+    return !EbIsPlaceholder(base, context) ||
+           EB_PUSH(base->engine, &unnamed->occurrences,
+                   ((EbUnnamedOccurrence){context, startRow, endRow}));
+}
+
+/* As EbFindUnnamedRuns, but gives the longest occurrence of each run in the window, if it has any.
+ */
+bool EbFindLongestUnnamed(const EbRequest *request, const EbUnnamed *unnamed,
+                          EbUnnamedTimes *longest);
+
+/* Bounds each task's measure by that occurrence. */
+bool EbBoundUnnamed(const EbRequest *request, const EbUnnamed *unnamed, const char *measure);
+
+/* The reason for such a bound. */
+const char *EbBlamePlaceholder(const EbRequest *request, const EbUnnamedTime *time);
 
 #endif

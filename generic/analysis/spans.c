@@ -32,7 +32,7 @@ typedef struct Tally {
     EbObjectMap open;               /* by key */
     EB_ARRAY(Start) starts;
     uint32_t spare;
-    EbUnnamedOccurrences unnamed;
+    EbUnnamed unnamed;
 } Tally;
 
 static uint32_t
@@ -174,7 +174,9 @@ Visit(void *clientData, EbRow row, bool isEnd)
         CountUnmatched(tally, row);
         return true;
     }
-    return EbNoteIfUnnamed(request, &tally->unnamed, startRow, row) && Close(tally, startRow, row);
+    return EbNoteIfUnnamed(request->base, &tally->unnamed, EbContextAt(request->base, startRow),
+                           startRow, row) &&
+           Close(tally, startRow, row);
 }
 
 /* A span that a placeholder leaves open is not that of a task whose own marks all pair up. */
@@ -195,6 +197,7 @@ Run(EbRequest *request, EbTable *table)
                    .table = table,
                    .accounts = EbForEachContext(request, sizeof(Account)),
                    .spare = EB_NONE};
+    tally.unnamed = (EbUnnamed){.findEnd = FindUnnamedEnd, .clientData = tally.accounts};
     bool isGood = tally.accounts &&
                   (!EbIsMerged(request->base) || EbVisitMarks(request, NoteMark, &tally)) &&
                   EbVisitMarks(request, Visit, &tally);
@@ -205,14 +208,13 @@ Run(EbRequest *request, EbTable *table)
             const uint32_t context = EbContextAt(request->base, row);
             CountUnmatched(&tally, row);
             isGood =
-                EbNoteIfUnnamed(request, &tally.unnamed, row, EB_NONE) &&
+                EbNoteIfUnnamed(request->base, &tally.unnamed, context, row, EB_NONE) &&
                 NoteOpen(&tally, row,
                          (request->given & EB_OPTION(KEY)) ? EbEndFor(request->base, context)
                                                            : EbLifeEnd(request->base, context));
         }
     }
-    isGood = isGood &&
-             EbBoundUnnamed(request, "duration", &tally.unnamed, FindUnnamedEnd, tally.accounts);
+    isGood = isGood && EbBoundUnnamed(request, &tally.unnamed, "duration");
     for (size_t i = 0; tally.accounts && i < EbContextCount(request); i++) {
         Account *account = &tally.accounts[request->order[i]];
         if (isGood && !EbIsList(request) &&
@@ -227,7 +229,7 @@ Run(EbRequest *request, EbTable *table)
     }
     EbFree(engine, tally.accounts);
     EbFree(engine, tally.starts.items);
-    EbFree(engine, tally.unnamed.items);
+    EbFree(engine, tally.unnamed.occurrences.items);
     EbObjectMapFree(engine, &tally.open);
     EbSortRows(table, "start", false);
     return isGood;

@@ -98,8 +98,8 @@ proc ::eventbase::cli::receive::Assess {options row} {
             if {![dict get [::eb info] complete]} {
                 set isWhole 0
             } elseif {!$isWhole} {
-                lappend problems "the file has no sign of that, so other commands will take it for\
-                    a whole log"
+                lappend problems "the file does not show that the upload broke off, so other\
+                    commands will take it for a whole log"
             }
             ::eb destroy
         } on error message {

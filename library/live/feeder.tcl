@@ -164,7 +164,8 @@ oo::class create ::eventbase::live::Feeder {
             }
         }
         if {$problem ne "" && $file ne "" && $state ne "gone"} {
-            my warn "$file: the file may have no sign of that, and then loads as a whole log"
+            my warn "$file: an uncompressed log that breaks off between two records looks whole\
+                when it is loaded again"
         }
     }
 

@@ -54,9 +54,16 @@ static bool
 MayHaveMovedIntoGap(const EbRequest *request, const EbJob *job)
 {
     const EbBase *base = request->base;
-    const EbGap *gap = EbFindGap(base, job->release, job->release + request->deadline, EB_NONE);
-    return gap && gap->cpu != EB_NONE &&
-           EbPartOfCpu(base, gap->cpu) == EbPartOfContext(base, job->context);
+    if (base->info.gaps.count == 0) {
+        return false;
+    }
+    const EbRange cpus = EbPartAt(base, EbPartOfContext(base, job->context)).cpus;
+    for (uint32_t cpu = cpus.first; EbIsInRange(cpus, cpu); cpu++) {
+        if (EbFindGap(base, job->release, job->release + request->deadline, cpu)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool
@@ -79,6 +86,7 @@ EbReportJob(EbJobSearch *search, const EbJob *job)
     EbJobModel *model = &request->models[job->context];
     EbTaskPlan *plan = &search->plans[job->context];
     if (job->isUnreleased) {
+        EbWeighAfterUnnamedRun(search, job);
         if (search->isByDefault) {
             EbWeighUnreleased(request, plan, job);
         }
@@ -268,6 +276,18 @@ AllowForRivals(const EbJobSearch *search, uint32_t context, const Rival *rivals)
 }
 
 static void
+AllowForUnnamed(const EbTaskPlan *plan, EbJobModel *model)
+{
+    EbWorstCase unnamed = plan->unnamed;
+    unnamed.misses += model->most.misses;
+    if (Raise(model, &unnamed)) {
+        model->doubt = plan->unnamedReason;
+    }
+    model->otherExecution =
+        unnamed.response > model->otherExecution ? unnamed.response : model->otherExecution;
+}
+
+static void
 AllowForUnreleased(const EbJobSearch *search, uint32_t context, const EbWorstCase *lockWaits)
 {
     EbTable *table = search->request->table;
@@ -346,6 +366,7 @@ BoundTask(const EbJobSearch *search, uint32_t context, const Rival *rivals,
         Lower(model, &parted);
         model->doubt = ebUnloggedWakeUps;
     }
+    AllowForUnnamed(&search->plans[context], model);
     if (search->isByDefault) {
         AllowForRivals(search, context, rivals);
         AllowForUnreleased(search, context, &lockWaits[context]);

@@ -7,6 +7,7 @@
  */
 #include "analysis/jobs/search.h"
 #include "analysis/marks.h"
+#include "analysis/placeholders.h"
 
 typedef struct Task {
     bool logsStarts;
@@ -14,6 +15,8 @@ typedef struct Task {
     bool isInJob;
     EbRow startRow;
     EbRow lastEndRow;
+    EbRow firstLoneEnd; /* that has no start; or 0 */
+    EbRow firstStart;   /* of its jobs, or 0 */
 } Task;
 
 /* A log's starts that are for others. */
@@ -28,6 +31,7 @@ typedef struct Sweep {
     Task *tasks;
     Pool *pools; /* by part */
     EbJobSearch *search;
+    EbUnnamed unnamed;
 } Sweep;
 
 static bool
@@ -66,13 +70,15 @@ Measure(const EbBase *base, EbJob *job, EbRow firstRow, EbRow endRow)
 
 /* Only the first of the starts that are left at the end is under way. */
 static bool
-Report(const Sweep *sweep, uint32_t context, EbRow startRow, EbRow endRow, bool isUnderWay)
+Report(Sweep *sweep, uint32_t context, EbRow startRow, EbRow endRow, bool isUnderWay)
 {
     const EbBase *base = sweep->request->base;
-    const EbRow lastEndRow = sweep->tasks[context].lastEndRow;
+    Task *task = &sweep->tasks[context];
+    const EbRow lastEndRow = task->lastEndRow;
     if (!EbIsWantedTask(sweep->request, context)) {
-        return true;
+        return EbNoteIfUnnamed(base, &sweep->unnamed, context, startRow, endRow);
     }
+    task->firstStart = task->firstStart == 0 ? startRow : task->firstStart;
     EbJob job = EbJobReleasedAt(base, context, startRow);
     job.waker = job.waker == context ? EB_NONE : job.waker;
     if (!isUnderWay) {
@@ -102,6 +108,8 @@ Visit(void *clientData, EbRow row, bool isEnd)
     } else if (!task->logsStarts && pool->claimed < pool->starts.count) {
         pool->lastClaimant = context;
         isGood = Report(sweep, context, pool->starts.items[pool->claimed++], row, true);
+    } else if (task->firstLoneEnd == 0) {
+        task->firstLoneEnd = row;
     }
     task->isInJob = false;
     task->lastEndRow = row;
@@ -110,7 +118,7 @@ Visit(void *clientData, EbRow row, bool isEnd)
 
 /* If nothing claims the starts of a task that logs no ends, they are its own, and unfinished. */
 static bool
-ReportUnfinished(const Sweep *sweep)
+ReportUnfinished(Sweep *sweep)
 {
     const EbBase *base = sweep->request->base;
     for (uint32_t i = 0; i < EbContextCount(sweep->request); i++) {
@@ -132,6 +140,34 @@ ReportUnfinished(const Sweep *sweep)
     return true;
 }
 
+/* A job that a placeholder leaves open is not that of a task whose own marks all pair up. */
+static EbRow
+FindUnnamedEnd(const void *tasks, uint32_t context, EbRow startRow)
+{
+    const Task *task = (const Task *)tasks + context;
+    return task->firstLoneEnd > startRow        ? task->firstLoneEnd
+           : task->logsStarts || task->logsEnds ? startRow
+                                                : EB_NONE;
+}
+
+static bool
+WeighUnnamedJobs(const Sweep *sweep)
+{
+    const EbRequest *request = sweep->request;
+    EbUnnamedTimes jobs = {0};
+    const bool isGood = EbFindLongestUnnamed(request, &sweep->unnamed, &jobs);
+    for (size_t i = 0; isGood && i < jobs.count; i++) {
+        const EbUnnamedTime *job = &jobs.items[i];
+        const EbRow nextStart = sweep->tasks[job->task].firstStart;
+        EbWorstCase *worst = &sweep->search->plans[job->task].unnamed;
+        const EbTime period = EbTimeAt(request->base, nextStart) - job->start;
+        worst->period = period > worst->period ? period : worst->period;
+        EbWeighUnnamed(sweep->search, job, job->start);
+    }
+    EbFree(request->base->engine, jobs.items);
+    return isGood;
+}
+
 bool
 EbFindJobsByMarks(EbJobSearch *search)
 {
@@ -141,8 +177,11 @@ EbFindJobsByMarks(EbJobSearch *search)
                    .tasks = EbForEachContext(request, sizeof(Task)),
                    .pools = pools,
                    .search = search};
+    sweep.unnamed = (EbUnnamed){.findEnd = FindUnnamedEnd, .clientData = sweep.tasks};
     const bool isGood = sweep.tasks && EbVisitMarks(request, NoteMark, &sweep) &&
-                        EbVisitMarks(request, Visit, &sweep) && ReportUnfinished(&sweep);
+                        EbVisitMarks(request, Visit, &sweep) && ReportUnfinished(&sweep) &&
+                        WeighUnnamedJobs(&sweep);
+    EbFree(request->base->engine, sweep.unnamed.occurrences.items);
     EbFree(request->base->engine, sweep.tasks);
     for (uint32_t i = 0; i < EbPartCount(request->base); i++) {
         EbFree(request->base->engine, pools[i].starts.items);

@@ -96,7 +96,8 @@ BoundPeriod(EbTable *table, const EbJobModel *model, const EbJobFigures *figures
     const EbTime least = model->hasFirmRival && model->least.period < own - jitter
                              ? model->least.period
                              : own - jitter;
-    EbTime most = model->most.period > own + jitter ? model->most.period : own + jitter;
+    EbTime most = EbSaturatedSum(own, model->releaseJitter);
+    most = model->most.period > most ? model->most.period : most;
 
     /* A first job that does not end has a period of at least its age. */
     if (model->endedJobs == 0 && model->most.response > most) {

@@ -144,9 +144,8 @@ FindByPlan(EbJobSearch *search)
             ChooseObject(search, i);
         }
     }
-    return EbClaimDeliveries(search) &&
-           (!search->isByDefault || (EbClaimYields(search) && EbWeighUnnamedWork(search))) &&
-           EbSweepJobs(search);
+    return EbClaimDeliveries(search) && (!search->isByDefault || EbClaimYields(search)) &&
+           EbWeighUnnamedRuns(search) && EbSweepJobs(search);
 }
 
 bool
@@ -162,7 +161,6 @@ EbFindJobs(EbRequest *request, EbVisitJob *visit, void *clientData)
     request->models = EbForEachContext(request, sizeof(EbJobModel));
     for (size_t i = 0; search.plans && i < EbContextCount(request); i++) {
         search.plans[i].firstCallRow = search.plans[i].yieldType = EB_NONE;
-        search.plans[i].unnamedEnd = -1;
         search.plans[i].firstLostRelease = INT64_MAX;
     }
     const bool isGood =

@@ -90,13 +90,6 @@ bool EbCheckJobOptions(const EbRequest *request);
  */
 bool EbFindJobs(EbRequest *request, EbVisitJob *visit, void *clientData);
 
-static inline bool
-EbIsWantedTask(const EbRequest *request, uint32_t context)
-{
-    return EbContextOf(request->base, context)->kind == EB_TASK &&
-           EbPassesContext(&request->window, context);
-}
-
 /* Whether -waitsOn or -releasedBy names the wait. The survey is for the lengths of delays. */
 bool EbIsNamedRelease(const EbRequest *request, const EbSurvey *survey, const EbWait *wait);
 

@@ -6,6 +6,7 @@
 #define EB_JOB_SEARCH_H
 
 #include "analysis/jobs/jobs.h"
+#include "analysis/placeholders.h"
 
 typedef enum EbWaitRole {
     EB_INSIDE_JOB,
@@ -28,20 +29,22 @@ typedef struct EbTaskPlan {
     uint32_t yieldType; /* of the events that part its jobs, or EB_NONE */
     EB_ARRAY(EbClaim) claims;
 
-    /* At their worst: the work that no release accounts for, and the wake-ups that are not logged.
-     */
-    EbWorstCase unreleased;
-    EbWorstCase unwoken;
+    EbWorstCase unwoken;   /* its jobs, if each wake-up that is not logged came at the earliest */
     uint64_t unsureMisses; /* of jobs that may have ended in time, on a CPU that has a gap */
 
-    /* How the log finds it. The first two hold until a job has followed. */
-    bool hasUnseenRelease;
-    bool isFoundAtWork;
-    bool isUnnamedWorkDone; /* its placeholder goes on to wait as it does between jobs */
-    EbTime unseenRelease;   /* at the earliest */
+    /* The work that no release accounts for. */
+    EbWorstCase unreleased;
+    bool hasUnseenRelease; /* and no job has followed it yet */
+    EbTime unseenRelease;  /* at the earliest */
+    bool isFoundAtWork;    /* as the log begins, and no job has followed that yet */
     EbTime foundWorkStart;
-    EbTime unnamedEnd;       /* until when it may have run as a placeholder; or -1 */
     EbTime firstLostRelease; /* or INT64_MAX */
+
+    /* The work that it may have done as a placeholder. */
+    EbWorstCase unnamed;
+    const char *unnamedReason;
+    EbUnnamedTime openRun;  /* from which its first work may go on; all zeros if none */
+    bool isUnnamedWorkDone; /* a placeholder goes on to wait as the task does between jobs */
 
     /* Its jobs, if each absence that may be a wait is one, and ends the job. */
     bool hasPartedJobs;
@@ -84,11 +87,20 @@ bool EbFindJobsByMarks(EbJobSearch *search);
 /* byyields.c: makes the claims of the tasks that nothing releases. */
 bool EbClaimYields(EbJobSearch *search);
 
-/* unreleased.c. The first comes before the sweep, and the last is for the next job that has a
- * release. */
-bool EbWeighUnnamedWork(const EbJobSearch *search);
+/* unreleased.c */
 void EbWeighUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job);
+
+/* For the first job with a release that comes after such work. */
 void EbFollowUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job);
+
+/* unnamed.c: takes the time for a job of the task, which starts at `start`. */
+void EbWeighUnnamed(const EbJobSearch *search, const EbUnnamedTime *time, EbTime start);
+
+/* Before the sweep. */
+bool EbWeighUnnamedRuns(const EbJobSearch *search);
+
+/* For work with no release, which may go on from such a run. */
+void EbWeighAfterUnnamedRun(const EbJobSearch *search, const EbJob *job);
 
 /* sweep.c */
 bool EbSweepJobs(EbJobSearch *search);

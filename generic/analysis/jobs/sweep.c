@@ -231,12 +231,14 @@ PassMark(const Sweep *sweep, uint32_t context, EbTime time)
         PrefetchWait(sweep, task->nextClaim < plan->claims.count ? claim[1].wait : EB_NONE);
         return true;
     }
+    /* A claim that never starts has been ended by a gap. */
+    const EbOutcome outcome = task->isInClaim && task->job.start < 0 ? EB_CUT_SHORT : EB_FINISHED;
     task->isByClaims = true;
     task->isInClaim = false;
     task->nextMark = task->nextClaim < plan->claims.count
                          ? plan->claims.items[task->nextClaim].firstRow
                          : EB_NONE;
-    return End(sweep, task, time, EB_FINISHED);
+    return End(sweep, task, time, outcome);
 }
 
 static bool

@@ -1,10 +1,9 @@
 /*
  * Work that no release accounts for may be a job, or the end of one. Most is from the start of the
- * log, some of it under a placeholder's name.
+ * log.
  */
 #include "analysis/jobs/search.h"
 #include "analysis/occupancy.h"
-#include "analysis/placeholders.h"
 
 static bool
 HasUnclearAbsence(const EbRequest *request, const EbJob *job)
@@ -24,9 +23,11 @@ WeighWork(const EbRequest *request, EbWorstCase *worst, const EbJob *job)
     EbJobModel *model = &request->models[job->context];
     model->otherExecution =
         job->execution > model->otherExecution ? job->execution : model->otherExecution;
-    /* It may be several jobs, with periods of their own. */
-    if (job->end - job->release > worst->period && HasUnclearAbsence(request, job)) {
-        worst->period = job->end - job->release;
+    /* It may be several jobs, with periods and latencies of their own. */
+    if (HasUnclearAbsence(request, job)) {
+        const EbTime length = job->end - job->release;
+        worst->period = length > worst->period ? length : worst->period;
+        worst->latency = length > worst->latency ? length : worst->latency;
     }
     const EbTime start = job->start < 0 ? job->end : job->start;
     if (!job->isFoundReady || start == job->release) {
@@ -91,13 +92,6 @@ EbWeighUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
     const EbBase *base = request->base;
     WeighWork(request, &plan->unreleased, job);
     WeighAfterUnseenWait(request, plan, job);
-
-    /* It may go on from the task's work as a placeholder. */
-    const EbTime logStart = EbPartAt(base, EbPartOfContext(base, job->context)).start;
-    if (job->release <= plan->unnamedEnd && !plan->isUnnamedWorkDone &&
-        EbPassesTime(&request->window, logStart)) {
-        EbWeighJob(request, &plan->unreleased, logStart, logStart, job->end);
-    }
     if (request->meaning->contexts.items[job->context].lacksWakeUps) {
         WeighFirstSight(request, plan, job);
     }
@@ -128,48 +122,4 @@ EbFollowUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
         WeighFromFoundWork(request, plan, job);
     }
     plan->hasUnseenRelease = plan->isFoundAtWork = false;
-}
-
-static bool
-EndsInWaitFor(const EbMeaning *meaning, const EbUnnamedRun *run, const EbWaitSource *source)
-{
-    const EbWait *like = source->first;
-    const EbWait *waits = meaning->waits.items;
-    for (uint32_t i = meaning->contexts.items[run->placeholder].firstWait;
-         i != EB_NONE && waits[i].startRow <= run->lastRow; i = waits[i].next) {
-        if (waits[i].kind == like->kind && EbHasObject(&waits[i]) == EbHasObject(like) &&
-            (!EbHasObject(like) || waits[i].object == like->object)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool
-EbWeighUnnamedWork(const EbJobSearch *search)
-{
-    const EbRequest *request = search->request;
-    EbUnnamedRuns runs = {0};
-    const bool isGood = EbFindUnnamedRuns(request, &runs);
-    for (size_t i = 0; i < runs.count; i++) {
-        const EbUnnamedRun *run = &runs.items[i];
-        const EbTime end = EbTimeAt(request->base, run->lastRow);
-        EbTaskPlan *plan = &search->plans[run->task];
-
-        /* A release that the placeholder takes may have waited for all of its run. */
-        const bool takesRelease =
-            plan->hasObject &&
-            EbUseOfObject(request->meaning, run->placeholder, plan->object).takes > 0;
-        const EbJob work = {.context = run->task,
-                            .release = run->start,
-                            .start = takesRelease ? end : run->start,
-                            .end = end,
-                            .execution = end - run->start};
-        WeighWork(request, &plan->unreleased, &work);
-        const EbWaitSource *release = EbReleaseOf(search->survey, run->task);
-        plan->unnamedEnd = end > plan->unnamedEnd ? end : plan->unnamedEnd;
-        plan->isUnnamedWorkDone |= release && EndsInWaitFor(request->meaning, run, release);
-    }
-    EbFree(request->base->engine, runs.items);
-    return isGood;
 }

@@ -37,8 +37,7 @@ typedef struct Pass {
     bool hasSwitched[EB_MAX_CPUS];
     uint32_t latestPend; /* and the locator of the event that began it */
     uint64_t latestPendLocator;
-    uint32_t
-        placeholder; /* the latest to lose its CPU, and the locator of the event that took it */
+    uint32_t placeholder; /* the latest to lose its CPU, and by which event */
     uint64_t placeholderLocator;
 
     /* The latest event of the trace's own. */

@@ -1,0 +1,88 @@
+/*
+ * What a placeholder does may be a job of each task that it may stand for.
+ */
+#include "analysis/jobs/search.h"
+
+void
+EbWeighUnnamed(const EbJobSearch *search, const EbUnnamedTime *time, EbTime start)
+{
+    const EbRequest *request = search->request;
+    EbTaskPlan *plan = &search->plans[time->task];
+    if (time->end - time->start >= plan->unnamed.response) {
+        plan->unnamedReason = EbBlamePlaceholder(request, time);
+    }
+    EbWeighJob(request, &plan->unnamed, time->start, start, time->end);
+}
+
+static bool
+EndsInWaitFor(const EbMeaning *meaning, const EbUnnamedTime *run, const EbWaitSource *source)
+{
+    const EbWait *like = source->first;
+    const EbWait *waits = meaning->waits.items;
+    for (uint32_t i = meaning->contexts.items[run->placeholder].firstWait;
+         i != EB_NONE && waits[i].startRow <= run->lastRow; i = waits[i].next) {
+        if (waits[i].kind == like->kind && EbHasObject(&waits[i]) == EbHasObject(like) &&
+            (!EbHasObject(like) || waits[i].object == like->object)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A release that the placeholder takes may have waited for all of its run, and begins a period. */
+static void
+WeighRun(const EbJobSearch *search, const EbUnnamedTime *run)
+{
+    const EbRequest *request = search->request;
+    EbTaskPlan *plan = &search->plans[run->task];
+    const bool takesRelease =
+        plan->firstCallRow != EB_NONE && plan->hasObject &&
+        EbUseOfObject(request->meaning, run->placeholder, plan->object).takes > 0;
+    if (!(search->isByDefault || takesRelease) || run->end < request->window.from ||
+        run->start > request->window.to) {
+        return;
+    }
+    EbWeighUnnamed(search, run, takesRelease ? run->end : run->start);
+    if (takesRelease && plan->claims.count > 0 && plan->claims.items[0].releaseRow != EB_NONE) {
+        const EbTime next = EbTimeAt(request->base, plan->claims.items[0].releaseRow);
+        plan->unnamed.period = next > run->start ? next - run->start : 0;
+    }
+    const EbWaitSource *release =
+        search->isByDefault ? EbReleaseOf(search->survey, run->task) : NULL;
+    plan->isUnnamedWorkDone |= release && EndsInWaitFor(request->meaning, run, release);
+    plan->openRun = run->end > plan->openRun.end ? *run : plan->openRun;
+}
+
+bool
+EbWeighUnnamedRuns(const EbJobSearch *search)
+{
+    EbUnnamedTimes runs = {0};
+    const bool isGood = EbFindUnnamedRuns(search->request, &runs);
+    for (size_t i = 0; i < runs.count; i++) {
+        WeighRun(search, &runs.items[i]);
+    }
+    EbFree(search->request->base->engine, runs.items);
+    return isGood;
+}
+
+/* The placeholder was preempted, but the task cannot have been ready from then until its work. */
+static bool
+IsStale(const EbRequest *request, const EbUnnamedTime *run, const EbJob *job)
+{
+    return job->isFoundReady &&
+           request->meaning->contexts.items[run->placeholder].firstWait == EB_NONE &&
+           EbReadySince(request->base, job->context, run->end) > run->end;
+}
+
+void
+EbWeighAfterUnnamedRun(const EbJobSearch *search, const EbJob *job)
+{
+    const EbTaskPlan *plan = &search->plans[job->context];
+    EbUnnamedTime work = plan->openRun;
+    if (work.end > work.start && job->release <= work.end && !plan->isUnnamedWorkDone &&
+        EbPassesTime(&search->request->window, work.start) &&
+        !IsStale(search->request, &work, job)) {
+        work.end = job->end;
+        EbWeighUnnamed(search, &work, work.start);
+    }
+}
