@@ -47,15 +47,14 @@ EbCapacitySeenEmpty(EbCapacity *capacity, uint64_t missing)
 
 /*
  * Once the whole log has been seen: whether a send finds no room. Some versions keep the place of a
- * message that a woken receiver has yet to copy. A declared capacity gets the benefit of that
- * doubt.
+ * message that a woken receiver has yet to copy. To ignore that can only overstate the figures.
  */
 static inline bool
-EbIsFull(const EbCapacity *capacity, uint64_t depth, bool isOneBeingCopied)
+EbIsFull(const EbCapacity *capacity, uint64_t depth)
 {
-    return capacity->declared > 0 ? depth >= capacity->declared
-                                  : capacity->hasOverflowed && capacity->atLeast > 0 &&
-                                        depth + isOneBeingCopied >= capacity->atLeast;
+    return capacity->declared > 0
+               ? depth >= capacity->declared
+               : capacity->hasOverflowed && capacity->atLeast > 0 && depth >= capacity->atLeast;
 }
 
 #endif

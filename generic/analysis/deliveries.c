@@ -14,7 +14,6 @@ typedef struct Queue {
     size_t head;
     uint64_t backlog;  /* what it held at the start of the log */
     EbRow flushRow;    /* the latest, or EB_NONE */
-    EbRow copyRow;     /* at which the latest receiver to be woken runs */
     uint32_t receiver; /* the latest, or EB_NONE */
     EbCapacity capacity;
     EbTime latest;              /* of its calls */
@@ -93,7 +92,6 @@ OpenQueue(Trace *trace, EbObjectKey object)
     if (queue && !queue->isOpen) {
         queue->isOpen = true;
         queue->number = queue->flushRow = queue->receiver = EB_NONE;
-        queue->copyRow = 0;
         queue->latest = 0;
         queue->isAfterGap = false;
         queue->mayHaveUnseenReceiver = false;
@@ -122,7 +120,6 @@ Deliver(Trace *trace, Queue *queue, EbRow row, uint32_t context, const EbWait *w
 {
     const bool isEmpty = queue->head == queue->sends.count;
     queue->backlog += isEmpty && !queue->wasSeenEmpty && !trace->visit;
-    queue->copyRow = wait ? wait->resumeRow : queue->copyRow;
     if (!trace->visit && !isEmpty) {
         EbCapacityAfterReceive(&queue->capacity, DepthOf(queue) - 1);
     }
@@ -300,10 +297,9 @@ Purge(Trace *trace, Queue *queue, EbRow row, uint64_t capacity)
 static bool
 Send(Trace *trace, Queue *queue, EbRow row, bool mayHaveFailed, bool isUrgent)
 {
-    const bool isOneBeingCopied = row < queue->copyRow;
     if (!trace->visit) {
-        EbCapacityAfterSend(&queue->capacity, DepthOf(queue) + 1 + isOneBeingCopied, mayHaveFailed);
-    } else if (mayHaveFailed && EbIsFull(&queue->capacity, DepthOf(queue), isOneBeingCopied)) {
+        EbCapacityAfterSend(&queue->capacity, DepthOf(queue) + 1, mayHaveFailed);
+    } else if (mayHaveFailed && EbIsFull(&queue->capacity, DepthOf(queue))) {
         return true;
     }
     return Enter(trace, queue, row, row, isUrgent);
