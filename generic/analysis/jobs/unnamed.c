@@ -65,11 +65,11 @@ EbWeighUnnamedRuns(const EbJobSearch *search)
     return isGood;
 }
 
-/* The placeholder was preempted, but the task cannot have been ready from then until its work. */
+/* The placeholder was preempted, but the task never runs, not even when a CPU is free for it. */
 static bool
 IsStale(const EbRequest *request, const EbUnnamedTime *run, const EbJob *job)
 {
-    return job->isFoundReady &&
+    return job->isFoundReady && job->start < 0 &&
            request->meaning->contexts.items[run->placeholder].firstWait == EB_NONE &&
            EbReadySince(request->base, job->context, run->end) > run->end;
 }
