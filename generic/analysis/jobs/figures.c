@@ -88,6 +88,15 @@ RaiseMeasures(EbTable *table, const EbJobModel *model)
     }
 }
 
+/* A job that is open or in doubt has a period as long as itself, unless later releases count. */
+static bool
+MayOutlastPeriods(const EbJobModel *model, const EbJobFigures *figures)
+{
+    const EbTime most = model->most.response;
+    return most > figures->periodMax && most > figures->endedResponseMax &&
+           (model->endedJobs == 0 || !model->isByObject);
+}
+
 static void
 BoundPeriod(EbTable *table, const EbJobModel *model, const EbJobFigures *figures)
 {
@@ -98,13 +107,11 @@ BoundPeriod(EbTable *table, const EbJobModel *model, const EbJobFigures *figures
                              : own - jitter;
     EbTime most = EbSaturatedSum(own, model->releaseJitter);
     most = model->most.period > most ? model->most.period : most;
-
-    /* A first job that does not end has a period of at least its age. */
-    if (model->endedJobs == 0 && model->most.response > most) {
+    if (MayOutlastPeriods(model, figures) && model->most.response > most) {
         most = model->most.response;
     }
     EbBoundCell(table, "periodMax", EbTimeValue(least), EbTimeValue(most), figures->periodMaxAt,
-                model->doubt ? model->doubt : ebUnloggedWakeUps);
+                !model->doubt && model->releaseJitter > 0 ? ebUnloggedWakeUps : ReasonOf(model));
 }
 
 void
@@ -132,7 +139,9 @@ EbBoundJobRow(const EbRequest *request, uint32_t context, const EbJobFigures *fi
                         model->doubt);
         }
     }
-    if (model->most.period > 0 || (model->releaseJitter > 0 && figures->periodMax > 0)) {
+    if (model->most.period > 0 ||
+        ((model->releaseJitter > 0 || MayOutlastPeriods(model, figures)) &&
+         figures->periodMax > 0)) {
         BoundPeriod(table, model, figures);
     }
     if (request->given & EB_OPTION(DEADLINE) &&
