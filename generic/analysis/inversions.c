@@ -414,7 +414,8 @@ BoundUnnamed(const EbRequest *request)
                      EbNoteIfUnnamed(base, &unnamed, i, wait->startRow, EB_NONE);
         }
     }
-    isGood = isGood && EbBoundUnnamed(request, &unnamed, "duration");
+    isGood = isGood && EbBoundUnnamed(request, &unnamed, "duration") &&
+             EbBoundUnnamed(request, &unnamed, "intrusion");
     EbFree(base->engine, unnamed.occurrences.items);
     return isGood;
 }

@@ -73,12 +73,17 @@ WaitAt(const EbMeaning *meaning, uint32_t context, EbRow row)
 static bool
 IsWokenFromWait(const EbBase *base, const Clues *clues, uint32_t task)
 {
+    const EbWait *wait = clues->wait;
     if (IsFoundReady(base, task, clues->lastRow)) {
-        return base->meaning->contexts.items[task].unseenWaitEnd > clues->lastRow;
+        const EbContextMeaning *meaning = &base->meaning->contexts.items[task];
+        return meaning->unseenWaitEnd > clues->lastRow &&
+               (!meaning->isUnseenWaitNamed ||
+                (wait->kind == EB_WAIT_PEND &&
+                 (!EbHasObject(wait) || wait->object == meaning->unseenWaitObject)));
     }
     const EbWait *own = WaitAt(base->meaning, task, clues->lastRow);
-    return own && !own->isWhole && EbHasObject(own) && EbHasObject(clues->wait) &&
-           own->object == clues->wait->object;
+    return EbContextOf(base, task)->kind == EB_TASK && own && !own->isWhole && EbHasObject(own) &&
+           EbHasObject(wait) && own->object == wait->object;
 }
 
 static bool
@@ -93,8 +98,8 @@ MayStandFor(const EbBase *base, const Clues *clues, uint32_t task)
     }
     return IsFoundReady(base, task, clues->lastRow) &&
            EbContextOf(base, task)->priority <= clues->leastUrgency &&
-           (clues->wait ? firstRun == EB_NONE
-                        : base->meaning->contexts.items[task].unseenWaitEnd <= clues->lastRow);
+           base->meaning->contexts.items[task].unseenWaitEnd == 0 &&
+           (!clues->wait || firstRun == EB_NONE);
 }
 
 static Clues

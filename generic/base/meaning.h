@@ -108,6 +108,8 @@ typedef struct EbContextMeaning {
 
     /* The latest wake-up that finds it ready before it has run under its own name; or 0. */
     EbRow unseenWaitEnd;
+    bool isUnseenWaitNamed; /* by that wake-up, and then with this object */
+    uint64_t unseenWaitObject;
 
     bool lacksWakeUps; /* its kernel logs none, so only a call can show one */
 

@@ -15,8 +15,8 @@ typedef struct Task {
     bool isInJob;
     EbRow startRow;
     EbRow lastEndRow;
-    EbRow firstLoneEnd; /* that has no start; or 0 */
-    EbRow firstStart;   /* of its jobs, or 0 */
+    EbRow firstStartRow; /* of its jobs; or 0, like the next */
+    EbRow firstEndRow;
 } Task;
 
 /* A log's starts that are for others. */
@@ -78,7 +78,7 @@ Report(Sweep *sweep, uint32_t context, EbRow startRow, EbRow endRow, bool isUnde
     if (!EbIsWantedTask(sweep->request, context)) {
         return EbNoteIfUnnamed(base, &sweep->unnamed, context, startRow, endRow);
     }
-    task->firstStart = task->firstStart == 0 ? startRow : task->firstStart;
+    task->firstStartRow = task->firstStartRow == 0 ? startRow : task->firstStartRow;
     EbJob job = EbJobReleasedAt(base, context, startRow);
     job.waker = job.waker == context ? EB_NONE : job.waker;
     if (!isUnderWay) {
@@ -108,9 +108,8 @@ Visit(void *clientData, EbRow row, bool isEnd)
     } else if (!task->logsStarts && pool->claimed < pool->starts.count) {
         pool->lastClaimant = context;
         isGood = Report(sweep, context, pool->starts.items[pool->claimed++], row, true);
-    } else if (task->firstLoneEnd == 0) {
-        task->firstLoneEnd = row;
     }
+    task->firstEndRow = task->firstEndRow == 0 ? row : task->firstEndRow;
     task->isInJob = false;
     task->lastEndRow = row;
     return isGood;
@@ -140,31 +139,32 @@ ReportUnfinished(Sweep *sweep)
     return true;
 }
 
-/* A job that a placeholder leaves open is not that of a task whose own marks all pair up. */
 static EbRow
 FindUnnamedEnd(const void *tasks, uint32_t context, EbRow startRow)
 {
-    const Task *task = (const Task *)tasks + context;
-    return task->firstLoneEnd > startRow        ? task->firstLoneEnd
-           : task->logsStarts || task->logsEnds ? startRow
-                                                : EB_NONE;
+    const EbRow endRow = ((const Task *)tasks)[context].firstEndRow;
+    return endRow > startRow ? endRow : EB_NONE;
 }
 
+/* Only the longest is measured. Any of the others may be late too, and begin the longest period. */
 static bool
 WeighUnnamedJobs(const Sweep *sweep)
 {
     const EbRequest *request = sweep->request;
+    const EbBase *base = request->base;
     EbUnnamedTimes jobs = {0};
     const bool isGood = EbFindLongestUnnamed(request, &sweep->unnamed, &jobs);
     for (size_t i = 0; isGood && i < jobs.count; i++) {
         const EbUnnamedTime *job = &jobs.items[i];
-        const EbRow nextStart = sweep->tasks[job->task].firstStart;
+        const EbTime logStart = EbPartAt(base, EbPartOfContext(base, job->task)).start;
+        const EbTime since = request->window.from > logStart ? request->window.from : logStart;
+        const EbTime period = EbTimeAt(base, sweep->tasks[job->task].firstStartRow) - since;
         EbWorstCase *worst = &sweep->search->plans[job->task].unnamed;
-        const EbTime period = EbTimeAt(request->base, nextStart) - job->start;
-        worst->period = period > worst->period ? period : worst->period;
         EbWeighUnnamed(sweep->search, job, job->start);
+        worst->period = period > worst->period ? period : worst->period;
+        worst->misses = worst->misses > 0 ? sweep->unnamed.occurrences.count : 0;
     }
-    EbFree(request->base->engine, jobs.items);
+    EbFree(base->engine, jobs.items);
     return isGood;
 }
 

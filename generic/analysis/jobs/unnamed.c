@@ -15,14 +15,26 @@ EbWeighUnnamed(const EbJobSearch *search, const EbUnnamedTime *time, EbTime star
 }
 
 static bool
-EndsInWaitFor(const EbMeaning *meaning, const EbUnnamedTime *run, const EbWaitSource *source)
+IsLikeRelease(const EbJobSearch *search, uint32_t task, const EbWait *wait)
 {
-    const EbWait *like = source->first;
+    const EbTaskPlan *plan = &search->plans[task];
+    if (plan->hasObject) {
+        return EbHasObject(wait) && wait->object == plan->object.id;
+    }
+    const EbWaitSource *release = EbReleaseOf(search->survey, task);
+    const EbWait *like = release ? release->first : NULL;
+    return like && wait->kind == like->kind && EbHasObject(wait) == EbHasObject(like) &&
+           (!EbHasObject(like) || wait->object == like->object);
+}
+
+static bool
+EndsBetweenJobs(const EbJobSearch *search, const EbUnnamedTime *run)
+{
+    const EbMeaning *meaning = search->request->meaning;
     const EbWait *waits = meaning->waits.items;
     for (uint32_t i = meaning->contexts.items[run->placeholder].firstWait;
          i != EB_NONE && waits[i].startRow <= run->lastRow; i = waits[i].next) {
-        if (waits[i].kind == like->kind && EbHasObject(&waits[i]) == EbHasObject(like) &&
-            (!EbHasObject(like) || waits[i].object == like->object)) {
+        if (IsLikeRelease(search, run->task, &waits[i])) {
             return true;
         }
     }
@@ -47,9 +59,7 @@ WeighRun(const EbJobSearch *search, const EbUnnamedTime *run)
         const EbTime next = EbTimeAt(request->base, plan->claims.items[0].releaseRow);
         plan->unnamed.period = next > run->start ? next - run->start : 0;
     }
-    const EbWaitSource *release =
-        search->isByDefault ? EbReleaseOf(search->survey, run->task) : NULL;
-    plan->isUnnamedWorkDone |= release && EndsInWaitFor(request->meaning, run, release);
+    plan->isUnnamedWorkDone |= EndsBetweenJobs(search, run);
     plan->openRun = run->end > plan->openRun.end ? *run : plan->openRun;
 }
 

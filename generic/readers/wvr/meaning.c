@@ -160,7 +160,11 @@ ReportWakeUp(const Pass *pass, EbRow row, const EbType *type)
                                      EbParameterValue(type, pass->record.locator, 0).natural);
     if (task != EB_NONE && interpreter->courses[task].state == 0 &&
         pass->latest[task - pass->common.contexts.first].type == EB_NONE) {
-        interpreter->meaning->contexts.items[task].unseenWaitEnd = row;
+        const EbCause cause = CauseOf(pass, pass->record.locator);
+        EbContextMeaning *meaning = &interpreter->meaning->contexts.items[task];
+        meaning->unseenWaitEnd = row;
+        meaning->isUnseenWaitNamed = cause.objectType != EB_NONE;
+        meaning->unseenWaitObject = cause.object;
     }
 }
 
