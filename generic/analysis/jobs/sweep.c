@@ -88,11 +88,13 @@ BeginUnreleased(Task *task, uint32_t context, EbTime time, bool isDatedByStart)
     task->job.isUnreleased = true;
 }
 
-/* A task that is put to wait again before it has run has had no job. */
+/* A task that is put to wait again before it has run has had no job, unless it ran in a gap. */
 static bool
 End(const Sweep *sweep, Task *task, EbTime time, EbOutcome outcome)
 {
-    const bool isJob = task->isInJob && (task->job.start >= 0 || outcome != EB_FINISHED);
+    const bool isJob = task->isInJob && (task->job.start >= 0 || outcome != EB_FINISHED ||
+                                         EbCrossesGap(sweep->search->request->base,
+                                                      task->job.context, task->job.release, time));
     task->isInJob = false;
     task->job.end = time;
     task->job.outcome = outcome;
@@ -231,14 +233,12 @@ PassMark(const Sweep *sweep, uint32_t context, EbTime time)
         PrefetchWait(sweep, task->nextClaim < plan->claims.count ? claim[1].wait : EB_NONE);
         return true;
     }
-    /* A claim that never starts has been ended by a gap. */
-    const EbOutcome outcome = task->isInClaim && task->job.start < 0 ? EB_CUT_SHORT : EB_FINISHED;
     task->isByClaims = true;
     task->isInClaim = false;
     task->nextMark = task->nextClaim < plan->claims.count
                          ? plan->claims.items[task->nextClaim].firstRow
                          : EB_NONE;
-    return End(sweep, task, time, outcome);
+    return End(sweep, task, time, EB_FINISHED);
 }
 
 static bool
