@@ -84,7 +84,7 @@ proc ctf::scripted {script {environment {}}} {
 # A line for `scripted`: Linux's switch between two threads, each a list of its id, name and
 # priority.
 proc ctf::switchLine {time previous next state} {
-    format "%d 0 sched_switch prev_tid %d prev_comm %s prev_prio %d prev_state %d\
+    format "%s 0 sched_switch prev_tid %d prev_comm %s prev_prio %d prev_state %d\
         next_tid %d next_comm %s next_prio %d" $time {*}$previous $state {*}$next
 }
 
