@@ -128,7 +128,7 @@ SweepBucket(Sweep *sweep, EbTime from, EbTime to, EbRow end, EbTable *table)
     memset(unattributed, 0, EbPartCount(base) * sizeof *unattributed);
     for (uint32_t i = 0; i < EbContextCount(request); i++) {
         Charge(sweep, i, EbClampFor(base, i, to));
-        if (EbContextOf(base, i)->kind == EB_UNKNOWN) {
+        if (EbIsPlaceholder(base, i)) {
             EbTime *sum = &unattributed[EbPartOfContext(base, i)];
             *sum = EbSaturatedSum(*sum, sweep->accounts[i].spent[RUNNING]);
         }

@@ -164,13 +164,14 @@ DropLost(Trace *trace, Queue *queue, const EbWait *wait)
         }
     }
     if (!trace->visit) {
-        const bool isWhole =
-            !queue->mayHaveUnseenReceiver &&
+        const size_t missing = depth - DepthOf(queue);
+        const bool hasDropped =
+            missing > 0 && !queue->mayHaveUnseenReceiver &&
             !EbFindGap(trace->base, 0, EbTimeAt(trace->base, wait->startRow), EB_NONE);
-        EbCapacitySeenEmpty(&queue->capacity, isWhole ? depth - DepthOf(queue) : 0);
+        EbCapacitySeenEmpty(&queue->capacity, hasDropped ? missing : 0);
         EbCapacityAfterSend(&queue->capacity, DepthOf(queue), false);
     }
-    queue->mayHaveUnseenReceiver = EbContextOf(trace->base, wait->context)->kind == EB_UNKNOWN;
+    queue->mayHaveUnseenReceiver = EbIsPlaceholder(trace->base, wait->context);
     return true;
 }
 
@@ -340,7 +341,7 @@ Call(Trace *trace, EbRow row, EbEvent event, EbObjectKey object)
                     EbRoleValue(type, event.locator, type->role.urgency, 0) != 0);
     }
     queue->receiver = event.context;
-    queue->mayHaveUnseenReceiver |= EbContextOf(trace->base, event.context)->kind == EB_UNKNOWN;
+    queue->mayHaveUnseenReceiver |= EbIsPlaceholder(trace->base, event.context);
 
     /* There is no telling which of the sends since the gap this receive gets, and so none is
      * paired. */

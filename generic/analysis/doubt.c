@@ -318,8 +318,7 @@ EbLifeEnd(const EbBase *base, uint32_t context)
 {
     const EbRow last = EbRowListBefore(&EbContextOf(base, context)->rows, EbBaseCount(base));
     const uint32_t state = last == EB_NONE ? EB_RUNNING : EbStateAt(base, last);
-    const bool isGone =
-        EbContextOf(base, context)->kind == EB_UNKNOWN ? !(state & EB_RUNNING) : state & EB_DEAD;
+    const bool isGone = EbIsPlaceholder(base, context) ? !(state & EB_RUNNING) : state & EB_DEAD;
     return isGone ? EbTimeAt(base, last) : EbEndFor(base, context);
 }
 

@@ -10,17 +10,6 @@ typedef struct Clues {
     int64_t leastUrgency; /* of the ready tasks that are enough for all the CPUs */
 } Clues;
 
-static const EbFirstTask *
-FirstTaskOn(const EbMeaning *meaning, uint32_t cpu)
-{
-    for (size_t i = 0; i < meaning->firstTasks.count; i++) {
-        if (meaning->firstTasks.items[i].cpu == cpu) {
-            return &meaning->firstTasks.items[i];
-        }
-    }
-    return NULL;
-}
-
 static bool
 IsFoundReady(const EbBase *base, uint32_t task, EbRow lastRow)
 {
@@ -125,7 +114,7 @@ AddRunsOf(const EbRequest *request, uint32_t placeholder, EbUnnamedTimes *runs)
     if (lastRow == EB_NONE) {
         return true;
     }
-    const EbFirstTask *first = FirstTaskOn(base->meaning, EbCpuAt(base, lastRow));
+    const EbFirstTask *first = EbFirstTaskOn(base->meaning, EbCpuAt(base, lastRow));
     if (first) {
         const EbUnnamedTime run = {placeholder, first->task, part.start, EbTimeAt(base, first->row),
                                    first->row};

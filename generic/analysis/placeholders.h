@@ -21,12 +21,6 @@ typedef EB_ARRAY(EbUnnamedTime) EbUnnamedTimes;
 /* Gives each placeholder's first run, once for each wanted task that it may stand for. */
 bool EbFindUnnamedRuns(const EbRequest *request, EbUnnamedTimes *runs);
 
-static inline bool
-EbIsPlaceholder(const EbBase *base, uint32_t context)
-{
-    return EbContextOf(base, context)->kind == EB_UNKNOWN;
-}
-
 /* A placeholder's wait, span, interval or marked job. */
 typedef struct EbUnnamedOccurrence {
     uint32_t placeholder;

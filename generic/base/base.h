@@ -171,6 +171,12 @@ EbContextOf(const EbBase *base, uint32_t context)
     return &base->contexts.all.items[context];
 }
 
+static inline bool
+EbIsPlaceholder(const EbBase *base, uint32_t context)
+{
+    return EbContextOf(base, context)->kind == EB_UNKNOWN;
+}
+
 /* The time of the last event, or 0. */
 EbTime EbBaseEnd(const EbBase *base);
 

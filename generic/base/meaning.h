@@ -152,6 +152,18 @@ typedef struct EbMeaning {
     void (*destroySurvey)(struct EbSurvey *survey);
 } EbMeaning;
 
+/* NULL for a CPU whose first switch names none. */
+static inline const EbFirstTask *
+EbFirstTaskOn(const EbMeaning *meaning, uint32_t cpu)
+{
+    for (size_t i = 0; i < meaning->firstTasks.count; i++) {
+        if (meaning->firstTasks.items[i].cpu == cpu) {
+            return &meaning->firstTasks.items[i];
+        }
+    }
+    return NULL;
+}
+
 /* The base owns the tables. */
 const EbMeaning *EbMeaningOf(EbBase *base);
 void EbMeaningFree(EbBase *base);

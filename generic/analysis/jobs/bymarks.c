@@ -7,7 +7,6 @@
  */
 #include "analysis/jobs/search.h"
 #include "analysis/marks.h"
-#include "analysis/placeholders.h"
 
 typedef struct Task {
     bool logsStarts;
@@ -156,8 +155,7 @@ WeighUnnamedJobs(const Sweep *sweep)
     const bool isGood = EbFindLongestUnnamed(request, &sweep->unnamed, &jobs);
     for (size_t i = 0; isGood && i < jobs.count; i++) {
         const EbUnnamedTime *job = &jobs.items[i];
-        const EbTime logStart = EbPartAt(base, EbPartOfContext(base, job->task)).start;
-        const EbTime since = request->window.from > logStart ? request->window.from : logStart;
+        const EbTime since = EbClampFor(base, job->task, request->window.from);
         const EbTime period = EbTimeAt(base, sweep->tasks[job->task].firstStartRow) - since;
         EbWorstCase *worst = &sweep->search->plans[job->task].unnamed;
         EbWeighUnnamed(sweep->search, job, job->start);

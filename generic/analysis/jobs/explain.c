@@ -81,14 +81,10 @@ static uint32_t
 Unmask(const EbRequest *request, uint32_t placeholder, uint32_t cpu, EbRow row)
 {
     const EbBase *base = request->base;
-    for (size_t i = 0; i < request->meaning->firstTasks.count; i++) {
-        const EbFirstTask *first = &request->meaning->firstTasks.items[i];
-        if (first->cpu == cpu && first->task != EB_NONE && row <= first->row &&
-            !EbFindGap(base, EbTimeAt(base, row - 1), EbTimeAt(base, first->row), cpu)) {
-            return first->task;
-        }
-    }
-    return placeholder;
+    const EbFirstTask *first = EbFirstTaskOn(request->meaning, cpu);
+    const bool isNamed = first && first->task != EB_NONE && row <= first->row &&
+                         !EbFindGap(base, EbTimeAt(base, row - 1), EbTimeAt(base, first->row), cpu);
+    return isNamed ? first->task : placeholder;
 }
 
 /* Ranks will not do here: they know nothing of inherited priorities. */
@@ -110,7 +106,7 @@ Blame(Sweep *sweep, uint32_t context, EbRow row, CauseKind ifTask)
     if (rival == EB_NONE || !(sweep->occupancy->states[rival] & EB_RUNNING)) {
         return (Cause){.kind = READY, .context = EB_NONE};
     }
-    if (EbContextOf(base, rival)->kind == EB_UNKNOWN) {
+    if (EbIsPlaceholder(base, rival)) {
         rival = Unmask(sweep->request, rival, cpu, row);
     }
     const EbContextKind kind = EbContextOf(base, rival)->kind;

@@ -39,6 +39,14 @@ WeighWork(const EbRequest *request, EbWorstCase *worst, const EbJob *job)
     EbWeighJob(request, worst, start, start, job->end);
 }
 
+static void
+WeighFromRelease(const EbRequest *request, EbTaskPlan *plan, const EbJob *job, EbTime release)
+{
+    EbWeighJob(request, &plan->unreleased, release, job->start, job->end);
+    plan->hasUnseenRelease = true;
+    plan->unseenRelease = release;
+}
+
 /* The task seemed ready all along, but a wake-up shows when this work was released. */
 static void
 WeighAfterUnseenWait(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
@@ -47,9 +55,7 @@ WeighAfterUnseenWait(const EbRequest *request, EbTaskPlan *plan, const EbJob *jo
     const EbTime release = EbTimeAt(request->base, releaseRow);
     if (releaseRow > 0 && release >= job->release && release <= job->end &&
         EbPassesTime(&request->window, release)) {
-        EbWeighJob(request, &plan->unreleased, release, job->start, job->end);
-        plan->hasUnseenRelease = true;
-        plan->unseenRelease = release;
+        WeighFromRelease(request, plan, job, release);
     }
 }
 
@@ -70,9 +76,7 @@ WeighFirstSight(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
         EbReadySince(base, job->context, EbPartAt(base, EbPartOfContext(base, job->context)).start);
     if (since <= job->start && EbPassesTime(&request->window, since) &&
         !EbCrossesGap(base, job->context, since, job->start)) {
-        EbWeighJob(request, &plan->unreleased, since, job->start, job->end);
-        plan->hasUnseenRelease = true;
-        plan->unseenRelease = since;
+        WeighFromRelease(request, plan, job, since);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "readers/wvr/meaning.h"
 
+#include "readers/wvr/actions.h"
 #include "readers/wvr/ids.h"
 #include "readers/wvr/polls.h"
 
@@ -35,10 +36,10 @@ typedef struct Pass {
 } Pass;
 
 static bool
-IsWakeUp(uint64_t id)
+IsWakeUp(const EbType *type)
 {
-    return id == WVR_UNDELAY || id == WVR_PEND_GET || id == WVR_PEND_FLUSH ||
-           id == WVR_PEND_TERMINATE || id == WVR_TICK_UNDELAY || id == WVR_TICK_TIMEOUT;
+    const EbWvrSource *source = (const EbWvrSource *)type->source;
+    return EbWvrShapeOf(&source->target, EbWvrTypeOf(type)).action == WVR_DO_WAKE;
 }
 
 static Chore
@@ -57,7 +58,7 @@ ChoreOf(const EbType *type)
     if (type->id == WVR_DISPATCH || type->id == WVR_DISPATCH_INHERITED) {
         return REPORT_DISPATCH;
     }
-    if (IsWakeUp(type->id)) {
+    if (IsWakeUp(type)) {
         return REPORT_WAKE_UP;
     }
     const bool setsPriority = type->id == WVR_PRIORITY_RAISE || type->id == WVR_PRIORITY_LOWER;
