@@ -47,7 +47,7 @@ CertainEnd(const EbBase *base, const EbWait *wait, EbTime start, EbTime end)
     if (EbIsWakeUpUnlogged(wait)) {
         earliest = EbEarliestWakeUp(base, wait);
     } else if (wait->waker == EB_NONE &&
-               base->meaning->contexts.items[wait->context].lacksWakeUps &&
+               EbMeaningSoFar(base)->contexts.items[wait->context].lacksWakeUps &&
                !EbIsForMutex(base, wait)) {
         earliest = EbReadySince(base, wait->context, start);
     }

@@ -64,13 +64,13 @@ IsWokenFromWait(const EbBase *base, const Clues *clues, uint32_t task)
 {
     const EbWait *wait = clues->wait;
     if (IsFoundReady(base, task, clues->lastRow)) {
-        const EbContextMeaning *meaning = &base->meaning->contexts.items[task];
+        const EbContextMeaning *meaning = &EbMeaningSoFar(base)->contexts.items[task];
         return meaning->unseenWaitEnd > clues->lastRow &&
                (!meaning->isUnseenWaitNamed ||
                 (wait->kind == EB_WAIT_PEND &&
                  (!EbHasObject(wait) || wait->object == meaning->unseenWaitObject)));
     }
-    const EbWait *own = WaitAt(base->meaning, task, clues->lastRow);
+    const EbWait *own = WaitAt(EbMeaningSoFar(base), task, clues->lastRow);
     return EbContextOf(base, task)->kind == EB_TASK && own && !own->isWhole && EbHasObject(own) &&
            EbHasObject(wait) && own->object == wait->object;
 }
@@ -87,7 +87,7 @@ MayStandFor(const EbBase *base, const Clues *clues, uint32_t task)
     }
     return IsFoundReady(base, task, clues->lastRow) &&
            EbContextOf(base, task)->priority <= clues->leastUrgency &&
-           base->meaning->contexts.items[task].unseenWaitEnd == 0 &&
+           EbMeaningSoFar(base)->contexts.items[task].unseenWaitEnd == 0 &&
            (!clues->wait || firstRun == EB_NONE);
 }
 
@@ -95,7 +95,7 @@ static Clues
 CluesTo(const EbBase *base, const EbPart *part, uint32_t placeholder, EbRow lastRow)
 {
     Clues clues = {.lastRow = lastRow,
-                   .wait = WaitAt(base->meaning, placeholder, lastRow),
+                   .wait = WaitAt(EbMeaningSoFar(base), placeholder, lastRow),
                    .leastUrgency = LeastUrgencyOnCpus(base, part, lastRow)};
     for (uint32_t i = part->contexts.first; clues.wait && EbIsInRange(part->contexts, i); i++) {
         clues.isWaitEnded |= IsWokenFromWait(base, &clues, i);
@@ -114,7 +114,7 @@ AddRunsOf(const EbRequest *request, uint32_t placeholder, EbUnnamedTimes *runs)
     if (lastRow == EB_NONE) {
         return true;
     }
-    const EbFirstTask *first = EbFirstTaskOn(base->meaning, EbCpuAt(base, lastRow));
+    const EbFirstTask *first = EbFirstTaskOn(EbMeaningSoFar(base), EbCpuAt(base, lastRow));
     if (first) {
         const EbUnnamedTime run = {placeholder, first->task, part.start, EbTimeAt(base, first->row),
                                    first->row};

@@ -290,7 +290,7 @@ Destroy(EbSurvey *survey)
 const EbSurvey *
 EbSurveyOf(const EbBase *base)
 {
-    EbMeaning *meaning = base->meaning;
+    EbMeaning *meaning = EbMeaningSoFar(base);
     if (!meaning->survey) {
         EbSurvey *survey = EbAllocate(base->engine, 1, sizeof *survey);
         if (survey && !Survey(survey, base, meaning)) {

@@ -2,10 +2,7 @@
 
 #include <stdarg.h>
 
-#include "base/callindex.h"
-#include "base/meaning.h"
-#include "base/objects.h"
-#include "base/selection.h"
+#include "base/derived.h"
 #include "base/text.h"
 
 EbBase *
@@ -17,6 +14,7 @@ EbBaseCreate(EbEngine *engine)
     }
     base->engine = engine;
     base->arena.engine = engine;
+    base->labels.byText.arena.engine = engine;
     base->info.isComplete = true;
     EbContextsInit(&base->contexts, engine);
     if (!EbColumnsInit(&base->columns, engine)) {
@@ -33,10 +31,8 @@ EbBaseDestroy(EbBase *base)
         return;
     }
     EbEngine *engine = base->engine;
-    EbSelectionsFree(base);
-    EbObjectsFree(base);
-    EbCallIndexFree(base);
-    EbMeaningFree(base);
+    EbFreeDerived(base);
+    EbLabelsFree(base);
     EbColumnsFree(&base->columns);
     EbContextsFree(&base->contexts);
     for (size_t i = 0; i < base->sources.count; i++) {

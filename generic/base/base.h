@@ -8,6 +8,7 @@
 
 #include "base/columns.h"
 #include "base/context.h"
+#include "base/labels.h"
 #include "base/source.h"
 
 enum { EB_MAX_CPUS = 1024 };
@@ -82,6 +83,12 @@ typedef struct EbLogInfo {
     EB_ARRAY(EbCaveat) caveats; /* beside those that the gaps and `isComplete` imply */
 } EbLogInfo;
 
+/* See derived.h. */
+typedef struct EbDerivedTable {
+    const struct EbDerivedKind *kind;
+    void *table;
+} EbDerivedTable;
+
 typedef struct EbBase {
     EbEngine *engine;
     EbLogInfo info;
@@ -90,11 +97,9 @@ typedef struct EbBase {
     EB_ARRAY(EbSource *) sources;
     EB_ARRAY(struct EbPart) parts; /* these two are empty but in a merge; see parts.h */
     EB_ARRAY(uint32_t) partByType;
-    EbArena arena;                  /* for the contexts' indexes, and strings */
-    struct EbObjects *objects;      /* see objects.h */
-    struct EbMeaning *meaning;      /* see meaning.h */
-    struct EbCallIndex *calls;      /* see callindex.h */
-    struct EbSelection *selections; /* see selection.h */
+    EbArena arena; /* for the contexts' indexes, and strings */
+    EbLabels labels;
+    EB_ARRAY(EbDerivedTable) derived;
     EbColumns columns;
 } EbBase;
 

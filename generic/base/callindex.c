@@ -1,5 +1,7 @@
 #include "base/callindex.h"
 
+#include "base/derived.h"
+
 static bool
 IndexContext(EbCallIndex *index, EbCallWalk *walk, uint32_t context)
 {
@@ -24,40 +26,10 @@ IndexContext(EbCallIndex *index, EbCallWalk *walk, uint32_t context)
     return !walk->hasFailed;
 }
 
-const EbCallIndex *
-EbIndexCalls(EbBase *base)
+static void
+Clear(EbBase *base, void *table)
 {
-    if (base->calls && base->calls->rowCount == EbBaseCount(base) &&
-        base->calls->contexts.count == base->contexts.all.count) {
-        return base->calls;
-    }
-    EbCallIndexFree(base);
-    EbCallIndex *index = base->calls = EbAllocateZeroed(base->engine, 1, sizeof *index);
-    if (!index) {
-        return NULL;
-    }
-    index->arena.engine = base->engine;
-    index->rowCount = EbBaseCount(base);
-    index->exits = EbAllocate(base->engine, index->rowCount, sizeof *index->exits);
-    EbCallWalk *walk = index->exits ? EbCallWalkCreate(base) : NULL;
-    bool isGood = walk != NULL;
-    for (uint32_t i = 0; isGood && i < base->contexts.all.count; i++) {
-        isGood = IndexContext(index, walk, i);
-    }
-    EbCallWalkDestroy(walk);
-    if (!isGood) {
-        EbCallIndexFree(base);
-    }
-    return base->calls;
-}
-
-void
-EbCallIndexFree(EbBase *base)
-{
-    EbCallIndex *index = base->calls;
-    if (!index) {
-        return;
-    }
+    EbCallIndex *index = table;
     for (size_t i = 0; i < index->contexts.count; i++) {
         EbContextCalls *calls = &index->contexts.items[i];
         for (size_t level = 0; level < calls->levels.count; level++) {
@@ -68,6 +40,42 @@ EbCallIndexFree(EbBase *base)
     EbFree(base->engine, index->contexts.items);
     EbFree(base->engine, index->exits);
     EbArenaFree(&index->arena);
-    EbFree(base->engine, index);
-    base->calls = NULL;
+    *index = (EbCallIndex){.arena.engine = base->engine};
+}
+
+static bool
+CatchUp(EbBase *base, void *table)
+{
+    EbCallIndex *index = table;
+    if (index->exits && index->rowCount == EbBaseCount(base) &&
+        index->contexts.count == base->contexts.all.count) {
+        return true;
+    }
+    Clear(base, index);
+    index->rowCount = EbBaseCount(base);
+    index->exits = EbAllocate(base->engine, index->rowCount, sizeof *index->exits);
+    EbCallWalk *walk = index->exits ? EbCallWalkCreate(base) : NULL;
+    bool isGood = walk != NULL;
+    for (uint32_t i = 0; isGood && i < base->contexts.all.count; i++) {
+        isGood = IndexContext(index, walk, i);
+    }
+    EbCallWalkDestroy(walk);
+    if (!isGood) {
+        Clear(base, index);
+    }
+    return isGood;
+}
+
+static const EbDerivedKind callIndex = {sizeof(EbCallIndex), CatchUp, Clear, NULL};
+
+const EbCallIndex *
+EbIndexCalls(EbBase *base)
+{
+    return EbDerived(base, &callIndex);
+}
+
+const EbCallIndex *
+EbCallIndexSoFar(const EbBase *base)
+{
+    return EbDerivedSoFar(base, &callIndex);
 }

@@ -21,7 +21,9 @@ typedef struct EbCallIndex {
 
 /* The base owns it. */
 const EbCallIndex *EbIndexCalls(EbBase *base);
-void EbCallIndexFree(EbBase *base);
+
+/* For use after EbIndexCalls, while the base has not grown. */
+const EbCallIndex *EbCallIndexSoFar(const EbBase *base);
 
 static inline EbTime
 EbCallEnd(const EbBase *base, const EbCallIndex *index, EbRow entry)

@@ -1,5 +1,6 @@
 #include "base/meaning.h"
 
+#include "base/derived.h"
 #include "base/interpreter.h"
 
 void
@@ -29,13 +30,6 @@ EbMeaningDestroy(EbEngine *engine, EbMeaning *meaning)
     EbFree(engine, meaning);
 }
 
-void
-EbMeaningFree(EbBase *base)
-{
-    EbMeaningDestroy(base->engine, base->meaning);
-    base->meaning = NULL;
-}
-
 EbMeaning *
 EbMeaningOfRows(EbBase *base, EbRow first, EbRow end)
 {
@@ -48,20 +42,43 @@ EbMeaningOfRows(EbBase *base, EbRow first, EbRow end)
     return meaning;
 }
 
+static void
+Destroy(EbBase *base, void *table)
+{
+    EbMeaningDestroy(base->engine, *(EbMeaning **)table);
+}
+
+static bool
+CatchUp(EbBase *base, void *table)
+{
+    EbMeaning **meaning = table;
+    if (!*meaning || (*meaning)->rowCount != EbBaseCount(base)) {
+        Destroy(base, table);
+        *meaning = NULL;
+        *meaning = EbMeaningOfRows(base, 0, EbBaseCount(base));
+    }
+    return *meaning != NULL;
+}
+
+static const EbDerivedKind waitTables = {sizeof(EbMeaning *), CatchUp, Destroy, NULL};
+
 const EbMeaning *
 EbMeaningOf(EbBase *base)
 {
-    if (!base->meaning || base->meaning->rowCount != EbBaseCount(base)) {
-        EbMeaningFree(base);
-        base->meaning = EbMeaningOfRows(base, 0, EbBaseCount(base));
-    }
-    return base->meaning;
+    EbMeaning **meaning = EbDerived(base, &waitTables);
+    return meaning ? *meaning : NULL;
+}
+
+EbMeaning *
+EbMeaningSoFar(const EbBase *base)
+{
+    return *(EbMeaning **)EbDerivedSoFar(base, &waitTables);
 }
 
 int64_t
 EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row)
 {
-    return EbPriorityIn(&base->meaning->contexts.items[context], row);
+    return EbPriorityIn(&EbMeaningSoFar(base)->contexts.items[context], row);
 }
 
 int64_t

@@ -166,7 +166,9 @@ EbFirstTaskOn(const EbMeaning *meaning, uint32_t cpu)
 
 /* The base owns the tables. */
 const EbMeaning *EbMeaningOf(EbBase *base);
-void EbMeaningFree(EbBase *base);
+
+/* For use after EbMeaningOf has succeeded, while the base has not grown. */
+EbMeaning *EbMeaningSoFar(const EbBase *base);
 
 /* Tables of the caller's own, for some rows. Of what came before, they know only the states. */
 EbMeaning *EbMeaningOfRows(EbBase *base, EbRow first, EbRow end);

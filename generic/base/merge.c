@@ -5,7 +5,6 @@
 #include "base/caveats.h"
 #include "base/gaps.h"
 #include "base/interleave.h"
-#include "base/objects.h"
 
 enum { LONGEST_PREFIX = 200 };
 
@@ -200,9 +199,9 @@ AddContexts(Merge *merge)
 static bool
 AddLabels(Merge *merge)
 {
-    const EbObjects *objects = merge->strand->base->objects;
-    for (size_t i = 0; objects && i < objects->labels.count; i++) {
-        const EbLabelled *label = &objects->labels.items[i];
+    const EbLabels *labels = &merge->strand->base->labels;
+    for (size_t i = 0; i < labels->all.count; i++) {
+        const EbLabelledObject *label = &labels->all.items[i];
         const EbObjectKey key = {label->key.id, merge->firstPart + label->key.part};
         const char *text = label->text ? KeepPrefixed(merge, "/", label->text) : "";
         if (!text || !EbSetObjectLabel(merge->base, key, text)) {

@@ -1,6 +1,5 @@
 /*
- * Kernel objects: the index of each one's events, built for all of them when first needed, and the
- * labels that users give them.
+ * Kernel objects, and the index of each object's events, which is built when first needed.
  */
 #ifndef EB_OBJECTS_H
 #define EB_OBJECTS_H
@@ -14,19 +13,11 @@ typedef struct EbObject {
     EbRowList rows;
 } EbObject;
 
-typedef struct EbLabelled {
-    EbObjectKey key;
-    const char *text; /* NULL once it is taken away */
-} EbLabelled;
-
 typedef struct EbObjects {
     EB_ARRAY(EbObject) all; /* as they first occur */
     EbObjectMap byKey;
     EbRow indexed;
     EbArena arena;
-    EB_ARRAY(EbLabelled) labels;
-    EbObjectMap labelByKey;
-    EbNames labelByText;
 } EbObjects;
 
 /* The object of this id in a context's own log. */
@@ -74,24 +65,17 @@ EbObjectKey EbObjectOfValue(const EbBase *base, const EbValue *value);
 /* The objects, with their indexes up to date. */
 const EbObjects *EbIndexObjects(EbBase *base);
 
+/* How far the index has come, without building it. */
+EbRow EbRowsIndexedByObject(const EbBase *base);
+
 /* NULL if no event names the object. */
 const EbObject *EbFindObject(const EbObjects *objects, EbObjectKey key);
 
-/* Reads an id, prefix/id or a label. In a merge, the part of an id alone is EB_NONE. */
-bool EbParseObject(const EbBase *base, const char *text, EbObjectKey *key);
-
-/* The same where just one object will do: an id alone must not occur in two parts. */
+/* EbParseObject, for where exactly one object is needed: an id alone must not occur in two parts.
+ */
 bool EbParseOneObject(EbBase *base, const char *text, EbObjectKey *key);
 
 /* Gives a lookup error unless some event names the object, whose part may be EB_NONE. */
 bool EbRequireObject(EbBase *base, EbObjectKey key);
-
-/* NULL if the object has no label. */
-const char *EbObjectLabel(const EbBase *base, EbObjectKey key);
-
-/* An empty text takes the label away. */
-bool EbSetObjectLabel(EbBase *base, EbObjectKey key, const char *text);
-
-void EbObjectsFree(EbBase *base);
 
 #endif

@@ -1,7 +1,6 @@
 #include "base/rollback.h"
 
-#include "base/meaning.h"
-#include "base/selection.h"
+#include "base/derived.h"
 
 /* A list that has a chunk has room for a whole one in its tail. */
 static void
@@ -46,10 +45,5 @@ EbRollBack(EbBase *base)
         }
     }
     DropEmptyContexts(base);
-
-    /* These take an unchanged count of rows to mean that the contexts have not moved. */
-    EbMeaningFree(base);
-    for (EbSelection *selection = base->selections; selection; selection = selection->next) {
-        selection->rows = NULL;
-    }
+    EbInvalidateDerived(base);
 }

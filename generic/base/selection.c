@@ -1,5 +1,6 @@
 #include "base/selection.h"
 
+#include "base/derived.h"
 #include "base/objects.h"
 
 enum { MOST_KEPT = 1024 };
@@ -15,15 +16,28 @@ FreeSelection(EbEngine *engine, EbSelection *selection)
     EbFree(engine, selection);
 }
 
-void
-EbSelectionsFree(EbBase *base)
+/* The base's table of selections is the head of their list. */
+static void
+FreeSelections(EbBase *base, void *table)
 {
-    while (base->selections) {
-        EbSelection *selection = base->selections;
-        base->selections = selection->next;
+    for (EbSelection **list = table; *list;) {
+        EbSelection *selection = *list;
+        *list = selection->next;
         FreeSelection(base->engine, selection);
     }
 }
+
+/* Cursors hold selections, which may point into indexes that have moved or gone. */
+static void
+ResetSelections(void *table)
+{
+    for (EbSelection *selection = *(EbSelection **)table; selection; selection = selection->next) {
+        selection->rows = NULL;
+    }
+}
+
+static const EbDerivedKind selections = {sizeof(EbSelection *), NULL, FreeSelections,
+                                         ResetSelections};
 
 /* Keeps as many unused selections as together hold twice the log's events. */
 static void
@@ -31,7 +45,7 @@ DropStale(EbBase *base)
 {
     size_t kept = 0;
     uint64_t rows = 0;
-    for (EbSelection **link = &base->selections; *link;) {
+    for (EbSelection **link = EbDerivedSoFar(base, &selections); *link;) {
         EbSelection *selection = *link;
         rows += EbRowListCount(&selection->ownRows);
         if (selection->references == 0 &&
@@ -75,7 +89,11 @@ NewSelection(EbBase *base, const EbLocks *locks)
 EbSelection *
 EbSelect(EbBase *base, const EbLocks *locks)
 {
-    EbSelection **link = &base->selections;
+    EbSelection **list = EbDerived(base, &selections);
+    if (!list) {
+        return NULL;
+    }
+    EbSelection **link = list;
     while (*link && !AreSame(&(*link)->locks, locks)) {
         link = &(*link)->next;
     }
@@ -86,9 +104,9 @@ EbSelect(EbBase *base, const EbLocks *locks)
         selection = NewSelection(base, locks);
     }
     if (selection) {
-        selection->next = base->selections;
+        selection->next = *list;
         selection->references++;
-        base->selections = selection;
+        *list = selection;
     }
     return selection;
 }

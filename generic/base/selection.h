@@ -47,6 +47,4 @@ EbSelectedRows(EbBase *base, EbSelection *selection)
     return isCurrent || EbSelectionCatchUp(base, selection) ? selection->rows : NULL;
 }
 
-void EbSelectionsFree(EbBase *base);
-
 #endif

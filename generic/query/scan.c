@@ -24,8 +24,7 @@ Consider(EbScan *scan, const EbLocks *locks, EbRow first, EbRow end)
     }
     const EbRow indexed = locks->type         ? index->indexed
                           : !locks->hasObject ? EbBaseCount(base)
-                          : base->objects     ? base->objects->indexed
-                                              : 0;
+                                              : EbRowsIndexedByObject(base);
     bool isGood = true;
     if ((EbBaseCount(base) - indexed) / 2 <= scan->end - scan->next) {
         const EbRowList *rows = EbSelectedRows(base, index);

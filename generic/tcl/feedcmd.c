@@ -4,7 +4,7 @@
  */
 #include <stdio.h>
 
-#include "base/meaning.h"
+#include "base/derived.h"
 #include "base/rollback.h"
 #include "readers/calls/format.h"
 #include "readers/sniff.h"
@@ -143,7 +143,7 @@ EndLog(Feed *feed, bool isGood)
         EbMarkDamage(feed->load.base);
     }
     /* A gap may have come with no row. */
-    EbMeaningFree(feed->load.base);
+    EbInvalidateDerived(feed->load.base);
     CloseReader(feed);
 }
 

@@ -19,14 +19,14 @@ static size_t
 PlaceAt(const EbBase *base, const EbRowList *lane, EbTime time)
 {
     const size_t after = EbCountUpTo(base, lane, time - 1);
-    return after -
-           (after > 0 && EbCallEnd(base, base->calls, EbRowListAt(lane, after - 1)) >= time);
+    return after - (after > 0 &&
+                    EbCallEnd(base, EbCallIndexSoFar(base), EbRowListAt(lane, after - 1)) >= time);
 }
 
 EbRow
 EbCallAt(const EbPlot *plot, uint32_t context, int y, EbTime from, EbTime to)
 {
-    const EbContextCalls *calls = &plot->base->calls->contexts.items[context];
+    const EbContextCalls *calls = &EbCallIndexSoFar(plot->base)->contexts.items[context];
     const int margin = EbScaled(&plot->style, MARGIN);
     const int level = (y - margin) / EbScaled(&plot->style, LANE_HEIGHT);
     if (y < margin || level >= EB_MAX_LANES || (size_t)level >= calls->levels.count) {
@@ -69,7 +69,7 @@ DrawLane(EbPlot *plot, const EbRowList *lane, EbBox box, EbBuffer *name)
         if (EbTimeAt(base, entry) > strip->to) {
             break;
         }
-        const EbTime end = EbCallEnd(base, base->calls, entry);
+        const EbTime end = EbCallEnd(base, EbCallIndexSoFar(base), entry);
         const int left = EbGreater(free, EbPixelOf(strip, EbTimeAt(base, entry)));
         free = end >= strip->to ? strip->width : EbGreater(left + 1, EbPixelOf(strip, end));
         if (!DrawCall(plot, entry, (EbBox){box.left + left, box.top, box.left + free, box.bottom},
