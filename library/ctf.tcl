@@ -19,7 +19,7 @@ proc ::eventbase::PlanTrace {request} {
     foreach file $unused {
         lappend plan unused $file $file 0
     }
-    foreach file [lsort [glob -directory [file join $::eventbase::library events ctf] *.map]] {
+    foreach file [lsort [glob -directory [file join $::eventbase::library events maps] *.map]] {
         lappend plan builtIn $file $file 0
     }
     foreach file $mappings {

@@ -1,6 +1,7 @@
-# Runs each *.test of this folder in a process of its own, as many at once as there are cores.
+# Runs each *.test below this folder in a process of its own, as many at once as there are cores.
 #
 # Takes tcltest's options, as in: make test TESTFLAGS='-file cursor.test -match cursor-lock*'
+# A pattern of -file matches a file's name or its path from here, so `-file analysis/*` runs a folder.
 # With CI=true in the environment, a test that is skipped for want of something that could
 # have been supplied has failed.
 
@@ -28,17 +29,28 @@ proc runner::Cores {} {
     return $cores
 }
 
+proc runner::FilesBelow {folder} {
+    concat [lsort [glob -nocomplain -directory $folder *.test]] \
+        {*}[lmap inner [lsort [glob -nocomplain -types d -directory $folder *]] {FilesBelow $inner}]
+}
+
+proc runner::Matches {patterns file} {
+    variable folder
+    foreach pattern $patterns {
+        if {[string match $pattern [file tail $file]]
+                || [string match $pattern [string range $file [string length $folder/] end]]} {
+            return 1
+        }
+    }
+    return 0
+}
+
 proc runner::Files {options} {
     variable folder
     set options [dict merge {-file *.test -notfile {}} $options]
-    set matching [lmap option {-file -notfile} {
-        concat {*}[lmap pattern [dict get $options $option] {
-            glob -nocomplain -directory $folder $pattern
-        }]
-    }]
-    lassign $matching wanted unwanted
-    lmap file [lsort -unique $wanted] {
-        if {$file in $unwanted || [file extension $file] ne ".test"} continue
+    lmap file [FilesBelow $folder] {
+        if {![Matches [dict get $options -file] $file]} continue
+        if {[Matches [dict get $options -notfile] $file]} continue
         set file
     }
 }

@@ -1,4 +1,4 @@
-#include "host/counter.h"
+#include "tcl/linux/counter.h"
 
 #ifdef __linux__
 #include <dirent.h>

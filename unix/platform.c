@@ -1,4 +1,4 @@
-#include "base/platform.h"
+#include "util/platform.h"
 
 #include <dlfcn.h>
 #include <errno.h>

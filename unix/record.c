@@ -1,4 +1,4 @@
-#include "host/record.h"
+#include "tcl/linux/record.h"
 
 #ifdef __linux__
 #include <dlfcn.h>
@@ -17,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/drafts.h"
+#include "util/drafts.h"
 
 /* Each thread holds a slot, so a ring has many, though larger ones are cheaper. */
 enum { WANTED_SLOTS = 256, LARGEST_SLOT = 64 << 10 };

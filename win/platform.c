@@ -1,4 +1,4 @@
-#include "base/platform.h"
+#include "util/platform.h"
 
 /* It must come before windows.h. */
 #include <ws2tcpip.h>

@@ -156,9 +156,9 @@ EbAnalyze(const EbAnalysis *analysis, EbRequest *request, EbTable *table)
         !EbRequireLevel(request, analysis->level, analysis->name)) {
         return false;
     }
-    request->meaning = analysis->needsMeaning ? EbMeaningOf(base) : NULL;
+    request->waits = analysis->needsWaits ? EbWaitsOf(base) : NULL;
     uint32_t *order =
-        request->meaning || !analysis->needsMeaning ? EbContextsInOrder(&base->contexts) : NULL;
+        request->waits || !analysis->needsWaits ? EbContextsInOrder(&base->contexts) : NULL;
     request->order = order;
     const bool hasRun = order && analysis->run(request, table);
     EbFree(base->engine, order);

@@ -9,9 +9,9 @@
 #define EB_ANALYSIS_H
 
 #include "analysis/doubt.h"
-#include "base/gaps.h"
-#include "base/meaning.h"
 #include "query/scan.h"
+#include "store/gaps.h"
+#include "waits/waits.h"
 
 /* In the order of their names. */
 typedef enum EbOption {
@@ -66,8 +66,8 @@ typedef struct EbRequest {
     const char *callee; /* from -callers */
 
     /* Ready by the time that the analysis runs. */
-    const uint32_t *order;    /* the contexts, as they are listed */
-    const EbMeaning *meaning; /* if the analysis asks for it */
+    const uint32_t *order; /* the contexts, as they are listed */
+    const EbWaits *waits;  /* if the analysis asks for it */
     EbTable *table;
 
     bool boundsJobs;           /* the analysis gives the bounds that the models call for */
@@ -90,7 +90,7 @@ typedef struct EbAnalysis {
     unsigned options;  /* beside those that every analysis takes */
     unsigned required; /* of these */
     bool needsTimer;
-    bool needsMeaning;
+    bool needsWaits;
     EbLevel level;           /* the lowest that can answer */
     const EbCallKind *calls; /* that it counts, or NULL */
     const char *columns;     /* as EbTableAddColumns takes them */

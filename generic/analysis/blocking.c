@@ -2,10 +2,10 @@
  * blocking: how often and how long each task waits for each object.
  */
 #include "analysis/analysis.h"
+#include "analysis/mostcommon.h"
 #include "analysis/placeholders.h"
-#include "analysis/votes.h"
 #include "analysis/wakeups.h"
-#include "base/groups.h"
+#include "util/pairids.h"
 
 static const char stillOpen[] = "a wait is still open at the end of the log";
 static const char unlogged[] = "the log does not show when a wait ends; log the kernel's wake-ups";
@@ -21,12 +21,12 @@ typedef struct Group {
     uint64_t timeouts;
     EbSamples durations;
     EbSamples open; /* the ages of the waits that the end of the log, or a gap, cuts short */
-    EbVotes wakers;
+    EbTally wakers;
 } Group;
 
 typedef struct Tally {
     const EbRequest *request;
-    EbGroups numbers;
+    EbPairIds numbers;
     EB_ARRAY(Group) groups;
 } Tally;
 
@@ -47,7 +47,7 @@ CertainEnd(const EbBase *base, const EbWait *wait, EbTime start, EbTime end)
     if (EbIsWakeUpUnlogged(wait)) {
         earliest = EbEarliestWakeUp(base, wait);
     } else if (wait->waker == EB_NONE &&
-               EbMeaningSoFar(base)->contexts.items[wait->context].lacksWakeUps &&
+               EbWaitsSoFar(base)->contexts.items[wait->context].lacksWakeUps &&
                !EbIsForMutex(base, wait)) {
         earliest = EbReadySince(base, wait->context, start);
     }
@@ -80,7 +80,7 @@ Count(Tally *tally, const EbWait *wait, EbTime start)
     group->total += duration;
     group->timeouts += wait->ending == EB_TIMED_OUT;
     return EbSamplesAdd(base->engine, &group->durations, (uint64_t)duration, start) &&
-           (wait->waker == EB_NONE || EbVote(base->engine, &group->wakers, wait->waker));
+           (wait->waker == EB_NONE || EbTallyAdd(base->engine, &group->wakers, wait->waker));
 }
 
 static void
@@ -100,7 +100,7 @@ PutGroup(const EbBase *base, Group *group, EbTable *table)
     EbPutTime(table, group->total);
     EbPutMeasure(table, &group->durations, open, stillOpen);
     EbPutCount(table, group->timeouts);
-    EbPutContext(table, EbWinner(&group->wakers));
+    EbPutContext(table, EbMostCommon(&group->wakers));
     EbPutTime(table, group->unfinished);
     if (open->keys.count > 0) {
         EbBoundCell(table, "waits", waits, waits, open->maxAt, stillOpen);
@@ -189,7 +189,7 @@ BoundUnclearAbsences(const Tally *tally, uint32_t context, EbTable *table)
     uint64_t count = 0;
     EbTime total = 0;
     EbAbsence longest = {0};
-    for (size_t i = 0; i < request->meaning->contexts.items[context].unclearLeaves.count; i++) {
+    for (size_t i = 0; i < request->waits->contexts.items[context].unclearLeaves.count; i++) {
         const EbAbsence absence = EbUnclearAbsence(request->base, context, i);
         if (EbIsWanted(request, context, absence.start)) {
             count++;
@@ -227,10 +227,10 @@ Run(EbRequest *request, EbTable *table)
 {
     const EbBase *base = request->base;
     Tally tally = {.request = request};
-    EbUnnamed unnamed = {.findEnd = EbFindUnnamedWaitEnd, .clientData = request->meaning};
+    EbUnnamed unnamed = {.findEnd = EbFindUnnamedWaitEnd, .clientData = request->waits};
     bool isGood = true;
-    for (size_t i = 0; isGood && i < request->meaning->waits.count; i++) {
-        const EbWait *wait = &request->meaning->waits.items[i];
+    for (size_t i = 0; isGood && i < request->waits->all.count; i++) {
+        const EbWait *wait = &request->waits->all.items[i];
         if (wait->kind != EB_WAIT_PEND) {
             continue;
         }
@@ -261,14 +261,14 @@ Run(EbRequest *request, EbTable *table)
         EbMapFree(base->engine, &tally.groups.items[i].wakers.counts);
     }
     EbFree(base->engine, tally.groups.items);
-    EbGroupsFree(base->engine, &tally.numbers);
+    EbPairIdsFree(base->engine, &tally.numbers);
     return isGood;
 }
 
 const EbAnalysis ebBlocking = {
     .name = "blocking",
     .needsTimer = true,
-    .needsMeaning = true,
+    .needsWaits = true,
     .level = EB_LEVEL_STATES,
     .columns = "context:context object:object kind:text waits:count total:duration duration* "
                "timeouts:count wokenBy:context unfinished:duration",

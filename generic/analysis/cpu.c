@@ -47,9 +47,9 @@ CountDispatch(Sweep *sweep, size_t i)
 {
     const EbOccupancy *occupancy = sweep->occupancy;
     const uint32_t context = occupancy->rows.context[i];
-    const EbSeat *seat = &occupancy->seats[occupancy->rows.cpu[i]];
+    const EbOccupant *occupant = &occupancy->occupants[occupancy->rows.cpu[i]];
     const bool isInterrupt = occupancy->isInterrupt[context];
-    const uint32_t rival = isInterrupt ? seat->current : seat->task;
+    const uint32_t rival = isInterrupt ? occupant->current : occupant->task;
     if (rival == EB_NONE ||
         (occupancy->isImplied[occupancy->rows.type[i]] && (isInterrupt || rival == context))) {
         return;
@@ -117,7 +117,7 @@ SweepBucket(Sweep *sweep, EbTime from, EbTime to, EbRow end, EbTable *table)
     while (EbSweep(occupancy, end)) {
         for (size_t i = 0; i < occupancy->rows.count; i++) {
             Charge(sweep, occupancy->rows.context[i], occupancy->rows.time[i]);
-            if (EbTakesSeat(occupancy, i)) {
+            if (EbTakesCpu(occupancy, i)) {
                 CountDispatch(sweep, i);
             }
             EbOccupy(occupancy, i);
@@ -164,19 +164,20 @@ ListRuns(Sweep *sweep, EbTime from, EbTime to, EbRow end, EbTable *table)
     EbOccupancy *occupancy = sweep->occupancy;
     const EbRows *rows = &occupancy->rows;
     for (uint32_t cpu = 0; cpu < EB_MAX_CPUS; cpu++) {
-        if (occupancy->seats[cpu].current != EB_NONE) {
-            sweep->accounts[occupancy->seats[cpu].current] = (Account){.since = from, .cpu = cpu};
+        if (occupancy->occupants[cpu].current != EB_NONE) {
+            sweep->accounts[occupancy->occupants[cpu].current] =
+                (Account){.since = from, .cpu = cpu};
         }
     }
     while (EbSweep(occupancy, end) && !table->hasFailed) {
         for (size_t i = 0; i < rows->count; i++) {
             const uint32_t context = rows->context[i];
             const bool wasRunning = occupancy->states[context] & EB_RUNNING;
-            const bool takesSeat = EbOccupy(occupancy, i);
-            if (wasRunning && (takesSeat || !(rows->state[i] & EB_RUNNING))) {
+            const bool takesCpu = EbOccupy(occupancy, i);
+            if (wasRunning && (takesCpu || !(rows->state[i] & EB_RUNNING))) {
                 PutRun(sweep, context, rows->time[i], table);
             }
-            if (takesSeat) {
+            if (takesCpu) {
                 sweep->accounts[context] = (Account){.since = rows->time[i], .cpu = rows->cpu[i]};
             }
         }

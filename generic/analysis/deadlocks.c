@@ -1,6 +1,6 @@
 /*
- * deadlocks: cycles of tasks that each wait for a lock that the next one holds. base/locks.c finds
- * them. A cycle lasts until a timeout or a deletion breaks it, or to the end of the log.
+ * deadlocks: cycles of tasks that each wait for a lock that the next one holds. waits/holders.c
+ * finds them. A cycle lasts until a timeout or a deletion breaks it, or to the end of the log.
  */
 #include "analysis/analysis.h"
 #include "analysis/sources.h"
@@ -9,15 +9,15 @@ static void
 PutCycle(const EbRequest *request, const uint32_t *cycle, size_t length, EbTable *table)
 {
     const EbBase *base = request->base;
-    const EbWait *waits = request->meaning->waits.items;
+    const EbWait *allWaits = request->waits->all.items;
     EbBuffer contexts = {.engine = base->engine};
     EbBuffer objects = {.engine = base->engine};
-    const EbTime start = EbTimeAt(base, waits[cycle[0]].startRow);
+    const EbTime start = EbTimeAt(base, allWaits[cycle[0]].startRow);
     EbRow endRow = EB_NONE;
     bool isWanted = false;
     bool hasWantedTask = false;
     for (size_t i = 0; i < length; i++) {
-        const EbWait *wait = &waits[cycle[i]];
+        const EbWait *wait = &allWaits[cycle[i]];
         EbListContext(&contexts, base, wait->context);
         EbListObject(&objects, base, EbObjectOfWait(base, wait));
         endRow = wait->endRow < endRow ? wait->endRow : endRow;
@@ -29,10 +29,10 @@ PutCycle(const EbRequest *request, const uint32_t *cycle, size_t length, EbTable
         EbPutBuffer(table, &contexts);
         EbPutBuffer(table, &objects);
         EbPutTime(table, start);
-        EbPutTime(table, EbTimeOrEnd(base, waits[cycle[0]].context, endRow) - start);
+        EbPutTime(table, EbTimeOrEnd(base, allWaits[cycle[0]].context, endRow) - start);
         EbPutCount(table, endRow != EB_NONE && !(EbStateAt(base, endRow) & EB_STATE_UNKNOWN));
     } else if (hasWantedTask && start < request->window.from && EbBufferText(&contexts) &&
-               EbTimeOrEnd(base, waits[cycle[0]].context, endRow) > request->window.from) {
+               EbTimeOrEnd(base, allWaits[cycle[0]].context, endRow) > request->window.from) {
         const char *tasks = EbArenaString(&table->arena, contexts.bytes, contexts.length);
         table->hasFailed |= !tasks;
         EbBoundUnlisted(table, EbTextValue(tasks ? tasks : ""), "rows", EbUnsignedValue(0),
@@ -81,8 +81,8 @@ DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTab
     bool isWanted = false;
     bool hasStoppedLoop = false;
     size_t unnamedWaits = 0;
-    for (size_t i = 0; i < request->meaning->waits.count; i++) {
-        const EbWait *wait = &request->meaning->waits.items[i];
+    for (size_t i = 0; i < request->waits->all.count; i++) {
+        const EbWait *wait = &request->waits->all.items[i];
         if (wait->endRow != EB_NONE || !wait->isWhole || wait->isInDeadlock ||
             EbPartOfContext(base, wait->context) != part) {
             continue;
@@ -96,7 +96,7 @@ DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTab
         hasTwoLocks |= first && (mayBeAnything || wait->object != first->object);
         first = first ? first : wait;
         isWanted |= EbIsWanted(request, wait->context, EbTimeAt(base, wait->startRow));
-        if (!EbUseOfObject(request->meaning, wait->context, EbObjectOfWait(base, wait)).hasOwner) {
+        if (!EbUseOfObject(request->waits, wait->context, EbObjectOfWait(base, wait)).hasOwner) {
             ownerless = wait;
         }
     }
@@ -116,10 +116,10 @@ DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTab
 static bool
 Run(EbRequest *request, EbTable *table)
 {
-    const uint32_t *waits = request->meaning->deadlocks.items;
-    for (size_t first = 0, i = 0; i < request->meaning->deadlocks.count; i++) {
-        if (waits[i] == EB_NONE) {
-            PutCycle(request, waits + first, i - first, table);
+    const uint32_t *allWaits = request->waits->deadlocks.items;
+    for (size_t first = 0, i = 0; i < request->waits->deadlocks.count; i++) {
+        if (allWaits[i] == EB_NONE) {
+            PutCycle(request, allWaits + first, i - first, table);
             first = i + 1;
         }
     }
@@ -132,7 +132,7 @@ Run(EbRequest *request, EbTable *table)
 
 const EbAnalysis ebDeadlocks = {
     .name = "deadlocks",
-    .needsMeaning = true,
+    .needsWaits = true,
     .level = EB_LEVEL_OBJECTS,
     .columns = "contexts:list objects:list start:time duration:duration finished:count",
     .run = Run,

@@ -1,8 +1,8 @@
 #include "analysis/deliveries.h"
 
 #include "analysis/capacity.h"
-#include "base/gaps.h"
-#include "base/groups.h"
+#include "store/gaps.h"
+#include "util/pairids.h"
 
 /* How many calls, or waits, ahead their memory is fetched. */
 enum { LOOK_AHEAD = 32 };
@@ -25,7 +25,7 @@ typedef struct Queue {
 
 typedef struct Trace {
     EbBase *base;
-    const EbMeaning *meaning;
+    const EbWaits *waits;
     bool hasChoice;         /* of objects, which are those in `numbers` */
     size_t unsettled;       /* those of which the first pass has more to learn */
     EbVisitDelivery *visit; /* NULL in the first pass, which only finds the backlogs */
@@ -227,7 +227,7 @@ static bool
 WasFlushed(const Trace *trace, const Queue *queue, const EbWait *wait)
 {
     return queue->flushRow != EB_NONE && wait->ending == EB_ENDED_OTHERWISE &&
-           !EbHasCallFailed(trace->meaning, wait->callRow) &&
+           !EbHasCallFailed(trace->waits, wait->callRow) &&
            (wait->startRow < queue->flushRow ||
             wait->waker == EbContextAt(trace->base, queue->flushRow));
 }
@@ -259,14 +259,14 @@ EndWait(Trace *trace, const EbWait *wait)
 static bool
 EndWaitsBefore(Trace *trace, EbRow row)
 {
-    const EbMeaning *meaning = trace->meaning;
-    for (; trace->nextEnded < meaning->endedWaits.count; trace->nextEnded++) {
-        const EbWait *wait = &meaning->waits.items[meaning->endedWaits.items[trace->nextEnded]];
+    const EbWaits *waits = trace->waits;
+    for (; trace->nextEnded < waits->endedWaits.count; trace->nextEnded++) {
+        const EbWait *wait = &waits->all.items[waits->endedWaits.items[trace->nextEnded]];
         if (wait->endRow >= row) {
             break;
         }
-        if (meaning->waits.count - trace->nextEnded > LOOK_AHEAD) {
-            EB_PREFETCH(&meaning->waits.items[trace->nextEnded + LOOK_AHEAD]);
+        if (waits->all.count - trace->nextEnded > LOOK_AHEAD) {
+            EB_PREFETCH(&waits->all.items[trace->nextEnded + LOOK_AHEAD]);
         }
         if (IsTraced(trace, wait) && !EndWait(trace, wait)) {
             return false;
@@ -311,8 +311,8 @@ Call(Trace *trace, EbRow row, EbEvent event, EbObjectKey object)
 {
     const EbType *type = trace->base->types.items[event.type];
     const bool isSend = type->role.operation != EB_RECEIVE && type->role.operation != EB_TAKE;
-    const EbWait *wait = EbWaitOfCall(trace->meaning, &trace->nextWaits[event.context], row);
-    const EbCallResult result = EbResultOfCall(trace->meaning, row);
+    const EbWait *wait = EbWaitOfCall(trace->waits, &trace->nextWaits[event.context], row);
+    const EbCallResult result = EbResultOfCall(trace->waits, row);
     Queue *queue = EndWaitsBefore(trace, row) ? QueueOf(trace, object) : NULL;
     if (queue && trace->base->info.gaps.count > 0) {
         event.time = EbTimeAt(trace->base, row);
@@ -391,8 +391,8 @@ Pass(Trace *trace, EbFilter *calls)
 {
     trace->nextEnded = 0;
     trace->visitedCount = 0;
-    for (size_t i = 0; i < trace->meaning->contexts.count; i++) {
-        trace->nextWaits[i] = trace->meaning->contexts.items[i].firstWait;
+    for (size_t i = 0; i < trace->waits->contexts.count; i++) {
+        trace->nextWaits[i] = trace->waits->contexts.items[i].firstWait;
     }
     for (size_t i = 0; i < trace->queues.count; i++) {
         trace->queues.items[i].isOpen = false;
@@ -431,14 +431,14 @@ EbTraceDeliveries(EbBase *base, const EbObjectKey *objects, size_t count, EbVisi
     const unsigned onQueues = 1U << EB_SEND | 1U << EB_RECEIVE | 1U << EB_PURGE;
     const unsigned onSemaphores = 1U << EB_GIVE | 1U << EB_FLUSH | 1U << EB_TAKE;
     Trace trace = {.base = base,
-                   .meaning = EbMeaningOf(base),
+                   .waits = EbWaitsOf(base),
                    .clientData = clientData,
                    .nextWaits =
                        EbAllocate(base->engine, base->contexts.all.count, sizeof(uint32_t))};
     EbFilter calls = EbFilterOf(base);
     calls.hasObject = count == 1;
     calls.object = count == 1 ? *objects : (EbObjectKey){0};
-    bool isGood = trace.meaning && trace.nextWaits && Choose(&trace, objects, count) &&
+    bool isGood = trace.waits && trace.nextWaits && Choose(&trace, objects, count) &&
                   EbFilterOperations(&calls, onQueues | (count > 0 ? onSemaphores : 0)) &&
                   Pass(&trace, &calls);
     trace.visit = visit;

@@ -6,15 +6,15 @@
  * worked out from the receives that found something unsent, and whatever seems to be there when a
  * receiver blocks was in fact lost.
  *
- * A call that failed (EbHasCallFailed, in base/meaning.h) is visited as called, but enters or gets
+ * A call that failed (EbHasCallFailed, in waits/waits.h) is visited as called, but enters or gets
  * nothing. So does a send that finds its queue full (capacity.h). A flush is a send that enters
  * once for each waiter, and is delivered to it.
  */
 #ifndef EB_DELIVERIES_H
 #define EB_DELIVERIES_H
 
-#include "base/meaning.h"
 #include "query/scan.h"
+#include "waits/waits.h"
 
 typedef enum EbDeliveryStep {
     EB_SEND_CALLED,

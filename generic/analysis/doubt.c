@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/gaps.h"
+#include "store/gaps.h"
 
 const char *
 EbTableText(EbTable *table, const char *format, ...)

@@ -1,13 +1,13 @@
 /*
- * What a result does not prove. Beside its rows, a table has caveats (base/caveats.h), and bounds
+ * What a result does not prove. Beside its rows, a table has caveats (store/caveats.h), and bounds
  * for the figures whose true value may differ from the one in the cell. Rules are judged by these.
  */
 #ifndef EB_DOUBT_H
 #define EB_DOUBT_H
 
 #include "analysis/table.h"
-#include "base/caveats.h"
 #include "query/filter.h"
+#include "store/caveats.h"
 
 /* Adds the caveats of the log itself that bear on the window's times and contexts. */
 void EbDoubtLog(EbTable *table, const EbFilter *window);

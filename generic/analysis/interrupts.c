@@ -104,16 +104,16 @@ SweepRows(Sweep *sweep, EbOccupancy *occupancy)
     const EbType *const *types = sweep->request->base->types.items;
     bool isGood = true;
     for (size_t i = 0; isGood && i < rows->count; i++) {
-        const bool takesSeat = EbOccupy(occupancy, i);
+        const bool takesCpu = EbOccupy(occupancy, i);
         Stack *stack = &sweep->stacks[rows->cpu[i]];
         if (!occupancy->isInterrupt[rows->context[i]]) {
-            isGood = !takesSeat || Leave(sweep, stack, 0, rows->time[i]);
+            isGood = !takesCpu || Leave(sweep, stack, 0, rows->time[i]);
             continue;
         }
         const EbOperation operation = types[rows->type[i]]->role.operation;
         if (operation == EB_INTERRUPT_EXIT) {
             isGood = stack->count == 0 || Leave(sweep, stack, stack->count - 1, rows->time[i]);
-        } else if (operation == EB_INTERRUPT_ENTRY || (takesSeat && operation != EB_IMPLIED)) {
+        } else if (operation == EB_INTERRUPT_ENTRY || (takesCpu && operation != EB_IMPLIED)) {
             isGood = Enter(sweep, stack, rows->context[i], rows->time[i]);
         }
     }

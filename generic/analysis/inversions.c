@@ -58,9 +58,9 @@ IsOnRelease(const EbSurvey *survey, const EbWait *wait)
 }
 
 static EbUrgency
-UrgencyOfHolder(const EbMeaning *meaning, const EbWait *wait)
+UrgencyOfHolder(const EbWaits *waits, const EbWait *wait)
 {
-    return EbCompareUrgency(meaning, wait->holder, wait->context, wait->startRow);
+    return EbCompareUrgency(waits, wait->holder, wait->context, wait->startRow);
 }
 
 static void
@@ -68,8 +68,8 @@ FindComing(Sweep *sweep)
 {
     const EbRequest *request = sweep->request;
     const EbBase *base = request->base;
-    while (sweep->nextWait < request->meaning->waits.count) {
-        const EbWait *wait = &request->meaning->waits.items[sweep->nextWait++];
+    while (sweep->nextWait < request->waits->all.count) {
+        const EbWait *wait = &request->waits->all.items[sweep->nextWait++];
         if (wait->holder == EB_NONE || !EbIsInRange(sweep->contexts, wait->context) ||
             !IsCandidate(request, sweep->survey, wait)) {
             continue;
@@ -82,7 +82,7 @@ FindComing(Sweep *sweep)
         const int64_t waiters = EbPriorityBefore(base, wait->context, wait->startRow);
         const int64_t holders = EbPriorityBefore(base, wait->holder, wait->startRow);
         if (wait->evidence == EB_INHERITED_FROM_WAITER ||
-            UrgencyOfHolder(request->meaning, wait) == EB_LESS_URGENT) {
+            UrgencyOfHolder(request->waits, wait) == EB_LESS_URGENT) {
             sweep->coming = (Suspect){wait, waiters, holders, 0, -1, {0}};
             return;
         }
@@ -119,7 +119,7 @@ LookForIntruders(Sweep *sweep)
         EndIntrusion(&sweep->open.items[i], sweep->now);
     }
     for (uint32_t cpu = 0; cpu < sweep->cpuLimit; cpu++) {
-        const uint32_t task = occupancy->seats[cpu].current;
+        const uint32_t task = occupancy->occupants[cpu].current;
         if (task == EB_NONE || EbContextOf(base, task)->kind != EB_TASK ||
             !(occupancy->states[task] & EB_RUNNING)) {
             continue;
@@ -189,9 +189,9 @@ BoundCutShort(const Sweep *sweep, const EbWait *wait, EbTime start, EbTime end)
 static bool
 IsHolderNew(const Sweep *sweep, const EbWait *wait)
 {
-    const EbMeaning *meaning = sweep->request->meaning;
-    const uint32_t first = meaning->contexts.items[wait->holder].firstWait;
-    return first != EB_NONE && meaning->waits.items[first].kind == EB_WAIT_SUSPENSION &&
+    const EbWaits *waits = sweep->request->waits;
+    const uint32_t first = waits->contexts.items[wait->holder].firstWait;
+    return first != EB_NONE && waits->all.items[first].kind == EB_WAIT_SUSPENSION &&
            EbLastRun(sweep->request->base, wait->holder, wait->startRow) == EB_NONE;
 }
 
@@ -336,7 +336,7 @@ static const char *
 MissingFor(const EbSurvey *survey, const EbWait *wait)
 {
     if (!EbHasObject(wait)) {
-        const bool isLockLike = survey->isLockLike[wait - survey->meaning->waits.items];
+        const bool isLockLike = survey->isLockLike[wait - survey->waits->all.items];
         /* A task that wakes it may have got the lock from a less urgent one meanwhile. */
         const bool mayBeHeldUp =
             wait->endRow == EB_NONE ||
@@ -352,7 +352,7 @@ MissingFor(const EbSurvey *survey, const EbWait *wait)
         return NULL;
     }
     if (wait->holder != EB_NONE) {
-        return UrgencyOfHolder(survey->meaning, wait) == EB_URGENCY_UNKNOWN
+        return UrgencyOfHolder(survey->waits, wait) == EB_URGENCY_UNKNOWN
                    ? "whether the holder is less urgent; log the tasks' priorities"
                    : NULL;
     }
@@ -368,8 +368,8 @@ BoundUndecided(const EbRequest *request, const EbSurvey *survey, EbTable *table)
 {
     const EbBase *base = request->base;
     const char **doubts = EbForEachContext(request, sizeof *doubts);
-    for (size_t i = 0; doubts && i < request->meaning->waits.count; i++) {
-        const EbWait *wait = &request->meaning->waits.items[i];
+    for (size_t i = 0; doubts && i < request->waits->all.count; i++) {
+        const EbWait *wait = &request->waits->all.items[i];
         const char *missing = wait->kind == EB_WAIT_PEND ? MissingFor(survey, wait) : NULL;
         if (!missing || !IsCandidate(request, survey, wait) ||
             EbContextOf(base, wait->context)->kind != EB_TASK) {
@@ -402,15 +402,15 @@ static bool
 BoundUnnamed(const EbRequest *request)
 {
     const EbBase *base = request->base;
-    const EbMeaning *meaning = request->meaning;
-    EbUnnamed unnamed = {.findEnd = EbFindUnnamedWaitEnd, .clientData = meaning};
+    const EbWaits *waits = request->waits;
+    EbUnnamed unnamed = {.findEnd = EbFindUnnamedWaitEnd, .clientData = waits};
     bool isGood = true;
     for (uint32_t i = 0; i < EbContextCount(request); i++) {
-        uint32_t next = EbIsPlaceholder(base, i) ? meaning->contexts.items[i].firstWait : EB_NONE;
-        for (; isGood && next != EB_NONE; next = meaning->waits.items[next].next) {
-            const EbWait *wait = &meaning->waits.items[next];
+        uint32_t next = EbIsPlaceholder(base, i) ? waits->contexts.items[i].firstWait : EB_NONE;
+        for (; isGood && next != EB_NONE; next = waits->all.items[next].next) {
+            const EbWait *wait = &waits->all.items[next];
             isGood = wait->operation != EB_TAKE ||
-                     EbUseOfObject(meaning, i, EbObjectOfWait(base, wait)).isSignal ||
+                     EbUseOfObject(waits, i, EbObjectOfWait(base, wait)).isSignal ||
                      EbNoteIfUnnamed(base, &unnamed, i, wait->startRow, EB_NONE);
         }
     }
@@ -437,7 +437,7 @@ const EbAnalysis ebInversions = {
     .name = "inversions",
     .options = EB_OPTION(RELEASED_BY) | EB_OPTION(WAITS_ON),
     .needsTimer = true,
-    .needsMeaning = true,
+    .needsWaits = true,
     .level = EB_LEVEL_STATES,
     .columns = "context:context holder:context object:object start:time duration:duration "
                "evidence:text intruders:list intrusion:duration finished:count",

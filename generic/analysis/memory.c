@@ -2,7 +2,7 @@
  * memory: what each partition gave out, in the bytes that were asked for, and what never came back.
  */
 #include "analysis/analysis.h"
-#include "base/groups.h"
+#include "util/pairids.h"
 
 typedef struct Block {
     uint64_t address;

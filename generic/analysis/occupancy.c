@@ -42,7 +42,7 @@ InterruptedTask(const EbOccupancy *occupancy, uint32_t cpu, EbRow row)
 }
 
 static void
-Seat(EbOccupancy *occupancy, uint32_t context, EbRow row)
+SetCpuTask(EbOccupancy *occupancy, uint32_t context, EbRow row)
 {
     const EbBase *base = occupancy->base;
     const EbRow last = EbRowListBefore(&EbContextOf(base, context)->rows, row);
@@ -50,8 +50,8 @@ Seat(EbOccupancy *occupancy, uint32_t context, EbRow row)
     if (occupancy->states[context] & EB_RUNNING) {
         const bool isImplied = EbTypeAt(base, last)->role.operation == EB_IMPLIED;
         const uint32_t cpu = EbCpuAt(base, isImplied ? EbLastRun(base, context, row) : last);
-        occupancy->seats[cpu] =
-            (EbSeat){context, occupancy->isInterrupt[context] ? InterruptedTask(occupancy, cpu, row)
+        occupancy->occupants[cpu] = (EbOccupant){context, occupancy->isInterrupt[context]
+                                                              ? InterruptedTask(occupancy, cpu, row)
                                                               : context};
     }
 }
@@ -73,7 +73,7 @@ EbOccupancyAt(const EbBase *base, EbRow row)
         EbOccupancyFree(occupancy);
         return NULL;
     }
-    memset(occupancy->seats, 0xff, sizeof occupancy->seats);
+    memset(occupancy->occupants, 0xff, sizeof occupancy->occupants);
     for (size_t i = 0; i < base->types.count; i++) {
         occupancy->isImplied[i] = base->types.items[i]->role.operation == EB_IMPLIED;
     }
@@ -81,7 +81,7 @@ EbOccupancyAt(const EbBase *base, EbRow row)
         occupancy->isInterrupt[i] = EbContextOf(base, i)->kind == EB_INTERRUPT;
     }
     for (uint32_t i = 0; i < count; i++) {
-        Seat(occupancy, i, row);
+        SetCpuTask(occupancy, i, row);
     }
     return occupancy;
 }

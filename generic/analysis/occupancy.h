@@ -4,19 +4,19 @@
 #ifndef EB_OCCUPANCY_H
 #define EB_OCCUPANCY_H
 
-#include "base/base.h"
+#include "store/base.h"
 
-typedef struct EbSeat {
+typedef struct EbOccupant {
     uint32_t current; /* EB_NONE until it is known, like the next */
     uint32_t task;    /* the latest that is not an interrupt */
-} EbSeat;
+} EbOccupant;
 
 typedef struct EbOccupancy {
     const EbBase *base;
     uint32_t *states; /* EB_STATE_UNKNOWN before a context's first event */
     bool *isImplied;  /* by type */
     bool *isInterrupt;
-    EbSeat seats[EB_MAX_CPUS];
+    EbOccupant occupants[EB_MAX_CPUS];
     EbRows rows; /* those that EbSweep gave last */
 } EbOccupancy;
 
@@ -38,29 +38,29 @@ EbSweep(EbOccupancy *occupancy, EbRow end)
  * have been logged by another CPU.
  */
 static inline bool
-EbTakesSeat(const EbOccupancy *occupancy, size_t i)
+EbTakesCpu(const EbOccupancy *occupancy, size_t i)
 {
     const EbRows *rows = &occupancy->rows;
     const uint32_t context = rows->context[i];
     return rows->state[i] & EB_RUNNING && (!(occupancy->states[context] & EB_RUNNING) ||
-                                           (occupancy->seats[rows->cpu[i]].current != context &&
+                                           (occupancy->occupants[rows->cpu[i]].current != context &&
                                             !occupancy->isImplied[rows->type[i]]));
 }
 
-/* Returns EbTakesSeat. */
+/* Returns EbTakesCpu. */
 static inline bool
 EbOccupy(EbOccupancy *occupancy, size_t i)
 {
     const EbRows *rows = &occupancy->rows;
     const uint32_t context = rows->context[i];
-    const bool takesSeat = EbTakesSeat(occupancy, i);
-    if (takesSeat) {
-        EbSeat *seat = &occupancy->seats[rows->cpu[i]];
-        seat->current = context;
-        seat->task = occupancy->isInterrupt[context] ? seat->task : context;
+    const bool takesCpu = EbTakesCpu(occupancy, i);
+    if (takesCpu) {
+        EbOccupant *occupant = &occupancy->occupants[rows->cpu[i]];
+        occupant->current = context;
+        occupant->task = occupancy->isInterrupt[context] ? occupant->task : context;
     }
     occupancy->states[context] = rows->state[i];
-    return takesSeat;
+    return takesCpu;
 }
 
 static inline bool

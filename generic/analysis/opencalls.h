@@ -6,7 +6,7 @@
 #define EB_OPENCALLS_H
 
 #include "analysis/doubt.h"
-#include "base/calls.h"
+#include "index/calls.h"
 
 typedef struct EbTimeBounds {
     EbTime atLeast;

@@ -42,14 +42,14 @@ LeastUrgencyOnCpus(const EbBase *base, const EbPart *part, EbRow lastRow)
 
 /* The pend, if there is one, of the waits that are open just after the row; or NULL. */
 static const EbWait *
-WaitAt(const EbMeaning *meaning, uint32_t context, EbRow row)
+WaitAt(const EbWaits *waits, uint32_t context, EbRow row)
 {
-    const EbWait *waits = meaning->waits.items;
+    const EbWait *allWaits = waits->all.items;
     const EbWait *found = NULL;
-    for (uint32_t i = meaning->contexts.items[context].firstWait;
-         i != EB_NONE && waits[i].startRow <= row; i = waits[i].next) {
-        if (waits[i].endRow > row && (!found || waits[i].kind == EB_WAIT_PEND)) {
-            found = &waits[i];
+    for (uint32_t i = waits->contexts.items[context].firstWait;
+         i != EB_NONE && allWaits[i].startRow <= row; i = allWaits[i].next) {
+        if (allWaits[i].endRow > row && (!found || allWaits[i].kind == EB_WAIT_PEND)) {
+            found = &allWaits[i];
         }
     }
     return found;
@@ -64,13 +64,13 @@ IsWokenFromWait(const EbBase *base, const Clues *clues, uint32_t task)
 {
     const EbWait *wait = clues->wait;
     if (IsFoundReady(base, task, clues->lastRow)) {
-        const EbContextMeaning *meaning = &EbMeaningSoFar(base)->contexts.items[task];
-        return meaning->unseenWaitEnd > clues->lastRow &&
-               (!meaning->isUnseenWaitNamed ||
+        const EbContextWaits *waits = &EbWaitsSoFar(base)->contexts.items[task];
+        return waits->unseenWaitEnd > clues->lastRow &&
+               (!waits->isUnseenWaitNamed ||
                 (wait->kind == EB_WAIT_PEND &&
-                 (!EbHasObject(wait) || wait->object == meaning->unseenWaitObject)));
+                 (!EbHasObject(wait) || wait->object == waits->unseenWaitObject)));
     }
-    const EbWait *own = WaitAt(EbMeaningSoFar(base), task, clues->lastRow);
+    const EbWait *own = WaitAt(EbWaitsSoFar(base), task, clues->lastRow);
     return EbContextOf(base, task)->kind == EB_TASK && own && !own->isWhole && EbHasObject(own) &&
            EbHasObject(wait) && own->object == wait->object;
 }
@@ -87,7 +87,7 @@ MayStandFor(const EbBase *base, const Clues *clues, uint32_t task)
     }
     return IsFoundReady(base, task, clues->lastRow) &&
            EbContextOf(base, task)->priority <= clues->leastUrgency &&
-           EbMeaningSoFar(base)->contexts.items[task].unseenWaitEnd == 0 &&
+           EbWaitsSoFar(base)->contexts.items[task].unseenWaitEnd == 0 &&
            (!clues->wait || firstRun == EB_NONE);
 }
 
@@ -95,7 +95,7 @@ static Clues
 CluesTo(const EbBase *base, const EbPart *part, uint32_t placeholder, EbRow lastRow)
 {
     Clues clues = {.lastRow = lastRow,
-                   .wait = WaitAt(EbMeaningSoFar(base), placeholder, lastRow),
+                   .wait = WaitAt(EbWaitsSoFar(base), placeholder, lastRow),
                    .leastUrgency = LeastUrgencyOnCpus(base, part, lastRow)};
     for (uint32_t i = part->contexts.first; clues.wait && EbIsInRange(part->contexts, i); i++) {
         clues.isWaitEnded |= IsWokenFromWait(base, &clues, i);
@@ -114,7 +114,7 @@ AddRunsOf(const EbRequest *request, uint32_t placeholder, EbUnnamedTimes *runs)
     if (lastRow == EB_NONE) {
         return true;
     }
-    const EbFirstTask *first = EbFirstTaskOn(EbMeaningSoFar(base), EbCpuAt(base, lastRow));
+    const EbFirstTask *first = EbFirstTaskOn(EbWaitsSoFar(base), EbCpuAt(base, lastRow));
     if (first) {
         const EbUnnamedTime run = {placeholder, first->task, part.start, EbTimeAt(base, first->row),
                                    first->row};
@@ -135,7 +135,7 @@ AddRunsOf(const EbRequest *request, uint32_t placeholder, EbUnnamedTimes *runs)
 bool
 EbFindUnnamedRuns(const EbRequest *request, EbUnnamedTimes *runs)
 {
-    bool isGood = EbMeaningOf(request->base) != NULL;
+    bool isGood = EbWaitsOf(request->base) != NULL;
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
         isGood = !EbIsPlaceholder(request->base, i) || AddRunsOf(request, i, runs);
     }
@@ -145,9 +145,9 @@ EbFindUnnamedRuns(const EbRequest *request, EbUnnamedTimes *runs)
 EbRow
 EbFindUnnamedWaitEnd(const void *clientData, uint32_t task, EbRow startRow)
 {
-    const EbMeaning *meaning = clientData;
-    const EbRow unseenEnd = meaning->contexts.items[task].unseenWaitEnd;
-    const EbWait *listed = WaitAt(meaning, task, startRow);
+    const EbWaits *waits = clientData;
+    const EbRow unseenEnd = waits->contexts.items[task].unseenWaitEnd;
+    const EbWait *listed = WaitAt(waits, task, startRow);
     return unseenEnd > startRow ? unseenEnd : listed ? listed->endRow : EB_NONE;
 }
 

@@ -8,8 +8,8 @@
 #include "analysis/analysis.h"
 #include "analysis/durations.h"
 #include "analysis/opencalls.h"
-#include "base/gaps.h"
-#include "base/groups.h"
+#include "store/gaps.h"
+#include "util/pairids.h"
 
 enum { MAX_COUNTERS = 8 };
 

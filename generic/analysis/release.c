@@ -15,7 +15,7 @@ UseOf(const EbSurvey *survey, const EbWaitSource *source)
 {
     const EbWait *wait = source->first;
     return EbHasObject(wait)
-               ? EbUseOfObject(survey->meaning, wait->context, EbObjectOfWait(survey->base, wait))
+               ? EbUseOfObject(survey->waits, wait->context, EbObjectOfWait(survey->base, wait))
                : (EbObjectUse){0};
 }
 
@@ -47,7 +47,7 @@ IsOnlyItsBeginning(const EbSurvey *survey, const EbWaitSource *source)
 {
     const EbWait *wait = source->first;
     if (wait->kind == EB_WAIT_SUSPENSION) {
-        return EbIsFirstWait(survey->meaning, wait);
+        return EbIsFirstWait(survey->waits, wait);
     }
     return wait->kind == EB_WAIT_PEND && !EbHasObject(wait) && source->wholeWaits == 0;
 }
@@ -56,10 +56,10 @@ IsOnlyItsBeginning(const EbSurvey *survey, const EbWaitSource *source)
 static bool
 IsInFirstJob(const EbSurvey *survey, const EbWaitSource *source)
 {
-    const EbMeaning *meaning = survey->meaning;
-    const uint32_t firstWait = meaning->contexts.items[source->first->context].firstWait;
+    const EbWaits *waits = survey->waits;
+    const uint32_t firstWait = waits->contexts.items[source->first->context].firstWait;
     return source->first->isWhole && EbIsLockLike(source) &&
-           EbIsWakeUpFromUnknown(&meaning->waits.items[firstWait]);
+           EbIsWakeUpFromUnknown(&waits->all.items[firstWait]);
 }
 
 static void

@@ -5,10 +5,10 @@ enum { FEWEST_CYCLES = 3 }; /* of delays that take turns */
 
 /* A task's creation shows as a suspension, but is a source of its own. */
 static uint64_t
-KeyOf(const EbMeaning *meaning, const EbWait *wait)
+KeyOf(const EbWaits *waits, const EbWait *wait)
 {
     if (wait->kind == EB_WAIT_SUSPENSION) {
-        return EbIsFirstWait(meaning, wait);
+        return EbIsFirstWait(waits, wait);
     }
     return EbHasObject(wait) || wait->kind == EB_WAIT_DELAY ? wait->object : 0;
 }
@@ -64,15 +64,14 @@ static bool
 GroupWaits(EbSurvey *survey)
 {
     const EbBase *base = survey->base;
-    for (size_t i = 0; i < survey->meaning->waits.count; i++) {
-        const EbWait *wait = &survey->meaning->waits.items[i];
+    for (size_t i = 0; i < survey->waits->all.count; i++) {
+        const EbWait *wait = &survey->waits->all.items[i];
         if (!HasSource(base, wait)) {
             survey->sourceOf[i] = EB_NONE;
             continue;
         }
-        const uint32_t number =
-            EbNumberPair(base->engine, &survey->numbers, KeyOf(survey->meaning, wait),
-                         TagOf(wait->context, wait));
+        const uint32_t number = EbNumberPair(
+            base->engine, &survey->numbers, KeyOf(survey->waits, wait), TagOf(wait->context, wait));
         if (number >= survey->sources.count) {
             const EbWaitSource source = NewSource(survey, wait, EB_ANY_LENGTH);
             if (number == EB_NONE || !EB_PUSH(base->engine, &survey->sources, source)) {
@@ -87,11 +86,11 @@ GroupWaits(EbSurvey *survey)
 
 /* Where tasks are ranked, one that is not shown to be as urgent as the waiter may be less so. */
 static bool
-MayBeLessUrgent(const EbMeaning *meaning, uint32_t task, const EbWait *wait)
+MayBeLessUrgent(const EbWaits *waits, uint32_t task, const EbWait *wait)
 {
-    const EbUrgency urgency = EbCompareUrgency(meaning, task, wait->context, wait->startRow);
+    const EbUrgency urgency = EbCompareUrgency(waits, task, wait->context, wait->startRow);
     return urgency == EB_LESS_URGENT ||
-           (urgency == EB_URGENCY_UNKNOWN && meaning->contexts.items[task].relations);
+           (urgency == EB_URGENCY_UNKNOWN && waits->contexts.items[task].relations);
 }
 
 static void
@@ -109,16 +108,16 @@ static bool
 LookAtWakers(const EbSurvey *survey)
 {
     const EbBase *base = survey->base;
-    const EbMeaning *meaning = survey->meaning;
-    EbRow *awakeSince = EbAllocateZeroed(base->engine, meaning->contexts.count, sizeof(EbRow));
-    for (size_t i = 0; awakeSince && i < meaning->endedWaits.count; i++) {
-        const uint32_t number = meaning->endedWaits.items[i];
-        const EbWait *wait = &meaning->waits.items[number];
+    const EbWaits *waits = survey->waits;
+    EbRow *awakeSince = EbAllocateZeroed(base->engine, waits->contexts.count, sizeof(EbRow));
+    for (size_t i = 0; awakeSince && i < waits->endedWaits.count; i++) {
+        const uint32_t number = waits->endedWaits.items[i];
+        const EbWait *wait = &waits->all.items[number];
         const bool isByTask = wait->kind == EB_WAIT_PEND && wait->waker != EB_NONE &&
                               EbContextOf(base, wait->waker)->kind == EB_TASK;
         survey->isLockLike[number] =
             wait->operation == EB_SEND || (isByTask && awakeSince[wait->waker] <= wait->startRow &&
-                                           MayBeLessUrgent(meaning, wait->waker, wait));
+                                           MayBeLessUrgent(waits, wait->waker, wait));
         if (survey->sourceOf[number] != EB_NONE) {
             EbWaitSource *source = &survey->sources.items[survey->sourceOf[number]];
             source->lockLikeWaits += survey->isLockLike[number];
@@ -187,14 +186,15 @@ DoDelaysTakeTurns(const EbSurvey *survey, const EbWaitSource *source)
     const double clearRatio = 2.2;
     const double unevenRatio = 1.25;
     const uint32_t mostIrregular = source->timedWaits / 10;
-    const EbWait *waits = survey->meaning->waits.items;
+    const EbWait *allWaits = survey->waits->all.items;
     Turns turns = {.lastEnd = -1};
-    for (uint32_t i = (uint32_t)(source->first - waits);
+    for (uint32_t i = (uint32_t)(source->first - allWaits);
          i != EB_NONE && turns.irregularCycles <= mostIrregular &&
          turns.counts[EB_SHORT] + turns.counts[EB_LONG] < MOST_TIMED_WAITS;
-         i = waits[i].next) {
-        if (waits[i].kind == EB_WAIT_DELAY && waits[i].isWhole && waits[i].endRow != EB_NONE) {
-            TakeTurn(survey, &turns, &waits[i]);
+         i = allWaits[i].next) {
+        if (allWaits[i].kind == EB_WAIT_DELAY && allWaits[i].isWhole &&
+            allWaits[i].endRow != EB_NONE) {
+            TakeTurn(survey, &turns, &allWaits[i]);
         }
     }
     const uint32_t shorts = turns.counts[EB_SHORT];
@@ -209,7 +209,7 @@ DoDelaysTakeTurns(const EbSurvey *survey, const EbWaitSource *source)
 static bool
 SplitDelays(EbSurvey *survey, uint32_t number)
 {
-    const EbWait *waits = survey->meaning->waits.items;
+    const EbWait *allWaits = survey->waits->all.items;
     const EbWaitSource whole = survey->sources.items[number];
     const uint32_t added = (uint32_t)survey->sources.count;
     const EbWaitSource shorts = NewSource(survey, whole.first, EB_SHORT);
@@ -218,10 +218,11 @@ SplitDelays(EbSurvey *survey, uint32_t number)
     }
     survey->sources.items[number] =
         (EbWaitSource){.first = whole.first, .next = whole.next, .length = EB_LONG};
-    for (uint32_t i = (uint32_t)(whole.first - waits); i != EB_NONE; i = waits[i].next) {
+    for (uint32_t i = (uint32_t)(whole.first - allWaits); i != EB_NONE; i = allWaits[i].next) {
         if (survey->sourceOf[i] == number) {
-            survey->sourceOf[i] = EbLengthOfDelay(survey, &waits[i]) == EB_SHORT ? added : number;
-            Count(survey->base, &survey->sources.items[survey->sourceOf[i]], &waits[i]);
+            survey->sourceOf[i] =
+                EbLengthOfDelay(survey, &allWaits[i]) == EB_SHORT ? added : number;
+            Count(survey->base, &survey->sources.items[survey->sourceOf[i]], &allWaits[i]);
         }
     }
     return true;
@@ -248,25 +249,25 @@ LookAtDelays(EbSurvey *survey, uint32_t context)
 }
 
 static bool
-Survey(EbSurvey *survey, const EbBase *base, const EbMeaning *meaning)
+Survey(EbSurvey *survey, const EbBase *base, const EbWaits *waits)
 {
     EbEngine *engine = base->engine;
     *survey = (EbSurvey){
         .base = base,
-        .meaning = meaning,
-        .tasks = EbAllocate(engine, meaning->contexts.count, sizeof *survey->tasks),
-        .sourceOf = EbAllocate(engine, meaning->waits.count, sizeof *survey->sourceOf),
-        .isLockLike = EbAllocateZeroed(engine, meaning->waits.count, sizeof *survey->isLockLike)};
+        .waits = waits,
+        .tasks = EbAllocate(engine, waits->contexts.count, sizeof *survey->tasks),
+        .sourceOf = EbAllocate(engine, waits->all.count, sizeof *survey->sourceOf),
+        .isLockLike = EbAllocateZeroed(engine, waits->all.count, sizeof *survey->isLockLike)};
     if (!survey->tasks || !survey->sourceOf || !survey->isLockLike) {
         return false;
     }
-    for (size_t i = 0; i < meaning->contexts.count; i++) {
+    for (size_t i = 0; i < waits->contexts.count; i++) {
         survey->tasks[i] = (EbTaskSources){.first = EB_NONE, .release = EB_NONE};
     }
     if (!GroupWaits(survey) || !LookAtWakers(survey)) {
         return false;
     }
-    for (uint32_t i = 0; i < meaning->contexts.count; i++) {
+    for (uint32_t i = 0; i < waits->contexts.count; i++) {
         if (!LookAtDelays(survey, i)) {
             return false;
         }
@@ -283,22 +284,22 @@ Destroy(EbSurvey *survey)
     EbFree(engine, survey->tasks);
     EbFree(engine, survey->sourceOf);
     EbFree(engine, survey->isLockLike);
-    EbGroupsFree(engine, &survey->numbers);
+    EbPairIdsFree(engine, &survey->numbers);
     EbFree(engine, survey);
 }
 
 const EbSurvey *
 EbSurveyOf(const EbBase *base)
 {
-    EbMeaning *meaning = EbMeaningSoFar(base);
-    if (!meaning->survey) {
+    EbWaits *waits = EbWaitsSoFar(base);
+    if (!waits->survey) {
         EbSurvey *survey = EbAllocate(base->engine, 1, sizeof *survey);
-        if (survey && !Survey(survey, base, meaning)) {
+        if (survey && !Survey(survey, base, waits)) {
             Destroy(survey);
             return NULL;
         }
-        meaning->survey = survey;
-        meaning->destroySurvey = Destroy;
+        waits->survey = survey;
+        waits->destroySurvey = Destroy;
     }
-    return meaning->survey;
+    return waits->survey;
 }

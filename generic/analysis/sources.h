@@ -6,8 +6,8 @@
 #ifndef EB_SOURCES_H
 #define EB_SOURCES_H
 
-#include "base/groups.h"
-#include "base/meaning.h"
+#include "util/pairids.h"
+#include "waits/waits.h"
 
 typedef enum EbSourceRole {
     EB_RIVAL, /* inside the jobs, unless the choice of the release is wrong */
@@ -46,7 +46,7 @@ typedef struct EbTaskSources {
 
 typedef struct EbSurvey {
     const EbBase *base;
-    const EbMeaning *meaning;
+    const EbWaits *waits;
     EB_ARRAY(EbWaitSource) sources;
     EbTaskSources *tasks; /* by context */
 
@@ -54,17 +54,17 @@ typedef struct EbSurvey {
     uint32_t *sourceOf; /* EB_NONE for a wait that is certainly inside a job, and for a death */
     bool *isLockLike;   /* a full queue; or ended by a less urgent task that did not sleep in it */
 
-    EbGroups numbers;
+    EbPairIds numbers;
 } EbSurvey;
 
-/* The base owns the survey. Its tables of waits must be up to date (EbMeaningOf). */
+/* The base owns the survey. Its tables of waits must be up to date (EbWaitsOf). */
 const EbSurvey *EbSurveyOf(const EbBase *base);
 
 /* NULL for a wait that has none. */
 static inline const EbWaitSource *
 EbSourceOfWait(const EbSurvey *survey, const EbWait *wait)
 {
-    const uint32_t number = survey->sourceOf[wait - survey->meaning->waits.items];
+    const uint32_t number = survey->sourceOf[wait - survey->waits->all.items];
     return number == EB_NONE ? NULL : &survey->sources.items[number];
 }
 
@@ -92,9 +92,9 @@ EbIsLockLike(const EbWaitSource *source)
 }
 
 static inline bool
-EbIsFirstWait(const EbMeaning *meaning, const EbWait *wait)
+EbIsFirstWait(const EbWaits *waits, const EbWait *wait)
 {
-    return wait == &meaning->waits.items[meaning->contexts.items[wait->context].firstWait];
+    return wait == &waits->all.items[waits->contexts.items[wait->context].firstWait];
 }
 
 /* The log shows the wake-up, but not what the task was doing before. */

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "util/text.h"
 
 static bool
 AddColumn(EbTable *table, const char *stem, size_t length, const char *suffix, const char *kind)

@@ -5,7 +5,7 @@
 #ifndef EB_TABLE_H
 #define EB_TABLE_H
 
-#include "base/objects.h"
+#include "index/objects.h"
 #include "query/samples.h"
 
 enum { EB_MAX_TABLE_CELLS = 100000000 };

@@ -74,7 +74,7 @@ EbReadySince(const EbBase *base, uint32_t context, EbTime since)
         if (EbStateAt(base, row) == EB_RUNNING &&
             (about->kind == EB_IDLE ||
              (about->kind == EB_TASK &&
-              EbCompareUrgency(EbMeaningSoFar(base), other, context, row + 1) == EB_LESS_URGENT))) {
+              EbCompareUrgency(EbWaitsSoFar(base), other, context, row + 1) == EB_LESS_URGENT))) {
             return IsPlaceholderRunning(base, context, row) ? since : until;
         }
         until = EbTimeAt(base, row);
@@ -85,7 +85,7 @@ EbReadySince(const EbBase *base, uint32_t context, EbTime since)
 EbAbsence
 EbUnclearAbsence(const EbBase *base, uint32_t context, size_t number)
 {
-    const EbRow row = EbMeaningSoFar(base)->contexts.items[context].unclearLeaves.items[number];
+    const EbRow row = EbWaitsSoFar(base)->contexts.items[context].unclearLeaves.items[number];
     const EbTime start = EbTimeAt(base, row);
     const EbTime end = EbTimeOrEnd(base, context, EbNextRun(base, context, row + 1));
     return (EbAbsence){start, EbKnownEnd(base, context, start, end)};
@@ -94,12 +94,12 @@ EbUnclearAbsence(const EbBase *base, uint32_t context, size_t number)
 size_t
 EbFirstUnclearAbsence(const EbBase *base, uint32_t context, EbTime time)
 {
-    const EbContextMeaning *meaning = &EbMeaningSoFar(base)->contexts.items[context];
+    const EbContextWaits *waits = &EbWaitsSoFar(base)->contexts.items[context];
     size_t low = 0;
-    size_t high = meaning->unclearLeaves.count;
+    size_t high = waits->unclearLeaves.count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        if (EbTimeAt(base, meaning->unclearLeaves.items[middle]) < time) {
+        if (EbTimeAt(base, waits->unclearLeaves.items[middle]) < time) {
             low = middle + 1;
         } else {
             high = middle;

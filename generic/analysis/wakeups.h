@@ -4,7 +4,7 @@
 #ifndef EB_WAKEUPS_H
 #define EB_WAKEUPS_H
 
-#include "base/meaning.h"
+#include "waits/waits.h"
 
 /* The wait seems to last until the task runs, as with a sleep in Zephyr before 4.3. */
 static inline bool

@@ -3,9 +3,9 @@
  * thread, whose calls, or else states, are slices, and whose other events are instants. The
  * filter's times and contexts choose the slices, which are clipped; all of it chooses the instants.
  */
-#include "base/calls.h"
 #include "export/export.h"
 #include "export/quoting.h"
+#include "index/calls.h"
 
 static void
 AppendNumber(EbBuffer *text, uint64_t number)

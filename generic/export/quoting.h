@@ -1,10 +1,10 @@
 /*
- * Keeps text as text in CSV and JSON. What is quoted is printable already: see base/text.h.
+ * Keeps text as text in CSV and JSON. What is quoted is printable already: see util/text.h.
  */
 #ifndef EB_QUOTING_H
 #define EB_QUOTING_H
 
-#include "base/source.h"
+#include "store/source.h"
 
 /*
  * Makes the text from `start` to the buffer's end one cell. What a spreadsheet would take for a

@@ -1,6 +1,6 @@
 #include "query/field.h"
 
-#include "base/objects.h"
+#include "index/objects.h"
 
 static EbFieldKind
 KindOf(const char *name)

@@ -4,7 +4,7 @@
 #ifndef EB_FIELD_H
 #define EB_FIELD_H
 
-#include "base/base.h"
+#include "store/base.h"
 
 typedef enum EbFieldKind {
     EB_FIELD_NAME, /* these four follow from the type alone */

@@ -1,6 +1,6 @@
 #include "query/filter.h"
 
-#include "base/text.h"
+#include "util/text.h"
 
 EbFilter
 EbFilterOf(EbBase *base)

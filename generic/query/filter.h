@@ -5,7 +5,7 @@
 #ifndef EB_FILTER_H
 #define EB_FILTER_H
 
-#include "base/objects.h"
+#include "index/objects.h"
 #include "query/condition.h"
 
 /* All zeros may be freed. */

@@ -4,8 +4,8 @@
 #ifndef EB_SAMPLES_H
 #define EB_SAMPLES_H
 
-#include "base/memory.h"
-#include "base/value.h"
+#include "util/memory.h"
+#include "util/value.h"
 
 /* All zeros is an empty set. It holds keys: unsigned numbers in the order of the values. */
 typedef struct EbSamples {

@@ -1,6 +1,6 @@
 #include "query/scan.h"
 
-#include "base/objects.h"
+#include "index/objects.h"
 
 static uint32_t
 OnlyContext(const EbFilter *filter)
@@ -15,7 +15,7 @@ OnlyContext(const EbFilter *filter)
 
 /* Takes the index for these locks, if it is worth having and has fewer rows than the plan. */
 static bool
-Consider(EbScan *scan, const EbLocks *locks, EbRow first, EbRow end)
+Consider(EbScan *scan, const EbCursorLocks *locks, EbRow first, EbRow end)
 {
     EbBase *base = scan->filter->base;
     EbSelection *index = EbSelect(base, locks);
@@ -64,9 +64,10 @@ EbScanBegin(EbScan *scan, EbFilter *filter)
     scan->end = end;
     scan->count = 0;
 
-    const EbLocks byContext = {.context = OnlyContext(filter)};
-    const EbLocks byObject = {.context = EB_NONE, .hasObject = true, .object = filter->object};
-    const EbLocks byType = {.context = EB_NONE, .type = filter->typePattern};
+    const EbCursorLocks byContext = {.context = OnlyContext(filter)};
+    const EbCursorLocks byObject = {
+        .context = EB_NONE, .hasObject = true, .object = filter->object};
+    const EbCursorLocks byType = {.context = EB_NONE, .type = filter->typePattern};
     scan->hasFailed = (byContext.context != EB_NONE && !Consider(scan, &byContext, first, end)) ||
                       (filter->hasObject && filter->object.part != EB_NONE &&
                        !Consider(scan, &byObject, first, end)) ||

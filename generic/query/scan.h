@@ -5,7 +5,7 @@
 #ifndef EB_SCAN_H
 #define EB_SCAN_H
 
-#include "base/selection.h"
+#include "index/selection.h"
 #include "query/filter.h"
 
 /* All zeros may be ended. */

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "base/groups.h"
 #include "query/scan.h"
+#include "util/pairids.h"
 
 /* Types may give one name to different kinds of number. Only a real can stand for them all. */
 static bool

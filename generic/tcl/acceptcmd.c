@@ -3,8 +3,8 @@
  */
 #include <errno.h>
 
-#include "base/platform.h"
 #include "tcl/package.h"
+#include "util/platform.h"
 
 /*
  * eventbase::AcceptWaiting: takes up a connection at once. Tcl does that only in the event loop,

@@ -3,7 +3,7 @@
  * eventbase::PackedRows does the same, but gives the table as text.
  */
 #include "analysis/jobs/jobs.h"
-#include "base/objects.h"
+#include "index/objects.h"
 #include "tcl/queries.h"
 
 static const EbOptionName options[EB_OPTION_COUNT + 1] = {

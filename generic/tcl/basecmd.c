@@ -3,7 +3,7 @@
  */
 #include <stdlib.h>
 
-#include "base/parts.h"
+#include "store/parts.h"
 #include "tcl/queries.h"
 
 int

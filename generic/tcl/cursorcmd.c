@@ -1,8 +1,8 @@
 /*
  * wvCoordsCreate, and the cursor commands that it creates.
  */
-#include "base/cursor.h"
-#include "base/objects.h"
+#include "index/cursor.h"
+#include "index/objects.h"
 #include "tcl/queries.h"
 
 typedef struct Command {
@@ -10,7 +10,7 @@ typedef struct Command {
     EbCursor cursor;
 } Command;
 
-typedef bool LockReader(const EbHandle *handle, const char *word, EbLocks *locks);
+typedef bool LockReader(const EbHandle *handle, const char *word, EbCursorLocks *locks);
 
 static EbCursor *
 Cursor(const EbCall *call)
@@ -68,21 +68,21 @@ Get(const EbCall *call)
 /* Each of these three takes NULL to unlock. */
 
 static bool
-ReadContextLock(const EbHandle *handle, const char *word, EbLocks *locks)
+ReadContextLock(const EbHandle *handle, const char *word, EbCursorLocks *locks)
 {
     locks->context = word ? EbContextsFind(&handle->base->contexts, word) : EB_NONE;
     return !word || locks->context != EB_NONE;
 }
 
 static bool
-ReadTypeLock(const EbHandle *handle, const char *word, EbLocks *locks)
+ReadTypeLock(const EbHandle *handle, const char *word, EbCursorLocks *locks)
 {
     locks->type = word;
     return !word || EbBaseKnows(handle->base, EB_TYPE_NAMES, word);
 }
 
 static bool
-ReadObjectLock(const EbHandle *handle, const char *word, EbLocks *locks)
+ReadObjectLock(const EbHandle *handle, const char *word, EbCursorLocks *locks)
 {
     locks->hasObject = word != NULL;
     return !word || EbParseOneObject(handle->base, word, &locks->object);
@@ -99,7 +99,7 @@ Lock(const EbCall *call, LockReader *read, const char *usage)
     if (isOn && call->objc < 2) {
         return EbWrongArguments(call, usage);
     }
-    EbLocks locks = EbCursorLocks(Cursor(call));
+    EbCursorLocks locks = EbLocksOfCursor(Cursor(call));
     const bool isLocked =
         read(call->handle, isOn ? EbGetText(call->package, call->objv[1]) : NULL, &locks) &&
         EbCursorLock(Cursor(call), &locks);
@@ -137,7 +137,7 @@ DescribePosition(const EbCall *call)
     const EbRow row = Row(call);
     const bool isOnEvent = row != EB_NONE;
     const uint32_t context = isOnEvent ? EbContextAt(call->base, row) : EB_NONE;
-    const EbLocks locks = EbCursorLocks(Cursor(call));
+    const EbCursorLocks locks = EbLocksOfCursor(Cursor(call));
     const EbValue object = locks.hasObject ? EbObjectValue(call->base, locks.object)
                                            : (EbValue){.kind = EB_VALUE_EMPTY};
     Tcl_Obj *objectLock = EbNewValue(call->package, &object);
@@ -250,7 +250,7 @@ Place(const EbHandle *handle, EbCursor *cursor, int objc, Tcl_Obj *const objv[])
                        "the time %.200s is outside the log: it must be from 0 to %s",
                        EbGetText(package, objv[3]), end);
     }
-    EbLocks locks = {0};
+    EbCursorLocks locks = {0};
     return ReadContextLock(handle, OptionalWord(package, 4, objc, objv), &locks) &&
            ReadTypeLock(handle, OptionalWord(package, 5, objc, objv), &locks) &&
            EbCursorLock(cursor, &locks) && EbCursorSeek(cursor, time) != EB_MOVE_FAILED;

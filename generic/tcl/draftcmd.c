@@ -1,9 +1,9 @@
 /*
  * eventbase::OpenDraft and ForgetDraft, for library/output.tcl. Tcl cannot hear of a signal.
  */
-#include "base/drafts.h"
-#include "base/platform.h"
 #include "tcl/package.h"
+#include "util/drafts.h"
+#include "util/platform.h"
 
 /* Creates the file, and returns its channel and a ticket. */
 int

@@ -1,7 +1,7 @@
 /*
  * eventbase::Entries, which gives `eventbase ktrace` a log's function entries, a batch at a time.
  */
-#include "base/callindex.h"
+#include "index/callindex.h"
 #include "query/scan.h"
 #include "tcl/options.h"
 

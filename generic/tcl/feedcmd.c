@@ -4,10 +4,10 @@
  */
 #include <stdio.h>
 
-#include "base/derived.h"
-#include "base/rollback.h"
-#include "readers/calls/format.h"
-#include "readers/sniff.h"
+#include "formats/calls/format.h"
+#include "import/sniff.h"
+#include "store/derived.h"
+#include "store/rollback.h"
 #include "tcl/handle.h"
 #include "tcl/load.h"
 

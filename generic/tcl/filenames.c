@@ -5,8 +5,8 @@
  * The encoding here does: such a byte stands in a string as one of U+EF80 to U+EFFF, which are for
  * private use. Where a name has those characters themselves, each of their bytes is treated so.
  */
-#include "base/text.h"
 #include "tcl/package.h"
+#include "util/text.h"
 
 enum { ESCAPES = 0xef00, FIRST_ESCAPE = 0xef80, LAST_ESCAPE = 0xefff };
 enum { HIGH_SURROGATES = 0xd800, LOW_SURROGATES = 0xdc00, SURROGATE_BITS = 10, PLANE = 0x10000 };

@@ -2,7 +2,7 @@
  * eb gaps and eb caveats: what the log lacks.
  */
 #include "analysis/doubt.h"
-#include "base/gaps.h"
+#include "store/gaps.h"
 #include "tcl/queries.h"
 
 static Tcl_Obj *

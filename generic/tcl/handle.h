@@ -7,7 +7,7 @@
 #ifndef EB_HANDLE_H
 #define EB_HANDLE_H
 
-#include "base/base.h"
+#include "store/base.h"
 #include "tcl/package.h"
 
 typedef EB_ARRAY(Tcl_Obj *) EbObjCache;

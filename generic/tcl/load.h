@@ -4,9 +4,9 @@
 #ifndef EB_LOAD_H
 #define EB_LOAD_H
 
-#include "base/base.h"
-#include "readers/input.h"
-#include "readers/reader.h"
+#include "import/input.h"
+#include "import/reader.h"
+#include "store/base.h"
 #include "tcl/package.h"
 
 /* What becomes of the logs of further processors that lie beside a .wvr log. */

@@ -4,8 +4,8 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "readers/calls/format.h"
-#include "readers/calls/reader.h"
+#include "formats/calls/format.h"
+#include "formats/calls/reader.h"
 #include "tcl/load.h"
 #include "tcl/options.h"
 

@@ -1,10 +1,10 @@
 /*
  * Gives the CTF reader its files, which library/ctf.tcl finds.
  */
-#include "base/prefault.h"
-#include "readers/bytes.h"
-#include "readers/ctf/reader.h"
+#include "formats/ctf/reader.h"
+#include "import/bytes.h"
 #include "tcl/load.h"
+#include "util/prefault.h"
 
 enum { MAX_METADATA_BYTES = 64 << 20 };
 

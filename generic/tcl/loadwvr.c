@@ -3,7 +3,7 @@
  */
 #include <stdio.h>
 
-#include "readers/wvr/reader.h"
+#include "formats/wvr/reader.h"
 #include "tcl/load.h"
 
 /* Pushes the files that a procedure of the library lists. */

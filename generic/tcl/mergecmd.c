@@ -1,7 +1,7 @@
 /*
  * eventbase::merge.
  */
-#include "base/merge.h"
+#include "merge/merge.h"
 #include "tcl/options.h"
 
 enum { OFFSETS, PREFIXES, OPTION_COUNT };

@@ -1,6 +1,6 @@
 #include "tcl/options.h"
 
-#include "base/objects.h"
+#include "index/objects.h"
 
 bool
 EbGetWords(EbPackage *package, Tcl_Obj *list, EbWords *words)

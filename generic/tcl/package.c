@@ -1,6 +1,6 @@
 #include "tcl/package.h"
 
-#include "base/platform.h"
+#include "util/platform.h"
 
 enum { READ_SIZE = 256 << 10 };
 

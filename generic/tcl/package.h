@@ -9,9 +9,9 @@
 #include <limits.h>
 #include <tcl.h>
 
-#include "base/context.h"
-#include "base/value.h"
-#include "definitions/definitions.h"
+#include "formats/wvr/definitions/definitions.h"
+#include "store/context.h"
+#include "util/value.h"
 
 #ifndef TCL_SIZE_MAX
 typedef int Tcl_Size;

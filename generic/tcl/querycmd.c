@@ -1,7 +1,7 @@
 /*
  * The queries that sum events up: count, stats and objects; and label.
  */
-#include "base/objects.h"
+#include "index/objects.h"
 #include "query/scan.h"
 #include "query/statistics.h"
 #include "tcl/queries.h"

@@ -2,7 +2,7 @@
  * A thread's calls as nested bars, with a lane for each depth. A lane costs by the pixel: after a
  * call that ends within its first pixel, the next one to draw is found by a seek.
  */
-#include "base/callindex.h"
+#include "index/callindex.h"
 #include "timeline/plot.h"
 
 enum { LANE_HEIGHT = 16, MARGIN = 5, LEAST_LABEL_WIDTH = 22 };

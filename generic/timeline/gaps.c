@@ -1,7 +1,7 @@
 /*
  * Where events are missing: a band over each row that it concerns, at least a line wide.
  */
-#include "base/gaps.h"
+#include "store/gaps.h"
 
 #include "timeline/plot.h"
 

@@ -4,8 +4,8 @@
  */
 #include <math.h>
 
-#include "base/meaning.h"
 #include "timeline/plot.h"
+#include "waits/waits.h"
 
 /* Links are looked for among at most so many events for each pixel. */
 enum { EVENTS_PER_PIXEL = 4 };
@@ -112,13 +112,13 @@ EbDrawSwitches(const EbPlot *plot)
 
 /* The place among the ended waits of the first that ends at or after the row. */
 static size_t
-SeekEnd(const EbMeaning *meaning, EbRow row)
+SeekEnd(const EbWaits *waits, EbRow row)
 {
     size_t low = 0;
-    size_t high = meaning->endedWaits.count;
+    size_t high = waits->endedWaits.count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        if (meaning->waits.items[meaning->endedWaits.items[middle]].endRow < row) {
+        if (waits->all.items[waits->endedWaits.items[middle]].endRow < row) {
             low = middle + 1;
         } else {
             high = middle;
@@ -179,16 +179,16 @@ EbDrawWakeups(const EbPlot *plot)
         return true;
     }
     /* Tables for the whole of a long log would stall the first close look. */
-    EbMeaning *meaning = EbMeaningOfRows(plot->base, first > LEAD_IN ? first - LEAD_IN : 0, end);
-    if (!meaning) {
+    EbWaits *waits = EbWaitsOfRows(plot->base, first > LEAD_IN ? first - LEAD_IN : 0, end);
+    if (!waits) {
         return false;
     }
-    const size_t start = SeekEnd(meaning, first);
-    const size_t count = SeekEnd(meaning, end) - start;
+    const size_t start = SeekEnd(waits, first);
+    const size_t count = SeekEnd(waits, end) - start;
     const size_t room = (size_t)(plot->strip.width / EbScaled(&plot->style, ARROW_SPACING));
     for (size_t i = 0; count <= room && i < count; i++) {
-        DrawWakeup(plot, &meaning->waits.items[meaning->endedWaits.items[start + i]]);
+        DrawWakeup(plot, &waits->all.items[waits->endedWaits.items[start + i]]);
     }
-    EbMeaningDestroy(plot->base->engine, meaning);
+    EbWaitsDestroy(plot->base->engine, waits);
     return true;
 }

@@ -3,7 +3,7 @@
  */
 #include <math.h>
 
-#include "base/parts.h"
+#include "store/parts.h"
 #include "timeline/plot.h"
 
 /* Adds the time in which each CPU idled, and counts them by part. False if none does. */

@@ -89,7 +89,7 @@ EbRow EbCallAt(const EbPlot *plot, uint32_t context, int y, EbTime from, EbTime 
 /* signs.c. A sign stands for an event; where they would be a smear, a row has none. */
 bool EbAssignShapes(EbPlot *plot);
 EbShape EbShapeOfType(const EbPlot *plot, uint32_t type);
-void EbDrawSigns(const EbPlot *plot, uint32_t context);
+void EbDrawMarkers(const EbPlot *plot, uint32_t context);
 void EbDrawSign(const EbPlot *plot, EbRow row);
 bool EbHasSign(const EbPlot *plot, EbRow row);
 

@@ -8,8 +8,8 @@
 #ifndef EB_PYRAMID_H
 #define EB_PYRAMID_H
 
-#include "base/base.h"
-#include "timeline/look.h"
+#include "store/base.h"
+#include "timeline/style.h"
 
 enum { EB_LEAF_BITS = 4, EB_LEAF_EVENTS = 1 << EB_LEAF_BITS, EB_FAN_BITS = 2, EB_WHOLE = 255 };
 

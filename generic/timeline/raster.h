@@ -5,7 +5,7 @@
 #ifndef EB_RASTER_H
 #define EB_RASTER_H
 
-#include "base/engine.h"
+#include "util/engine.h"
 
 /* 0xRRGGBB. */
 typedef uint32_t EbColor;

@@ -135,7 +135,7 @@ EbDrawContextRow(EbPlot *plot, const EbPlotRow *row, EbBox box)
     EbStripClear(&plot->strip);
     EbStripAddContext(&plot->strip, plot->pyramid, row->subject);
     DrawStrip(plot, EbBarOf(&plot->style, box), ColumnAt);
-    EbDrawSigns(plot, row->subject);
+    EbDrawMarkers(plot, row->subject);
     return true;
 }
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/parts.h"
+#include "store/parts.h"
 
 /* A walk along a track, from left to right. */
 typedef struct Walk {

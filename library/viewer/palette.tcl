@@ -1,5 +1,5 @@
 # The colours of a timeline. `signs` has one for each shape and `looks` one for each look, in the
-# order of generic/timeline/look.h; `hues` tell the contexts on a CPU apart.
+# order of generic/timeline/style.h; `hues` tell the contexts on a CPU apart.
 
 namespace eval ::eventbase::timeline {
     variable palettes {

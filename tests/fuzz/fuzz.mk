@@ -7,12 +7,11 @@ FUZZ_FLAGS   =
 
 FUZZ_CFLAGS  = -O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined \
                -fno-sanitize-recover=all -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-FUZZ_OBJECTS = $(patsubst obj/%,fuzz/obj/%,$(call objects,generic/*/*.c generic/*/*/*.c unix/*.c \
-                   tests/support/hooks.c))
+FUZZ_OBJECTS = $(patsubst obj/%,fuzz/obj/%,$(call objects,$(ENGINE) unix/*.c tests/support/hooks.c))
 
 # To trace comparisons finds a parser's magic numbers, and would only slow the rest down.
 FUZZ_COVERAGE = -fno-sanitize-coverage=trace-cmp
-fuzz/obj/generic/readers/%.o fuzz/obj/generic/definitions/%.o: FUZZ_COVERAGE =
+fuzz/obj/generic/import/%.o fuzz/obj/generic/formats/%.o: FUZZ_COVERAGE =
 
 fuzz/obj/%.o: $(srcdir)/%.c
 	@mkdir -p $(@D)
@@ -25,7 +24,8 @@ fuzz/fuzzer: $(srcdir)/tests/fuzz/fuzzer.c $(FUZZ_OBJECTS)
 	$(FUZZ_CC) $(SOURCE_FLAGS) $(WARNINGS) $(FUZZ_CFLAGS) -fsanitize=fuzzer -o $@ $^ \
 	    $(TCL_LIB_SPEC) $(TCL_STUB_LIB_SPEC) $(LIBS)
 
-fuzz/seeds: $(srcdir)/tests/fuzz/seeds.tcl $(wildcard $(srcdir)/tests/*.test) | binaries test-tools
+fuzz/seeds: $(srcdir)/tests/fuzz/seeds.tcl $(wildcard $(srcdir)/tests/*/*.test $(srcdir)/tests/*/*/*.test) \
+            | binaries test-tools
 	rm -rf $@.new
 	$(TCLSH) $< $@.new
 	rm -rf $@ && mv $@.new $@

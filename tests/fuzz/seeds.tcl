@@ -119,7 +119,8 @@ proc seedFromTests {} {
     watch eventbase::Check noteRules
     rename finish {}
     foreach name $::testFiles {
-        set script [scratch::read [built::sourcePath tests $name.test]]
+        set paths [glob -directory [built::sourcePath tests] "{*,*/*}/$name.test"]
+        set script [scratch::read [lindex $paths 0]]
         regsub -line -all {^(source .*setup.tcl\]|finish)$} $script "" script
         uplevel #0 [encoding convertfrom utf-8 $script]
     }
@@ -137,7 +138,7 @@ proc seedFromSimulator {} {
     file mkdir $folder
     sim::log --zephyr $folder --records 80 --tasks 3
     seedTrace $folder ""
-    seed map [scratch::read [built::sourcePath library events ctf zephyr.map]] \
+    seed map [scratch::read [built::sourcePath library events maps zephyr.map]] \
         [scratch::read $folder/metadata] [string range [scratch::read $folder/channel0_0] 0 499]
 }
 
@@ -180,11 +181,11 @@ proc dictionary {target words} {
 proc writeDictionaries {} {
     set quoted {"([\w.:=-]{2,40})"}
     set numbers $words::numbers
-    set ctf generic/readers/ctf
+    set ctf generic/formats/ctf
     dictionary wvr [list \x1f\x8b\x08 \xff\xff\xff\xff]
     dictionary calls [list CHNK $bundle::divider]
     dictionary streams [list \xc1\x1f\xfc\xc1 $bundle::divider]
-    dictionary definitions [concat $numbers [literals $quoted generic/definitions/*.c] <4> %d]
+    dictionary definitions [concat $numbers [literals $quoted generic/formats/wvr/definitions/*.c] <4> %d]
     dictionary tsdl [concat $numbers [literals $quoted $ctf/tsdl*.c $ctf/layout.c]]
     dictionary ctf2 [concat $numbers [literals {("[\w-]{2,50}")} $ctf/fragments.c] null]
     dictionary map [concat $numbers [literals $quoted $ctf/mapping.c]]

@@ -2,7 +2,7 @@
 
 namespace eval calls {
     variable built {}
-    variable folder [built::sourcePath tests calls]
+    variable folder [built::sourcePath tests recorder programs]
 }
 
 testConstraint recorder [file exists [built::path libebrecorder.so]]

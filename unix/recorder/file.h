@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-#include "readers/calls/format.h"
+#include "formats/calls/format.h"
 #include "system.h"
 
 /* The kernel zeroes this in a forked child, however that was forked. */

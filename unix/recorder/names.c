@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "modules.h"
+#include "util/text.h"
 
 enum {
     LARGEST_NAMES_CHUNK = 64 << 10,

@@ -4,10 +4,10 @@
 #ifndef EB_RECORDER_THREAD_H
 #define EB_RECORDER_THREAD_H
 
-#include "base/engine.h"
 #include "clock.h"
 #include "counters.h"
 #include "names.h"
+#include "util/engine.h"
 
 typedef enum EbHookKind {
     EB_NO_HOOK,

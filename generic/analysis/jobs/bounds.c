@@ -20,7 +20,7 @@ typedef struct Rival {
 static void
 WeighParts(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
 {
-    const size_t count = request->meaning->contexts.items[job->context].unclearLeaves.count;
+    const size_t count = request->waits->contexts.items[job->context].unclearLeaves.count;
     EbTime release = job->release;
     EbTime start = job->start;
     uint64_t parts = 1;
@@ -46,7 +46,7 @@ WeighParts(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
 static bool
 MayBeParted(const EbRequest *request, uint32_t context)
 {
-    return request->meaning->contexts.items[context].unclearLeaves.count > 0 &&
+    return request->waits->contexts.items[context].unclearLeaves.count > 0 &&
            !request->models[context].isByObject && !(request->given & EB_OPTION(START));
 }
 
@@ -124,7 +124,7 @@ EbReportLastWait(const EbJobSearch *search, const EbWait *wait)
     const EbRequest *request = search->request;
     const EbBase *base = request->base;
     if ((request->models[wait->context].lacksWakeUps ||
-         (request->meaning->contexts.items[wait->context].lacksWakeUps && !EbHasObject(wait))) &&
+         (request->waits->contexts.items[wait->context].lacksWakeUps && !EbHasObject(wait))) &&
         !(EbStateAt(base, wait->startRow) & EB_DEAD)) {
         const EbTime since = EbReadySince(base, wait->context, EbTimeAt(base, wait->startRow));
         if (EbPassesTime(&request->window, since)) {
@@ -167,10 +167,10 @@ MeasureRivals(const EbJobSearch *search, Rival *rivals, EbWorstCase *lockWaits)
     const EbRequest *request = search->request;
     const EbBase *base = request->base;
     const EbSurvey *survey = search->survey;
-    for (size_t i = 0; i < request->meaning->waits.count; i++) {
+    for (size_t i = 0; i < request->waits->all.count; i++) {
         const uint32_t number = survey->sourceOf[i];
         const EbSourceRole role = number == EB_NONE ? EB_LOCK : survey->sources.items[number].role;
-        const EbWait *wait = &request->meaning->waits.items[i];
+        const EbWait *wait = &request->waits->all.items[i];
         if ((role != EB_RIVAL && role != EB_LOCK) || !EbIsWantedTask(request, wait->context)) {
             continue;
         }

@@ -24,10 +24,10 @@ typedef struct Tracing {
 } Tracing;
 
 static bool
-IsFirstWaitAfter(const EbMeaning *meaning, Taker *taker, EbRow row, const EbWait *wait)
+IsFirstWaitAfter(const EbWaits *waits, Taker *taker, EbRow row, const EbWait *wait)
 {
-    EbWaitOfCall(meaning, &taker->nextWait, row);
-    return &meaning->waits.items[taker->nextWait] == wait;
+    EbWaitOfCall(waits, &taker->nextWait, row);
+    return &waits->all.items[taker->nextWait] == wait;
 }
 
 /* A task that drains its queue until a poll finds nothing is still at work until it blocks. */
@@ -38,7 +38,7 @@ NoteCall(const Tracing *tracing, const EbDelivery *call)
     Taker *taker = &tracing->takers[call->context];
     if (taker->isInClaim ||
         (taker->pollRow != EB_NONE && call->wait &&
-         IsFirstWaitAfter(tracing->search->request->meaning, taker, taker->pollRow, call->wait))) {
+         IsFirstWaitAfter(tracing->search->request->waits, taker, taker->pollRow, call->wait))) {
         plan->claims.items[plan->claims.count - 1].endRow = call->row;
     }
     taker->pollRow = call->wait ? EB_NONE : taker->isInClaim ? call->row : taker->pollRow;
@@ -55,16 +55,16 @@ Claim(const Tracing *tracing, const EbDelivery *delivery)
     /* Between two jobs, a take that no give accounts for is most likely a poll that failed. */
     if (delivery->sendRow == EB_NONE && !delivery->wait && taker->pollRow != EB_NONE &&
         plan->claims.items[plan->claims.count - 1].releaseRow != EB_NONE &&
-        EbResultOfCall(request->meaning, delivery->row) != EB_CALL_SUCCEEDED) {
+        EbResultOfCall(request->waits, delivery->row) != EB_CALL_SUCCEEDED) {
         return true;
     }
     /* After a gap, the take that ended the job before may be missing. */
     if (taker->isInClaim) {
         plan->claims.items[plan->claims.count - 1].endRow = delivery->row;
     }
-    const EbClaim claim = {
-        delivery->sendRow, delivery->row, EB_NONE,
-        delivery->wait ? (uint32_t)(delivery->wait - request->meaning->waits.items) : EB_NONE};
+    const EbClaim claim = {delivery->sendRow, delivery->row, EB_NONE,
+                           delivery->wait ? (uint32_t)(delivery->wait - request->waits->all.items)
+                                          : EB_NONE};
     taker->isInClaim = true;
     taker->pollRow = EB_NONE;
     return EB_PUSH(request->base->engine, &plan->claims, claim);
@@ -172,7 +172,7 @@ EbClaimDeliveries(EbJobSearch *search)
                                      EB_PUSH(base->engine, &objects, request->releasedBy));
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
         tracing.takers[i] =
-            (Taker){.pollRow = EB_NONE, .nextWait = request->meaning->contexts.items[i].firstWait};
+            (Taker){.pollRow = EB_NONE, .nextWait = request->waits->contexts.items[i].firstWait};
         isGood = !search->isByDefault || !search->plans[i].hasObject ||
                  EB_PUSH(base->engine, &objects, search->plans[i].object);
     }

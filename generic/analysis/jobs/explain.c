@@ -4,8 +4,8 @@
  */
 #include "analysis/jobs/jobs.h"
 #include "analysis/occupancy.h"
-#include "base/gaps.h"
-#include "base/groups.h"
+#include "store/gaps.h"
+#include "util/pairids.h"
 
 typedef enum CauseKind {
     RUNNING,
@@ -42,7 +42,7 @@ typedef struct Sweep {
     uint32_t nextWait;
     const EbWait *pend; /* the task's latest */
     Outlook outlook;
-    EbGroups numbers;
+    EbPairIds numbers;
     EB_ARRAY(Cause) causes;
 } Sweep;
 
@@ -69,7 +69,7 @@ CpuAwaited(Sweep *sweep, uint32_t context, EbRow row)
                              EbCpuAt(base, run != EB_NONE ? run : RowBefore(base, context, row))};
 
         /* While it is only interrupted it stays where it was, wherever it may go afterwards. */
-        if (last != EB_NONE && sweep->occupancy->seats[EbCpuAt(base, last)].task == context) {
+        if (last != EB_NONE && sweep->occupancy->occupants[EbCpuAt(base, last)].task == context) {
             *outlook = (Outlook){context, row, EbCpuAt(base, last)};
         }
     }
@@ -81,7 +81,7 @@ static uint32_t
 Unmask(const EbRequest *request, uint32_t placeholder, uint32_t cpu, EbRow row)
 {
     const EbBase *base = request->base;
-    const EbFirstTask *first = EbFirstTaskOn(request->meaning, cpu);
+    const EbFirstTask *first = EbFirstTaskOn(request->waits, cpu);
     const bool isNamed = first && first->task != EB_NONE && row <= first->row &&
                          !EbFindGap(base, EbTimeAt(base, row - 1), EbTimeAt(base, first->row), cpu);
     return isNamed ? first->task : placeholder;
@@ -102,7 +102,7 @@ Blame(Sweep *sweep, uint32_t context, EbRow row, CauseKind ifTask)
 {
     const EbBase *base = sweep->request->base;
     const uint32_t cpu = CpuAwaited(sweep, context, row);
-    uint32_t rival = sweep->occupancy->seats[cpu].current;
+    uint32_t rival = sweep->occupancy->occupants[cpu].current;
     if (rival == EB_NONE || !(sweep->occupancy->states[rival] & EB_RUNNING)) {
         return (Cause){.kind = READY, .context = EB_NONE};
     }
@@ -130,11 +130,11 @@ IsBehindHolder(const EbBase *base, const EbWait *wait)
 static Cause
 CauseOfPend(Sweep *sweep, EbRow row)
 {
-    const EbWait *waits = sweep->request->meaning->waits.items;
-    for (; sweep->nextWait != EB_NONE && waits[sweep->nextWait].startRow < row;
-         sweep->nextWait = waits[sweep->nextWait].next) {
-        if (waits[sweep->nextWait].kind == EB_WAIT_PEND) {
-            sweep->pend = &waits[sweep->nextWait];
+    const EbWait *allWaits = sweep->request->waits->all.items;
+    for (; sweep->nextWait != EB_NONE && allWaits[sweep->nextWait].startRow < row;
+         sweep->nextWait = allWaits[sweep->nextWait].next) {
+        if (allWaits[sweep->nextWait].kind == EB_WAIT_PEND) {
+            sweep->pend = &allWaits[sweep->nextWait];
         }
     }
     const EbWait *wait = sweep->pend;
@@ -222,7 +222,7 @@ Explain(const EbRequest *request, uint32_t task, EbTime from, EbTime to, EbTable
     Sweep sweep = {.request = request,
                    .task = task,
                    .occupancy = EbOccupancyAt(base, EbRowAfter(base, from)),
-                   .nextWait = request->meaning->contexts.items[task].firstWait,
+                   .nextWait = request->waits->contexts.items[task].firstWait,
                    .outlook.context = EB_NONE};
     const bool isGood = sweep.occupancy && SweepWindow(&sweep, from, to);
     for (size_t i = 0; isGood && i < sweep.causes.count; i++) {
@@ -237,7 +237,7 @@ Explain(const EbRequest *request, uint32_t task, EbTime from, EbTime to, EbTable
     }
     EbSortRows(table, "duration", true);
     EbOccupancyFree(sweep.occupancy);
-    EbGroupsFree(base->engine, &sweep.numbers);
+    EbPairIdsFree(base->engine, &sweep.numbers);
     EbFree(base->engine, sweep.causes.items);
     return isGood;
 }
@@ -317,7 +317,7 @@ const EbAnalysis ebExplain = {
     .name = "explain",
     .options = EB_JOB_OPTIONS,
     .needsTimer = true,
-    .needsMeaning = true,
+    .needsWaits = true,
     .level = EB_LEVEL_STATES,
     .columns = "cause:text context:context object:object duration:duration share:percent "
                "start:time end:time",

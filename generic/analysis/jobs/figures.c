@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/text.h"
+#include "util/text.h"
 
 static const char unfinished[] = "a job is unfinished at the end of the log";
 

@@ -2,7 +2,7 @@
  * Plans the search for each task's jobs, from the options or else from the task's waits.
  */
 #include "analysis/jobs/search.h"
-#include "base/text.h"
+#include "util/text.h"
 
 bool
 EbCheckJobOptions(const EbRequest *request)
@@ -33,7 +33,7 @@ ChooseObject(const EbJobSearch *search, uint32_t context)
     if (source && EbHasObject(source->first) && source->loggedCalls >= source->wholeWaits &&
         source->first->operation != EB_SEND) {
         plan->object = EbObjectOfWait(request->base, source->first);
-        const EbObjectUse use = EbUseOfObject(request->meaning, context, plan->object);
+        const EbObjectUse use = EbUseOfObject(request->waits, context, plan->object);
         plan->hasObject = use.takes > 0 && use.isGiven;
     }
 }

@@ -2,8 +2,8 @@
  * jobs: each task's latency, response, execution and period.
  */
 #include "analysis/jobs/figures.h"
+#include "analysis/mostcommon.h"
 #include "analysis/occupancy.h"
-#include "analysis/votes.h"
 
 enum { LATENCY, IRQ_LATENCY, RESPONSE, EXECUTION, PERIOD, MEASURES };
 
@@ -38,8 +38,8 @@ typedef struct Task {
     EB_ARRAY(EbTime) cutReleases;
     EB_ARRAY(Backlog) backlogs;
     EbTime lastRelease; /* of any job that was not lost */
-    EbVotes wakers;
-    EbVotes objects;
+    EbTally wakers;
+    EbTally objects;
     uint64_t otherWaits; /* releases that ended a wait for no object */
 } Task;
 
@@ -200,7 +200,7 @@ Measure(Tally *tally, const EbJob *job, EbTime period)
             return false;
         }
     }
-    return job->waker == EB_NONE || EbVote(engine, &task->wakers, job->waker);
+    return job->waker == EB_NONE || EbTallyAdd(engine, &task->wakers, job->waker);
 }
 
 static bool
@@ -249,7 +249,7 @@ Visit(void *clientData, const EbJob *job)
         task->otherWaits++;
         return true;
     }
-    return EbVote(request->base->engine, &task->objects, job->wait->object);
+    return EbTallyAdd(request->base->engine, &task->objects, job->wait->object);
 }
 
 /* The periods that follow the last job to end. Releases that pile up behind a hung job end none. */
@@ -287,7 +287,7 @@ PutTask(const Tally *tally, uint32_t context, const EbOverruns *overruns)
         EbPutMeasure(table, &task->samples[i], isConfirmed ? &task->open[i] : &none,
                      openReasons[i]);
     }
-    EbPutContext(table, EbWinner(&task->wakers));
+    EbPutContext(table, EbMostCommon(&task->wakers));
     EbPutIf(table, overruns->hasObject,
             EbObjectValue(request->base, EbObjectFor(request->base, context, overruns->object)));
     EbPutIf(table, EbLevelFor(request->base, context) == EB_LEVEL_OBJECTS,
@@ -386,7 +386,7 @@ const EbAnalysis ebJobs = {
     .name = "jobs",
     .options = EB_JOB_OPTIONS,
     .needsTimer = true,
-    .needsMeaning = true,
+    .needsWaits = true,
     .columns = "context:context jobs:count latency* irqLatency* response* execution* period* "
                "wokenBy:context object:object overruns:count unfinished:duration lost:count",
     .listColumns = "context:context start:time latency:duration irqLatency:duration "

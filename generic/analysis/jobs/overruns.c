@@ -10,7 +10,7 @@ EbIsOverrun(const EbRequest *request, uint32_t context, EbRow row)
     const EbBase *base = request->base;
     const EbEvent event = EbEventAt(base, row);
     const EbType *type = base->types.items[event.type];
-    return EbPassesTime(&request->window, event.time) && !EbHasCallFailed(request->meaning, row) &&
+    return EbPassesTime(&request->window, event.time) && !EbHasCallFailed(request->waits, row) &&
            EbRoleValue(type, event.locator, type->role.timeout, 1) != 0 &&
            !EbIsCutShort(base, context, row);
 }
@@ -31,7 +31,7 @@ CountRows(const EbRequest *request, const EbScan *scan, uint32_t *nextWaits, EbO
         uint64_t object;
         overruns[context].count +=
             EbObjectId(type, locators[i], &object) && object == overruns[context].object &&
-            !EbWaitOfCall(request->meaning, &nextWaits[context], scan->rows[i]) &&
+            !EbWaitOfCall(request->waits, &nextWaits[context], scan->rows[i]) &&
             EbIsOverrun(request, context, scan->rows[i]);
     }
 }
@@ -50,7 +50,7 @@ EbCountOverruns(const EbRequest *request, EbOverruns *overruns)
     for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
         takes.contexts[i] = overruns[i].hasObject && !request->models[i].isByObject;
         isAnyLeft |= takes.contexts[i];
-        nextWaits[i] = request->meaning->contexts.items[i].firstWait;
+        nextWaits[i] = request->waits->contexts.items[i].firstWait;
     }
     EbScan scan = {0};
     isGood = isGood && (!isAnyLeft || EbScanBegin(&scan, &takes));

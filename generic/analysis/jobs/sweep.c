@@ -25,7 +25,7 @@ typedef struct Task {
 
 typedef struct Sweep {
     EbJobSearch *search;
-    const EbWait *waits;
+    const EbWait *allWaits;
     Task *tasks;
 } Sweep;
 
@@ -142,7 +142,7 @@ static inline void
 PrefetchWait(const Sweep *sweep, uint32_t number)
 {
     /* With a branch here, gcc takes the function to do nothing, and drops it. */
-    const uintptr_t wait = (uintptr_t)sweep->waits + number * sizeof(EbWait);
+    const uintptr_t wait = (uintptr_t)sweep->allWaits + number * sizeof(EbWait);
     EB_PREFETCH((const void *)wait);
     EB_PREFETCH((const void *)(wait + sizeof(EbWait) - 1));
 }
@@ -152,8 +152,8 @@ FollowWaits(const Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32
 {
     Task *task = &sweep->tasks[context];
     const EbWait *ended = task->isInJob ? NULL : WaitOutsideJobs(task, task->state);
-    while (task->nextWait != EB_NONE && sweep->waits[task->nextWait].startRow <= row) {
-        const EbWait *wait = &sweep->waits[task->nextWait];
+    while (task->nextWait != EB_NONE && sweep->allWaits[task->nextWait].startRow <= row) {
+        const EbWait *wait = &sweep->allWaits[task->nextWait];
         ended = EbIsWakeUpFromUnknown(wait) ? wait : ended;
         task->waits[wait->kind] = wait;
         task->roles[wait->kind] = EbRoleOfWait(sweep->search, wait);
@@ -201,7 +201,7 @@ static void
 BeginClaim(const Sweep *sweep, Task *task, uint32_t context, const EbClaim *claim, EbTime time)
 {
     const EbBase *base = sweep->search->request->base;
-    const EbWait *wait = claim->wait == EB_NONE ? NULL : &sweep->waits[claim->wait];
+    const EbWait *wait = claim->wait == EB_NONE ? NULL : &sweep->allWaits[claim->wait];
     const uint32_t releaser =
         claim->releaseRow == EB_NONE ? EB_NONE : ReleaserAt(base, claim->releaseRow);
     if (wait && (releaser == EB_NONE || releaser == wait->waker)) {
@@ -275,7 +275,7 @@ EbSweepJobs(EbJobSearch *search)
 {
     const EbRequest *request = search->request;
     EbBase *base = request->base;
-    const Sweep sweep = {search, request->meaning->waits.items,
+    const Sweep sweep = {search, request->waits->all.items,
                          EbForEachContext(request, sizeof(Task))};
     EbFilter ofTasks = EbFilterOf(base);
     ofTasks.contexts = EbForEachContext(request, sizeof(bool));
@@ -289,7 +289,7 @@ EbSweepJobs(EbJobSearch *search)
         task->heededBits = ofTasks.contexts[i] ? ~(uint32_t)(EB_LOCKED | EB_INHERITED) : 0;
         task->state = EB_STATE_UNKNOWN & task->heededBits;
         task->watchedBits = ~0U;
-        task->nextWait = request->meaning->contexts.items[i].firstWait;
+        task->nextWait = request->waits->contexts.items[i].firstWait;
     }
 
     /* It is quicker to sweep past the other contexts than to leave them out. */

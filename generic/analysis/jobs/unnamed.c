@@ -30,11 +30,11 @@ IsLikeRelease(const EbJobSearch *search, uint32_t task, const EbWait *wait)
 static bool
 EndsBetweenJobs(const EbJobSearch *search, const EbUnnamedTime *run)
 {
-    const EbMeaning *meaning = search->request->meaning;
-    const EbWait *waits = meaning->waits.items;
-    for (uint32_t i = meaning->contexts.items[run->placeholder].firstWait;
-         i != EB_NONE && waits[i].startRow <= run->lastRow; i = waits[i].next) {
-        if (IsLikeRelease(search, run->task, &waits[i])) {
+    const EbWaits *waits = search->request->waits;
+    const EbWait *allWaits = waits->all.items;
+    for (uint32_t i = waits->contexts.items[run->placeholder].firstWait;
+         i != EB_NONE && allWaits[i].startRow <= run->lastRow; i = allWaits[i].next) {
+        if (IsLikeRelease(search, run->task, &allWaits[i])) {
             return true;
         }
     }
@@ -49,7 +49,7 @@ WeighRun(const EbJobSearch *search, const EbUnnamedTime *run)
     EbTaskPlan *plan = &search->plans[run->task];
     const bool takesRelease =
         plan->firstCallRow != EB_NONE && plan->hasObject &&
-        EbUseOfObject(request->meaning, run->placeholder, plan->object).takes > 0;
+        EbUseOfObject(request->waits, run->placeholder, plan->object).takes > 0;
     if (!(search->isByDefault || takesRelease) || run->end < request->window.from ||
         run->start > request->window.to) {
         return;
@@ -80,7 +80,7 @@ static bool
 IsStale(const EbRequest *request, const EbUnnamedTime *run, const EbJob *job)
 {
     return job->isFoundReady && job->start < 0 &&
-           request->meaning->contexts.items[run->placeholder].firstWait == EB_NONE &&
+           request->waits->contexts.items[run->placeholder].firstWait == EB_NONE &&
            EbReadySince(request->base, job->context, run->end) > run->end;
 }
 

@@ -9,7 +9,7 @@ static bool
 HasUnclearAbsence(const EbRequest *request, const EbJob *job)
 {
     const size_t number = EbFirstUnclearAbsence(request->base, job->context, job->release);
-    return number < request->meaning->contexts.items[job->context].unclearLeaves.count &&
+    return number < request->waits->contexts.items[job->context].unclearLeaves.count &&
            EbUnclearAbsence(request->base, job->context, number).start < job->end;
 }
 
@@ -51,7 +51,7 @@ WeighFromRelease(const EbRequest *request, EbTaskPlan *plan, const EbJob *job, E
 static void
 WeighAfterUnseenWait(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
 {
-    const EbRow releaseRow = request->meaning->contexts.items[job->context].unseenWaitEnd;
+    const EbRow releaseRow = request->waits->contexts.items[job->context].unseenWaitEnd;
     const EbTime release = EbTimeAt(request->base, releaseRow);
     if (releaseRow > 0 && release >= job->release && release <= job->end &&
         EbPassesTime(&request->window, release)) {
@@ -96,7 +96,7 @@ EbWeighUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
     const EbBase *base = request->base;
     WeighWork(request, &plan->unreleased, job);
     WeighAfterUnseenWait(request, plan, job);
-    if (request->meaning->contexts.items[job->context].lacksWakeUps) {
+    if (request->waits->contexts.items[job->context].lacksWakeUps) {
         WeighFirstSight(request, plan, job);
     }
     if (job->isFromBacklog) {

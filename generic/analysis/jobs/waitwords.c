@@ -104,8 +104,8 @@ EbCheckJobEnds(const EbRequest *request)
         }
     }
     const EbJobEnds *ends = &request->waitsOn;
-    for (size_t i = 0; ends->sleeps.count > 0 && i < request->meaning->waits.count; i++) {
-        const EbWait *wait = &request->meaning->waits.items[i];
+    for (size_t i = 0; ends->sleeps.count > 0 && i < request->waits->all.count; i++) {
+        const EbWait *wait = &request->waits->all.items[i];
         if (wait->kind == EB_WAIT_DELAY && IsNamedSleep(ends, wait)) {
             return true;
         }

@@ -1,0 +1,28 @@
+/*
+ * Turns a recording's runs of records into events: a context for each thread, merged by time.
+ */
+#ifndef EB_CALLS_THREADS_H
+#define EB_CALLS_THREADS_H
+
+#include "formats/calls/source.h"
+#include "store/base.h"
+
+/* The earliest damage in the file. It ends its own thread, and no other. */
+typedef struct EbCallsDamage {
+    uint64_t offset;
+    const char *cause; /* NULL if there is none; it follows "the recording" */
+} EbCallsDamage;
+
+static inline void
+EbCallsNoteDamage(EbCallsDamage *damage, uint64_t offset, const char *cause)
+{
+    if (!damage->cause || offset < damage->offset) {
+        *damage = (EbCallsDamage){offset, cause};
+    }
+}
+
+/* `origin` is set to the recorder's time of the first event. */
+bool EbCallsMergeThreads(EbBase *base, EbCallsSource *source, const uint8_t *header,
+                         EbCallsDamage *damage, uint64_t *origin);
+
+#endif

@@ -1,0 +1,120 @@
+#include "formats/ctf/describe.h"
+
+#include <stdio.h>
+
+/* A user's rule that applies to nothing must not look like an honest lack of events. */
+static bool
+CheckRules(EbBase *base, const EbCtfMapping *mapping)
+{
+    for (size_t i = 0; i < mapping->rules.count; i++) {
+        const EbCtfRule *rule = &mapping->rules.items[i];
+        if (rule->isBuiltIn || rule->isUsed) {
+            continue;
+        }
+        if (rule->misfit) {
+            return EB_FAIL_AT(base->engine, EB_ERROR_DEFINITION, rule->file, rule->line,
+                              "%s: line %u: %.200s has no field \"%.200s\" of the right kind",
+                              rule->file, rule->line, rule->pattern, rule->misfit);
+        }
+        if (!EbBaseWarn(base, "%s: line %u: the metadata declares no event %.200s", rule->file,
+                        rule->line, rule->pattern)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool
+NameSystem(EbBase *base, EbCtfSource *source, const EbCtfTrace *trace)
+{
+    const EbValue system = EbCtfSettingOf(&trace->metadata, "sysname");
+    EbValue release = EbCtfSettingOf(&trace->metadata, "kernel_release");
+    if (release.kind != EB_VALUE_TEXT) {
+        release = EbCtfSettingOf(&trace->metadata, "release");
+    }
+    if (system.kind != EB_VALUE_TEXT || release.kind != EB_VALUE_TEXT) {
+        return true;
+    }
+    char name[256];
+    snprintf(name, sizeof name, "%s %s", (const char *)system.bytes, (const char *)release.bytes);
+    base->info.os = EbCtfKeepPrintable(&source->arena, "", name);
+    return base->info.os != NULL;
+}
+
+static bool
+DescribeTrace(EbBase *base, EbCtfSource *source, const EbCtfTrace *trace)
+{
+    EbLogInfo *info = &base->info;
+    const EbCtfMetadata *metadata = &trace->metadata;
+    for (size_t i = 0; i < trace->eventCount; i++) {
+        const EbCtfRules *rules = &trace->events[i].type->rules;
+        const EbCtfRule *system = EbCtfRuleFor(rules, CTF_DO_SYSTEM);
+        const EbCtfRule *time = EbCtfRuleFor(rules, CTF_DO_TIME);
+        info->os = system && !info->os ? system->operands[CTF_KEY_NAME].text : info->os;
+        if (time && !info->frequency) {
+            info->frequency = time->operands[CTF_KEY_FREQUENCY].constant;
+        }
+    }
+    for (size_t i = 0; i < metadata->environment.count; i++) {
+        const EbCtfSetting *setting = &metadata->environment.items[i];
+        const EbNote note = {&source->setting, (uintptr_t)setting, 0};
+        if (strcmp(setting->name, "hostname") == 0 || strcmp(setting->name, "host") == 0) {
+            info->board = setting->value;
+        }
+        if (!EB_PUSH(base->engine, &info->notes, note)) {
+            return false;
+        }
+    }
+    info->isBigEndian = metadata->isBigEndian;
+    return NameSystem(base, source, trace);
+}
+
+/* There is one model of the CPUs and tasks. The chunks of a rotated session have one UUID. */
+static bool
+CheckOneKernel(EbBase *base, const EbCtfSource *source)
+{
+    const EbCtfMetadata *first = NULL;
+    for (size_t i = 0; i < source->traces.count; i++) {
+        const EbCtfTrace *trace = source->traces.items[i];
+        const EbCtfMetadata *metadata = &trace->metadata;
+        if (!(trace->actions & CTF_ACTION(SWITCH))) {
+            continue;
+        }
+        if (first &&
+            (!first->hasUuid || memcmp(first->uuid, metadata->uuid, CTF_UUID_BYTES) != 0)) {
+            return EbBaseWarn(base,
+                              "%s and %s both have context switches; unless they are of one run of "
+                              "one machine, load them apart, or their tasks and CPUs are mixed up",
+                              first->file, metadata->file);
+        }
+        first = metadata;
+    }
+    return true;
+}
+
+static EbLevel
+LevelOf(uint64_t actions)
+{
+    const uint64_t onObjects = CTF_ACTION(TAKE) | CTF_ACTION(SEND);
+    return !(actions & CTF_SWITCHING)                                 ? EB_LEVEL_EVENTS
+           : !(actions & (CTF_ACTION(WAKE) | CTF_ACTION(PREEMPTIVE))) ? EB_LEVEL_SWITCHES
+           : !(actions & onObjects)                                   ? EB_LEVEL_STATES
+                                                                      : EB_LEVEL_OBJECTS;
+}
+
+bool
+EbCtfDescribe(EbBase *base, EbCtfSource *source, const EbCtfMapping *mapping)
+{
+    EbLogInfo *info = &base->info;
+    for (size_t i = 0; i < source->traces.count; i++) {
+        if (!DescribeTrace(base, source, source->traces.items[i])) {
+            return false;
+        }
+    }
+    info->format = "ctf";
+    info->os = info->os ? info->os : "unknown";
+    info->level = LevelOf(mapping->actions);
+    info->cpus = 1;
+    info->hasOrigin = true;
+    return CheckRules(base, mapping) && CheckOneKernel(base, source);
+}

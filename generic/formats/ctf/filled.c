@@ -1,0 +1,99 @@
+#include "formats/ctf/filled.h"
+
+#include "formats/ctf/ahead.h"
+
+/* With no bytes, the event has no such field. */
+typedef struct Field {
+    const uint8_t *bytes;
+    size_t size;
+} Field;
+
+/* The thread or the object that an event is about. Nothing else in an event is predictable. */
+typedef struct Subject {
+    Field address;
+    Field name;
+} Subject;
+
+static Field
+AddressOf(const EbCtfStream *stream, const EbCtfType *type, const EbCtfRule *rule)
+{
+    const EbCtfKey key = EbCtfHas(rule, CTF_KEY_TASK) ? CTF_KEY_TASK : CTF_KEY_OBJECT;
+    const uint32_t index = EbCtfHas(rule, key) ? rule->operands[key].parameter : EB_NONE;
+    const EbParameter *parameter = index == EB_NONE ? NULL : &type->type.parameters[index];
+    if (!parameter || parameter->offset < 0 || stream->locator >> CTF_BIT_SHIFT != 0) {
+        return (Field){0};
+    }
+    return (Field){(const uint8_t *)(uintptr_t)stream->locator + parameter->offset,
+                   parameter->encoding.size};
+}
+
+static Subject
+SubjectOf(const EbCtfStream *stream, const EbCtfType *type)
+{
+    Subject subject = {0};
+    for (uint32_t i = 0; i < type->rules.count && !subject.address.bytes; i++) {
+        const EbCtfRule *rule = &type->rules.items[i];
+        subject.address = AddressOf(stream, type, rule);
+        if (subject.address.bytes && EbCtfHas(rule, CTF_KEY_NAME) &&
+            !rule->operands[CTF_KEY_NAME].text) {
+            const EbValue name = EbCtfText(rule, CTF_KEY_NAME, &stream->cursor);
+            subject.name = (Field){name.bytes, name.length};
+        }
+    }
+    return subject;
+}
+
+static bool
+AreEqual(Field a, Field b)
+{
+    return a.bytes && b.bytes && a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
+}
+
+/* Whether the two differ, but only from where the buffer is unused. */
+static bool
+IsStumpOf(Field stump, Field whole, const uint8_t *unused)
+{
+    if (!stump.bytes || !whole.bytes || stump.size != whole.size || AreEqual(stump, whole)) {
+        return false;
+    }
+    const size_t kept = unused > stump.bytes ? (size_t)(unused - stump.bytes) : 0;
+    return kept < stump.size && memcmp(stump.bytes, whole.bytes, kept) == 0;
+}
+
+/* A fork whose next event is the first of the stream's packet. */
+static EbCtfStream
+ForkAtStart(const EbCtfStream *stream)
+{
+    EbCtfStream fork = EbCtfFork(stream);
+    EbCtfPacketInfo info;
+    EbCtfEnterPacket(&stream->file->places[stream->nextPacket - 1].packet, &fork.cursor, &info);
+    return fork;
+}
+
+bool
+EbCtfIsFilledIn(const EbCtfStream *stream, const EbCtfType *type)
+{
+    /* Other tracers may number their tasks, and a new number can look like an old one's stump. */
+    if (!stream->clock.isZephyr || stream->cursor.at >= stream->cursor.end) {
+        return false;
+    }
+    const Subject last = SubjectOf(stream, type);
+    const uint8_t *unused = stream->cursor.packet + stream->stop / 8;
+    bool isKnown = false;
+    bool hasCutAddress = false;
+    bool hasCutName = false;
+    EbCtfStream fork = ForkAtStart(stream);
+    while (last.address.bytes && EbCtfLookAhead(&fork) == CTF_SEES_EVENT &&
+           fork.cursor.at < stream->cursor.at) {
+        const Subject earlier = SubjectOf(&fork, fork.type);
+        if (AreEqual(last.address, earlier.address)) {
+            isKnown = true;
+            hasCutName =
+                earlier.name.bytes ? IsStumpOf(last.name, earlier.name, unused) : hasCutName;
+        } else {
+            hasCutAddress |= IsStumpOf(last.address, earlier.address, unused);
+        }
+    }
+    const bool mayRename = type->rules.actions & (CTF_ACTION(CREATE) | CTF_ACTION(DECLARE));
+    return isKnown ? hasCutName && !mayRename : hasCutAddress;
+}

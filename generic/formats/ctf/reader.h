@@ -1,0 +1,47 @@
+/*
+ * Reads CTF traces into a base. It is given the mappings, then each trace's metadata followed by
+ * that trace's stream files, and at last merges all their events by time.
+ *
+ * Damage to a stream is a warning, and costs the other streams nothing. Names are copied.
+ */
+#ifndef EB_CTF_READER_H
+#define EB_CTF_READER_H
+
+#include "store/base.h"
+
+typedef struct EbCtfReader EbCtfReader;
+
+/* Called as the work goes on, with the bytes of the streams that are done. False cancels. */
+typedef bool EbCtfProgress(void *clientData, uint64_t done);
+
+/* A whole file, from EbAllocate, with EB_CTF_SPARE_BYTES of room after it. */
+typedef struct EbCtfContents {
+    uint8_t *bytes;
+    size_t size;
+    const char *loss; /* NULL, or says how it is known that bytes are missing */
+} EbCtfContents;
+
+enum { EB_CTF_SPARE_BYTES = 16 };
+
+EbCtfReader *EbCtfReaderCreate(EbBase *base);
+void EbCtfReaderDestroy(EbCtfReader *reader);
+
+bool EbCtfAddMapping(EbCtfReader *reader, const char *file, const char *text, bool isBuiltIn);
+
+/* These two take the bytes over, also if they fail. */
+bool EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents);
+bool EbCtfAddStreamFile(EbCtfReader *reader, const char *name, EbCtfContents contents);
+
+/* LTTng's index of the stream file that has, or would have, this name. It frees the bytes. */
+bool EbCtfAddIndex(EbCtfReader *reader, const char *name, EbCtfContents contents);
+
+typedef struct EbCtfOptions {
+    uint64_t frequency; /* of the counter that the stamps come from, or 0 */
+    bool recovers;      /* from damage in a stream that has no packets */
+} EbCtfOptions;
+
+/* Clears the options that do not apply to these traces. */
+bool EbCtfRead(EbCtfReader *reader, EbCtfOptions *options, EbCtfProgress *progress,
+               void *clientData);
+
+#endif

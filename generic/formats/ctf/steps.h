@@ -1,0 +1,117 @@
+/*
+ * A compiled layout is a short program of steps, each of which passes one field and leaves what it
+ * found in a slot. Fields with the same path share a slot, whichever option of a variant they are
+ * in.
+ */
+#ifndef EB_CTF_STEPS_H
+#define EB_CTF_STEPS_H
+
+#include "formats/ctf/metadata.h"
+
+/* This many bytes past a packet's end may be read. */
+enum { CTF_SLACK = 16 };
+
+typedef enum EbCtfStepKind {
+    CTF_STEP_END,
+    CTF_STEP_NUMBER,
+    CTF_STEP_CHOOSE,
+    CTF_STEP_RUN,    /* an array of elements of one size */
+    CTF_STEP_REPEAT, /* any other array */
+    CTF_STEP_STRING,
+    CTF_STEP_VARIABLE,
+    CTF_STEP_FIT, /* to the next unit, if a C bit field would cross into it */
+    CTF_STEP_ALIGN
+} EbCtfStepKind;
+
+/* What a number does besides filling its slot. */
+enum { CTF_SETS_ID = 1, CTF_SETS_CLOCK = 2, CTF_IS_REVERSED = 4, CTF_GIVES_CPU = 8 };
+
+typedef struct EbCtfStep EbCtfStep;
+
+typedef struct EbCtfBranch {
+    EbCtfRange range;
+    EbCtfStep *steps; /* the branches of one option are adjacent */
+} EbCtfBranch;
+
+typedef struct EbCtfField {
+    const char *name; /* with dots; empty for an element that is no structure */
+    uint32_t slot;
+    EbCtfScope scope;
+    bool isCertain; /* not in a variant */
+    const EbCtfClass *fieldClass;
+} EbCtfField;
+
+typedef struct EbCtfLayout {
+    const EbCtfStep *steps;
+    const EbCtfField *fields;
+    uint32_t fieldCount;
+} EbCtfLayout;
+
+/* Each step first skips some bits, and then aligns. */
+struct EbCtfStep {
+    uint8_t kind;
+    uint8_t effects;
+    bool isBigEndian;
+    uint32_t mask; /* the alignment less 1 */
+    uint64_t skip;
+    uint32_t bits; /* of a number, or of a run's element */
+    uint32_t slot;
+    uint64_t sign;   /* the sign bit of a signed number, or 0 */
+    uint32_t source; /* the slot of a length or a selector, or EB_NONE */
+    uint32_t stride; /* from one element of a run to the next */
+    uint64_t count;  /* of the branches, or of the elements where there is no source */
+    union {
+        const EbCtfStep *then; /* where to go on at the end of an option; else NULL */
+        const EbCtfBranch *branches;
+        const EbCtfLayout *element;
+    };
+    const EbCtfClass *fieldClass;
+};
+
+typedef struct EbCtfSlot {
+    uint64_t value; /* a number, or the bit at which a text or an array starts */
+    uint64_t count; /* of its bytes or elements, or of a number's bits */
+    const EbCtfStep *step;
+} EbCtfSlot;
+
+typedef struct EbCtfCursor {
+    const uint8_t *packet;
+    uint64_t at; /* these two in bits from the packet's start */
+    uint64_t end;
+    EbCtfSlot *slots;
+    uint64_t id;
+    uint64_t clock;
+} EbCtfCursor;
+
+typedef enum EbCtfFault { CTF_FINE, CTF_OVERRUN, CTF_NO_OPTION, CTF_LONG_INTEGER } EbCtfFault;
+
+/* After a fault, the cursor's position means nothing. */
+EbCtfFault EbCtfRun(const EbCtfStep *step, EbCtfCursor *cursor);
+
+/* Makes the options of each choice among the steps go on at the step after it. */
+void EbCtfLinkOptions(EbCtfStep *steps, size_t count);
+
+/* Words that follow "the event" or "the packet". */
+const char *EbCtfFaultText(EbCtfFault fault);
+
+/* The clock after a stamp that holds its low bits, and so has wrapped at most once. */
+static inline uint64_t
+EbCtfAdvance(uint64_t clock, uint64_t stamp, uint64_t bits)
+{
+    return bits >= 64 ? stamp : clock + ((stamp - clock) & ((UINT64_C(1) << bits) - 1));
+}
+
+static inline uint64_t
+EbCtfAlign(uint64_t at, uint32_t mask)
+{
+    return (at + mask) & ~(uint64_t)mask;
+}
+
+/* The size of a run with so many elements. */
+static inline uint64_t
+EbCtfRunBits(const EbCtfStep *run, uint64_t count)
+{
+    return count == 0 ? 0 : (count - 1) * run->stride + run->bits;
+}
+
+#endif

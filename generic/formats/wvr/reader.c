@@ -1,0 +1,446 @@
+#include "formats/wvr/reader.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "formats/wvr/kernel.h"
+#include "formats/wvr/records.h"
+#include "formats/wvr/recover/gaps.h"
+#include "import/sniff.h"
+
+enum { REVISION_END = 6 };
+
+typedef enum Stage { AT_START, IN_HEADER, IN_EVENTS, ENDED } Stage;
+
+typedef struct EbWvrReader {
+    EbReader reader;
+    EbBase *base;
+    EbWvrSource *source;
+    const char *file;
+    EbWvrDefine *define;
+    void *clientData;
+    Stage stage;
+    const char *loss;
+    EbWvrTokenizer tokenizer;
+    EbWvrKernel kernel;
+    bool isAtEnd;    /* of what the cutter will ever get */
+    EbWvrScan *scan; /* or NULL */
+    EbWvrGaps gaps;
+    const EbWvrSkip *lastSkip; /* if nothing can be read after it */
+} EbWvrReader;
+
+static bool
+ReadRevision(EbWvrReader *reader, const uint8_t *bytes)
+{
+    EbWvrTarget *target = &reader->source->target;
+    target->revision = EbLoad32(bytes + 2, target->isBigEndian);
+    const uint32_t system = target->revision >> 16;
+    const uint32_t low = target->revision & 0xffff;
+    target->major = EbWvrMajorOf(target->revision);
+    if (target->major == 5) {
+        reader->base->info.os = low == 5 ? "VxWorks 5.5" : "VxWorks 5.x";
+    } else if (target->major != 0) {
+        reader->base->info.os = target->major == 7 ? "VxWorks 7" : "VxWorks 6.9";
+    } else {
+        const char *name = system == 0xcdcd                       ? "VxWorks AE"
+                           : system >= 0xb1b1 && system <= 0xb1b5 ? "VxWorks 6.0 to 6.8"
+                                                                  : "an unknown system";
+        return EB_FAIL_AT(reader->base->engine, EB_ERROR_FORMAT, reader->file, 2,
+                          "%s: this is a log of %s, revision 0x%08" PRIx32 ", which cannot be "
+                          "read: it must be of VxWorks 5.x, 6.9 or 7",
+                          reader->file, name, target->revision);
+    }
+    target->wordSize = target->major > 5 && low & WVR_IS_64_BIT ? 8 : 4;
+    return true;
+}
+
+static bool
+Identify(EbWvrReader *reader)
+{
+    EbEngine *engine = reader->base->engine;
+    const uint8_t *bytes = reader->source->bytes.unread;
+    const size_t length = bytes ? (size_t)(reader->source->bytes.end - bytes) : 0;
+    if (length == 0) {
+        return EB_FAIL_AT(engine, EB_ERROR_FORMAT, reader->file, 0, "%s: %s", reader->file,
+                          reader->loss ? reader->loss : "the file is empty");
+    }
+    const bool isBigEndian = EbLoad16(bytes, true) == WVR_CONFIG;
+    if (!isBigEndian && EbLoad16(bytes, false) != WVR_CONFIG) {
+        return EB_FAIL_AT(engine, EB_ERROR_FORMAT, reader->file, 0,
+                          "%s: this is not a VxWorks event log: it looks like %s", reader->file,
+                          EbSniff(bytes, length));
+    }
+    if (length < REVISION_END) {
+        return EB_FAIL_AT(engine, EB_ERROR_FORMAT, reader->file, 0,
+                          "%s: the log is cut off inside its first record", reader->file);
+    }
+    reader->source->target.isBigEndian = reader->base->info.isBigEndian = isBigEndian;
+    reader->base->info.format = "wvr";
+    reader->base->info.level = EB_LEVEL_STATES;
+    return ReadRevision(reader, bytes);
+}
+
+static bool
+Define(EbWvrReader *reader)
+{
+    EbBase *base = reader->base;
+    EbDefinitionStack *stack = &reader->source->definitions;
+    if (!reader->define(reader->clientData, reader->source->target.revision, stack) ||
+        !EbWvrCheckLayouts(reader->source)) {
+        return false;
+    }
+    for (size_t i = 0; i < stack->count; i++) {
+        const EbDefinitionFile *file = stack->items[i];
+        if (file->isOnDisk && !EB_PUSH(base->engine, &base->info.definitionFiles, file->name)) {
+            return false;
+        }
+        for (size_t j = 0; file->isOnDisk && j < file->warnings.count; j++) {
+            if (!EB_PUSH(base->engine, &base->info.warnings, file->warnings.items[j])) {
+                return false;
+            }
+        }
+    }
+    if (!EbFindLayout(stack, WVR_CONFIG) || !EbFindLayout(stack, WVR_STATE_CHANGE)) {
+        return EB_FAIL_AT(base->engine, EB_ERROR_FORMAT, reader->file, 0,
+                          "%s: the built-in event definitions of %s were not found", reader->file,
+                          base->info.os);
+    }
+    if (!EbWvrLearnShape(&reader->tokenizer, WVR_STATE_CHANGE)) {
+        return false;
+    }
+    reader->kernel.stateChangeType = reader->tokenizer.shapes[WVR_STATE_CHANGE].type;
+    return true;
+}
+
+static const char *
+Remedy(const EbWvrReader *reader)
+{
+    return reader->scan ? "" : " without -recover";
+}
+
+/* Says why the log ends at the first unread byte, or nothing if that is just where it ends. */
+static void
+DescribeStop(const EbWvrReader *reader, EbWvrStop stop, char cause[WVR_CAUSE_SPACE])
+{
+    const EbBytes *bytes = &reader->source->bytes;
+    const uint64_t offset = EbBytesOffset(bytes, bytes->unread);
+    const unsigned id = EbLoad16(bytes->unread, reader->source->target.isBigEndian);
+    *cause = '\0';
+    if (reader->lastSkip && stop == WVR_NEEDS_MORE) {
+        EbWvrDescribeSkip(reader->lastSkip, true, cause);
+        if (reader->loss) {
+            snprintf(cause + strlen(cause), WVR_CAUSE_SPACE - strlen(cause), "; %s", reader->loss);
+        }
+    } else if (stop == WVR_UNKNOWN_ID) {
+        snprintf(cause, WVR_CAUSE_SPACE,
+                 "the record at byte %" PRIu64
+                 " has the unknown id %u, so the rest is not read%s; if "
+                 "the event is your own, define it in a .e file, as in \"wvEvent MY_EVENT %u {} "
+                 "{UINT32 value}\", and load that with -definitions",
+                 offset, id, Remedy(reader), id);
+    } else if (stop == WVR_LONG_FIELD) {
+        snprintf(cause, WVR_CAUSE_SPACE,
+                 "the record at byte %" PRIu64 " (id %u) gives a length above the limit of %d MiB, "
+                 "so the rest is not read%s",
+                 offset, id, WVR_MAX_FIELD_BYTES >> 20, Remedy(reader));
+    } else if (stop == WVR_LATE_TIME) {
+        snprintf(cause, WVR_CAUSE_SPACE,
+                 "the time passes 2^63 ns at byte %" PRIu64 ", so the rest is not read", offset);
+    } else if (reader->loss) {
+        snprintf(cause, WVR_CAUSE_SPACE, "%s; the log is read up to byte %" PRIu64, reader->loss,
+                 offset);
+    } else if (stop == WVR_ONLY_ZEROS) {
+        snprintf(cause, WVR_CAUSE_SPACE, "the log is padded with zeros from byte %" PRIu64, offset);
+    } else if (bytes->unread < bytes->end) {
+        const bool mayHideRecords = !reader->scan && bytes->end - bytes->unread > WVR_LONG_RECORD;
+        snprintf(cause, WVR_CAUSE_SPACE,
+                 "the log is cut off inside the record at byte %" PRIu64 "%s", offset,
+                 mayHideRecords ? "; if its length is wrong, -recover reads on" : "");
+    }
+}
+
+/* Only at the end is it known whether the log gets as far, as the cutter runs ahead. */
+static bool
+WarnOfZeros(const EbWvrReader *reader, const uint8_t *end)
+{
+    const EbWvrTokenizer *tokenizer = &reader->tokenizer;
+    if (tokenizer->firstZerosSize == 0 ||
+        tokenizer->firstZeros >= EbBytesOffset(&reader->source->bytes, end)) {
+        return true;
+    }
+    reader->base->info.isComplete = false;
+    reader->base->info.damageOffset = tokenizer->firstZeros;
+    return EbBaseWarn(reader->base,
+                      "%zu zeros at byte %" PRIu64 " are read as empty records; events may be "
+                      "missing there, and -recover marks that as a gap",
+                      tokenizer->firstZerosSize, tokenizer->firstZeros);
+}
+
+static bool
+EndAt(EbWvrReader *reader, const uint8_t *address, const char *cause)
+{
+    EbBase *base = reader->base;
+    reader->stage = ENDED;
+    reader->reader.hasEnded = true;
+    if (reader->tokenizer.firstCall > EbBytesOffset(&reader->source->bytes, address)) {
+        base->info.level = EB_LEVEL_STATES;
+    }
+    if (reader->tokenizer.heldCount > 0 &&
+        !EbBaseWarn(base,
+                    "time was held at %" PRIu64 " of the records, where a stamp above the timer's "
+                    "period would have turned it back",
+                    reader->tokenizer.heldCount)) {
+        return false;
+    }
+    if (!WarnOfZeros(reader, address) ||
+        !EbWvrEndGaps(&reader->gaps, &reader->kernel, *cause != '\0')) {
+        return false;
+    }
+    if (!*cause) {
+        return true;
+    }
+    base->info.isComplete = false;
+    base->info.damageOffset = EbBytesOffset(&reader->source->bytes, address);
+    return EbBaseWarn(base, "%s", cause);
+}
+
+static bool
+EndAtKernelDamage(EbWvrReader *reader, const uint8_t *address)
+{
+    char cause[WVR_CAUSE_SPACE];
+    snprintf(cause, sizeof cause, "the record at byte %" PRIu64 " %s, so the rest is not read%s",
+             EbBytesOffset(&reader->source->bytes, address), reader->kernel.damage, Remedy(reader));
+    return EndAt(reader, address, cause);
+}
+
+static bool
+EndAtStop(EbWvrReader *reader, EbWvrStop stop)
+{
+    char cause[WVR_CAUSE_SPACE];
+    DescribeStop(reader, stop, cause);
+    return EndAt(reader, reader->source->bytes.unread, cause);
+}
+
+static bool
+EndsTheLog(const EbWvrReader *reader, EbWvrStop stop)
+{
+    return stop != WVR_GO_ON &&
+           (reader->isAtEnd || (stop != WVR_NEEDS_MORE && stop != WVR_ONLY_ZEROS));
+}
+
+/* A header that is damaged before it has set the clock leaves nothing to keep. */
+static bool
+FailInHeader(const EbWvrReader *reader, EbWvrStop stop)
+{
+    EbEngine *engine = reader->base->engine;
+    char cause[WVR_CAUSE_SPACE];
+    DescribeStop(reader, stop, cause);
+    if (*cause && engine->error.kind == EB_ERROR_FORMAT) {
+        EbSetErrorAt(engine, EB_ERROR_FORMAT, reader->file,
+                     EbBytesOffset(&reader->source->bytes, reader->source->bytes.unread),
+                     "%s: the header gives no usable timer, and %s", reader->file, cause);
+    }
+    return false;
+}
+
+static bool
+ReadHeader(EbWvrReader *reader)
+{
+    EbWvrTokenizer *tokenizer = &reader->tokenizer;
+    EbWvrStop stop = EbWvrCutHeader(tokenizer);
+    if (stop == WVR_FAILED || (stop != WVR_GO_ON && !EndsTheLog(reader, stop))) {
+        return stop != WVR_FAILED;
+    }
+    if (!EbWvrStart(&reader->kernel, &tokenizer->clock, tokenizer->batch.items,
+                    tokenizer->batch.count, reader->file)) {
+        return stop != WVR_GO_ON && FailInHeader(reader, stop);
+    }
+    reader->base->info.records = tokenizer->batch.count;
+    reader->stage = IN_EVENTS;
+    if (EbWvrPassHeader(tokenizer) == WVR_LATE_TIME) {
+        stop = WVR_LATE_TIME;
+    }
+    if (stop != WVR_GO_ON) {
+        return EndAtStop(reader, stop);
+    }
+    return !reader->kernel.damage[0] || EndAtKernelDamage(reader, reader->source->bytes.unread);
+}
+
+static bool
+ApplyTimed(EbWvrReader *reader)
+{
+    EbWvrTokenizer *tokenizer = &reader->tokenizer;
+    const EbWvrRecord *records = tokenizer->batch.items;
+    size_t applied;
+    if (reader->gaps.isOpen && tokenizer->timed > 0 &&
+        !EbWvrCloseGap(&reader->gaps, &reader->kernel, records->time)) {
+        return false;
+    }
+    if (!EbWvrApply(&reader->kernel, records, tokenizer->timed, &applied)) {
+        return false;
+    }
+    reader->base->info.records += applied;
+    if (applied == tokenizer->timed) {
+        EbWvrDropTimed(tokenizer);
+        return true;
+    }
+    for (size_t i = applied; i < tokenizer->timed; i++) {
+        tokenizer->heldCount -= (records[i].shape.flags & WVR_WAS_HELD) != 0;
+    }
+    return EndAtKernelDamage(reader, EbWvrRecordStart(&records[applied]));
+}
+
+static bool
+ReadEvents(EbWvrReader *reader)
+{
+    EbWvrStop stop = WVR_GO_ON;
+    while (stop == WVR_GO_ON && reader->stage == IN_EVENTS) {
+        stop = EbWvrCut(&reader->tokenizer);
+        if (EndsTheLog(reader, stop)) {
+            EbWvrTimeTheRest(&reader->tokenizer);
+        }
+        if (stop == WVR_FAILED || !ApplyTimed(reader)) {
+            return false;
+        }
+    }
+    if (reader->stage == IN_EVENTS && EndsTheLog(reader, stop) && !EndAtStop(reader, stop)) {
+        return false;
+    }
+    return EbBasePublish(reader->base);
+}
+
+static bool
+ReadRecords(EbWvrReader *reader)
+{
+    if (reader->stage == IN_HEADER && !ReadHeader(reader)) {
+        return false;
+    }
+    return reader->stage != IN_EVENTS || ReadEvents(reader);
+}
+
+static bool
+Skip(EbWvrReader *reader)
+{
+    EbWvrTokenizer *tokenizer = &reader->tokenizer;
+    const EbWvrSkip *skip = &reader->scan->skip;
+    if (reader->stage == IN_EVENTS) {
+        EbWvrTimeTheRest(tokenizer);
+        if (!ApplyTimed(reader)) {
+            return false;
+        }
+    }
+    if (reader->stage == ENDED) {
+        return true;
+    }
+    /* The restart that the next tick would imply may have been skipped. */
+    tokenizer->clock.awaitsRestart = false;
+    const bool isOpened = EbWvrOpenGap(&reader->gaps, &reader->kernel, skip, tokenizer->lastTime);
+    reader->source->bytes.unread += skip->to - skip->from;
+    return isOpened;
+}
+
+/* Lets the cutter have the bytes that the scout trusts, a stretch at a time. */
+static bool
+ReadScanned(EbWvrReader *reader, bool isAtEnd)
+{
+    const EbBytes *bytes = &reader->source->bytes;
+    EbWvrReport report = WVR_SCAN_SKIPS;
+    while (report == WVR_SCAN_SKIPS && reader->stage != ENDED) {
+        report = EbWvrScanAhead(reader->scan, isAtEnd);
+        reader->tokenizer.withheld =
+            (size_t)(EbBytesOffset(bytes, bytes->end) - reader->scan->trusted);
+        reader->tokenizer.isAtEnd = report != WVR_SCAN_WAITS;
+        reader->isAtEnd = report == WVR_SCAN_STOPS || report == WVR_SCAN_ENDS;
+        reader->kernel.mayLackCpus = reader->scan->plausibility.mayLackCpus;
+        reader->lastSkip = report == WVR_SCAN_STOPS ? &reader->scan->skip : NULL;
+        if (!ReadRecords(reader) || (report == WVR_SCAN_SKIPS && !Skip(reader))) {
+            return false;
+        }
+    }
+    return EbBasePublish(reader->base);
+}
+
+static bool
+Read(EbWvrReader *reader, bool isAtEnd)
+{
+    const EbBytes *bytes = &reader->source->bytes;
+    if (reader->stage == AT_START && (isAtEnd || bytes->end - bytes->unread >= EB_SNIFFED_BYTES)) {
+        if (!Identify(reader) || !Define(reader)) {
+            return false;
+        }
+        if (reader->reader.recovers) {
+            reader->scan = EbWvrScanCreate(reader->base->engine, reader->source);
+            if (!reader->scan) {
+                return false;
+            }
+        }
+        reader->stage = IN_HEADER;
+    }
+    reader->isAtEnd = reader->tokenizer.isAtEnd = isAtEnd;
+    return reader->scan ? ReadScanned(reader, isAtEnd) : ReadRecords(reader);
+}
+
+static bool
+Expect(EbReader *generalReader, uint64_t size)
+{
+    EbWvrReader *reader = (EbWvrReader *)generalReader;
+    reader->source->bytes.expectedSize = size;
+    return EbCheckLogSize(reader->base->engine, reader->file, size);
+}
+
+static uint8_t *
+Reserve(EbReader *reader, size_t *size)
+{
+    return EbBytesReserve(&((EbWvrReader *)reader)->source->bytes, size);
+}
+
+static bool
+Push(EbReader *generalReader, size_t size)
+{
+    EbWvrReader *reader = (EbWvrReader *)generalReader;
+    EbBytes *bytes = &reader->source->bytes;
+    EbBytesCommit(bytes, size);
+    return EbCheckLogSize(reader->base->engine, reader->file, EbBytesOffset(bytes, bytes->end)) &&
+           Read(reader, false);
+}
+
+static bool
+Finish(EbReader *generalReader, const char *loss)
+{
+    EbWvrReader *reader = (EbWvrReader *)generalReader;
+    reader->loss = loss;
+    return Read(reader, true);
+}
+
+static void
+Destroy(EbReader *generalReader)
+{
+    EbWvrReader *reader = (EbWvrReader *)generalReader;
+    EbWvrKernelFree(&reader->kernel);
+    EbWvrTokenizerFree(&reader->tokenizer);
+    EbWvrScanFree(reader->base->engine, reader->scan);
+    EbSourceRelease(reader->source ? &reader->source->source : NULL);
+    EbFree(reader->base->engine, reader);
+}
+
+EbReader *
+EbWvrReaderCreate(EbBase *base, const char *file, EbWvrDefine *define, void *clientData)
+{
+    static const EbReaderMethods methods = {Expect, Reserve, Push, Finish, Destroy};
+    EbWvrReader *reader = EbAllocateZeroed(base->engine, 1, sizeof *reader);
+    if (!reader) {
+        return NULL;
+    }
+    reader->reader.methods = &methods;
+    reader->kernel.base = reader->base = base;
+    reader->kernel.source = reader->source = EbWvrSourceCreate(base->engine);
+    reader->file = file;
+    reader->define = define;
+    reader->clientData = clientData;
+    if (!EbWvrTokenizerInit(&reader->tokenizer, base, reader->source) || !reader->source ||
+        !EbBaseAddSource(base, &reader->source->source)) {
+        Destroy(&reader->reader);
+        return NULL;
+    }
+    return &reader->reader;
+}

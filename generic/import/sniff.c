@@ -1,0 +1,42 @@
+#include "import/sniff.h"
+
+#include <string.h>
+
+const char *
+EbSniff(const uint8_t *bytes, size_t length)
+{
+    static const struct {
+        const char *magic;
+        const char *description;
+    } kinds[] = {
+        {"\x1f\x8b", "gzip inside gzip; unpack it once"},
+        {"PK\x03\x04", "a zip archive; unpack it first"},
+        {"BZh", "bzip2 data; unpack it first"},
+        {"\xfd\x37zXZ", "xz data; unpack it first"},
+        {"\x28\xb5\x2f\xfd", "zstd data; unpack it first"},
+        {"\x7f\x45LF", "an ELF program"},
+        {"\xc1\x1f\xfc\xc1", "a Common Trace Format stream"},
+        {"\xc1\xfc\x1f\xc1", "a Common Trace Format stream"},
+        {"\x89PNG", "a PNG image"},
+        {"%PDF", "a PDF document"},
+        {"\xff\xfe", "UTF-16 text"},
+        {"\xfe\xff", "UTF-16 text"},
+        {"version https://", "a Git LFS pointer; fetch the file itself"},
+    };
+    for (size_t i = 0; i < EB_COUNT_OF(kinds); i++) {
+        const size_t size = strlen(kinds[i].magic);
+        if (length >= size && memcmp(bytes, kinds[i].magic, size) == 0) {
+            return kinds[i].description;
+        }
+    }
+    size_t zeros = 0;
+    size_t controls = 0;
+    if (length > EB_SNIFFED_BYTES) {
+        length = EB_SNIFFED_BYTES;
+    }
+    for (size_t i = 0; i < length; i++) {
+        zeros += bytes[i] == 0;
+        controls += bytes[i] < '\t' || (bytes[i] > '\r' && bytes[i] < ' ');
+    }
+    return zeros == length ? "zeros" : controls == 0 ? "text" : "other binary data";
+}

@@ -1,0 +1,212 @@
+#include "timeline/style.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STAMP_SIZE = 7, SAMPLES = 4, PATTERN_OPACITY = 170, WASH_OPACITY = 90 };
+
+/* The shapes fill the square from -1 to 1, in which y grows downwards. */
+static bool
+IsInside(EbShape shape, double x, double y)
+{
+    const double square = x * x + y * y;
+    switch (shape) {
+    case EB_SHAPE_DOWN:
+        return fabs(x) <= (1 - y) / 2;
+    case EB_SHAPE_UP:
+        return fabs(x) <= (1 + y) / 2;
+    case EB_SHAPE_DIAMOND:
+        return fabs(x) + fabs(y) <= 1.1;
+    case EB_SHAPE_SQUARE:
+        return fmax(fabs(x), fabs(y)) <= 5.0 / STAMP_SIZE;
+    case EB_SHAPE_DISC:
+        return square <= 0.6;
+    case EB_SHAPE_RING:
+        return square <= 0.85 && square >= 0.3;
+    case EB_SHAPE_CROSS:
+        return fabs(fabs(x) - fabs(y)) <= 0.3 && square <= 1.4;
+    default:
+        return fabs(x) <= 1.0 / STAMP_SIZE && y >= -3.0 / STAMP_SIZE;
+    }
+}
+
+static void
+MakeStamp(EbStamp *stamp, EbShape shape, int size)
+{
+    const double step = 2.0 / (size * SAMPLES);
+    *stamp = (EbStamp){.size = size};
+    for (int y = 0; y < size * SAMPLES; y++) {
+        for (int x = 0; x < size * SAMPLES; x++) {
+            uint8_t *opacity = &stamp->opacity[y / SAMPLES][x / SAMPLES];
+            if (IsInside(shape, (x + 0.5) * step - 1, (y + 0.5) * step - 1)) {
+                *opacity = (uint8_t)EbLesser(*opacity + 256 / (SAMPLES * SAMPLES), EB_OPAQUE);
+            }
+        }
+    }
+}
+
+void
+EbSetScale(EbStyle *style, double scale)
+{
+    style->scale = scale;
+    for (EbShape shape = 0; shape < EB_SHAPE_COUNT; shape++) {
+        MakeStamp(&style->stamps[shape], shape, EbScaled(style, STAMP_SIZE) | 1);
+    }
+}
+
+static EbLook
+RunningLook(EbContextKind kind, uint32_t state)
+{
+    switch (kind) {
+    case EB_INTERRUPT:
+        return EB_LOOK_INTERRUPT;
+    case EB_IDLE:
+        return EB_LOOK_IDLE;
+    case EB_UNKNOWN:
+        return EB_LOOK_UNKNOWN;
+    default:
+        return state & EB_INHERITED ? EB_LOOK_INHERITED
+               : state & EB_LOCKED  ? EB_LOOK_LOCKED
+                                    : EB_LOOK_RUNNING;
+    }
+}
+
+EbLook
+EbLookOf(EbContextKind kind, uint32_t state)
+{
+    if (state & EB_STATE_UNKNOWN) {
+        return EB_LOOK_UNKNOWN;
+    }
+    if (state & EB_RUNNING) {
+        return RunningLook(kind, state);
+    }
+    if (kind != EB_TASK || state & EB_DEAD) {
+        return EB_LOOK_NOTHING;
+    }
+    return (state & (EB_SUSPENDED | EB_STOPPED)) ? EB_LOOK_SUSPENDED
+           : state & EB_PENDED                   ? EB_LOOK_PENDED
+           : state & EB_DELAYED                  ? EB_LOOK_DELAYED
+                                                 : EB_LOOK_READY;
+}
+
+const char *
+EbLookName(EbLook look)
+{
+    static const char *const names[] = {"inherited", "running", "locked", "interrupt",
+                                        "idle",      "ready",   "pended", "delayed",
+                                        "suspended", "unknown", "nothing"};
+    return names[look];
+}
+
+static EbBox
+Middle(EbBox box, int height)
+{
+    box.top = (box.top + box.bottom) / 2 - height / 2;
+    box.bottom = box.top + height;
+    return box;
+}
+
+/* Patterns keep to the picture's grid, so that neighbours join up. */
+static void
+DrawDashes(const EbRaster *raster, EbBox box, int length, int period, EbColor color)
+{
+    for (int x = box.left - box.left % period; x < box.right; x += period) {
+        EbFill(raster, EbOverlap(box, (EbBox){x, box.top, x + length, box.bottom}), color);
+    }
+}
+
+static void
+DrawHatching(const EbRaster *raster, const EbStyle *style, EbBox box, EbColor color)
+{
+    const int period = EbScaled(style, 6);
+    for (int y = box.top; y < box.bottom; y++) {
+        for (int x = box.left - (box.left + y - box.top) % period; x < box.right; x += period) {
+            const EbBox stroke = {x, y, x + EbScaled(style, 1.5), y + 1};
+            EbTint(raster, EbOverlap(box, stroke), color, PATTERN_OPACITY);
+        }
+    }
+}
+
+static void
+DrawZigzag(const EbRaster *raster, const EbStyle *style, EbBox box)
+{
+    const int rise = EbScaled(style, 4);
+    const int thickness = EbScaled(style, 2);
+    const int top = Middle(box, rise + thickness).top;
+    for (int x = box.left; x < box.right; x++) {
+        const int y = top + abs(x % (2 * rise) - rise);
+        EbTint(raster, (EbBox){x, y, x + 1, y + thickness}, style->paper, PATTERN_OPACITY);
+    }
+}
+
+static void
+DrawHollow(const EbRaster *raster, EbBox box, int thickness, EbColor color)
+{
+    EbTint(raster, box, color, WASH_OPACITY);
+    EbFill(raster, (EbBox){box.left, box.top, box.right, box.top + thickness}, color);
+    EbFill(raster, (EbBox){box.left, box.bottom - thickness, box.right, box.bottom}, color);
+}
+
+void
+EbDrawLook(const EbRaster *raster, const EbStyle *style, EbLook look, EbBox box)
+{
+    if (look == EB_LOOK_NOTHING) {
+        return;
+    }
+    const EbColor color = style->looks[look];
+    const int thin = EbScaled(style, 1);
+    const int thick = EbScaled(style, 2);
+    if (look < EB_LOOK_READY) {
+        EbFill(raster, box, color);
+    }
+    switch (look) {
+    case EB_LOOK_INHERITED:
+        DrawZigzag(raster, style, box);
+        break;
+    case EB_LOOK_LOCKED:
+        DrawHatching(raster, style, Middle(box, box.bottom - box.top - 2 * thick), style->paper);
+        break;
+    case EB_LOOK_READY:
+        DrawHollow(raster, Middle(box, EbScaled(style, 6)), thin, color);
+        break;
+    case EB_LOOK_PENDED:
+        EbFill(raster, Middle(box, thick), color);
+        break;
+    case EB_LOOK_DELAYED:
+        DrawDashes(raster, Middle(box, thick), 3 * thick, 5 * thick, color);
+        break;
+    case EB_LOOK_SUSPENDED:
+        DrawDashes(raster, Middle(box, thick), thick, 3 * thick, color);
+        break;
+    case EB_LOOK_UNKNOWN:
+        DrawHatching(raster, style, box, color);
+        break;
+    default:
+        break;
+    }
+}
+
+EbShape
+EbShapeOfClass(const char *className)
+{
+    static const char *const classes[EB_SHAPE_COUNT] = {
+        [EB_SHAPE_DOWN] = "sem",    [EB_SHAPE_UP] = "mem",    [EB_SHAPE_DIAMOND] = "user",
+        [EB_SHAPE_SQUARE] = "msgq", [EB_SHAPE_DISC] = "task", [EB_SHAPE_CROSS] = "sig",
+        [EB_SHAPE_TICK] = "tick",
+    };
+    for (EbShape shape = 0; shape < EB_SHAPE_COUNT; shape++) {
+        if (classes[shape] && strcmp(classes[shape], className) == 0) {
+            return shape;
+        }
+    }
+    return strcmp(className, "int") == 0 ? EB_SHAPE_TICK : EB_SHAPE_RING;
+}
+
+void
+EbDrawShape(const EbRaster *raster, const EbStyle *style, EbShape shape, int x, int y,
+            EbColor color)
+{
+    const EbStamp *stamp = &style->stamps[shape];
+    EbPutStamp(raster, stamp, x - stamp->size / 2, y - stamp->size / 2, color);
+}

@@ -1,0 +1,47 @@
+#include "util/engine.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "util/text.h"
+
+void
+EbFormatMessage(char message[EB_MESSAGE_SPACE], const char *format, va_list arguments)
+{
+    char raw[EB_MESSAGE_SPACE];
+    vsnprintf(raw, sizeof raw, format, arguments);
+    EbCopyPrintable(message, EB_MESSAGE_SPACE, raw);
+}
+
+static void
+Classify(EbError *error, EbErrorKind kind, const char *subject, const char *detail)
+{
+    error->kind = kind;
+    snprintf(error->subject, sizeof error->subject, "%s", subject ? subject : "");
+    snprintf(error->detail, sizeof error->detail, "%s", detail ? detail : "");
+}
+
+void
+EbSetError(EbEngine *engine, EbErrorKind kind, const char *subject, const char *detail,
+           const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    EbFormatMessage(engine->error.message, format, arguments);
+    va_end(arguments);
+    Classify(&engine->error, kind, subject, detail);
+}
+
+void
+EbSetErrorAt(EbEngine *engine, EbErrorKind kind, const char *file, uint64_t place,
+             const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    EbFormatMessage(engine->error.message, format, arguments);
+    va_end(arguments);
+
+    char detail[24];
+    snprintf(detail, sizeof detail, "%" PRIu64, place);
+    Classify(&engine->error, kind, file, detail);
+}

@@ -1,0 +1,140 @@
+#include "waits/waits.h"
+
+#include "store/derived.h"
+#include "waits/builder.h"
+
+void
+EbWaitsDestroy(EbEngine *engine, EbWaits *waits)
+{
+    if (!waits) {
+        return;
+    }
+    for (size_t i = 0; i < waits->contexts.count; i++) {
+        EbFree(engine, waits->contexts.items[i].priorities.items);
+        EbFree(engine, waits->contexts.items[i].unclearLeaves.items);
+        EbFree(engine, waits->contexts.items[i].relations);
+    }
+    EbFree(engine, waits->contexts.items);
+    EbFree(engine, waits->firstTasks.items);
+    EbFree(engine, waits->all.items);
+    EbFree(engine, waits->endedWaits.items);
+    EbFree(engine, waits->results.items);
+    EbFree(engine, waits->deadlocks.items);
+    if (waits->survey) {
+        waits->destroySurvey(waits->survey);
+    }
+    if (waits->holders) {
+        EbHoldersFree(waits->holders);
+        EbFree(engine, waits->holders);
+    }
+    EbFree(engine, waits);
+}
+
+EbWaits *
+EbWaitsOfRows(EbBase *base, EbRow first, EbRow end)
+{
+    EbWaits *waits = EbAllocateZeroed(base->engine, 1, sizeof *waits);
+    if (!waits || !EbBuildWaits(base, first, end, waits)) {
+        EbWaitsDestroy(base->engine, waits);
+        return NULL;
+    }
+    waits->rowCount = end;
+    return waits;
+}
+
+static void
+Destroy(EbBase *base, void *table)
+{
+    EbWaitsDestroy(base->engine, *(EbWaits **)table);
+}
+
+static bool
+CatchUp(EbBase *base, void *table)
+{
+    EbWaits **waits = table;
+    if (!*waits || (*waits)->rowCount != EbBaseCount(base)) {
+        Destroy(base, table);
+        *waits = NULL;
+        *waits = EbWaitsOfRows(base, 0, EbBaseCount(base));
+    }
+    return *waits != NULL;
+}
+
+static const EbDerivedKind waitTables = {sizeof(EbWaits *), CatchUp, Destroy, NULL};
+
+const EbWaits *
+EbWaitsOf(EbBase *base)
+{
+    EbWaits **waits = EbDerived(base, &waitTables);
+    return waits ? *waits : NULL;
+}
+
+EbWaits *
+EbWaitsSoFar(const EbBase *base)
+{
+    return *(EbWaits **)EbDerivedSoFar(base, &waitTables);
+}
+
+int64_t
+EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row)
+{
+    return EbPriorityIn(&EbWaitsSoFar(base)->contexts.items[context], row);
+}
+
+int64_t
+EbPriorityIn(const EbContextWaits *waits, EbRow row)
+{
+    size_t low = 0;
+    size_t high = waits->priorities.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (waits->priorities.items[middle].row < row) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low > 0 ? waits->priorities.items[low - 1].priority : waits->firstPriority;
+}
+
+EbUrgency
+EbCompareUrgency(const EbWaits *waits, uint32_t task, uint32_t rival, EbRow row)
+{
+    const EbContextWaits *own = &waits->contexts.items[task];
+    const EbContextWaits *other = &waits->contexts.items[rival];
+    const int64_t priority = EbPriorityIn(own, row);
+    const int64_t rivals = EbPriorityIn(other, row);
+    if (priority == EB_NO_PRIORITY || rivals == EB_NO_PRIORITY) {
+        return EB_URGENCY_UNKNOWN;
+    }
+    if (!(own->isRankGuessed && priority == own->firstPriority) &&
+        !(other->isRankGuessed && rivals == other->firstPriority)) {
+        return priority > rivals ? EB_LESS_URGENT : EB_NO_LESS_URGENT;
+    }
+    if (!own->relations || !other->relations) {
+        return EB_URGENCY_UNKNOWN;
+    }
+
+    /* A relation outlasts a change of priority that only widens the distance. */
+    const EbRelation upward = own->relations[other->place];
+    const EbRelation downward = other->relations[own->place];
+    if (downward == EB_ABOVE) {
+        return upward == EB_UNRELATED && priority >= own->firstPriority &&
+                       rivals <= other->firstPriority
+                   ? EB_LESS_URGENT
+                   : EB_URGENCY_UNKNOWN;
+    }
+    return upward != EB_UNRELATED && priority <= own->firstPriority &&
+                   rivals >= other->firstPriority
+               ? EB_NO_LESS_URGENT
+               : EB_URGENCY_UNKNOWN;
+}
+
+/* A call that blocks logs its object and then its wait, with no other event of its own between. */
+bool
+EbIsCutShort(const EbBase *base, uint32_t context, EbRow callRow)
+{
+    const EbRowList *rows = &EbContextOf(base, context)->rows;
+    const size_t count = EbRowListCount(rows);
+    return EbRowListAt(rows, count < 2 ? 0 : count - 2) <= callRow;
+}
