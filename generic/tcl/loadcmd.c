@@ -8,6 +8,7 @@
 #include "formats/calls/reader.h"
 #include "tcl/load.h"
 #include "tcl/options.h"
+#include "tcl/progress.h"
 
 typedef struct EbFormat {
     const char *name;
@@ -307,7 +308,11 @@ LoadAs(EbLoading *load, Tcl_Obj *fullName)
         return false;
     }
     load->base = EbBaseCreate(&package->engine);
-    if (!load->base || !Read(load)) {
+    EbProgress progress;
+    EbBeginProgress(&progress, package, load->progress, "load");
+    const bool isRead = load->base && Read(load);
+    EbEndProgress(&progress);
+    if (!isRead) {
         EbBaseDestroy(load->base);
         return false;
     }

@@ -59,29 +59,5 @@ EbLogFileLoss(const EbLogFile *file)
 bool
 EbReportProgress(const EbLoading *load)
 {
-    if (!load->progress || !*Tcl_GetString(load->progress)) {
-        return true;
-    }
-    Tcl_Interp *interp = load->package->interp;
-    Tcl_Obj *command = Tcl_DuplicateObj(load->progress);
-    Tcl_IncrRefCount(command);
-    Tcl_Size length;
-    int code = Tcl_ListObjLength(interp, command, &length);
-    if (code == TCL_OK) {
-        Tcl_ListObjAppendElement(NULL, command, EbNewUnsigned(load->done));
-        Tcl_ListObjAppendElement(NULL, command,
-                                 EbNewUnsigned(load->size > load->done ? load->size : load->done));
-        code = Tcl_EvalObjEx(interp, command, TCL_EVAL_GLOBAL);
-    }
-    Tcl_DecrRefCount(command);
-    if (code == TCL_ERROR) {
-        return EbHostFailed(load->package);
-    }
-    Tcl_ResetResult(interp);
-    if (code == TCL_BREAK) {
-        Tcl_SetObjResult(interp, Tcl_NewStringObj("the load was cancelled", -1));
-        Tcl_SetErrorCode(interp, "EVENTBASE", "CANCELLED", (char *)NULL);
-        return EbHostFailed(load->package);
-    }
-    return true;
+    return EbPoll(&load->package->engine, load->done, load->size);
 }

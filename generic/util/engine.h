@@ -1,6 +1,6 @@
 /*
- * What every part of the engine shares: the latest error, the count of allocations, and the one
- * thing that it asks of its host. There is one engine for each interpreter, and no global state.
+ * What every part of the engine shares: the latest error, the count of allocations, and the hook
+ * for progress and cancelling. There is one engine for each interpreter, and no global state.
  *
  * A function that can fail returns false or NULL, and leaves the reason in the engine.
  */
@@ -63,12 +63,26 @@ typedef struct EbError {
     char message[EB_MESSAGE_SPACE];
 } EbError;
 
+/* Told how far long work has come. It returns false to stop the work, and then sets the error. */
+typedef struct EbPollHook {
+    bool (*call)(void *clientData, uint64_t done, uint64_t total);
+    void *clientData;
+} EbPollHook;
+
 typedef struct EbEngine {
     EbError error;
     size_t liveAllocations;
     uint64_t allocationsUntilFailure; /* for tests; 0 is never */
     bool (*isLetterOrDigit)(uint32_t character);
+    EbPollHook poll;
 } EbEngine;
+
+/* Long work calls this every so often, and fails at once if it returns false. */
+static inline bool
+EbPoll(const EbEngine *engine, uint64_t done, uint64_t total)
+{
+    return !engine->poll.call || engine->poll.call(engine->poll.clientData, done, total);
+}
 
 /* An error or a warning may quote a file, and so is made printable. */
 void EbFormatMessage(char message[EB_MESSAGE_SPACE], const char *format, va_list arguments);
