@@ -1,7 +1,8 @@
 # Runs each *.test below this folder in a process of its own, as many at once as there are cores.
 #
 # Takes tcltest's options, as in: make test TESTFLAGS='-file cursor.test -match cursor-lock*'
-# A pattern of -file matches a file's name or its path from here, so `-file analysis/*` runs a folder.
+# A pattern of -file matches a file's name or its path from here: `-file analysis/*` runs a folder.
+# `-peers 0` leaves out the tests that need another tool to compare with or to read our output.
 # With CI=true in the environment, a test that is skipped for want of something that could
 # have been supplied has failed.
 
@@ -9,8 +10,12 @@ package require Tcl 8.6-
 
 namespace eval runner {
     variable folder [file dirname [file normalize [info script]]]
-    variable totals {passed 0 failed 0 skipped 0}
+    variable totals {passed 0 failed 0 skipped 0 leftOut 0}
     variable running 0
+
+    # The constraints of the tests that need a peer, and those of them that this run leaves out.
+    variable peers {babeltrace lttng uftrace gxx clang clangxx python tcllib}
+    variable absentPeers {}
 
     # What a processor or its system has or lacks, whatever is installed.
     variable ofTheMachine [concat {hardware noHardware software switches ownMounts avx x86} [dict get {
@@ -34,11 +39,14 @@ proc runner::FilesBelow {folder} {
         {*}[lmap inner [lsort [glob -nocomplain -types d -directory $folder *]] {FilesBelow $inner}]
 }
 
-proc runner::Matches {patterns file} {
+proc runner::Relative {file} {
     variable folder
+    string range $file [string length $folder/] end
+}
+
+proc runner::Matches {patterns file} {
     foreach pattern $patterns {
-        if {[string match $pattern [file tail $file]]
-                || [string match $pattern [string range $file [string length $folder/] end]]} {
+        if {[string match $pattern [file tail $file]] || [string match $pattern [Relative $file]]} {
             return 1
         }
     }
@@ -70,7 +78,7 @@ proc runner::Collect {channel file} {
     if {[eof $channel]} {
         chan configure $channel -blocking 1
         set problem [expr {[catch {close $channel} message] ? $message : ""}]
-        Tally [file tail $file] $output($file) $problem
+        Tally [Relative $file] $output($file) $problem
         incr running -1
     }
 }
@@ -78,15 +86,18 @@ proc runner::Collect {channel file} {
 proc runner::Tally {name output problem} {
     variable totals
     variable ofTheMachine
+    variable absentPeers
     set summary {(?n)^\S+:\tTotal\t\d+\tPassed\t(\d+)\tSkipped\t\d+\tFailed\t(\d+)$}
     if {![regexp $summary $output -> passed failed]} {
         lassign {0 0} passed failed
         append problem [expr {$problem eq "" ? "" : ", and "}] "it gave no summary"
     }
     # tcltest counts what -match and -skip leave out as skipped too, but not as constrained.
-    lassign {0 0} skipped avoidable
+    lassign {0 0 0} skipped avoidable leftOut
     foreach {- count constraint} [regexp -all -inline {(?n)^\t(\d+)\t(\S+)$} $output] {
-        if {$constraint ni {userSpecifiedSkip userSpecifiedNonMatch}} {
+        if {$constraint in $absentPeers} {
+            incr leftOut $count
+        } elseif {$constraint ni {userSpecifiedSkip userSpecifiedNonMatch}} {
             incr skipped $count
             incr avoidable [expr {$constraint in $ofTheMachine ? 0 : $count}]
         }
@@ -109,10 +120,17 @@ proc runner::Tally {name output problem} {
 proc runner::Main {options} {
     variable running
     variable totals
+    variable peers
+    variable absentPeers
     if {[llength $options] % 2} {
         puts stderr "usage: tclsh all.tcl ?-option value ...?"
         exit 2
     }
+    if {[dict exists $options -peers] && ![dict get $options -peers]} {
+        set absentPeers $peers
+        set ::env(EVENTBASE_ABSENT_PEERS) $peers
+    }
+    dict unset options -peers
     chan configure stdout -encoding utf-8 -translation lf
     set cores [Cores]
     foreach file [Files $options] {
@@ -125,6 +143,9 @@ proc runner::Main {options} {
         vwait ::runner::running
     }
     dict with totals {}
+    if {$leftOut > 0} {
+        puts "$leftOut left out that need other tools: \"unix/quickstart test --peers\" runs them"
+    }
     if {$skipped > 0} {
         puts "$skipped skipped"
     }

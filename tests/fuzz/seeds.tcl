@@ -11,8 +11,10 @@ foreach name {bundle words} {
 }
 
 set testFiles {
-    check clock ctf-damage ctf-fields ctf-map ctf2 damage definitions failed-calls gzip jobs kernel
-    locks profile recording traffic userevent
+    analysis/failed-calls analysis/jobs analysis/locks analysis/profile analysis/traffic
+    formats/calls/recording formats/ctf/ctf2 formats/ctf/damage formats/ctf/fields formats/ctf/map
+    formats/gzip formats/wvr/clock formats/wvr/damage formats/wvr/definitions formats/wvr/kernel
+    formats/wvr/userevent rules/check
 }
 set mostBytes 6000
 set mostForATest 3
@@ -119,8 +121,7 @@ proc seedFromTests {} {
     watch eventbase::Check noteRules
     rename finish {}
     foreach name $::testFiles {
-        set paths [glob -directory [built::sourcePath tests] "{*,*/*}/$name.test"]
-        set script [scratch::read [lindex $paths 0]]
+        set script [scratch::read [built::sourcePath tests $name.test]]
         regsub -line -all {^(source .*setup.tcl\]|finish)$} $script "" script
         uplevel #0 [encoding convertfrom utf-8 $script]
     }

@@ -1,4 +1,4 @@
-# Builds the programs of tests/calls, records them, and reads the results.
+# Builds the programs of tests/recorder/programs, records them, and reads the results.
 
 namespace eval calls {
     variable built {}
@@ -8,7 +8,7 @@ namespace eval calls {
 testConstraint recorder [file exists [built::path libebrecorder.so]]
 apply {{} {
     foreach tool {gcc g++ clang clang++ objcopy uftrace} {
-        testConstraint [string map {+ x} $tool] \
+        peerConstraint [string map {+ x} $tool] \
             [expr {[testConstraint recorder] && [auto_execok $tool] ne ""}]
     }
 }}

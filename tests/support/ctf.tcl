@@ -5,7 +5,7 @@ namespace eval ctf {
     variable folder [file join [file dirname $::shared::folder] ctf]
     variable count 0
     tcltest::testConstraint traces [file isdirectory $folder]
-    tcltest::testConstraint babeltrace [llength [auto_execok babeltrace2]]
+    peerConstraint babeltrace [llength [auto_execok babeltrace2]]
 
     # What most hand-made traces start with.
     variable prelude {/* CTF 1.8 */

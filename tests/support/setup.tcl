@@ -6,6 +6,14 @@ chan configure stdout -encoding utf-8
 tcltest::configure {*}$argv
 namespace import tcltest::test tcltest::testConstraint
 
+# Sets the constraint of the tests that need another tool, which `all.tcl -peers 0` leaves out.
+proc peerConstraint {name isInstalled} {
+    global env
+    set isLeftOut [expr {[info exists env(EVENTBASE_ABSENT_PEERS)]
+        && $name in $env(EVENTBASE_ABSENT_PEERS)}]
+    testConstraint $name [expr {$isInstalled && !$isLeftOut}]
+}
+
 apply {{folder} {
     foreach name {answer built scratch check random inspect shared sim story wvr} {
         source -encoding utf-8 [file join $folder $name.tcl]
@@ -15,7 +23,7 @@ apply {{folder} {
 # An installed WindView would add its definitions.
 unset -nocomplain env(WIND_BASE)
 built::loadInto {}
-testConstraint python [llength [built::python]]
+peerConstraint python [llength [built::python]]
 
 proc finish {} {
     scratch::remove
