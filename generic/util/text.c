@@ -141,11 +141,11 @@ EbQuoteElement(EbBuffer *buffer, size_t start)
 }
 
 /* The NUL that ends the text also ends any sequence, so no length is needed. */
-static uint32_t
+static inline uint32_t
 Take(const char **text)
 {
-    uint32_t character;
-    *text += EbNextCharacter((const uint8_t *)*text, SIZE_MAX, &character);
+    uint32_t character = (uint8_t)(*text)[0];
+    *text += character < 0x80 ? 1 : EbNextCharacter((const uint8_t *)*text, SIZE_MAX, &character);
     return character;
 }
 
@@ -174,6 +174,19 @@ MatchOne(const char **pattern, uint32_t character)
     return isInSet;
 }
 
+/* Passes the part of the text where the pattern, which follows a star, cannot start to match. */
+static const char *
+SkipToCandidate(const char *text, const char *pattern)
+{
+    const uint8_t first = (uint8_t)*pattern;
+    const bool isLiteral =
+        first < 0x80 && first != '*' && first != '?' && first != '[' && first != '\\';
+    while (isLiteral && *text && *text != *pattern) {
+        text++;
+    }
+    return text;
+}
+
 bool
 EbGlobMatches(const char *pattern, const char *text)
 {
@@ -183,15 +196,18 @@ EbGlobMatches(const char *pattern, const char *text)
     while (*text) {
         if (*pattern == '*') {
             afterStar = ++pattern;
-            starEnd = text;
+            text = starEnd = SkipToCandidate(text, pattern);
         } else if (!*pattern || !MatchOne(&pattern, Take(&text))) {
             if (!afterStar) {
                 return false;
             }
             Take(&starEnd);
             pattern = afterStar;
-            text = starEnd;
+            text = starEnd = SkipToCandidate(starEnd, pattern);
         }
     }
-    return pattern[strspn(pattern, "*")] == '\0';
+    while (*pattern == '*') {
+        pattern++;
+    }
+    return *pattern == '\0';
 }

@@ -182,5 +182,6 @@ EbCtfParseTsdl(EbCtfMetadata *metadata, const char *text, size_t length)
     }
     EbNamesFree(&tsdl.byName);
     EbFree(engine, tsdl.symbols.items);
+    EbFree(engine, tsdl.integers.items);
     return isParsed && (hasTrace || EbTsdlExpected(&tsdl, "a trace block"));
 }

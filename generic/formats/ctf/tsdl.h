@@ -5,6 +5,8 @@
 #ifndef EB_CTF_TSDL_H
 #define EB_CTF_TSDL_H
 
+#include <string.h>
+
 #include "formats/ctf/metadata.h"
 #include "util/names.h"
 
@@ -34,6 +36,13 @@ typedef struct EbTsdlSymbol {
     uint32_t hidden;
 } EbTsdlSymbol;
 
+/* The text from "integer" to its closing brace, all on one line, and the class that it gave. */
+typedef struct EbTsdlSpelling {
+    const char *text;
+    size_t length;
+    const EbCtfClass *fieldClass;
+} EbTsdlSpelling;
+
 typedef struct EbTsdl {
     EbCtfMetadata *metadata;
     EbEngine *engine;
@@ -45,6 +54,7 @@ typedef struct EbTsdl {
     EB_ARRAY(EbTsdlSymbol) symbols;
     size_t scopeStart; /* the first symbol of the innermost scope */
     size_t depth;
+    EB_ARRAY(EbTsdlSpelling) integers;
 } EbTsdl;
 
 /* The right side of an assignment: a number, or else a string or words joined by dots. */
@@ -59,16 +69,34 @@ typedef struct EbTsdlValue {
 
 void EbTsdlNext(EbTsdl *tsdl);
 
-/* Whether the token is this word or mark. The second passes it if so; the third fails if not. */
-bool EbTsdlIs(const EbTsdl *tsdl, const char *text);
-bool EbTsdlAccept(EbTsdl *tsdl, const char *text);
+/* Whether the token is this word or mark. Inline, so that a literal's length is a constant. */
+static inline bool
+EbTsdlIs(const EbTsdl *tsdl, const char *text)
+{
+    const EbTsdlToken *token = &tsdl->token;
+    return (token->kind == TSDL_WORD || token->kind == TSDL_MARK) && *token->text == *text &&
+           token->length == strlen(text) && memcmp(token->text, text, strlen(text)) == 0;
+}
+
+/* Passes the token if it is this word or mark. */
+static inline bool
+EbTsdlAccept(EbTsdl *tsdl, const char *text)
+{
+    const bool isThere = EbTsdlIs(tsdl, text);
+    if (isThere) {
+        EbTsdlNext(tsdl);
+    }
+    return isThere;
+}
+
+/* Like EbTsdlAccept, but any other token is a mistake. */
 bool EbTsdlExpect(EbTsdl *tsdl, const char *text);
 
 /* Says what should stand in the token's place, and returns false. */
 bool EbTsdlExpected(const EbTsdl *tsdl, const char *what);
 
 /* Adds the token to a name, after the separator unless it is the first, and passes it. */
-bool EbTsdlExtend(EbTsdl *tsdl, char name[TSDL_NAME_SPACE], const char *separator);
+bool EbTsdlExtend(EbTsdl *tsdl, char name[TSDL_NAME_SPACE], char separator);
 
 /* Words joined by dots. */
 bool EbTsdlPath(EbTsdl *tsdl, char path[TSDL_NAME_SPACE]);

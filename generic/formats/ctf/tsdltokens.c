@@ -20,6 +20,13 @@ IsInWord(char c)
     return c == '_' || DigitOf(c) != NO_DIGIT;
 }
 
+/* Some tracers pad the text with NULs. */
+static bool
+IsBlank(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r') || c == '\0';
+}
+
 static void
 Spoil(EbTsdl *tsdl, const char *what)
 {
@@ -43,7 +50,7 @@ SkipBlanks(EbTsdl *tsdl)
         } else if (comment == NO_COMMENT && at[0] == '/' && (at[1] == '*' || at[1] == '/')) {
             comment = *++tsdl->at == '*' ? TO_MARK : TO_LINE_END;
             tsdl->token.line = tsdl->line;
-        } else if (comment == NO_COMMENT && !strchr(" \t\r\f\v", *at)) {
+        } else if (comment == NO_COMMENT && !IsBlank(*at)) {
             break;
         }
     }
@@ -65,7 +72,7 @@ ScanNumber(EbTsdl *tsdl)
         }
         token->number = token->number * radix + digit;
     }
-    tsdl->at += strspn(tsdl->at, "uUlL");
+    tsdl->at += IsInWord(*tsdl->at) ? strspn(tsdl->at, "uUlL") : 0;
     if (IsInWord(*tsdl->at)) {
         Spoil(tsdl, "a malformed number");
     }
@@ -110,27 +117,10 @@ EbTsdlNext(EbTsdl *tsdl)
     } else if (*start < ' ' || *start > '~') {
         Spoil(tsdl, "a byte that is not ASCII text");
     } else {
-        tsdl->at += strncmp(start, "...", 3) == 0 ? 3 : strncmp(start, ":=", 2) == 0 ? 2 : 1;
+        const bool isEllipsis = start[0] == '.' && start[1] == '.' && start[2] == '.';
+        tsdl->at += isEllipsis ? 3 : start[0] == ':' && start[1] == '=' ? 2 : 1;
     }
     tsdl->token.length = (size_t)(tsdl->at - start);
-}
-
-bool
-EbTsdlIs(const EbTsdl *tsdl, const char *text)
-{
-    const EbTsdlToken *token = &tsdl->token;
-    return (token->kind == TSDL_WORD || token->kind == TSDL_MARK) && *token->text == *text &&
-           token->length == strlen(text) && memcmp(token->text, text, token->length) == 0;
-}
-
-bool
-EbTsdlAccept(EbTsdl *tsdl, const char *text)
-{
-    const bool isThere = EbTsdlIs(tsdl, text);
-    if (isThere) {
-        EbTsdlNext(tsdl);
-    }
-    return isThere;
 }
 
 bool
@@ -159,15 +149,18 @@ EbTsdlExpect(EbTsdl *tsdl, const char *text)
 }
 
 bool
-EbTsdlExtend(EbTsdl *tsdl, char name[TSDL_NAME_SPACE], const char *separator)
+EbTsdlExtend(EbTsdl *tsdl, char name[TSDL_NAME_SPACE], char separator)
 {
-    const size_t length = strlen(name);
+    size_t length = strlen(name);
     if (length + tsdl->token.length + 2 > TSDL_NAME_SPACE) {
         return CTF_PAST_LIMIT(tsdl->metadata, "name", tsdl->token.line,
                               "a name may have at most %d characters", TSDL_NAME_SPACE - 2);
     }
-    snprintf(name + length, TSDL_NAME_SPACE - length, "%s%.*s", length > 0 ? separator : "",
-             (int)tsdl->token.length, tsdl->token.text);
+    if (length > 0) {
+        name[length++] = separator;
+    }
+    memcpy(name + length, tsdl->token.text, tsdl->token.length);
+    name[length + tsdl->token.length] = '\0';
     EbTsdlNext(tsdl);
     return true;
 }
@@ -180,7 +173,7 @@ EbTsdlPath(EbTsdl *tsdl, char path[TSDL_NAME_SPACE])
         if (tsdl->token.kind != TSDL_WORD) {
             return EbTsdlExpected(tsdl, "a name");
         }
-        if (!EbTsdlExtend(tsdl, path, ".")) {
+        if (!EbTsdlExtend(tsdl, path, '.')) {
             return false;
         }
     } while (EbTsdlAccept(tsdl, "."));

@@ -1,6 +1,6 @@
-#include <stdio.h>
-
 #include "formats/ctf/tsdl.h"
+
+enum { MAX_SPELLINGS = 64 }; /* as they are searched one by one */
 
 typedef EB_ARRAY(EbCtfMember) Members;
 typedef EB_ARRAY(EbCtfRange) Ranges;
@@ -164,6 +164,36 @@ ParseBasic(EbTsdl *tsdl, EbCtfKind kind, uint32_t line)
     }
     return EbCtfSetBits(tsdl->metadata, &basic, bits) ? EbCtfKeepClass(tsdl->metadata, &basic)
                                                       : NULL;
+}
+
+/*
+ * LTTng spells out the type of every field. A kernel's metadata is mostly the same few integers
+ * thousands of times, and so each spelling is parsed only once.
+ */
+static const EbCtfClass *
+ParseInteger(EbTsdl *tsdl, uint32_t line)
+{
+    const EbTsdlToken keyword = tsdl->token;
+    const size_t left = (size_t)(tsdl->end - keyword.text);
+    for (size_t i = 0; i < tsdl->integers.count; i++) {
+        const EbTsdlSpelling *known = &tsdl->integers.items[i];
+        if (known->length <= left && memcmp(known->text, keyword.text, known->length) == 0) {
+            EbCtfClass integer = *known->fieldClass;
+            integer.line = line;
+            tsdl->at = keyword.text + known->length;
+            EbTsdlNext(tsdl);
+            return EbArenaCopy(tsdl->metadata->arena, &integer, sizeof integer);
+        }
+    }
+    EbTsdlNext(tsdl);
+    const EbCtfClass *integer = ParseBasic(tsdl, CTF_INTEGER, line);
+    /* A comment or a string could hide a brace, and a new line would have to be counted. */
+    const size_t length = strcspn(keyword.text, "}/\"'\n") + 1;
+    if (!integer || keyword.text[length - 1] != '}' || tsdl->integers.count == MAX_SPELLINGS) {
+        return integer;
+    }
+    const EbTsdlSpelling spelling = {keyword.text, length, integer};
+    return EB_PUSH(tsdl->engine, &tsdl->integers, spelling) ? integer : NULL;
 }
 
 static bool
@@ -400,7 +430,7 @@ ParseTypeName(EbTsdl *tsdl, bool isNamed, char name[TSDL_NAME_SPACE])
             !EbTsdlIs(&ahead, "*")) {
             break;
         }
-        if (!EbTsdlAccept(tsdl, "const") && !EbTsdlExtend(tsdl, name, " ")) {
+        if (!EbTsdlAccept(tsdl, "const") && !EbTsdlExtend(tsdl, name, ' ')) {
             return false;
         }
     }
@@ -415,10 +445,10 @@ ParseTagged(EbTsdl *tsdl)
     EbCtfClass compound = {.kind = EbTsdlIs(tsdl, "struct") ? CTF_STRUCTURE : CTF_VARIANT,
                            .line = tsdl->token.line};
     char name[TSDL_NAME_SPACE] = "";
-    EbTsdlExtend(tsdl, name, " ");
+    EbTsdlExtend(tsdl, name, ' ');
     const bool hasName = tsdl->token.kind == TSDL_WORD;
     for (bool goesOn = hasName; goesOn; goesOn = EbTsdlIs(tsdl, "*")) {
-        if (!EbTsdlExtend(tsdl, name, " ")) {
+        if (!EbTsdlExtend(tsdl, name, ' ')) {
             return NULL;
         }
     }
@@ -455,8 +485,8 @@ ParseSpecifier(EbTsdl *tsdl, bool isNamed)
 {
     const uint32_t line = tsdl->token.line;
     EbTsdlAccept(tsdl, "const");
-    if (EbTsdlAccept(tsdl, "integer")) {
-        return ParseBasic(tsdl, CTF_INTEGER, line);
+    if (EbTsdlIs(tsdl, "integer")) {
+        return ParseInteger(tsdl, line);
     }
     if (EbTsdlAccept(tsdl, "floating_point")) {
         return ParseBasic(tsdl, CTF_REAL, line);
