@@ -1,7 +1,7 @@
 /*
- * A caveat is a reason to doubt a result. A reader records those that hold for the log itself, and
- * an analysis adds its own (analysis/doubt.h). No rule passes while a caveat bears on it, unless
- * the result has bounds that allow for the caveat.
+ * A caveat is a reason to doubt a result. A reader records the caveats of the log itself, and an
+ * analysis adds its own (analysis/doubt.h). A CI rule cannot pass while a caveat affects its
+ * result, unless the result has bounds that allow for the caveat.
  */
 #ifndef EB_CAVEATS_H
 #define EB_CAVEATS_H
@@ -12,15 +12,15 @@
 #define EB_FOREVER INT64_MAX
 
 /*
- * For readers: records a caveat on a stretch of the log's time, and adds its text to the warnings.
- * A gap needs none, and nor does a log that is marked as not complete.
+ * For readers: records a caveat on a time range, and adds its text to the warnings. Gaps and
+ * incomplete logs are doubted already, and need no caveat.
  */
 bool EbBaseDoubt(EbBase *base, EbCaveatKind kind, EbTime from, EbTime to, const char *format, ...)
     EB_PRINTF(5);
 
 /*
- * The same for one task over the whole log, with no warning. The text must outlast the base, and is
- * shown after the task's name.
+ * Records a caveat on one task for the whole log, with no warning. The text is shown after the
+ * task's name, and must outlive the base.
  */
 bool EbBaseDoubtTask(EbBase *base, uint32_t context, EbCaveatKind kind, const char *text);
 

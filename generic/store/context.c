@@ -47,7 +47,7 @@ EbAppendCleanName(EbBuffer *clean, const uint8_t *name, size_t length)
     }
 }
 
-/* A clean name has no #, so that a numbered name cannot be another context's own. */
+/* Makes a name unique by adding #2, #3 and so on. Clean names have no #, so none can clash. */
 static EbName *
 ClaimName(EbContexts *contexts, EbBuffer *name)
 {
@@ -84,7 +84,7 @@ EbContextsRename(EbContexts *contexts, uint32_t context, const char *name, size_
     return GiveName(contexts, context, claimed);
 }
 
-/* Puts the model just past the last context, where it counts once it has a name. */
+/* Copies the model to the end of the array. The caller counts it in once it has a name. */
 static bool
 Propose(EbContexts *contexts, const EbContext *model)
 {
@@ -122,7 +122,7 @@ EbContextsAddNamed(EbContexts *contexts, const EbContext *model, const char *nam
 uint32_t
 EbContextsFind(const EbContexts *contexts, const char *name)
 {
-    /* The table also remembers the names that contexts have given up. */
+    /* The table still holds the former names of renamed contexts. */
     const uint32_t context = EbNamesGet(&contexts->byName, name);
     if (context != EB_NONE && strcmp(contexts->all.items[context].name, name) == 0) {
         return context;

@@ -11,7 +11,7 @@
 
 enum { EB_MAX_CONTEXTS = 1000000 };
 
-/* Scripts see it as -1, which in Zephyr is also a real priority. */
+/* Scripts see this as -1. That cannot be used here, as it is a real priority in Zephyr. */
 #define EB_NO_PRIORITY INT64_MIN
 
 /* A state is a set of these bits. With none, a task is ready and an interrupt inactive. */
@@ -29,7 +29,7 @@ enum {
     EB_WAIT_BITS = EB_SUSPENDED | EB_PENDED | EB_DELAYED | EB_DEAD | EB_STOPPED
 };
 
-/* In the order of the listing. */
+/* Contexts are listed to users in this order. */
 typedef enum EbContextKind { EB_INTERRUPT, EB_TASK, EB_UNKNOWN, EB_IDLE } EbContextKind;
 
 typedef struct EbContext {
@@ -66,7 +66,7 @@ uint32_t EbContextsAdd(EbContexts *contexts, const EbContext *model, const char 
 /* Names are made safe for `eval`, and unique: the second of a name ends in #2. */
 bool EbContextsRename(EbContexts *contexts, uint32_t context, const char *name, size_t length);
 
-/* The same as adding, for a name that is safe and unique as it is. */
+/* Like EbContextsAdd, for a name that is already safe and unique. */
 uint32_t EbContextsAddNamed(EbContexts *contexts, const EbContext *model, const char *name);
 
 /* Appends the name with _ for each character that is not safe. */
@@ -75,7 +75,7 @@ void EbAppendCleanName(EbBuffer *clean, const uint8_t *name, size_t length);
 /* The context's number, or EB_NONE with a lookup error. */
 uint32_t EbContextsFind(const EbContexts *contexts, const char *name);
 
-/* Every context's number, in the order of the listing. The caller frees the array. */
+/* All context numbers, in the order in which users see them. The caller frees the array. */
 uint32_t *EbContextsInOrder(const EbContexts *contexts);
 
 const char *EbContextKindName(EbContextKind kind);

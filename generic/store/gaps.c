@@ -69,7 +69,7 @@ EbGapMet(const EbBase *base, uint32_t context, EbTime from, EbTime to)
     if (!EbFindGap(base, from, justAfter, EB_NONE) || EbRowListCount(rows) == 0) {
         return NULL;
     }
-    /* What seems to end as a gap starts may only have been lost from sight. */
+    /* An interval that ends just as a gap starts may have been cut short by the gap. */
     const EbRow last = EbRowListBefore(rows, EbRowAfter(base, to));
     const EbTime end = last != EB_NONE && EbStateAt(base, last) & EB_STATE_UNKNOWN ? justAfter : to;
     const EbGap *onFirst = EbFindGap(base, from, end, CpuNear(base, rows, from));

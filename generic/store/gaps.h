@@ -6,24 +6,21 @@
 
 #include "store/base.h"
 
-/* A reader adds gaps to the base's info, and then calls this. */
+/* A reader that adds gaps to the base's info in any order must call this afterwards. */
 void EbSortGaps(EbBase *base);
 
-/* Or it adds them with this, in the order of their starts, and they are of use at once. */
+/* Adds a gap that starts no earlier than the previous gap. No sorting is needed. */
 bool EbAppendGap(EbBase *base, EbGap gap);
 
-/*
- * The first gap that lies at least in part between two times, or NULL. It is one of the given CPU,
- * unless that is EB_NONE.
- */
+/* The first gap on the CPU that overlaps the time range, or NULL. EB_NONE means any CPU. */
 const EbGap *EbFindGap(const EbBase *base, EbTime from, EbTime to, uint32_t cpu);
 
 /* The first gap that makes EbCrossesGap true, or NULL. */
 const EbGap *EbGapMet(const EbBase *base, uint32_t context, EbTime from, EbTime to);
 
 /*
- * Whether events are missing between two times on the CPU that a context is on at either. What is
- * measured across a gap cannot be trusted, and so analyses leave it out.
+ * Whether events are missing in a time range, on the CPU where the context is at its start or at
+ * its end. Analyses leave out any measurement that crosses a gap.
  */
 static inline bool
 EbCrossesGap(const EbBase *base, uint32_t context, EbTime from, EbTime to)

@@ -7,7 +7,7 @@
 static const EbLabelledObject *
 FindLabel(const EbLabels *labels, const char *text)
 {
-    /* The table also remembers the labels that objects have given up. */
+    /* The table still holds labels that have been changed or removed. */
     const uint32_t number = EbNamesGet(&labels->byText, text);
     const EbLabelledObject *label = number == EB_NONE ? NULL : &labels->all.items[number];
     return label && label->text && strcmp(label->text, text) == 0 ? label : NULL;

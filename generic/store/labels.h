@@ -1,5 +1,5 @@
 /*
- * The names that users give to kernel objects, and the ways in which they may write an object.
+ * Labels, which are the names that users give to kernel objects such as semaphores.
  */
 #ifndef EB_LABELS_H
 #define EB_LABELS_H

@@ -1,6 +1,6 @@
 /*
- * A hash table from what a kernel knows by an id, such as a semaphore, to numbers. Two boards may
- * use one id for different things, so a key says whose id it is.
+ * A hash table from kernel objects, such as semaphores, to numbers. In a merged base two boards may
+ * use the same id, so a key also says which log the object belongs to.
  */
 #ifndef EB_OBJECTMAP_H
 #define EB_OBJECTMAP_H
@@ -34,7 +34,7 @@ EbObjectMapGet(const EbObjectMap *map, EbObjectKey key)
 
 bool EbObjectMapPut(EbEngine *engine, EbObjectMap *map, EbObjectKey key, uint32_t value);
 
-/* The key's number, which for a new key is the count of earlier ones; EB_NONE on failure. */
+/* The key's number. A new key gets the next unused number. EB_NONE on failure. */
 static inline uint32_t
 EbNumberObject(EbEngine *engine, EbObjectMap *map, EbObjectKey key)
 {

@@ -1,6 +1,6 @@
 /*
- * The logs that a merged base is made of. They share nothing but the time line: each has its own
- * contexts, types, CPUs and objects. To what is here, a base that is no merge has one part.
+ * The parts of a merged base, one for each log. They share only the time line: each part has its
+ * own contexts, types, CPUs and objects. These functions treat an unmerged base as a single part.
  */
 #ifndef EB_PARTS_H
 #define EB_PARTS_H
@@ -18,14 +18,14 @@ typedef struct EbRange {
 typedef struct EbPart {
     const char *prefix;
     EbSource *source;
-    EbTime start; /* where its own time 0 lies */
+    EbTime start; /* the log's own time 0, on the merged time line */
     EbTime end;
     EbRow events;
     EbRange contexts;
     EbRange types;
-    EbRange cpus; /* a log that names none has one all the same, past the base's count */
+    EbRange cpus; /* a log with no CPU numbers gets one here, past the base's count */
     EbRange notes;
-    EbLogInfo info; /* its arrays are empty, as the base's hold their items */
+    EbLogInfo info; /* with empty arrays: the items are in the base's info */
 } EbPart;
 
 static inline bool
@@ -62,7 +62,7 @@ EbPartOfType(const EbBase *base, uint64_t type)
 
 uint32_t EbPartOfCpu(const EbBase *base, uint32_t cpu);
 
-/* Whether any of the part's contexts is true in an array by context. NULL stands for all. */
+/* Whether `contexts`, a flag for each context, selects any in this part. NULL selects all. */
 bool EbIsPartAmong(const EbBase *base, uint32_t part, const bool *contexts);
 
 /* The part with this prefix, or EB_NONE. */
@@ -80,7 +80,7 @@ EbPartEnd(const EbBase *base, uint32_t part)
     return EbIsMerged(base) ? base->parts.items[part].end : EbBaseEnd(base);
 }
 
-/* These three are about a context's own log. Outside its time, nothing is known of the context. */
+/* These three refer to the context's own log. Outside that log's time, its state is unknown. */
 
 static inline EbLevel
 EbLevelFor(const EbBase *base, uint32_t context)
@@ -94,7 +94,7 @@ EbEndFor(const EbBase *base, uint32_t context)
     return EbPartEnd(base, EbPartOfContext(base, context));
 }
 
-/* The nearest time that the log covers. */
+/* Limits a time to the range that the context's log covers. */
 EbTime EbClampFor(const EbBase *base, uint32_t context, EbTime time);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "store/derived.h"
 
-/* A list that has a chunk has room for a whole one in its tail. */
+/* Needs no allocation: once a list has filled a chunk, its tail has room for a whole chunk. */
 static void
 Shorten(EbRowList *list, size_t count)
 {
@@ -14,7 +14,7 @@ Shorten(EbRowList *list, size_t count)
     list->tail.count = count % EB_CHUNK_ROWS;
 }
 
-/* Contexts get their first rows in the order in which they are added. */
+/* Contexts get their first rows in the order of their creation, so the empty ones are last. */
 static void
 DropEmptyContexts(EbBase *base)
 {

@@ -1,12 +1,12 @@
 /*
- * For a base that is in use while it is read, and so must outlast its reader's failure.
+ * Undoes a reader's unfinished work, so that a live base stays usable after the reader fails.
  */
 #ifndef EB_ROLLBACK_H
 #define EB_ROLLBACK_H
 
 #include "store/base.h"
 
-/* Forgets the rows that were not published, and contexts that have no others. It cannot fail. */
+/* Drops the unpublished rows, and any context that is then left with no rows. It cannot fail. */
 void EbRollBack(EbBase *base);
 
 #endif

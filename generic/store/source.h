@@ -1,7 +1,10 @@
 /*
- * Where events come from, as the base sees it: a source owns a log's bytes and the types that
- * decode them. Each reader extends these two structures with its own. Sources are counted
- * references, so that several bases can share one.
+ * A source owns a log's bytes, and the event types that decode them. Each format extends EbSource
+ * and EbType with its own members. Sources are reference-counted, so that several bases can share a
+ * source.
+ *
+ * A row does not store its event's parameters. It stores a locator, from which the source decodes
+ * them on demand. The locator is usually the address of the event's bytes.
  */
 #ifndef EB_SOURCE_H
 #define EB_SOURCE_H
@@ -12,7 +15,7 @@ typedef struct EbSource EbSource;
 
 typedef struct EbParameter {
     const char *name;
-    int32_t offset;      /* from the locator, of a number that is always there; else -1 */
+    int32_t offset;      /* of a number at a fixed distance from the locator; else -1 */
     EbEncoding encoding; /* its kind tells numbers from text and lists */
 } EbParameter;
 
@@ -23,10 +26,10 @@ typedef enum EbOperation {
     EB_INTERRUPT_ENTRY,
     EB_INTERRUPT_EXIT,
     EB_FUNCTION_ENTRY,
-    EB_FUNCTION_REENTRY, /* a call goes on that had begun before, such as a coroutine's */
+    EB_FUNCTION_REENTRY, /* a suspended call resumes, as in a coroutine */
     EB_FUNCTION_EXIT,
     EB_SLEEP, /* a call for a delay, whose timeout is 0 if it only lets other tasks run */
-    EB_TAKE,  /* this and those after it act on the event's object */
+    EB_TAKE,  /* this and all later operations act on the event's object */
     EB_GIVE,
     EB_FLUSH, /* releases every waiter, and leaves nothing for a later take */
     EB_SEND,
@@ -38,8 +41,8 @@ typedef enum EbOperation {
 } EbOperation;
 
 /*
- * An operation, and the parameters that it needs. Each may be EB_NONE. The numbers may be hidden
- * parameters, past the type's count.
+ * An operation, and the indexes of the parameters that describe it. Any index may be EB_NONE, or
+ * refer to a hidden parameter at or beyond the type's parameterCount.
  */
 typedef struct EbRole {
     EbOperation operation;
@@ -51,13 +54,12 @@ typedef struct EbRole {
     uint32_t result;        /* not 0 if the call failed; for locks and queues, ask EbResultOfCall */
 
     /*
-     * A function's name, as text that lasts as long as the source, or its address. An entry has
-     * one; an exit without one ends the latest entry. Counters are the same for all of a log's
-     * calls.
+     * `function` gives a name, which lasts as long as the source, or an address. Every entry has
+     * it. An exit without it ends the latest entry. All calls in a log have the same counters.
      */
     uint32_t function;
     uint32_t caller;   /* of an entry, in the same form */
-    uint64_t siteMask; /* or 0: events whose first 8 bytes agree here have the same function */
+    uint64_t siteMask; /* bits of an event's first 8 bytes that identify its function, or 0 */
     uint32_t firstCounter;
     uint32_t counterCount;
 } EbRole;
@@ -82,13 +84,13 @@ typedef struct EbSourceMethods {
     /* Decodes a parameter that has no offset. */
     EbValue (*decode)(const EbType *type, uint64_t locator, uint32_t parameter);
 
-    /* Whether the pattern matches anything that the log could have held, though it does not. */
+    /* Whether the pattern matches any type that the format defines, even if it never occurs. */
     bool (*defines)(const EbSource *source, EbVocabulary vocabulary, const char *pattern);
 
-    /* Says what the events mean; see interpreter.h. May be NULL. */
+    /* Derives waits from the events; see waits/builder.h. May be NULL. */
     const struct EbPassMethods *waitsPass;
 
-    /* At the level of objects every kind of call is expected, so none logged means none made. */
+    /* A log at the level of objects records every kind of call, so an absent kind was not made. */
     bool levelCoversAllCalls;
 
     /* Appends symbol or symbol+0xoffset for an event's address, if it has one. May be NULL. */

@@ -1,6 +1,6 @@
 /*
- * Text under construction. A failure to grow is remembered, so that a writer appends freely and
- * asks once, at the end.
+ * A growing text. It remembers a failed allocation, so a writer can append without checks and test
+ * once, with EbBufferText.
  */
 #ifndef EB_BUFFER_H
 #define EB_BUFFER_H
@@ -9,7 +9,7 @@
 
 #include "util/engine.h"
 
-/* All zeros but for the engine is an empty buffer. */
+/* To start with an empty buffer, set the engine and zero the rest. */
 typedef struct EbBuffer {
     EbEngine *engine;
     char *bytes;
@@ -20,7 +20,7 @@ typedef struct EbBuffer {
 
 bool EbBufferGrow(EbBuffer *buffer, size_t extra);
 
-/* Where `extra` more bytes and a NUL fit, or NULL. The caller adds what it wrote to the length. */
+/* Returns room for `extra` bytes and a NUL, or NULL. The caller adds what it wrote to `length`. */
 static inline char *
 EbBufferRoom(EbBuffer *buffer, size_t extra)
 {

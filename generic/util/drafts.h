@@ -1,6 +1,6 @@
 /*
- * Files that are still being written, and are removed if Ctrl-C or the like ends the process. A
- * signal is the whole process's, and so this list is shared by all interpreters and threads.
+ * Output files that are still being written, to be removed if a signal such as Ctrl-C ends the
+ * process. Signals are process-wide, so all interpreters and threads share this list.
  */
 #ifndef EB_DRAFTS_H
 #define EB_DRAFTS_H
@@ -8,12 +8,12 @@
 #include <stddef.h>
 
 /*
- * Takes a path as in an EbPath, and returns a ticket. It cannot fail, but it does not watch more
- * than 16 files at a time.
+ * Starts watching a path, encoded as in EbPath, and returns a ticket for the calls below. Beyond 16
+ * files at a time, further files are silently not watched.
  */
 size_t EbDraftWatch(const char *path);
 
-/* Gives the system's handle of the open file, as Tcl passes one. */
+/* Records the open file's native handle, as from Tcl_GetChannelHandle. */
 void EbDraftSetHandle(size_t ticket, void *handle);
 
 void EbDraftForget(size_t ticket);

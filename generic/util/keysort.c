@@ -14,7 +14,7 @@ BitsOf(uint64_t value)
     return bits;
 }
 
-/* Turns how many keys have each digit into where the first of them goes, and clears the counts. */
+/* Turns each digit's count into the position of its first key, and clears the counts. */
 static void
 PlaceDigits(uint32_t *restrict counts, uint32_t *restrict places, size_t digits)
 {

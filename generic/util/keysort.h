@@ -9,8 +9,8 @@
 #include <stdint.h>
 
 /*
- * Sorts by `key >> lowBit`, which is at most `highest`. `spare` has room for as many keys, and the
- * result is whichever of the two arrays ends up with them.
+ * Sorts by `key >> lowBit`, which is at most `highest`. `spare` has room for `count` keys. Returns
+ * `keys` or `spare`, whichever holds the sorted keys.
  */
 uint64_t *EbSortKeys(uint64_t *keys, uint64_t *spare, uint32_t count, unsigned lowBit,
                      uint64_t highest);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Texts with one hash take consecutive keys. Leaves `key` at the text's, or at a free one. */
+/* Colliding texts take consecutive keys. Sets `key` to the text's key, or to a free key. */
 static uint32_t
 Find(const EbNames *names, const char *text, uint64_t *key)
 {

@@ -13,14 +13,14 @@ typedef struct EbName {
     uint32_t value;   /* EB_NONE at first */
 } EbName;
 
-/* All zeros but for the arena's engine is an empty table. */
+/* To start with an empty table, set the arena's engine and zero the rest. */
 typedef struct EbNames {
     EbArena arena;
     EbMap byHash;
     EB_ARRAY(EbName) entries;
 } EbNames;
 
-/* Adds the text if it is new. The entry moves at the next addition. */
+/* Finds the text's entry, or adds one. The pointer is valid until the next addition. */
 EbName *EbNamesAdd(EbNames *names, const char *text);
 
 /* The text's value, or EB_NONE. */

@@ -12,7 +12,7 @@ typedef int64_t EbTime;
 
 #define EB_SECOND INT64_C(1000000000)
 
-/* Room for whatever one writer writes, and a NUL. */
+/* Room for the output of any function below, and a NUL. */
 enum { EB_NUMBER_SPACE = 32 };
 
 char *EbWriteUnsigned(char *out, uint64_t number);

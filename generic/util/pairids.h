@@ -1,5 +1,6 @@
 /*
- * Numbers pairs of an object's id and something small, such as a context, as they are first seen.
+ * Gives the numbers 0, 1, 2 and so on to (object id, tag) pairs as they first appear, so that an
+ * array can hold a record for each pair. A tag is a small number, such as a context.
  */
 #ifndef EB_PAIRIDS_H
 #define EB_PAIRIDS_H
@@ -12,7 +13,7 @@ typedef struct EbPairIds {
     EbMap pairs;
 } EbPairIds;
 
-/* The key's number, which for a new key is the count of earlier ones; EB_NONE on failure. */
+/* The key's number. A new key gets the next unused number. EB_NONE on failure. */
 static inline uint32_t
 EbNumberKey(EbEngine *engine, EbMap *map, uint64_t key)
 {
@@ -38,7 +39,7 @@ EbPairIdsFree(EbEngine *engine, EbPairIds *ids)
     EbMapFree(engine, &ids->pairs);
 }
 
-/* The array's item for such a number, which is added as `fresh` if it is new; NULL on failure. */
+/* The array's item for a number from above. A new number appends `fresh`. NULL on failure. */
 #define EB_ITEM(engine, array, number, fresh)                                            \
     ((number) < (array)->count || ((number) != EB_NONE && EB_PUSH(engine, array, fresh)) \
          ? &(array)->items[number]                                                       \

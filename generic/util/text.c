@@ -25,7 +25,7 @@ EbNextCharacter(const uint8_t *bytes, size_t length, uint32_t *character)
     return size;
 }
 
-/* Not controls, nor what breaks or reorders a line, nor what XML forbids. */
+/* Excludes control characters, those that break or reorder a line, and those that XML forbids. */
 static bool
 IsPrintable(uint32_t c)
 {
@@ -96,7 +96,7 @@ IsSpecialInList(char character)
            (character >= '[' && character <= ']') || character == '{' || character == '}';
 }
 
-/* Whether braces around the text would end where it does. A backslash hides what follows it. */
+/* Whether the text can be quoted with braces. A brace after a backslash does not count. */
 static bool
 IsBalanced(const char *text, size_t length)
 {
@@ -149,7 +149,7 @@ Take(const char **text)
     return character;
 }
 
-/* Matches one character against what starts the pattern, which is not a star. */
+/* Matches a character against the pattern's next element, which is not a star, and passes it. */
 static bool
 MatchOne(const char **pattern, uint32_t character)
 {
@@ -190,7 +190,7 @@ SkipToCandidate(const char *text, const char *pattern)
 bool
 EbGlobMatches(const char *pattern, const char *text)
 {
-    /* Only the latest star need ever take more, so the time is at worst quadratic. */
+    /* Only the latest star is ever retried, so the time is at worst quadratic. */
     const char *afterStar = NULL;
     const char *starEnd = NULL;
     while (*text) {

@@ -14,10 +14,10 @@ size_t EbNextCharacter(const uint8_t *bytes, size_t length, uint32_t *character)
 /* Appends the bytes as UTF-8, with \xNN for each that is not part of a printable character. */
 void EbAppendPrintable(EbBuffer *buffer, const uint8_t *bytes, size_t length);
 
-/* The same into `size` bytes, which end with a NUL. What does not fit is left out. */
+/* Like EbAppendPrintable, into an array of `size` bytes. Truncates, and always adds a NUL. */
 void EbCopyPrintable(char *copy, size_t size, const char *text);
 
-/* Makes the printable text from `start` to the buffer's end one element of a Tcl list. */
+/* Quotes the printable text from `start` to the buffer's end as one element of a Tcl list. */
 void EbQuoteElement(EbBuffer *buffer, size_t start);
 
 /* Matches as Tcl's `string match` does: *, ?, [a-z] and backslash. */

@@ -46,7 +46,7 @@ typedef struct EbValue {
     union {
         size_t length;      /* in bytes */
         uint64_t locator;   /* of the event that has a nested value */
-        const char *prefix; /* of an object's part */
+        const char *prefix; /* of the merged log that an object belongs to */
     };
 } EbValue;
 

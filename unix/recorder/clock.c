@@ -9,7 +9,7 @@
 
 enum {
     STRETCH = 1000000,     /* nanoseconds between anchors, at least */
-    LONGEST_READING = 500, /* beyond which the thread was interrupted, and the anchor is blurred */
+    LONGEST_READING = 500, /* nanoseconds; a slower reading was interrupted, and is dropped */
     PACE_TOLERANCE = 1000  /* as one part in so many */
 };
 

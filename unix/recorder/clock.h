@@ -1,7 +1,7 @@
 /*
- * A thread's clock, in the nanoseconds of CLOCK_MONOTONIC. That clock is read about once a
- * millisecond, and the much cheaper time stamp counter fills in between, for as long as it has kept
- * the same pace over the last two such stretches.
+ * A thread's clock, in the nanoseconds of CLOCK_MONOTONIC. The system clock is read about once a
+ * millisecond, to set an anchor. Between anchors, times come from the much cheaper time stamp
+ * counter, provided that its rate was the same in the last two intervals.
  */
 #ifndef EB_RECORDER_CLOCK_H
 #define EB_RECORDER_CLOCK_H
@@ -12,12 +12,12 @@
 typedef struct EbClock {
     uint64_t anchorTicks;
     uint64_t anchorTime;
-    uint64_t trustedTicks; /* how far past the anchor the counter will do */
+    uint64_t trustedTicks; /* how long after the anchor the counter may be used */
     uint64_t pace;         /* nanoseconds in 2^32 ticks */
     uint64_t latestTicks;
 } EbClock;
 
-/* Once, in a pause. */
+/* Call once, in a pause (system.h). */
 void EbChooseClock(void);
 
 uint64_t EbMonotonicTime(void);
@@ -33,7 +33,7 @@ EbTicks(void)
 #endif
 }
 
-/* It may step back a little, when it is set. */
+/* The time may step back slightly when a new anchor is set. */
 EB_ALWAYS_INLINE uint64_t
 EbReadClock(EbClock *clock)
 {

@@ -6,7 +6,7 @@
 
 #include "file.h"
 
-/* All zeros is none. */
+/* All zeros means that no counter is open. */
 typedef struct EbCounters {
     uint32_t count;
     int files[CALLS_MAX_COUNTERS];
@@ -17,7 +17,7 @@ typedef struct EbCounters {
     } latest;
 } EbCounters;
 
-/* These two are for a pause. */
+/* Call these two only in a pause (system.h). */
 bool EbOpenCounters(EbCounters *counters);
 void EbCloseCounters(EbCounters *counters);
 

@@ -198,7 +198,7 @@ IsGone(uint32_t pid)
     return pid != ebRecording.process->pid && syscall(SYS_kill, pid, 0) != 0 && errno == ESRCH;
 }
 
-/* The slots are taken in turn, but for those that a thread is still writing. */
+/* Takes the ring's slots in turn, skipping any that a live thread is still writing. */
 EbCallsChunk *
 EbClaimRingSlot(void)
 {

@@ -22,8 +22,8 @@ EbDepthAt(const EbThread *thread, uintptr_t stack)
 }
 
 /*
- * Earlier calls leave copies of the return address in the frame, so the size that was found at the
- * first call is tried first. To be misled by a copy at worst leaves a frame to be closed later.
+ * Searches the frame for the return address. Earlier calls may have left stale copies of it, so the
+ * size found at the first call is tried first. At worst, a stale copy delays closing a frame.
  */
 size_t
 EbFrameSize(const EbHook *hook)
@@ -49,7 +49,7 @@ EbFrameSize(const EbHook *hook)
 bool
 EbSettleEntry(EbThread *thread, const EbHook *hook, EbSite site, uint64_t time)
 {
-    /* The stack of a hook that was put off is gone by now. */
+    /* A deferred hook's stack no longer exists, and cannot be examined. */
     if (hook->time != 0) {
         return false;
     }
@@ -73,7 +73,10 @@ IsNamed(const EbFrame *frame)
     return frame->function == 0;
 }
 
-/* A named frame does not outlive a function that was left without returning. */
+/*
+ * Whether `frame` stays open when `ending`, which is below it, closes. A named frame does not
+ * outlive a function that was left without returning.
+ */
 static bool
 Outlives(const EbFrame *frame, const EbFrame *ending)
 {
@@ -81,9 +84,9 @@ Outlives(const EbFrame *frame, const EbFrame *ending)
 }
 
 /*
- * Named frames and functions need not nest: a function may enter a named frame and return, or
- * leave one that was entered before it. So the frames of the other sort that are above the one
- * that ends are suspended, and resumed in its place.
+ * Named frames and C functions need not nest: a function may enter a named frame and return, or
+ * leave a named frame that was entered before the function was. So when a frame of one kind ends,
+ * the frames of the other kind above it are suspended, and then resumed one level lower.
  */
 static void
 CloseFrame(EbThread *thread, uint32_t depth, const EbHook *hook, uint64_t time)
@@ -116,7 +119,9 @@ CloseFrame(EbThread *thread, uint32_t depth, const EbHook *hook, uint64_t time)
     }
 }
 
-/* An exit with no frame is that of a call from before the recording, or from another stack. */
+/*
+ * An exit that matches no frame is ignored: its call began before recording, or on another stack.
+ */
 void
 EbExitUnusually(EbThread *thread, const EbHook *hook, uint64_t time)
 {

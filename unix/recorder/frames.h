@@ -1,26 +1,28 @@
 /*
- * What each hook does to a thread's stack of calls. A function may be left without its exit hook,
- * by a jump or an exception, so every hook first looks for frames that the machine's stack no
- * longer has. The common cases are here, to be inlined, and the others in frames.c.
+ * Keeps a thread's shadow stack of calls in step with its real stack. A longjmp or an exception
+ * leaves functions without calling their exit hooks, so every hook first closes the frames that the
+ * real stack no longer has. The common cases are inline here, and the rare ones in frames.c.
  */
 #ifndef EB_RECORDER_FRAMES_H
 #define EB_RECORDER_FRAMES_H
 
 #include "thread.h"
 
-/* A frame that seems larger may be on another stack, which may be gone. */
+/* A larger distance may mean another stack, which may be unmapped and so must not be read. */
 enum { EB_LARGEST_PLAIN_FRAME = 16 << 10 };
 
 /* Closes the frames above this depth. */
 void EbUnwindTo(EbThread *thread, uint32_t depth, uint64_t time);
 
-/* The depth of the innermost frame that is not deeper than this place on the stack. */
+/* The depth of the innermost frame that is still live when the stack pointer is `stack`. */
 uint32_t EbDepthAt(const EbThread *thread, uintptr_t stack);
 
-/* The words from an entering function's stack pointer to its return address, or else 0. */
+/* The distance in words from an entering function's stack pointer to its return address, or 0. */
 size_t EbFrameSize(const EbHook *hook);
 
-/* Closes the frames that have been left, and says whether the function is inlined in the top. */
+/*
+ * Closes the frames that a jump has left. Returns whether the function is inlined in the top frame.
+ */
 bool EbSettleEntry(EbThread *thread, const EbHook *hook, EbSite site, uint64_t time);
 
 void EbExitUnusually(EbThread *thread, const EbHook *hook, uint64_t time);
@@ -64,7 +66,7 @@ EbReturnFromTop(EbThread *thread, const EbHook *hook, uint64_t time)
     EbPopFrame(thread, hook->values ? CALLS_EXIT_WITH_VALUE : CALLS_EXIT, hook->values, time);
 }
 
-/* Whether the top frame's function has called this one itself. */
+/* Whether the entering function was called directly by the top frame's function. */
 EB_ALWAYS_INLINE bool
 EbIsCalledByTop(const EbFrame *top, const EbHook *hook)
 {
@@ -78,8 +80,9 @@ EbIsCalledByTop(const EbFrame *top, const EbHook *hook)
 }
 
 /*
- * An inlined function has its host's return address. So has one that is called from the same
- * place as a function that was left, but that is not inlined, or is already on the stack.
+ * An inlined function has the return address of its host, the function that contains it. So does a
+ * new call from the same call site after a jump. The two differ in that the new call is not known
+ * to be inlined, or its hook site is already on the shadow stack.
  */
 EB_ALWAYS_INLINE bool
 EbIsInlinedInTop(const EbThread *thread, const EbHook *hook, EbSite site)

@@ -1,6 +1,7 @@
 /*
- * What instrumented code calls. A signal handler may run inside a hook, and call hooks itself:
- * those only note what they were told, and the hook that they interrupted records it for them.
+ * The hooks that instrumented code calls. A signal handler may interrupt a hook and call hooks
+ * itself. Such nested hooks are deferred: they only save their arguments, and the interrupted hook
+ * records them afterwards.
  */
 #define EVENTBASE_LINKAGE EB_EXPORT
 
@@ -52,7 +53,7 @@ Apply(EbThread *thread, const EbHook *hook, EbSite site, uint64_t time)
     }
 }
 
-/* What is put off counts as lost until it is recorded, in case the handler never returns. */
+/* A deferred hook counts as lost until it is recorded, in case the handler never returns. */
 static EB_COLD void
 PutOff(EbThread *thread, const EbHook *hook)
 {
@@ -90,7 +91,10 @@ Replay(EbThread *thread)
     } while (!EB_SWAP_IF(&thread->putOffCount, count, 0));
 }
 
-/* Whether the hook at work will go on, or has been left by a jump out of a signal handler. */
+/*
+ * Whether a busy hook was interrupted and will resume. If a signal handler has jumped out of that
+ * hook instead, repairs its record.
+ */
 static EB_COLD bool
 IsInsideHook(EbThread *thread, uintptr_t stack)
 {
@@ -102,7 +106,7 @@ IsInsideHook(EbThread *thread, uintptr_t stack)
     return false;
 }
 
-/* A handler that ran before the clock was read goes first, so that it keeps its own times. */
+/* Hooks that were deferred before the clock was read are recorded first, to keep time in order. */
 EB_ALWAYS_INLINE uint64_t
 Now(EbThread *thread)
 {

@@ -1,6 +1,6 @@
 /*
- * The few functions of libc that the recorder stands in front of. dlopen is not among them, as it
- * searches on behalf of whoever calls it.
+ * The few functions of libc that the recorder interposes. dlopen is not among them, as its search
+ * path depends on which library calls it.
  */
 #undef _FORTIFY_SOURCE /* which would rename longjmp */
 
@@ -21,7 +21,7 @@ dlclose(void *handle)
     return result;
 }
 
-/* Elsewhere, the frames that a jump leaves are closed by the next hook. */
+/* On other systems, the next hook closes the frames that a longjmp has left. */
 #if defined(__x86_64__) && defined(__GLIBC__)
 typedef void Jump(jmp_buf target, int value);
 
@@ -40,7 +40,7 @@ StackOf(const jmp_buf target)
     return (scrambled >> 17 | scrambled << 47) ^ secret;
 }
 
-/* Ahead of time, as dlsym is not for signal handlers, which often jump. */
+/* Runs at start-up, as signal handlers often call longjmp, and dlsym is not safe in a handler. */
 __attribute__((constructor)) static void
 FindJumps(void)
 {

@@ -10,7 +10,7 @@
 
 enum { MAX_MODULES = 4096 };
 
-/* A line of the maps, for code in a file. */
+/* A line of /proc/self/maps that describes executable code from a file. */
 typedef struct Mapping {
     uintptr_t start;
     uintptr_t end;
@@ -86,7 +86,7 @@ FindModule(uintptr_t address)
     return NULL;
 }
 
-/* An argument may point anywhere, so that the file needs every symbol. */
+/* A recorded argument may point at any symbol, so all of them are written to the recording. */
 static void
 WriteSymbols(const Module *module, uint64_t time)
 {
@@ -105,7 +105,7 @@ WriteSymbols(const Module *module, uint64_t time)
     }
 }
 
-/* A program that has been rebuilt since it started can still be read. */
+/* If the program's file has been replaced since it started, /proc still has the original. */
 static const char *
 ReadablePath(const char *path)
 {

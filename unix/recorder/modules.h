@@ -1,6 +1,6 @@
 /*
- * The program and its libraries, as /proc/self/maps has them: the dynamic loader's own list needs
- * a lock that the thread may already hold. For a pause, with the process's lock.
+ * The program and its libraries, read from /proc/self/maps. The dynamic loader's own list needs a
+ * lock that the thread may already hold. Call these only in a pause, with the process's lock.
  */
 #ifndef EB_RECORDER_MODULES_H
 #define EB_RECORDER_MODULES_H
@@ -12,7 +12,7 @@ typedef struct EbPlace {
     uintptr_t start;  /* of the function, or 0 if it has no symbol */
 } EbPlace;
 
-/* The time is that from which any library that is new to the recording counts as loaded. */
+/* A library that is new to the recording is noted as loaded from `time` on. */
 EbPlace EbDescribeAddress(uintptr_t address, uint64_t time);
 
 /* Calls `forget` with the addresses of each library that is no longer loaded. */

@@ -7,7 +7,7 @@
 
 enum {
     LARGEST_NAMES_CHUNK = 64 << 10,
-    LONGEST_PROLOGUE = 256 /* for a function with no symbol to give its size */
+    LONGEST_PROLOGUE = 256 /* in bytes; assumed where no symbol gives the function's size */
 };
 
 EbTable *ebSitesByAddress;

@@ -1,5 +1,6 @@
 /*
- * Names and sites. Each is numbered, and written to the file, before any record uses it.
+ * Function names, and sites, which are pairs of a function and its caller. Each gets a number, and
+ * is written to the file, before any record refers to it.
  */
 #ifndef EB_RECORDER_NAMES_H
 #define EB_RECORDER_NAMES_H
@@ -7,7 +8,7 @@
 #include "file.h"
 #include "table.h"
 
-/* A name's number, and this bit if the filters leave it out. 0 is none, or a failure. */
+/* A name's number, with EB_LEFT_OUT set if the filters exclude it. 0 means none, or failure. */
 typedef uint32_t EbNameId;
 
 #define EB_LEFT_OUT (UINT32_C(1) << 31)
@@ -22,24 +23,24 @@ typedef union EbSite {
     uint64_t bits;
 } EbSite;
 
-/* By the address that a hook returns to, and the one that the function will return to. */
+/* Maps the hook's return address and the function's return address to an EbSite. */
 extern EbTable *ebSitesByAddress;
 
-/* By the same: the words between the function's stack pointer and its return address. */
+/* Maps the same key to the words between the function's stack pointer and its return address. */
 extern EbTable *ebFrameSizes;
 
-/* These pause if they meet something new. */
+/* These two begin a pause (system.h) when the name or the site is new. */
 EbNameId EbNameOf(const char *text);
 EbSite EbSiteOfNames(EbNameId function, EbNameId caller);
 
-/* For addresses that are not yet in the table. A frame's size of 0 is not known. */
+/* Adds a site that is not yet in ebSitesByAddress. `frameSize` is 0 if unknown. */
 EbSite EbLearnSite(uintptr_t function, uintptr_t hookSite, uintptr_t callSite, size_t frameSize,
                    uint64_t time);
 
-/* After dlclose, as the next library may get the same addresses. It pauses. */
+/* Call after dlclose, as the next library may get the same addresses. It begins a pause. */
 void EbForgetUnloadedSites(void);
 
-/* For a pause, with the process's lock. The text may be NULL. */
+/* Call only in a pause, with the process's lock. The text may be NULL. */
 bool EbWriteEntry(EbCallsEntryKind kind, uint32_t id, const void *body, size_t size,
                   const char *text);
 

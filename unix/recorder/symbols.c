@@ -10,7 +10,7 @@
 
 enum { LONGEST_BUILD_ID = 64 };
 
-/* NULL unless all of it is in the file. */
+/* A range of the file's bytes, or NULL if the range goes past the end. */
 static const void *
 Part(const EbImage *image, uint64_t offset, uint64_t size)
 {
@@ -25,7 +25,7 @@ HeaderOf(const EbImage *image)
     return Part(image, 0, sizeof(Elf64_Ehdr));
 }
 
-/* Empty unless it is a 64-bit ELF file. */
+/* Maps a file. The result is empty unless that is a 64-bit ELF file. */
 static EbImage
 MapImage(const char *path)
 {
@@ -178,7 +178,9 @@ FindDebugFile(EbSymbols *symbols, const char *path)
     }
 }
 
-/* Of several names for one address, the last is used: the largest, and then the most public. */
+/*
+ * Among symbols at one address the last wins: the largest, then a global, then the shortest name.
+ */
 static bool
 ComesBefore(const EbSymbols *symbols, const Elf64_Sym *a, const Elf64_Sym *b)
 {
@@ -225,7 +227,7 @@ Sort(const EbSymbols *symbols)
     }
 }
 
-/* An undefined function has an address if the program's stub for it stands for the function. */
+/* Includes undefined functions that have an address, which is that of their PLT stub. */
 static void
 ListSymbols(EbSymbols *symbols, const Elf64_Shdr *section)
 {

@@ -1,6 +1,6 @@
 /*
- * The symbols of one ELF file, or of its separate debug file. This does not use elfutils, as the
- * recorder may bring no library into the program, nor call its malloc. For a pause.
+ * The symbols of an ELF file, or of its separate debug file. This does not use elfutils, as the
+ * recorder must not load a library into the program or call its malloc. Call only in a pause.
  */
 #ifndef EB_RECORDER_SYMBOLS_H
 #define EB_RECORDER_SYMBOLS_H

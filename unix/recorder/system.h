@@ -1,7 +1,7 @@
 /*
  * The recorder runs inside someone else's program, at any moment: in a signal handler, in the
- * program's own malloc, between two instructions that pass a vector. So it takes its memory from
- * the kernel, makes its system calls directly, and does all but its common path in a pause.
+ * program's own malloc, or while vector registers hold arguments. So it takes its memory from the
+ * kernel, makes system calls directly, and does everything but its fast path in a pause (below).
  */
 #ifndef EB_RECORDER_SYSTEM_H
 #define EB_RECORDER_SYSTEM_H
@@ -17,7 +17,7 @@
 #define EB_ALWAYS_INLINE static inline __attribute__((always_inline))
 #define EB_COLD __attribute__((cold, noinline))
 
-/* Publishing, to other threads, to a signal handler, and to whoever reads the file of a crash. */
+/* These order memory accesses for other threads, signal handlers, and readers after a crash. */
 #define EB_STORE(place, value) __atomic_store_n(place, value, __ATOMIC_RELEASE)
 #define EB_LOAD(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
 #define EB_ADD(place, amount) __atomic_add_fetch(place, amount, __ATOMIC_RELAXED)
@@ -25,8 +25,9 @@
 #define EB_IN_ORDER() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 
 /*
- * In a pause no signal arrives, the thread's hooks do nothing, and libc may be called, as errno and
- * the vector registers are put back. Pauses do not nest.
+ * A pause is a section in which the recorder may safely call libc. Signals are blocked, the
+ * thread's hooks do nothing, and errno and the vector registers are restored at the end. Pauses do
+ * not nest.
  */
 typedef struct EbPause {
     uint64_t signals;
@@ -41,7 +42,7 @@ extern EB_THREAD_LOCAL bool ebIsPaused;
 void EbBeginPause(EbPause *pause);
 void EbEndPause(const EbPause *pause);
 
-/* Zeroed, or NULL. */
+/* Returns zeroed memory, or NULL. */
 void *EbMapMemory(size_t size);
 void *EbRemapMemory(void *memory, size_t size, size_t newSize);
 void EbUnmapMemory(const void *memory, size_t size);
@@ -49,7 +50,7 @@ void EbUnmapMemory(const void *memory, size_t size);
 int EbOpenFile(const char *path, int flags);
 void EbCloseFile(int file);
 
-/* Moves a descriptor out of the low numbers, which the program may count on. */
+/* Moves a descriptor to a high number, as the program may expect the low numbers to be free. */
 int EbMoveAside(int file);
 
 /* The signal stack, if the thread is on it now; else empty. */
@@ -60,7 +61,7 @@ typedef struct EbSignalStack {
 
 EbSignalStack EbActiveSignalStack(void);
 
-/* Whether one place is deeper in the thread's calls than another. */
+/* Whether one stack address belongs to a deeper call than another. The signal stack is deepest. */
 static inline bool
 EbIsDeeper(const EbSignalStack *signalStack, uintptr_t place, uintptr_t other)
 {

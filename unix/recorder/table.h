@@ -1,6 +1,6 @@
 /*
- * A hash table that any thread may read without a lock, while one adds to it. A table that has
- * been outgrown is never freed, as a reader may still be in it.
+ * A hash table that any thread may read without a lock while another thread adds to it. After
+ * growing, the old table is never freed, as a reader may still be using it.
  */
 #ifndef EB_RECORDER_TABLE_H
 #define EB_RECORDER_TABLE_H
@@ -46,7 +46,7 @@ EbLookUp(EbTable *const *handle, uint64_t first, uint64_t second)
     }
 }
 
-/* For a pause, with the process's lock. */
+/* Call only in a pause, with the process's lock. */
 bool EbInsert(EbTable **handle, uint64_t first, uint64_t second, uint64_t value);
 
 #endif

@@ -1,7 +1,8 @@
 /*
- * Tcl procedures as named frames. Each new interpreter gets a trace, which sees commands start. It
- * sees them end by adding a callback to Tcl's non-recursive engine, which runs it however the
- * command ends, before any tailcall, and keeps it with its coroutine across a yield.
+ * Records Tcl procedures as named frames. Each new interpreter gets a command trace, which reports
+ * when a procedure starts. To learn when it ends, the trace adds a callback to Tcl's non-recursive
+ * engine. Tcl runs that callback however the procedure ends, before any tailcall, and keeps it with
+ * its coroutine across a yield.
  */
 #include <dlfcn.h>
 
@@ -9,11 +10,11 @@
 #include "thread.h"
 
 typedef struct Coroutine {
-    size_t references; /* its command's, and each callback's */
+    size_t references; /* one for its command, and one for each pending callback */
     bool isNew;
     bool isRunning;
     struct Coroutine *resumer;
-    EbNameId *procedures; /* those that it is in, from the outermost */
+    EbNameId *procedures; /* its open procedures, outermost first */
     size_t count;
 } Coroutine;
 
@@ -102,7 +103,7 @@ CoroutineDeleted(void *coroutine, EbTclInterp *interp, const char *oldName, cons
     Release(coroutine);
 }
 
-/* A coroutine has a command only once it runs. A trace on that is where we find it again. */
+/* A coroutine's command exists only once it runs. A trace on the command then holds our record. */
 static void
 AttachToCommand(EbTclInterp *interp, Coroutine *coroutine)
 {
@@ -163,7 +164,7 @@ FreeTracer(void *clientData)
     tcl.Free(tracer);
 }
 
-/* Runs a script that makes the command ::probe, and returns how that is deleted. */
+/* Runs a script that creates the command ::probe, and returns that command's delete procedure. */
 static void *
 Probe(EbTclInterp *interp, const char *script)
 {

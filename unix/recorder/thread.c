@@ -10,7 +10,7 @@ enum {
 
 EB_THREAD_LOCAL EbThread *ebThread;
 
-/* Outlasts the rest, as a thread's other destructors may make calls after ours has run. */
+/* Outlives the EbThread, as the thread's other destructors may make calls after EndThread. */
 typedef struct Identity {
     uint32_t pid;
     uint32_t number;
@@ -66,7 +66,10 @@ CreateKey(void)
     pthread_key_create(&threadKey, EndThread);
 }
 
-/* Early, before the program can clear its environment or use up the keys that need no malloc. */
+/*
+ * Starts before the program can clear its environment, or use up the pthread keys that need no
+ * malloc.
+ */
 __attribute__((constructor)) static void
 StartProcess(void)
 {
@@ -163,7 +166,10 @@ EbGrowFrames(EbThread *thread)
     return frames;
 }
 
-/* Lets a chunk stand without those before it. The innermost calls get up to half of it. */
+/*
+ * Lists the open calls at a chunk's start, so that the chunk can be read without earlier chunks.
+ * The list takes at most half of the chunk, and the innermost calls have priority.
+ */
 static void
 RestateOpenCalls(EbThread *thread)
 {
@@ -180,7 +186,7 @@ RestateOpenCalls(EbThread *thread)
     }
 }
 
-/* Chunks grow with the thread, so that a short one takes a page and a long one wastes little. */
+/* Chunks grow as a thread writes more, so that a short-lived thread takes only a page. */
 static EbCallsChunk *
 NextChunk(const EbThread *thread)
 {

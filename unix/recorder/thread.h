@@ -22,7 +22,7 @@ typedef enum EbHookKind {
     EB_JUMP
 } EbHookKind;
 
-/* What a hook was told. */
+/* The arguments of one call of a hook. */
 typedef struct EbHook {
     EbHookKind kind;
     uintptr_t function;     /* an address, or an EbNameId */
@@ -30,10 +30,10 @@ typedef struct EbHook {
     uintptr_t callSite;     /* where the function returns to */
     uintptr_t stack;        /* the function's stack pointer, or the one after a jump */
     const uint64_t *values; /* the arguments or the result, or NULL */
-    uint64_t time;          /* if it was put off; else 0 */
+    uint64_t time;          /* when a deferred hook was called; else 0 */
 } EbHook;
 
-/* For a call that is not inlined, so that the common path keeps its hook in registers. */
+/* Pass a copy to out-of-line functions, so that the fast path can keep the hook in registers. */
 #define EB_COPY_OF(hook) ((const EbHook[]){*(hook)})
 
 typedef struct EbPutOff {
@@ -41,7 +41,7 @@ typedef struct EbPutOff {
     uint64_t values[CALLS_ARGUMENTS];
 } EbPutOff;
 
-/* An inlined function's frame, and a named one, have the stack and call site of the one below. */
+/* An open call. Inlined and named frames take `stack` and `callSite` from the frame below. */
 typedef struct EbFrame {
     uintptr_t function; /* 0 for a named frame */
     uintptr_t hookSite;
@@ -56,7 +56,7 @@ typedef struct EbFrame {
 enum { EB_MAX_PUT_OFF = 4096 };
 
 typedef struct EbThread {
-    uintptr_t busyAt; /* the place on the stack of a hook that is at work, or 0 */
+    uintptr_t busyAt; /* the stack address of the hook that is running, or 0 */
     uint32_t pid;
     uint32_t putOffCount;
     uint64_t *cursor;
@@ -72,7 +72,7 @@ typedef struct EbThread {
     EbCallsChunk *chunk;
     uint64_t bytesWritten;
     EbCounters counters;
-    EbPutOff putOff[EB_MAX_PUT_OFF]; /* by signal handlers, while a hook was at work */
+    EbPutOff putOff[EB_MAX_PUT_OFF]; /* hooks that signal handlers called; see hooks.c */
 } EbThread;
 
 extern EB_THREAD_LOCAL EbThread *ebThread;
@@ -82,12 +82,12 @@ extern EB_THREAD_LOCAL EbThread *ebThread;
 /* Starts the thread's part of the recording, also in a forked child. NULL if there is none. */
 EbThread *EbStartThread(void);
 
-/* Gives up on the thread's further calls. */
+/* Stops recording the thread. Its further events are only counted as lost. */
 void EbStartLosing(EbThread *thread);
 
 bool EbGrowFrames(EbThread *thread);
 
-/* Makes room for a record at this time, or starts losing. */
+/* Makes room for a record at this time. On failure, calls EbStartLosing. */
 bool EbPrepareRecord(EbThread *thread, uint64_t time);
 
 /* Finishes or undoes the record of a hook that a signal handler has jumped out of. */
@@ -98,10 +98,10 @@ void EbRepairRecord(EbThread *thread);
 /* Closes the calls of a thread that is ending. */
 void EbCloseAllFrames(void);
 
-/* `stack` is that of whoever asked. The name of an exit may be 0, for the innermost. */
+/* `stack` is the caller's stack pointer. An exit with the name 0 leaves the innermost frame. */
 void EbNamedHook(EbHookKind kind, EbNameId name, uintptr_t stack);
 
-/* With the stack pointer that a jump is about to restore. */
+/* Called before a longjmp, with the stack pointer that the jump will restore. */
 void EbJumpHook(uintptr_t stack);
 
 /* The stack pointer of the function that called this one. */
@@ -118,7 +118,7 @@ EbCurrentThread(void)
     return EB_RARELY(!thread || thread->pid != ebRecording.process->pid) ? EbStartThread() : thread;
 }
 
-/* Doing this twice does no harm, as long as the cursor has not moved. */
+/* EbRepairRecord may repeat this, which is harmless until the cursor has moved. */
 EB_ALWAYS_INLINE void
 EbCommitRecord(EbThread *thread, uint32_t words)
 {

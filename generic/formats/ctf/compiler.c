@@ -1,14 +1,17 @@
 #include "formats/ctf/compiler.h"
 
-/* Aliases can make a few lines stand for any number of fields. A real kernel's take 50,000. */
+/*
+ * Nested aliases can make a few lines expand to any number of fields, so the effort is limited. The
+ * metadata of a real kernel has about 50,000 fields.
+ */
 enum { MAX_WORK = 100000000 };
 
-/* In a slot's key, this follows the name of an array, for its elements. */
+/* In a slot's key, this character after an array's name stands for any of its elements. */
 #define IN_ELEMENT '\1'
 
 typedef struct Program {
     EB_ARRAY(EbCtfStep) steps;
-    uint32_t mask; /* the alignment that the next step owes to the structures that it starts */
+    uint32_t mask; /* the alignment of the structures that begin with the next step, less 1 */
 } Program;
 
 /* Where in the tree of fields the compiler is. */
@@ -65,7 +68,7 @@ Emit(EbCtfCompiler *compiler, Program *program, EbCtfStep step)
     return EB_PUSH(compiler->engine, &program->steps, step);
 }
 
-/* Frees the program. It is of no use unless `isWhole`. */
+/* Returns a copy of the steps in the arena, or NULL unless `isWhole`. Frees the program. */
 static EbCtfStep *
 Finish(EbCtfCompiler *compiler, Program *program, bool isWhole)
 {
@@ -98,7 +101,7 @@ EbCtfKeepFields(const EbCtfCompiler *compiler, const EbCtfFields *fields, EbCtfL
     return layout->fields != NULL;
 }
 
-/* Gives the step its slot. Options of a variant may have had that path already. */
+/* Gives the step its slot. A field with the same path in another option of a variant shares it. */
 static bool
 AssignSlot(EbCtfCompiler *compiler, const Place *place, bool isShown, EbCtfStep *step)
 {
@@ -116,7 +119,7 @@ AssignSlot(EbCtfCompiler *compiler, const Place *place, bool isShown, EbCtfStep 
            (!isShown || !place->fields || EB_PUSH(compiler->engine, place->fields, field));
 }
 
-/* Passes `length` characters of the path in the key, or returns NULL. Elements have no names. */
+/* Returns the rest of a key that starts with this path, or else NULL. IN_ELEMENT is ignored. */
 static const char *
 PassPath(const char *key, const char *path, size_t length)
 {
@@ -184,7 +187,10 @@ FindSource(EbCtfCompiler *compiler, const Place *place, EbCtfStep *step)
                        location->path, place->member);
 }
 
-/* Whether the field is a stamp of the stream's clock, which is the first that it has a stamp of. */
+/*
+ * Whether the field is a timestamp of the stream's clock. If fields refer to several clocks, the
+ * first clock is the stream's.
+ */
 static bool
 IsStamp(EbCtfCompiler *compiler, const char *name, const char *clock)
 {
@@ -211,7 +217,7 @@ RolesOf(EbCtfCompiler *compiler, const EbCtfClass *fieldClass, const Place *plac
         EbCtfScope scope;
         EbCtfRole role;
     } known[] = {
-        {"cpu_id", CTF_PACKET_CONTEXT, CTF_CPU}, /* a habit in CTF 2 as well */
+        {"cpu_id", CTF_PACKET_CONTEXT, CTF_CPU}, /* a convention in CTF 2 as well */
         {"magic", CTF_PACKET_HEADER, CTF_MAGIC},
         {"uuid", CTF_PACKET_HEADER, CTF_UUID},
         {"stream_id", CTF_PACKET_HEADER, CTF_STREAM_CLASS_ID},
@@ -244,7 +250,7 @@ RolesOf(EbCtfCompiler *compiler, const EbCtfClass *fieldClass, const Place *plac
     return roles & ~(1U << CTF_UUID);
 }
 
-/* Anything but a structure or a variant. */
+/* Emits the step of a number, a string or an array. */
 static bool
 EmitField(EbCtfCompiler *compiler, Program *program, const Place *place, EbCtfStep *step)
 {
@@ -351,7 +357,10 @@ CompileStructure(EbCtfCompiler *compiler, Program *program, const EbCtfClass *st
 
 typedef EB_ARRAY(EbCtfBranch) Branches;
 
-/* In TSDL an option goes with the tag's labels of its name, or failing that of its shown name. */
+/*
+ * Adds a branch for each range of tag values that selects the option. In TSDL those are the ranges
+ * whose label is the option's name, or failing that its name without the leading underscore.
+ */
 static bool
 AddBranches(EbCtfCompiler *compiler, const EbCtfMember *option, const EbCtfClass *tag,
             EbCtfStep *steps, Branches *branches)

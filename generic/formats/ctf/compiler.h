@@ -1,6 +1,6 @@
 /*
- * Turns classes of fields into steps, for layout.c, which takes it through a trace's streams and
- * events. An event's slots and fields come after those of its stream's headers.
+ * Compiles field classes into steps (steps.h). layout.c calls it for each stream and event class.
+ * An event's slots and fields are numbered after those of its stream's headers.
  */
 #ifndef EB_CTF_COMPILER_H
 #define EB_CTF_COMPILER_H
@@ -22,12 +22,12 @@ typedef struct EbCtfCompiler {
     EbArena *arena;
     EbEngine *engine;
     EbArena keys;
-    uint64_t work; /* so far, which is limited */
+    uint64_t work; /* a measure of the effort so far; see EbCtfSpend */
     EB_ARRAY(EbCtfSlotKey) slots;
-    EbCtfFields fields; /* those that are parameters */
+    EbCtfFields fields; /* the fields that users see as parameters */
     EbCtfScope scope;
     EbCtfStreamClass *stream;
-    const char *packetClock; /* names; empty for one that is only implied */
+    const char *packetClock; /* clock names; "" if a stamp names no clock */
     const char *eventClock;
     bool isStampedInHeader;
     bool hasStamp;
@@ -36,14 +36,14 @@ typedef struct EbCtfCompiler {
     EbCtfEventClass *event; /* NULL in the headers */
 } EbCtfCompiler;
 
-/* Fails once there are too many fields, in the event at hand or in all. */
+/* Adds to the effort spent, and fails if this event or the whole trace has too many fields. */
 bool EbCtfSpend(EbCtfCompiler *compiler, uint64_t work, uint32_t line);
 
-/* One program for these scopes, of which any may be NULL. */
+/* Compiles the scopes from `first` to `last` into one program. Any scope may be NULL. */
 const EbCtfStep *EbCtfCompileScopes(EbCtfCompiler *compiler, const EbCtfClass *const *scopes,
                                     EbCtfScope first, EbCtfScope last);
 
-/* Gives the layout a lasting copy of the fields. */
+/* Copies the fields into the arena, for the layout. */
 bool EbCtfKeepFields(const EbCtfCompiler *compiler, const EbCtfFields *fields, EbCtfLayout *layout);
 
 #endif

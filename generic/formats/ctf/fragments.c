@@ -1,6 +1,6 @@
 /*
- * The metadata of CTF 2: a sequence of JSON fragments. Traces written to the specification's late
- * drafts are about, and so their names for things are taken too.
+ * The metadata of CTF 2, a sequence of JSON fragments. Some traces follow late drafts of the
+ * specification, so the drafts' property names are accepted too.
  */
 #include "formats/ctf/json.h"
 #include "util/names.h"
@@ -53,7 +53,7 @@ ToInteger(const Parser *parser, const EbJson *json, bool maySign, uint64_t *numb
     return true;
 }
 
-/* These getters leave the default in place if the property may be missing, and is. */
+/* If an optional property is missing, these getters leave the caller's default in place. */
 static bool
 GetNumber(const Parser *parser, const EbJson *object, const char *key, Need need, uint64_t *number)
 {
@@ -186,7 +186,7 @@ GetRoles(const Parser *parser, const EbJson *json, EbCtfClass *fieldClass)
     return true;
 }
 
-/* A null goes up: out of the structure that the path has entered, or else out of the start. */
+/* In a path, null means the parent: it cancels the previous name, or else moves the start up. */
 static bool
 JoinPath(const Parser *parser, const EbJson *step, EbCtfLocation *location)
 {
@@ -301,7 +301,7 @@ ParseArray(Parser *parser, const EbJson *json, EbCtfClass *array)
            GetLength(parser, json, array);
 }
 
-/* An optional field with no ranges goes by a boolean. */
+/* An optional field with no ranges is selected by a boolean. */
 static bool
 GetSelection(const Parser *parser, const EbJson *json, Need need, EbCtfMember *option)
 {

@@ -22,7 +22,7 @@ typedef struct Builder {
     EbArena *arena;
     yajl_handle parser;
     const char *text;
-    size_t counted; /* how much of the text `line` takes in */
+    size_t counted; /* the bytes whose newlines are counted in `line` */
     uint32_t line;
     const char *key;
     size_t depth;
@@ -141,7 +141,7 @@ EbJsonParse(const EbCtfMetadata *metadata, EbArena *arena, const char *text, siz
     EbJson holder = {0};
     Builder builder = {
         metadata, arena, .text = text, .line = *line, .open = {&holder}, .link = &holder.first};
-    /* yajl does not survive a failed allocation, and so is left with the system's own. */
+    /* yajl crashes if an allocation fails, so it uses malloc and not the engine's allocator. */
     builder.parser = yajl_alloc(&callbacks, NULL, &builder);
     yajl_status status = yajl_parse(builder.parser, (const unsigned char *)text, length);
     CountLines(&builder,

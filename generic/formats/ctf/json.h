@@ -25,7 +25,7 @@ typedef struct EbJson {
     size_t count;
 } EbJson;
 
-/* Parses one value into the arena. `*line` is that of the text's start, and becomes its end's. */
+/* Parses one value into the arena. Advances `*line` from the text's first line to its last. */
 const EbJson *EbJsonParse(const EbCtfMetadata *metadata, EbArena *arena, const char *text,
                           size_t length, uint32_t *line);
 

@@ -67,7 +67,7 @@ TakeClock(EbCtfStreamClass *stream, const EbCtfClock *clock)
     }
 }
 
-/* A stamp that names no clock goes by the only one, or else counts nanoseconds. */
+/* A timestamp that names no clock uses the trace's only clock, or else counts nanoseconds. */
 static bool
 FindClock(EbCtfCompiler *compiler, const EbCtfDeclaration *stream)
 {
@@ -122,7 +122,9 @@ CompileStream(EbCtfCompiler *compiler, EbCtfDeclaration declaration, EbCtfStream
         }
         eventsWithCpu += compiler->trace->events[i].cpuSlot != EB_NONE;
     }
-    /* In just some payloads, cpu_id is a CPU that the event is about, and not the one it is on. */
+    /*
+     * If only some events have a cpu_id, it is a CPU that they refer to, not the one they ran on.
+     */
     stream->eventsGiveCpu |= eventsWithCpu > 1 && eventsWithCpu == stream->eventById.count;
     return EbCtfSpend(compiler, metadata->events.count, declaration.line) &&
            FindClock(compiler, &declaration);

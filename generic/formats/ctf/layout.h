@@ -15,8 +15,8 @@ typedef struct EbCtfEventClass {
     const char *name;
     struct EbCtfStreamClass *stream;
     EbCtfLayout body;       /* all that follows the header */
-    bool needsHeaders;      /* for a length, a selector or a parameter */
-    bool needsPacket;       /* to align by, or to stay within */
+    bool needsHeaders;      /* the body uses a header's field, or shows one */
+    bool needsPacket;       /* decoding the body needs the packet's start or end */
     uint32_t cpuSlot;       /* of its field cpu_id, or EB_NONE */
     struct EbCtfType *type; /* see source.h; NULL until the trace is mapped */
 } EbCtfEventClass;
@@ -32,7 +32,7 @@ typedef struct EbCtfStreamClass {
     EbTime offset;                   /* of the clock's zero */
     const EbCtfClock *droppedOffset; /* the clock, if its offset is too large to apply */
     uint32_t stampBits;              /* of the events' stamps, if all have one size; else 0 */
-    bool eventsGiveCpu;              /* each has a `cpuSlot`, and the packets give none */
+    bool eventsGiveCpu;              /* every event has a `cpuSlot`, and no packet does */
     const EbCtfEventClass *amended;  /* see amend.h; NULL if there is none, or once it is settled */
     EbMap eventById;
     struct EbCtfType *commonTypes[CTF_COMMON_IDS]; /* by id, to save the look-up; or NULL */
@@ -54,12 +54,13 @@ bool EbCtfCompile(EbCtfTrace *trace);
 void EbCtfTraceFree(EbCtfTrace *trace);
 
 /*
- * skim.c: steps that pass the same fields, but skip all they can. They start aligned for the first
- * of the given ones, and fill the slots that are marked, and those that they mark themselves.
+ * skim.c: returns a shorter program that ends at the same position, but reads only the slots marked
+ * in `isNeeded`. It also marks the lengths and selectors that it needs. The cursor must already be
+ * aligned for the first of `steps`.
  */
 const EbCtfStep *EbCtfSkim(EbArena *arena, const EbCtfStep *steps, bool *isNeeded);
 
-/* Exact, and rounded down. UINT64_MAX if that is too much. */
+/* Converts clock cycles to nanoseconds, rounded down. UINT64_MAX on overflow. */
 uint64_t EbCtfNanoseconds(uint64_t cycles, uint64_t frequency);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "util/names.h"
 
-/* The header of a packet of metadata. In CTF 2 it is longer, and gives its own size. */
+/* The header of a packet of metadata. */
 enum {
     PACKET_MAGIC = 0x75d11d57,
     CONTENT_SIZE_AT = 24,
@@ -27,8 +27,9 @@ IsInPackets(const uint8_t *bytes, size_t size)
 }
 
 /*
- * CTF 2 has two headers with one version. LTTng writes that of CTF 1.8; the longer one goes on with
- * three zeros, with which no text can start, and its own size.
+ * CTF 2 metadata comes with either of two headers, under the same version number. LTTng writes the
+ * CTF 1.8 header. The longer header adds three zero bytes, which cannot start a text, and then its
+ * own size.
  */
 static size_t
 HeaderSize(const uint8_t *bytes, size_t left)
@@ -40,7 +41,7 @@ HeaderSize(const uint8_t *bytes, size_t left)
     return isLong ? CTF2_HEADER_BYTES : HEADER_BYTES;
 }
 
-/* Finds the text of the packet that starts the bytes. Returns NULL, or what is wrong. */
+/* Locates the text in the packet at `bytes`. Returns NULL, or words that say what is wrong. */
 static const char *
 MeasurePacket(const uint8_t *bytes, size_t left, size_t *start, size_t *end, size_t *total)
 {

@@ -60,7 +60,7 @@ typedef enum EbCtfOrder { CTF_NATIVE, CTF_LITTLE_ENDIAN, CTF_BIG_ENDIAN } EbCtfO
 
 typedef enum EbCtfContent { CTF_ELEMENTS, CTF_BLOB, CTF_UTF8, CTF_UTF16, CTF_UTF32 } EbCtfContent;
 
-/* Both ends are included. Negative numbers are in two's complement. */
+/* A range of integers, with both ends included. Negative numbers are in two's complement. */
 typedef struct EbCtfRange {
     uint64_t low;
     uint64_t high;
@@ -79,27 +79,27 @@ typedef struct EbCtfMember {
     const char *name;
     const char *shownName; /* TSDL drops a leading underscore */
     const struct EbCtfClass *fieldClass;
-    const EbCtfRange *ranges; /* those that select a variant's option; TSDL has labels instead */
+    const EbCtfRange *ranges; /* the tag values that select this option; CTF 2 only */
     size_t rangeCount;
 } EbCtfMember;
 
 typedef struct EbCtfClass {
     EbCtfKind kind;
     uint32_t line;
-    uint32_t alignment; /* in bits; for a compound, that of its parts too */
-    uint32_t roles;     /* a bit for each; TSDL has well-known names instead */
+    uint32_t alignment; /* in bits; for a compound, the largest among its parts */
+    uint32_t roles;     /* a bit for each EbCtfRole; TSDL goes by field names instead */
     EbCtfOrder order;   /* of a number, or of the units of a text */
 
     uint32_t bits;
     uint32_t unitBits; /* a C bit field may not cross a multiple of this */
     bool isSigned;
     bool isBoolean;
-    bool isReversed; /* its bits are not in the order that goes with its bytes' */
+    bool isReversed; /* the bit order is the opposite of the byte order */
     const char *clock;
     const EbCtfRange *labels;
     size_t labelCount;
 
-    EbCtfContent content; /* an integer with CTF_UTF8 makes an array of it a text */
+    EbCtfContent content; /* an array of CTF_UTF8 integers is a text */
     const struct EbCtfClass *element;
     uint64_t length;
     EbCtfLocation location;
@@ -131,7 +131,7 @@ typedef struct EbCtfSetting {
     EbValue value;
 } EbCtfSetting;
 
-/* All zeros but for the first two members is empty. */
+/* To start with empty metadata, set `arena` and `file`, and zero the rest. */
 typedef struct EbCtfMetadata {
     EbArena *arena; /* holds all but the four arrays */
     const char *file;
@@ -146,7 +146,7 @@ typedef struct EbCtfMetadata {
     EB_ARRAY(EbCtfDeclaration) events;
 } EbCtfMetadata;
 
-/* Overwrites the bytes, which have room for one more. */
+/* Parses TSDL or JSON, plain or in packets. It changes `bytes`, which needs one spare byte. */
 bool EbCtfParseMetadata(EbCtfMetadata *metadata, uint8_t *bytes, size_t size);
 void EbCtfMetadataFree(EbCtfMetadata *metadata);
 
@@ -170,7 +170,7 @@ EbCtfInRange(const EbCtfRange *range, uint64_t value)
 bool EbCtfParseTsdl(EbCtfMetadata *metadata, const char *text, size_t length);
 bool EbCtfParseFragments(EbCtfMetadata *metadata, const char *text, size_t length);
 
-/* `limit` is NULL for a mistake, or else says what is limited. */
+/* `limit` is NULL for a mistake in the metadata, or else names the limit that is exceeded. */
 void EbCtfSetError(const EbCtfMetadata *metadata, const char *limit, uint32_t line,
                    const char *format, ...) EB_PRINTF(4);
 
@@ -180,13 +180,13 @@ void EbCtfSetError(const EbCtfMetadata *metadata, const char *limit, uint32_t li
 bool EbCtfCheckNesting(const EbCtfMetadata *metadata, uint32_t line, size_t depth);
 bool EbCtfSetAlignment(const EbCtfMetadata *metadata, EbCtfClass *fieldClass, uint64_t bits);
 
-/* Call it last: a number too wide to compute with becomes a BLOB. */
+/* Call this after the other attributes are set, as a number that is too wide becomes a BLOB. */
 bool EbCtfSetBits(const EbCtfMetadata *metadata, EbCtfClass *number, uint64_t bits);
 
-/* Makes the class an array of bytes, with its length or location as it is. */
+/* Turns the class into an array of bytes. Its length, or the length's location, stays. */
 void EbCtfMakeBytes(EbCtfClass *fieldClass, EbCtfContent content);
 
-/* Checks the class, gives it its parts' alignment, and copies it to the arena. */
+/* Checks a finished class, aligns it for its parts, and returns a copy in the arena. */
 const EbCtfClass *EbCtfKeepClass(const EbCtfMetadata *metadata, EbCtfClass *fieldClass);
 
 #endif

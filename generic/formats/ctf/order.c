@@ -12,7 +12,7 @@ CompareNumbers(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
-/* Forwards, for a count of so many bits that may wrap. */
+/* The distance forwards between two values of a counter that wraps at so many bits. */
 static uint64_t
 Difference(uint64_t from, uint64_t to, uint32_t bits)
 {
@@ -49,7 +49,7 @@ CompareByKey(const void *left, const void *right)
     return order ? order : CompareOffsets(left, right);
 }
 
-/* How many packets have the number after that of the one before. */
+/* Counts the packets whose sequence number directly follows the previous packet's. */
 static size_t
 CountSuccessors(const EbCtfPlace *places, size_t count)
 {
@@ -80,7 +80,7 @@ CountBreaks(const EbCtfPlace *places, size_t count, bool isNumbered, uint64_t us
     return breaks;
 }
 
-/* The packet after the longest step in time, which in a ring is the oldest. */
+/* In a dumped ring buffer, the oldest packet is the one after the longest jump in time. */
 static size_t
 FindOldest(const EbCtfPlace *places, size_t count)
 {
@@ -91,7 +91,10 @@ FindOldest(const EbCtfPlace *places, size_t count)
     return oldest;
 }
 
-/* The longest step forwards, or length of a packet, apart from the step to the oldest. */
+/*
+ * The longest time that a packet covers, or that lies between the starts of two neighbours. The
+ * jump to the oldest packet does not count.
+ */
 static uint64_t
 FindUsualStep(const EbCtfPlace *places, size_t count, size_t oldest)
 {
@@ -107,8 +110,8 @@ FindUsualStep(const EbCtfPlace *places, size_t count, size_t oldest)
 }
 
 /*
- * Sorts a stream's packets if more of them then follow each other. That is not so where the clock
- * has wrapped or the target has restarted, though time falls back there too.
+ * Sorts a stream's packets, but only if that leaves fewer breaks in their sequence. Time also falls
+ * back where the clock wraps or the target restarts, and there the file's order is right.
  */
 static void
 Order(const EbCtfFile *file)
@@ -124,7 +127,7 @@ Order(const EbCtfFile *file)
     const uint64_t usual = FindUsualStep(places, count, oldest);
     const size_t breaks = CountBreaks(places, count, isNumbered, usual);
 
-    /* Among stamps that wrap every few packets, the two ends of a ring would meet by chance. */
+    /* If stamps wrap every few packets, a ring's two ends could seem to join by chance. */
     const bool canTell =
         isNumbered || stampBits == 64 || (stampBits > 8 && !(usual >> (stampBits - 8)));
     if (breaks == 0 || !canTell) {
@@ -148,7 +151,10 @@ Order(const EbCtfFile *file)
     }
 }
 
-/* One writer that moves between CPUs fills a packet at a time, and numbers them all together. */
+/*
+ * Whether the file interleaves several streams. A single writer that migrates also has packets of
+ * several CPUs, but they do not overlap in time and have one sequence of numbers.
+ */
 static bool
 HasManyWriters(const EbCtfPlace *places, size_t count)
 {
@@ -162,7 +168,10 @@ HasManyWriters(const EbCtfPlace *places, size_t count)
     return hasManyOwners && overlaps;
 }
 
-/* Damage may have taken a packet of any of the file's streams. The keys count the damage so far. */
+/*
+ * Damage in a shared file may have destroyed a packet of any of its streams, so each stream gets a
+ * gap there. A packet's key is the number of damaged places before it.
+ */
 static void
 ShareDamage(EbCtfFile *part, uint64_t damageCount)
 {

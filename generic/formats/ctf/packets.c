@@ -42,7 +42,7 @@ Collect(const EbCtfStreamClass *streamClass, const EbCtfCursor *cursor, EbCtfRol
     }
 }
 
-/* Roles may be in a variant, and so not in each packet. */
+/* A field with a role may be in a variant, and so be absent: clear its slot beforehand. */
 static EbCtfFault
 RunScope(const EbCtfStreamClass *streamClass, EbCtfScope scope, EbCtfCursor *cursor,
          EbCtfPacketInfo *info)
@@ -70,7 +70,7 @@ EbCtfEnterPacket(const EbCtfPacket *packet, EbCtfCursor *cursor, EbCtfPacketInfo
     RunScope(packet->streamClass, CTF_PACKET_CONTEXT, cursor, info);
 }
 
-/* Like the next two, returns NULL or what is wrong. */
+/* This and the next two functions return NULL, or words that say what is wrong. */
 static const char *
 CheckHeader(const EbCtfTrace *trace, const EbCtfPacketInfo *info, EbCtfPacket *packet)
 {
@@ -123,7 +123,7 @@ Examine(const EbCtfFile *file, size_t offset, EbCtfSlot *slots, EbCtfPacket *pac
                                   : "has a header of more than 64 KiB";
 }
 
-/* The next byte from the offset on at which a good packet starts, or the file's size. */
+/* The offset of the next valid packet at or after `offset`, or else the file's size. */
 static size_t
 Resynchronize(const EbCtfFile *file, size_t offset, EbCtfSlot *slots)
 {
@@ -206,7 +206,7 @@ EbCtfFindPackets(EbCtfSource *source, EbCtfFile *file, EbCtfSlot *slots, EbCtfLo
     EbEngine *engine = source->arena.engine;
     EB_ARRAY(EbCtfPlace) places = {0};
 
-    /* LTTng writes to files, and not to a buffer that is dumped: zeros there are from a crash. */
+    /* A dumped buffer ends in unused bytes. LTTng writes files, where zeros come from a crash. */
     const size_t unused =
         EbCtfIsFromLttng(file->trace) ? file->size : EbCtfFindUnused(file->bytes, file->size);
     bool followsDamage = false;

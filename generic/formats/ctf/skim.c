@@ -1,11 +1,12 @@
 /*
- * A load needs only where each event ends, and a few of its fields. Most events then take one step.
+ * Shortens an event's program for the load, which needs only the event's end and the few fields
+ * that the maps read. Other fields of a fixed size become one skip, so most events take one step.
  */
 #include "formats/ctf/layout.h"
 
-/* What is known of the position without reading anything. */
+/* What is known of the cursor's position at compile time. */
 typedef struct Position {
-    uint32_t mask; /* it is `past` bits past a multiple of mask + 1 */
+    uint32_t mask; /* the cursor is `past` bits beyond a multiple of mask + 1 */
     uint64_t past;
     uint64_t unskipped; /* the bits since the last step that was kept */
 } Position;
@@ -55,7 +56,10 @@ SkimOptions(EbArena *arena, EbCtfStep *choice, const bool *isNeeded, Position po
     return branches != NULL;
 }
 
-/* Moves past the step, and changes it to follow the one last kept. False if it can be left out. */
+/*
+ * Advances the position over the step, and makes the step skip the fields that were left out before
+ * it. Returns false if this step can be left out too.
+ */
 static bool
 Pass(EbCtfStep *step, const bool *isNeeded, Position *position)
 {
@@ -85,7 +89,7 @@ Pass(EbCtfStep *step, const bool *isNeeded, Position *position)
     return !isAlignmentKnown;
 }
 
-/* Forgets what a step of no fixed size makes unknown. */
+/* After a field of variable size, less is known of the position's alignment. */
 static void
 Forget(const EbCtfStep *step, Position *position)
 {

@@ -99,7 +99,7 @@ PassElements(const EbCtfStep *step, EbCtfCursor *cursor)
     if (count > CTF_MAX_LENGTH) {
         return CTF_OVERRUN;
     }
-    /* Once an element has taken no room, neither will the rest. */
+    /* If one element is empty, so are all the rest. */
     for (uint64_t before = UINT64_MAX; count > 0 && cursor->at != before; count--) {
         before = cursor->at;
         const EbCtfFault fault = EbCtfRun(step->element->steps, cursor);
@@ -141,7 +141,7 @@ Choose(const EbCtfStep *step, uint64_t selector)
     return NULL;
 }
 
-/* A number may end past the packet's end, within the slack: the next step finds that out. */
+/* A number may be read from past the packet's end, within CTF_SLACK. The next step notices. */
 EbCtfFault
 EbCtfRun(const EbCtfStep *step, EbCtfCursor *cursor)
 {

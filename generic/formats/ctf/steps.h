@@ -1,7 +1,7 @@
 /*
- * A compiled layout is a short program of steps, each of which passes one field and leaves what it
- * found in a slot. Fields with the same path share a slot, whichever option of a variant they are
- * in.
+ * A compiled layout is a short program of steps. Each step moves the cursor past one field, and
+ * stores the field's value or position in a slot. Fields with the same path share a slot, even in
+ * different options of a variant.
  */
 #ifndef EB_CTF_STEPS_H
 #define EB_CTF_STEPS_H
@@ -19,7 +19,7 @@ typedef enum EbCtfStepKind {
     CTF_STEP_REPEAT, /* any other array */
     CTF_STEP_STRING,
     CTF_STEP_VARIABLE,
-    CTF_STEP_FIT, /* to the next unit, if a C bit field would cross into it */
+    CTF_STEP_FIT, /* moves to the next storage unit if a C bit field would cross into it */
     CTF_STEP_ALIGN
 } EbCtfStepKind;
 
@@ -59,7 +59,7 @@ struct EbCtfStep {
     uint64_t sign;   /* the sign bit of a signed number, or 0 */
     uint32_t source; /* the slot of a length or a selector, or EB_NONE */
     uint32_t stride; /* from one element of a run to the next */
-    uint64_t count;  /* of the branches, or of the elements where there is no source */
+    uint64_t count;  /* of a choice's branches, or of a fixed array's elements */
     union {
         const EbCtfStep *then; /* where to go on at the end of an option; else NULL */
         const EbCtfBranch *branches;
@@ -85,16 +85,16 @@ typedef struct EbCtfCursor {
 
 typedef enum EbCtfFault { CTF_FINE, CTF_OVERRUN, CTF_NO_OPTION, CTF_LONG_INTEGER } EbCtfFault;
 
-/* After a fault, the cursor's position means nothing. */
+/* Runs a program from the cursor's position. After a fault, the position is undefined. */
 EbCtfFault EbCtfRun(const EbCtfStep *step, EbCtfCursor *cursor);
 
-/* Makes the options of each choice among the steps go on at the step after it. */
+/* Makes each option of a variant continue, at its end, with the step after the variant. */
 void EbCtfLinkOptions(EbCtfStep *steps, size_t count);
 
-/* Words that follow "the event" or "the packet". */
+/* Describes the fault in words that can follow "the event" or "the packet". */
 const char *EbCtfFaultText(EbCtfFault fault);
 
-/* The clock after a stamp that holds its low bits, and so has wrapped at most once. */
+/* The full clock value for a stamp that holds only its low bits. Assumes at most one wrap. */
 static inline uint64_t
 EbCtfAdvance(uint64_t clock, uint64_t stamp, uint64_t bits)
 {
@@ -107,7 +107,7 @@ EbCtfAlign(uint64_t at, uint32_t mask)
     return (at + mask) & ~(uint64_t)mask;
 }
 
-/* The size of a run with so many elements. */
+/* The size in bits of an array of `count` fixed-size elements. */
 static inline uint64_t
 EbCtfRunBits(const EbCtfStep *run, uint64_t count)
 {

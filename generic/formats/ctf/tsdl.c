@@ -49,7 +49,7 @@ SetInEnvironment(const EbTsdl *tsdl, const char *key, const EbTsdlValue *value)
     return setting.name && EB_PUSH(tsdl->engine, &tsdl->metadata->environment, setting);
 }
 
-/* Keys that are not known are allowed. */
+/* Applies "key = value" to the block. Unknown keys are ignored. */
 static bool
 Set(const EbTsdl *tsdl, Block *block, const char *key, const EbTsdlValue *value)
 {

@@ -18,7 +18,7 @@ typedef enum EbTsdlTokenKind {
     TSDL_NUMBER,
     TSDL_STRING,
     TSDL_MARK,
-    TSDL_BAD /* matches nothing; its text says what it is */
+    TSDL_BAD /* a lexical error, which `text` describes */
 } EbTsdlTokenKind;
 
 typedef struct EbTsdlToken {
@@ -29,7 +29,7 @@ typedef struct EbTsdlToken {
     uint32_t line;
 } EbTsdlToken;
 
-/* A type's name, which may hide one of an outer scope. */
+/* A declared type. `hidden` is the outer scope's symbol of the same name, or EB_NONE. */
 typedef struct EbTsdlSymbol {
     const char *name;
     const EbCtfClass *fieldClass;
@@ -92,22 +92,22 @@ EbTsdlAccept(EbTsdl *tsdl, const char *text)
 /* Like EbTsdlAccept, but any other token is a mistake. */
 bool EbTsdlExpect(EbTsdl *tsdl, const char *text);
 
-/* Says what should stand in the token's place, and returns false. */
+/* Reports "expected `what`, but found" the current token. Returns false. */
 bool EbTsdlExpected(const EbTsdl *tsdl, const char *what);
 
-/* Adds the token to a name, after the separator unless it is the first, and passes it. */
+/* Appends the token to the name, after the separator unless the name is empty, and moves on. */
 bool EbTsdlExtend(EbTsdl *tsdl, char name[TSDL_NAME_SPACE], char separator);
 
-/* Words joined by dots. */
+/* Reads words that are joined by dots, such as packet.header. */
 bool EbTsdlPath(EbTsdl *tsdl, char path[TSDL_NAME_SPACE]);
 
-/* A word or a string, kept in the arena. */
+/* Reads a word or a string, and returns a copy in the metadata's arena. */
 const char *EbTsdlText(EbTsdl *tsdl);
 
 bool EbTsdlParseValue(EbTsdl *tsdl, EbTsdlValue *value);
 bool EbTsdlNumber(const EbTsdl *tsdl, const EbTsdlValue *value, uint64_t *number);
 
-/* The value's place among the choices, which end with NULL. `what` names them for the error. */
+/* Finds the value's index in `choices`, which ends with NULL. `what` goes into the error. */
 bool EbTsdlChoose(const EbTsdl *tsdl, const EbTsdlValue *value, const char *const *choices,
                   const char *what, size_t *choice);
 
@@ -115,7 +115,7 @@ bool EbTsdlChoose(const EbTsdl *tsdl, const EbTsdlValue *value, const char *cons
 
 bool EbTsdlByteOrder(const EbTsdl *tsdl, const EbTsdlValue *value, EbCtfOrder *order);
 
-/* A type that no field's name follows. */
+/* Reads a type where no field name follows, as after ":=". */
 const EbCtfClass *EbTsdlType(EbTsdl *tsdl);
 
 bool EbTsdlAtDeclaration(const EbTsdl *tsdl);
@@ -123,7 +123,7 @@ bool EbTsdlAtDeclaration(const EbTsdl *tsdl);
 /* A typedef, a typealias, or a named structure, variant or enumeration, with its semicolon. */
 bool EbTsdlDeclaration(EbTsdl *tsdl);
 
-/* Opening a scope returns what closing it needs. */
+/* Pass the result of EbTsdlOpenScope to the matching EbTsdlCloseScope. */
 size_t EbTsdlOpenScope(EbTsdl *tsdl);
 void EbTsdlCloseScope(EbTsdl *tsdl, size_t outerStart);
 

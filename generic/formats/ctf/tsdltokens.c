@@ -34,7 +34,10 @@ Spoil(EbTsdl *tsdl, const char *what)
     tsdl->token.text = what;
 }
 
-/* The text ends with a NUL, so that looking one ahead is safe. False in an endless comment. */
+/*
+ * Skips blanks and comments. Returns false if a comment never ends. The text ends with a NUL, so
+ * looking one character ahead is safe.
+ */
 static bool
 SkipBlanks(EbTsdl *tsdl)
 {

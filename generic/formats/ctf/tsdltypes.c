@@ -5,7 +5,7 @@ enum { MAX_SPELLINGS = 64 }; /* as they are searched one by one */
 typedef EB_ARRAY(EbCtfMember) Members;
 typedef EB_ARRAY(EbCtfRange) Ranges;
 
-/* The attributes that have to be known together. */
+/* The attributes that give a number's size. They are checked once all have been read. */
 typedef struct Sizes {
     uint64_t bits;
     uint64_t exponentBits;
@@ -88,7 +88,7 @@ MapToClock(const EbTsdl *tsdl, const EbTsdlValue *value, EbCtfClass *number)
     return number->clock != NULL;
 }
 
-/* Attributes that are not known are allowed, and those for display are of no use here. */
+/* Ignores unknown attributes, and those that only affect display, such as base. */
 static bool
 SetAttribute(const EbTsdl *tsdl, const char *key, const EbTsdlValue *value, EbCtfClass *fieldClass,
              Sizes *sizes)
@@ -287,7 +287,7 @@ ParseDeclarator(EbTsdl *tsdl, const EbCtfClass *type, EbCtfMember *member)
     return member->fieldClass != NULL;
 }
 
-/* Parses "type a, b[2];". Without `members`, it declares each name as a type. */
+/* Parses "type a, b[2];" into `members`. If that is NULL, this is a typedef of a and b. */
 static bool
 ParseDeclarators(EbTsdl *tsdl, Members *members)
 {
@@ -341,7 +341,7 @@ ParseBound(EbTsdl *tsdl, uint64_t *bound)
     return !value.text || CTF_MISTAKE(tsdl->metadata, value.line, "expected a number");
 }
 
-/* The range comes in as the one before. */
+/* On entry `range` is the previous label's: a label with no value takes the next number. */
 static bool
 ParseLabel(EbTsdl *tsdl, bool isSigned, EbCtfRange *range)
 {
@@ -404,7 +404,7 @@ ParseTag(EbTsdl *tsdl, EbCtfLocation *tag)
            (EbTsdlPath(tsdl, path) && Locate(tsdl, path, tag) && EbTsdlExpect(tsdl, ">"));
 }
 
-/* Takes "align(n)", but leaves a field of that name. */
+/* Reads "align(n)" after a structure. Without the parenthesis, align is a field's name. */
 static bool
 ParseAlignment(EbTsdl *tsdl, EbCtfClass *structure)
 {
@@ -419,7 +419,7 @@ ParseAlignment(EbTsdl *tsdl, EbCtfClass *structure)
            EbCtfSetAlignment(tsdl->metadata, structure, bits) && EbTsdlExpect(tsdl, ")");
 }
 
-/* Takes the words and stars of a type's name. If `isNamed`, a last word is left for the field. */
+/* Reads a name like "unsigned long *". If `isNamed`, the last word is left as the field's name. */
 static bool
 ParseTypeName(EbTsdl *tsdl, bool isNamed, char name[TSDL_NAME_SPACE])
 {
