@@ -1,3 +1,6 @@
+/*
+ * The control records that start a log: its timer, its CPUs and its tasks.
+ */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -25,6 +28,56 @@ IsVersion5(const EbWvrKernel *kernel)
     return kernel->source->target.major == 5;
 }
 
+static void
+RememberName(EbWvrDetails *task, const EbValue *name)
+{
+    task->loggedName = name->bytes;
+    task->loggedNameLength = name->length;
+}
+
+bool
+EbWvrNameTask(EbWvrKernel *kernel, const EbWvrRecord *record, bool isShown)
+{
+    enum { STATUS, PRIORITY, LOCKS, ID, NAME_5 = 5, NAME_6 = 7 };
+    EbScheduler *scheduler = &kernel->scheduler;
+    const uint64_t id = Number(kernel, record, ID);
+    const int64_t priority = EbWvrControlValue(kernel, record, PRIORITY).integer;
+    const EbValue name = EbWvrControlValue(kernel, record, IsVersion5(kernel) ? NAME_5 : NAME_6);
+
+    const uint32_t earlier = EbMapGet(&scheduler->tasks, id);
+    if (earlier != EB_NONE) {
+        EbActivity *activity = EbActivityOf(scheduler, earlier);
+        EbWvrDetails *task = EbWvrDetailsOf(kernel, earlier);
+        const bool isAlive = !(activity->waits & EB_DEAD);
+        if (isAlive && !task->loggedName) {
+            RememberName(task, &name);
+            scheduler->base->contexts.all.items[earlier].priority = priority;
+            return EbContextsRename(&scheduler->base->contexts, earlier, (const char *)name.bytes,
+                                    name.length);
+        }
+        if (isAlive && task->loggedNameLength == name.length &&
+            memcmp(task->loggedName, name.bytes, name.length) == 0) {
+            return true;
+        }
+        activity->waits = EB_DEAD;
+        if (isShown) {
+            EbWvrShow(kernel, earlier, record);
+        }
+    }
+
+    const uint32_t context = EbAddNamedTask(scheduler, id, priority, &name);
+    if (context == EB_NONE) {
+        return false;
+    }
+    RememberName(EbWvrDetailsOf(kernel, context), &name);
+    EbActivityOf(scheduler, context)->waits = EbWvrWaitBits(kernel, Number(kernel, record, STATUS));
+    EbWvrSetLocks(kernel, context, Number(kernel, record, LOCKS));
+    if (isShown) {
+        EbWvrShow(kernel, context, record);
+    }
+    return true;
+}
+
 static bool
 ReadRecord(EbWvrKernel *kernel, const EbWvrRecord *record, Header *header)
 {
@@ -36,7 +89,7 @@ ReadRecord(EbWvrKernel *kernel, const EbWvrRecord *record, Header *header)
     } else if (id == WVR_BUFFER && IsVersion5(kernel)) {
         header->buffer = record;
     } else if (id == WVR_IDLE_INFO && !IsVersion5(kernel)) {
-        kernel->isSmp = true;
+        kernel->scheduler.isSmp = true;
     } else if (record->shape.action == WVR_DO_SET_CPU) {
         header->cpu = (uint32_t)Number(kernel, record, 0);
         return true;
@@ -49,7 +102,7 @@ ReadRecord(EbWvrKernel *kernel, const EbWvrRecord *record, Header *header)
 static bool
 SetClock(EbWvrKernel *kernel, EbWvrClock *clock, const Header *header, const char *file)
 {
-    EbBase *base = kernel->base;
+    EbBase *base = kernel->scheduler.base;
     if (!header->timer) {
         return EB_FAIL_AT(base->engine, EB_ERROR_FORMAT, file, 0,
                           "%s: the header does not give the timer's frequency and period", file);
@@ -74,7 +127,7 @@ SetClock(EbWvrKernel *kernel, EbWvrClock *clock, const Header *header, const cha
 static void
 DescribeBoard(EbWvrKernel *kernel, const EbWvrRecord *begin)
 {
-    EbLogInfo *info = &kernel->base->info;
+    EbLogInfo *info = &kernel->scheduler.base->info;
     const bool is5 = IsVersion5(kernel);
     info->board = EbWvrControlValue(kernel, begin, is5 ? 2 : 3);
     if (Number(kernel, begin, is5 ? 4 : 2) == SWITCHES_ONLY) {
@@ -85,42 +138,47 @@ DescribeBoard(EbWvrKernel *kernel, const EbWvrRecord *begin)
     kernel->ticksEnter = is5 && isPowerPc;
 }
 
-static EbWvrCpu *
+static EbCpu *
 AddCpu(EbWvrKernel *kernel, uint64_t number)
 {
-    EbBase *base = kernel->base;
+    EbBase *base = kernel->scheduler.base;
     if (number >= EB_MAX_CPUS) {
         EbSetError(base->engine, EB_ERROR_LIMIT, "cpus", NULL,
                    "the log names CPU %" PRIu64 ", but the highest that can be read is %d", number,
                    EB_MAX_CPUS - 1);
         return NULL;
     }
-    if (!kernel->cpus[number]) {
-        kernel->cpus[number] = EbAllocateZeroed(base->engine, 1, sizeof(EbWvrCpu));
-        if (!kernel->cpus[number]) {
-            return NULL;
-        }
-        kernel->cpus[number]->number = (uint32_t)number;
-        kernel->cpus[number]->unknown = EB_NONE;
-        base->info.cpus++;
+    if (kernel->scheduler.cpus[number]) {
+        return kernel->scheduler.cpus[number];
     }
-    return kernel->cpus[number];
+    base->info.cpus++;
+    return EbAddCpu(&kernel->scheduler, (uint32_t)number);
 }
 
-static bool
-SetTask(EbWvrKernel *kernel, EbWvrCpu *cpu, uint32_t task)
+uint32_t
+EbWvrUnknownTask(EbWvrKernel *kernel, EbCpu *cpu)
 {
-    if (task == EB_NONE) {
-        return false;
+    if (cpu->unknown == EB_NONE) {
+        char name[32];
+        snprintf(name, sizeof name, "unknown.cpu%" PRIu32, cpu->number);
+        const EbContext model = {
+            .kind = EB_UNKNOWN, .priority = EB_NO_PRIORITY, .cpu = cpu->number};
+        cpu->unknown = EbAddContext(&kernel->scheduler, &model, name);
     }
-    cpu->task = cpu->current = task;
-    kernel->activities.items[task].waits = 0;
-    kernel->activities.items[task].currentOn = 1;
-    return true;
+    return cpu->unknown;
 }
 
 static bool
-SetUnknownTask(EbWvrKernel *kernel, EbWvrCpu *cpu)
+SetTask(const EbWvrKernel *kernel, EbCpu *cpu, uint32_t task)
+{
+    if (task != EB_NONE) {
+        EbRestartCpu(&kernel->scheduler, cpu, task);
+    }
+    return task != EB_NONE;
+}
+
+static bool
+SetUnknownTask(EbWvrKernel *kernel, EbCpu *cpu)
 {
     return SetTask(kernel, cpu, EbWvrUnknownTask(kernel, cpu));
 }
@@ -130,18 +188,18 @@ StartSeveralCpus(EbWvrKernel *kernel, const EbWvrRecord *records, size_t count)
 {
     for (const EbWvrRecord *record = records; record < records + count; record++) {
         if (record->shape.type == WVR_IDLE_INFO) {
-            EbWvrCpu *cpu = AddCpu(kernel, Number(kernel, record, 0));
+            EbCpu *cpu = AddCpu(kernel, Number(kernel, record, 0));
             const uint32_t idle =
                 cpu ? EbWvrTask(kernel, Number(kernel, record, 1), EB_NO_PRIORITY) : EB_NONE;
             if (idle == EB_NONE) {
                 return false;
             }
             cpu->idle = idle;
-            kernel->base->contexts.all.items[idle].kind = EB_IDLE;
+            kernel->scheduler.base->contexts.all.items[idle].kind = EB_IDLE;
         }
     }
     for (size_t i = 0; i < EB_MAX_CPUS; i++) {
-        if (kernel->cpus[i] && !SetUnknownTask(kernel, kernel->cpus[i])) {
+        if (kernel->scheduler.cpus[i] && !SetUnknownTask(kernel, kernel->scheduler.cpus[i])) {
             return false;
         }
     }
@@ -151,12 +209,12 @@ StartSeveralCpus(EbWvrKernel *kernel, const EbWvrRecord *records, size_t count)
 static bool
 StartOneCpu(EbWvrKernel *kernel, const Header *header)
 {
-    EbWvrCpu *cpu = AddCpu(kernel, header->cpu);
+    EbCpu *cpu = AddCpu(kernel, header->cpu);
     if (!cpu) {
         return false;
     }
     const EbContext idle = {.kind = EB_IDLE, .priority = WVR_IDLE_PRIORITY};
-    cpu->idle = EbWvrAddContext(kernel, &idle, "idle");
+    cpu->idle = EbAddContext(&kernel->scheduler, &idle, "idle");
     if (cpu->idle == EB_NONE) {
         return false;
     }
@@ -172,7 +230,7 @@ bool
 EbWvrAddLostCpus(EbWvrKernel *kernel, uint32_t last, const EbWvrRecord *record)
 {
     for (uint32_t number = 0; number <= last; number++) {
-        if (kernel->cpus[number]) {
+        if (kernel->scheduler.cpus[number]) {
             continue;
         }
         kernel->cpu = AddCpu(kernel, number);
@@ -181,7 +239,7 @@ EbWvrAddLostCpus(EbWvrKernel *kernel, uint32_t last, const EbWvrRecord *record)
         }
         kernel->cpu->idle = kernel->cpu->unknown;
         EbWvrShow(kernel, kernel->cpu->unknown, record);
-        if (!EbBasePublish(kernel->base)) {
+        if (!EbBasePublish(kernel->scheduler.base)) {
             return false;
         }
     }
@@ -191,25 +249,25 @@ EbWvrAddLostCpus(EbWvrKernel *kernel, uint32_t last, const EbWvrRecord *record)
 static void
 ChooseFirstCpu(EbWvrKernel *kernel, uint32_t number)
 {
-    kernel->cpu = number < EB_MAX_CPUS ? kernel->cpus[number] : NULL;
+    kernel->cpu = number < EB_MAX_CPUS ? kernel->scheduler.cpus[number] : NULL;
     if (!kernel->cpu) {
         snprintf(kernel->damage, sizeof kernel->damage,
                  "is on CPU %" PRIu32 ", which the header does not name", number);
     }
     for (size_t i = 0; i < EB_MAX_CPUS && !kernel->cpu; i++) {
-        kernel->cpu = kernel->cpus[i];
+        kernel->cpu = kernel->scheduler.cpus[i];
     }
 }
 
 static bool
 ShowEveryContext(EbWvrKernel *kernel, const EbWvrRecord *record)
 {
-    EbWvrCpu *next = kernel->cpu;
-    for (uint32_t context = 0; context < kernel->activities.count; context++) {
-        const EbContext *about = EbContextOf(kernel->base, context);
-        kernel->cpu = about->kind == EB_UNKNOWN ? kernel->cpus[about->cpu] : next;
+    EbCpu *next = kernel->cpu;
+    for (uint32_t context = 0; context < kernel->scheduler.activities.count; context++) {
+        const EbContext *about = EbContextOf(kernel->scheduler.base, context);
+        kernel->cpu = about->kind == EB_UNKNOWN ? kernel->scheduler.cpus[about->cpu] : next;
         EbWvrShow(kernel, context, record);
-        if (!EbBasePublish(kernel->base)) {
+        if (!EbBasePublish(kernel->scheduler.base)) {
             return false;
         }
     }
@@ -230,10 +288,10 @@ EbWvrStart(EbWvrKernel *kernel, EbWvrClock *clock, const EbWvrRecord *records, s
     if (header.begin) {
         DescribeBoard(kernel, header.begin);
     }
-    kernel->isSmp |= kernel->mayLackCpus;
+    kernel->scheduler.isSmp |= kernel->mayLackCpus;
     if (!SetClock(kernel, clock, &header, file) ||
-        !(kernel->isSmp ? StartSeveralCpus(kernel, records, count)
-                        : StartOneCpu(kernel, &header)) ||
+        !(kernel->scheduler.isSmp ? StartSeveralCpus(kernel, records, count)
+                                  : StartOneCpu(kernel, &header)) ||
         (kernel->mayLackCpus && !EbWvrAddLostCpus(kernel, header.cpu, &records[count - 1]))) {
         return false;
     }

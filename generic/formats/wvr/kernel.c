@@ -3,24 +3,20 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* The record in hand, and copies of what every record needs, for the compiler's registers. */
+/* With copies of what every record needs, for the compiler's registers. */
 typedef struct Step {
+    EbStep common;
     EbWvrKernel *kernel;
-    EbRows *draft;
-    size_t rowCount;
-    EbWvrCpu *cpu;
     const EbWvrRecord *record;
     bool isBigEndian;
     size_t wordSize;
 } Step;
 
-static inline Step
-BeginStep(EbWvrKernel *kernel, const EbWvrRecord *record)
+static inline void
+TakeInHand(EbStep *step, const EbWvrRecord *record)
 {
-    EbRows *draft = &kernel->base->columns.draft;
-    const EbWvrTarget *target = &kernel->source->target;
-    return (Step){kernel,          draft, draft->count, kernel->cpu, record, target->isBigEndian,
-                  target->wordSize};
+    step->time = record->time;
+    step->locator = (uintptr_t)record->fields;
 }
 
 static inline uint64_t
@@ -37,99 +33,60 @@ Id(const Step *step)
     return EbLoad16(EbWvrRecordStart(step->record), step->isBigEndian);
 }
 
-static inline EbWvrActivity *
+static inline EbActivity *
 ActivityOf(const Step *step, uint32_t context)
 {
-    return &step->kernel->activities.items[context];
-}
-
-/* Writes the next row without counting it, and says whether the context's state has changed. */
-static inline bool
-WriteRow(const Step *step, uint32_t context, uint32_t type)
-{
-    EbWvrActivity *activity = ActivityOf(step, context);
-    const bool isRunning = activity->currentOn > 0 && !(activity->waits & EB_DEAD);
-    const uint32_t state = activity->waits | (isRunning ? activity->whileRunning : 0);
-    const bool hasChanged = state != activity->shown;
-    activity->shown = state;
-
-    EbRows *draft = step->draft;
-    const size_t row = step->rowCount;
-    draft->time[row] = step->record->time;
-    draft->locator[row] = (uintptr_t)step->record->fields;
-    draft->context[row] = context;
-    draft->type[row] = type;
-    draft->state[row] = state;
-    draft->cpu[row] = step->cpu->number;
-    return hasChanged;
-}
-
-static inline void
-Show(Step *step, uint32_t context)
-{
-    step->rowCount += WriteRow(step, context, step->kernel->stateChangeType);
-}
-
-static inline void
-AddEventOfType(Step *step, uint32_t context, uint32_t type)
-{
-    WriteRow(step, context, type);
-    step->rowCount++;
+    return EbActivityOf(step->common.scheduler, context);
 }
 
 static inline void
 AddEvent(Step *step)
 {
-    AddEventOfType(step, step->cpu->current, step->record->shape.type);
+    EbAddEvent(&step->common, step->common.cpu->current, step->record->shape.type);
 }
 
 void
 EbWvrShow(EbWvrKernel *kernel, uint32_t context, const EbWvrRecord *record)
 {
-    Step step = BeginStep(kernel, record);
-    Show(&step, context);
-    step.draft->count = step.rowCount;
+    EbStep step = EbBeginSteps(&kernel->scheduler);
+    step.cpu = kernel->cpu;
+    TakeInHand(&step, record);
+    EbShow(&step, context);
+    EbEndSteps(&step);
 }
 
-/* Returns the context that was current. */
-static inline uint32_t
-MakeCurrent(const Step *step, uint32_t context)
+static uint32_t
+AddInterrupt(EbWvrKernel *kernel, uint64_t level)
 {
-    const uint32_t former = step->cpu->current;
-    ActivityOf(step, former)->currentOn--;
-    ActivityOf(step, context)->currentOn++;
-    step->cpu->current = context;
-    return former;
-}
-
-static inline void
-SwitchTo(Step *step, uint32_t context)
-{
-    if (step->cpu->current != context) {
-        Show(step, MakeCurrent(step, context));
+    char name[32] = "INTclock";
+    if (level != WVR_CLOCK_LEVEL) {
+        snprintf(name, sizeof name, "INT%" PRIu64, level);
     }
+    return EbAddInterrupt(&kernel->scheduler, kernel->cpu, level, level, name);
 }
 
 static inline bool
 Enter(Step *step, uint64_t level, uint32_t type)
 {
     EbWvrKernel *kernel = step->kernel;
-    EbWvrCpu *cpu = step->cpu;
-    if (EB_RARELY(cpu->depth == WVR_MAX_NESTING)) {
+    EbCpu *cpu = step->common.cpu;
+    if (EB_RARELY(cpu->depth == EB_MAX_NESTING)) {
         snprintf(kernel->damage, sizeof kernel->damage, "nests interrupts more than %d deep",
-                 WVR_MAX_NESTING);
+                 EB_MAX_NESTING);
         return false;
     }
     uint32_t interrupt = EbMapGet(&cpu->interrupts, level);
     if (EB_RARELY(interrupt == EB_NONE)) {
-        interrupt = EbWvrAddInterrupt(kernel, level);
+        interrupt = AddInterrupt(kernel, level);
         if (interrupt == EB_NONE) {
             return false;
         }
     }
-    SwitchTo(step, interrupt);
-    cpu->stack[cpu->depth++] = interrupt;
-    AddEventOfType(step, interrupt, type);
+    const uint32_t interrupted = EbEnterInterrupt(step->common.scheduler, cpu, interrupt);
+    if (interrupted != interrupt) {
+        EbShow(&step->common, interrupted);
+    }
+    EbAddEvent(&step->common, interrupt, type);
     return true;
 }
 
@@ -139,9 +96,9 @@ NumberedEntryType(EbWvrKernel *kernel, uint64_t level)
     uint32_t number = EbMapGet(&kernel->numberedEntryTypes, level);
     if (number == EB_NONE) {
         const EbWvrType *type = EbWvrTypeCreate(kernel->source, WVR_FIRST_INTERRUPT, level);
-        number = type ? EbBaseAddType(kernel->base, &type->type) : EB_NONE;
+        number = type ? EbBaseAddType(kernel->scheduler.base, &type->type) : EB_NONE;
         if (number == EB_NONE ||
-            !EbMapPut(kernel->base->engine, &kernel->numberedEntryTypes, level, number)) {
+            !EbMapPut(kernel->scheduler.base->engine, &kernel->numberedEntryTypes, level, number)) {
             return EB_NONE;
         }
     }
@@ -159,7 +116,7 @@ static inline bool
 Tick(Step *step)
 {
     if (step->kernel->ticksEnter &&
-        step->cpu->current != EbMapGet(&step->cpu->interrupts, WVR_CLOCK_LEVEL)) {
+        step->common.cpu->current != EbMapGet(&step->common.cpu->interrupts, WVR_CLOCK_LEVEL)) {
         return Enter(step, WVR_CLOCK_LEVEL, step->record->shape.type);
     }
     AddEvent(step);
@@ -169,35 +126,30 @@ Tick(Step *step)
 static inline void
 Exit(Step *step)
 {
-    EbWvrCpu *cpu = step->cpu;
+    EbCpu *cpu = step->common.cpu;
     if (EB_RARELY(cpu->depth == 0)) {
         AddEvent(step);
         return;
     }
-    cpu->depth--;
-    const uint32_t resumed = cpu->depth > 0 ? cpu->stack[cpu->depth - 1] : cpu->task;
-    AddEventOfType(step, MakeCurrent(step, resumed), step->record->shape.type);
-    Show(step, resumed);
-}
-
-static inline void
-SetInherited(EbWvrActivity *task, bool isInherited)
-{
-    task->whileRunning =
-        (task->whileRunning & ~(uint32_t)EB_INHERITED) | (isInherited ? EB_INHERITED : 0);
+    EbAddEvent(&step->common, EbLeaveInterrupt(step->common.scheduler, cpu),
+               step->record->shape.type);
+    EbShow(&step->common, cpu->current);
 }
 
 static inline bool
 Dispatch(Step *step, uint32_t task)
 {
+    EbCpu *cpu = step->common.cpu;
     if (EB_RARELY(task == EB_NONE)) {
         return false;
     }
-    SwitchTo(step, task);
-    step->cpu->task = task;
-    step->cpu->depth = 0;
+    if (cpu->current != task) {
+        EbShow(&step->common, EbMakeCurrent(step->common.scheduler, cpu, task));
+    }
+    cpu->task = task;
+    cpu->depth = 0;
     ActivityOf(step, task)->waits = 0;
-    SetInherited(ActivityOf(step, task), Id(step) == WVR_DISPATCH_INHERITED);
+    EbSetWhileRunning(ActivityOf(step, task), EB_INHERITED, Id(step) == WVR_DISPATCH_INHERITED);
     AddEvent(step);
     return true;
 }
@@ -205,14 +157,15 @@ Dispatch(Step *step, uint32_t task)
 static inline void
 Lock(Step *step)
 {
-    EbWvrActivity *task = ActivityOf(step, step->cpu->task);
+    const uint32_t task = step->common.cpu->task;
+    const uint64_t locks = EbWvrDetailsOf(step->kernel, task)->locks;
     const uint16_t id = Id(step);
     const uint64_t least = id == WVR_UNLOCK_TO_NONZERO;
     if (id == WVR_LOCK) {
-        EbWvrSetLocks(task, task->locks + (task->locks < UINT64_MAX));
+        EbWvrSetLocks(step->kernel, task, locks + (locks < UINT64_MAX));
     } else {
-        EbWvrSetLocks(task,
-                      task->locks > least && id != WVR_UNLOCK_TO_ZERO ? task->locks - 1 : least);
+        EbWvrSetLocks(step->kernel, task,
+                      locks > least && id != WVR_UNLOCK_TO_ZERO ? locks - 1 : least);
     }
     AddEvent(step);
 }
@@ -225,7 +178,7 @@ ChangeWaits(Step *step, uint32_t task, uint32_t lost, uint32_t gained)
     }
     ActivityOf(step, task)->waits = (ActivityOf(step, task)->waits & ~lost) | gained;
     AddEvent(step);
-    Show(step, task);
+    EbShow(&step->common, task);
     return true;
 }
 
@@ -253,24 +206,25 @@ ChangeState(Step *step)
 static bool
 CheckPayload(EbWvrKernel *kernel, const EbWvrRecord *record)
 {
-    const EbWvrType *type = EbWvrTypeOf(kernel->base->types.items[record->shape.type]);
+    const EbWvrType *type = EbWvrTypeOf(kernel->scheduler.base->types.items[record->shape.type]);
     if (EbWvrPayloadFits(type, record->fields) ||
         EbMapGet(&kernel->shortPayloadTypes, record->shape.type) != EB_NONE) {
         return true;
     }
-    return EbMapPut(kernel->base->engine, &kernel->shortPayloadTypes, record->shape.type, 0) &&
-           EbBaseWarn(kernel->base,
+    return EbMapPut(kernel->scheduler.base->engine, &kernel->shortPayloadTypes, record->shape.type,
+                    0) &&
+           EbBaseWarn(kernel->scheduler.base,
                       "the data of %s is too short for its payload (%s, line %u), first at byte "
                       "%" PRIu64 "; the parameters that do not fit are empty",
                       type->type.name, type->payload->file, type->payload->line,
                       EbBytesOffset(&kernel->source->bytes, EbWvrRecordStart(record)));
 }
 
-static EbWvrCpu *
+static EbCpu *
 MeetNewCpu(EbWvrKernel *kernel, uint16_t number, const EbWvrRecord *record)
 {
     if (kernel->mayLackCpus && number < EB_MAX_CPUS) {
-        return EbWvrAddLostCpus(kernel, number, record) ? kernel->cpus[number] : NULL;
+        return EbWvrAddLostCpus(kernel, number, record) ? kernel->scheduler.cpus[number] : NULL;
     }
     snprintf(kernel->damage, sizeof kernel->damage,
              "moves to CPU %u, which the header does not name", number);
@@ -282,25 +236,25 @@ SetCpu(Step *step)
 {
     EbWvrKernel *kernel = step->kernel;
     const uint16_t number = EbLoad16(step->record->fields, step->isBigEndian);
-    EbWvrCpu *cpu = number < EB_MAX_CPUS ? kernel->cpus[number] : NULL;
+    EbCpu *cpu = number < EB_MAX_CPUS ? kernel->scheduler.cpus[number] : NULL;
     if (EB_RARELY(!cpu)) {
-        step->draft->count = step->rowCount;
+        EbEndSteps(&step->common);
         cpu = MeetNewCpu(kernel, number, step->record);
-        step->rowCount = step->draft->count;
+        EbResumeSteps(&step->common);
         if (!cpu) {
             return false;
         }
     }
-    kernel->cpu = step->cpu = cpu;
+    kernel->cpu = step->common.cpu = cpu;
     return true;
 }
 
 static inline bool
 NameTask(Step *step)
 {
-    step->draft->count = step->rowCount;
+    EbEndSteps(&step->common);
     const bool isNamed = EbWvrNameTask(step->kernel, step->record, true);
-    step->rowCount = step->draft->count;
+    EbResumeSteps(&step->common);
     return isNamed && EbWvrKeepNote(step->kernel, step->record);
 }
 
@@ -327,16 +281,18 @@ ApplyRecord(Step *step)
     case WVR_DO_DISPATCH:
         return Dispatch(step, EbWvrTask(kernel, Word(step, 0), (int64_t)Word(step, 1)));
     case WVR_DO_IDLE:
-        return Dispatch(step, step->cpu->idle);
+        return Dispatch(step, step->common.cpu->idle);
     case WVR_DO_STAY:
-        SetInherited(ActivityOf(step, step->cpu->task), Id(step) == WVR_NO_DISPATCH_INHERITED);
+        EbSetWhileRunning(ActivityOf(step, step->common.cpu->task), EB_INHERITED,
+                          Id(step) == WVR_NO_DISPATCH_INHERITED);
         AddEvent(step);
         return true;
     case WVR_DO_LOCK:
         Lock(step);
         return true;
     case WVR_DO_WAIT:
-        return ChangeWaits(step, step->cpu->task, 0, Id(step) == WVR_PEND ? EB_PENDED : EB_DELAYED);
+        return ChangeWaits(step, step->common.cpu->task, 0,
+                           Id(step) == WVR_PEND ? EB_PENDED : EB_DELAYED);
     case WVR_DO_WAKE:
         return ChangeWaits(step, EbWvrTask(kernel, Word(step, 0), EB_NO_PRIORITY),
                            EB_PENDED | EB_DELAYED | EB_STATE_UNKNOWN, 0);
@@ -356,33 +312,39 @@ ApplyRecord(Step *step)
 bool
 EbWvrApply(EbWvrKernel *kernel, const EbWvrRecord *records, size_t count, size_t *applied)
 {
-    Step step = BeginStep(kernel, records);
-    for (; step.record < records + count && ApplyRecord(&step); step.record++) {
-        if (EB_RARELY(step.rowCount >= EB_BLOCK_ROWS)) {
-            step.draft->count = step.rowCount;
-            if (!EbBasePublish(kernel->base)) {
-                return false;
-            }
-            step.rowCount = step.draft->count;
+    const EbWvrTarget *target = &kernel->source->target;
+    Step step = {EbBeginSteps(&kernel->scheduler), kernel, records, target->isBigEndian,
+                 target->wordSize};
+    step.common.cpu = kernel->cpu;
+    for (; step.record < records + count; step.record++) {
+        TakeInHand(&step.common, step.record);
+        if (!ApplyRecord(&step)) {
+            break;
+        }
+        if (!EbEndRecord(&step.common)) {
+            return false;
         }
     }
-    step.draft->count = step.rowCount;
+    EbEndSteps(&step.common);
     *applied = (size_t)(step.record - records);
     return *applied == count || kernel->damage[0];
 }
 
 void
+EbWvrKernelInit(EbWvrKernel *kernel, EbBase *base, EbWvrSource *source)
+{
+    static const EbWvrDetails fresh = {0};
+    static const EbSchedulerStyle style = {
+        .namesTasksInHex = true, .detailsSize = sizeof fresh, .freshDetails = &fresh};
+    kernel->scheduler.base = base;
+    kernel->scheduler.style = &style;
+    kernel->source = source;
+}
+
+void
 EbWvrKernelFree(EbWvrKernel *kernel)
 {
-    EbEngine *engine = kernel->base->engine;
-    for (size_t i = 0; i < EB_MAX_CPUS; i++) {
-        if (kernel->cpus[i]) {
-            EbMapFree(engine, &kernel->cpus[i]->interrupts);
-            EbFree(engine, kernel->cpus[i]);
-        }
-    }
-    EbFree(engine, kernel->activities.items);
-    EbMapFree(engine, &kernel->tasks);
-    EbMapFree(engine, &kernel->numberedEntryTypes);
-    EbMapFree(engine, &kernel->shortPayloadTypes);
+    EbMapFree(kernel->scheduler.base->engine, &kernel->numberedEntryTypes);
+    EbMapFree(kernel->scheduler.base->engine, &kernel->shortPayloadTypes);
+    EbSchedulerFree(&kernel->scheduler);
 }

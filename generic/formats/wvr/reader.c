@@ -108,7 +108,7 @@ Define(EbWvrReader *reader)
     if (!EbWvrLearnShape(&reader->tokenizer, WVR_STATE_CHANGE)) {
         return false;
     }
-    reader->kernel.stateChangeType = reader->tokenizer.shapes[WVR_STATE_CHANGE].type;
+    reader->kernel.scheduler.stateChangeType = reader->tokenizer.shapes[WVR_STATE_CHANGE].type;
     return true;
 }
 
@@ -432,8 +432,9 @@ EbWvrReaderCreate(EbBase *base, const char *file, EbWvrDefine *define, void *cli
         return NULL;
     }
     reader->reader.methods = &methods;
-    reader->kernel.base = reader->base = base;
-    reader->kernel.source = reader->source = EbWvrSourceCreate(base->engine);
+    reader->base = base;
+    reader->source = EbWvrSourceCreate(base->engine);
+    EbWvrKernelInit(&reader->kernel, base, reader->source);
     reader->file = file;
     reader->define = define;
     reader->clientData = clientData;

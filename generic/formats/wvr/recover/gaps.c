@@ -40,7 +40,7 @@ EbWvrDescribeSkip(const EbWvrSkip *skip, bool isLast, char text[WVR_CAUSE_SPACE]
 bool
 EbWvrOpenGap(EbWvrGaps *gaps, EbWvrKernel *kernel, const EbWvrSkip *skip, EbTime time)
 {
-    EbBase *base = kernel->base;
+    EbBase *base = kernel->scheduler.base;
     if (!gaps->isOpen) {
         gaps->isOpen = true;
         /* An address that is no record's fields, lest that record be taken for the cause. */
@@ -66,24 +66,24 @@ EbWvrOpenGap(EbWvrGaps *gaps, EbWvrKernel *kernel, const EbWvrSkip *skip, EbTime
 static bool
 Show(EbWvrKernel *kernel, uint32_t context, uint32_t cpu, const EbWvrRecord *record)
 {
-    kernel->cpu = kernel->cpus[cpu];
+    kernel->cpu = kernel->scheduler.cpus[cpu];
     EbWvrShow(kernel, context, record);
-    return EbBasePublish(kernel->base);
+    return EbBasePublish(kernel->scheduler.base);
 }
 
 static bool
 Forget(EbWvrKernel *kernel, uint32_t context, const EbWvrRecord *record)
 {
-    const EbBase *base = kernel->base;
+    const EbBase *base = kernel->scheduler.base;
     const EbContext *about = EbContextOf(base, context);
-    EbWvrActivity *activity = &kernel->activities.items[context];
+    EbActivity *activity = EbActivityOf(&kernel->scheduler, context);
     if (activity->shown == EB_STATE_UNKNOWN || about->kind == EB_UNKNOWN ||
         activity->waits & EB_DEAD) {
         return true;
     }
     activity->waits = EB_STATE_UNKNOWN;
     activity->whileRunning = EB_RUNNING;
-    activity->locks = 0;
+    EbWvrDetailsOf(kernel, context)->locks = 0;
     const EbRow latest = EbRowListAt(&about->rows, EbRowListCount(&about->rows) - 1);
     const bool isShown = Show(kernel, context, EbCpuAt(base, latest), record);
     /* An interrupt never waits, and no record would clear the bit. */
@@ -92,17 +92,15 @@ Forget(EbWvrKernel *kernel, uint32_t context, const EbWvrRecord *record)
 }
 
 static bool
-RunUnknown(EbWvrKernel *kernel, EbWvrCpu *cpu, const EbWvrRecord *record)
+RunUnknown(EbWvrKernel *kernel, EbCpu *cpu, const EbWvrRecord *record)
 {
     const uint32_t unknown = EbWvrUnknownTask(kernel, cpu);
     if (unknown == EB_NONE) {
         return false;
     }
-    cpu->task = cpu->current = unknown;
-    cpu->depth = 0;
-    EbWvrActivity *activity = &kernel->activities.items[unknown];
-    *activity =
-        (EbWvrActivity){.whileRunning = EB_RUNNING, .currentOn = 1, .shown = activity->shown};
+    EbRestartCpu(&kernel->scheduler, cpu, unknown);
+    EbActivityOf(&kernel->scheduler, unknown)->whileRunning = EB_RUNNING;
+    EbWvrDetailsOf(kernel, unknown)->locks = 0;
     return Show(kernel, unknown, cpu->number, record);
 }
 
@@ -110,13 +108,13 @@ RunUnknown(EbWvrKernel *kernel, EbWvrCpu *cpu, const EbWvrRecord *record)
 static bool
 ForgetAll(EbWvrGaps *gaps, EbWvrKernel *kernel)
 {
-    EbBase *base = kernel->base;
+    EbBase *base = kernel->scheduler.base;
     if (!EbBasePublish(base)) {
         return false;
     }
     for (uint32_t i = 0, left = base->info.cpus; left > 0; i++) {
-        if (kernel->cpus[i]) {
-            kernel->activities.items[kernel->cpus[i]->current].currentOn = 0;
+        if (kernel->scheduler.cpus[i]) {
+            EbActivityOf(&kernel->scheduler, kernel->scheduler.cpus[i]->current)->currentOn = 0;
             left--;
         }
     }
@@ -126,10 +124,11 @@ ForgetAll(EbWvrGaps *gaps, EbWvrKernel *kernel)
         }
     }
     for (uint32_t i = 0, left = base->info.cpus; left > 0; i++) {
-        if (kernel->cpus[i] && !RunUnknown(kernel, kernel->cpus[i], &gaps->start)) {
+        if (kernel->scheduler.cpus[i] &&
+            !RunUnknown(kernel, kernel->scheduler.cpus[i], &gaps->start)) {
             return false;
         }
-        left -= kernel->cpus[i] != NULL;
+        left -= kernel->scheduler.cpus[i] != NULL;
     }
     return true;
 }
@@ -143,10 +142,11 @@ EbWvrCloseGap(EbWvrGaps *gaps, EbWvrKernel *kernel, EbTime time)
         gap.from -= gap.from > 0;
         gap.to += gap.to < INT64_MAX;
     }
-    EbWvrCpu *next =
-        gaps->cpu != EB_NONE && kernel->cpus[gaps->cpu] ? kernel->cpus[gaps->cpu] : kernel->cpu;
+    EbCpu *next = gaps->cpu != EB_NONE && kernel->scheduler.cpus[gaps->cpu]
+                      ? kernel->scheduler.cpus[gaps->cpu]
+                      : kernel->cpu;
     gaps->isOpen = false;
-    const bool isClosed = ForgetAll(gaps, kernel) && EbAppendGap(kernel->base, gap);
+    const bool isClosed = ForgetAll(gaps, kernel) && EbAppendGap(kernel->scheduler.base, gap);
     kernel->cpu = next;
     return isClosed;
 }
@@ -154,7 +154,7 @@ EbWvrCloseGap(EbWvrGaps *gaps, EbWvrKernel *kernel, EbTime time)
 bool
 EbWvrEndGaps(const EbWvrGaps *gaps, EbWvrKernel *kernel, bool isCutShort)
 {
-    EbBase *base = kernel->base;
+    EbBase *base = kernel->scheduler.base;
     if (gaps->count == 0) {
         return true;
     }

@@ -165,7 +165,7 @@ Pass(EbWvrScan *scan, const EbWvrPeek *record)
     if (scan->usualCount == USUAL_TO_TRUST || scan->heldCount > MOST_HELD) {
         TrustDated(scan);
     }
-    if (Nest(scan, record) > WVR_MAX_NESTING) {
+    if (Nest(scan, record) > EB_MAX_NESTING) {
         return StartSkip(scan, record, WVR_FAULT_NESTING);
     }
     scan->longStart = record->size > WVR_LONG_RECORD ? scan->at : scan->longStart;
