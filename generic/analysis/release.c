@@ -1,13 +1,13 @@
 /*
- * Chooses the source that releases a task: of those that are neither locks nor part of its
- * start-up, the one that it waits for most often.
+ * Chooses the source that releases a task's jobs: the source that the task waits for most often,
+ * leaving out locks and the waits of its start-up.
  */
 #include "analysis/sources.h"
 
-/* A source of a later rank is chosen only if the task has none of an earlier one. */
+/* A source of a later rank is chosen only if the task has no source of an earlier rank. */
 typedef enum Rank { ORDINARY, LOCK_LIKE, LAST_RESORT, NEVER } Rank;
 
-/* A signal from a less urgent task that is waited for so many times as often wins all the same. */
+/* A proven signal from a less urgent task still wins if it has this many times the waits. */
 enum { OVERWHELMING = 4 };
 
 static EbObjectUse
@@ -41,7 +41,7 @@ Recurs(const EbSurvey *survey, const EbWaitSource *source)
     return source->waits > 1 || EbTakesOf(survey, source) > 1;
 }
 
-/* It is how the log finds the task, or how the task is created, and says nothing of its loop. */
+/* The wait in which the log finds a task, or a task is created, says nothing of its loop. */
 static bool
 IsOnlyItsBeginning(const EbSurvey *survey, const EbWaitSource *source)
 {
@@ -62,6 +62,7 @@ IsInFirstJob(const EbSurvey *survey, const EbWaitSource *source)
            EbIsWakeUpFromUnknown(&waits->all.items[firstWait]);
 }
 
+/* Marks the locks, and the sources that the task waits for only before its loop begins. */
 static void
 SetAside(const EbSurvey *survey, uint32_t first)
 {
@@ -144,7 +145,7 @@ EbMayBeForLock(const EbSurvey *survey, const EbWait *wait)
 }
 
 void
-EbChooseRelease(EbSurvey *survey, uint32_t context)
+EbChooseRelease(const EbSurvey *survey, uint32_t context)
 {
     EbTaskSources *task = &survey->tasks[context];
     EbWaitSource *sources = survey->sources.items;
@@ -165,6 +166,7 @@ EbChooseRelease(EbSurvey *survey, uint32_t context)
     if (task->release != EB_NONE) {
         sources[task->release].role = EB_RELEASE;
     }
+    task->hasRival = false;
     for (uint32_t i = task->first; i != EB_NONE; i = sources[i].next) {
         task->hasRival |= sources[i].role == EB_RIVAL && sources[i].endedWaits > 1 &&
                           RankOf(survey, &sources[i]) == ORDINARY;

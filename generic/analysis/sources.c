@@ -1,7 +1,32 @@
 #include "analysis/sources.h"
 
-enum { MOST_TIMED_WAITS = 1024 };
-enum { FEWEST_CYCLES = 3 }; /* of delays that take turns */
+#include "store/derived.h"
+
+/* Beside the kinds of wait, what tells one of a task's sources from another with the same key. */
+enum { TAG_OBJECT = EB_WAIT_KINDS, TAG_SHORT_DELAYS, TAGS };
+
+/*
+ * An ended wait is counted once, in `tallies`. The survey's sources are made from the tallies and
+ * the open waits each time that the log has grown.
+ */
+typedef struct Tally {
+    EbWaitSource counts;
+    uint32_t firstWait; /* or EB_NONE */
+} Tally;
+
+typedef struct Surveyor {
+    EbSurvey survey;
+    EbPairIds numbers;       /* of the sources */
+    EB_ARRAY(Tally) tallies; /* by source */
+    EbMap wakeUps;           /* EbWaitSource.wakeUps, by an object's number and the waker */
+    size_t taskCount;
+    size_t waitCapacity;
+
+    /* How far the tables of waits had come. */
+    size_t endedCount;
+    EbRow rowCount;
+    uint64_t revision;
+} Surveyor;
 
 /* A task's creation shows as a suspension, but is a source of its own. */
 static uint64_t
@@ -11,18 +36,6 @@ KeyOf(const EbWaits *waits, const EbWait *wait)
         return EbIsFirstWait(waits, wait);
     }
     return EbHasObject(wait) || wait->kind == EB_WAIT_DELAY ? wait->object : 0;
-}
-
-static uint32_t
-TagOf(uint32_t context, const EbWait *wait)
-{
-    return context * (EB_WAIT_KINDS + 1) + (EbHasObject(wait) ? EB_WAIT_KINDS : wait->kind);
-}
-
-static EbTime
-EndOf(const EbBase *base, const EbWait *wait)
-{
-    return wait->endRow == EB_NONE ? EbEndFor(base, wait->context) : EbTimeAt(base, wait->endRow);
 }
 
 static bool
@@ -37,54 +50,33 @@ HasSource(const EbBase *base, const EbWait *wait)
     return EbHasObject(wait) || wait->evidence == EB_NO_EVIDENCE;
 }
 
-static EbWaitSource
-NewSource(EbSurvey *survey, const EbWait *wait, EbDelayLength length)
+/* EB_NONE on failure. */
+static inline uint32_t
+NumberSource(Surveyor *surveyor, uint32_t context, uint64_t key, uint32_t tag)
 {
-    EbTaskSources *task = &survey->tasks[wait->context];
-    const EbWaitSource source = {.first = wait, .next = task->first, .length = length};
-    task->first = (uint32_t)survey->sources.count;
-    task->delayWays += wait->kind == EB_WAIT_DELAY;
-    return source;
+    static const Tally fresh = {.firstWait = EB_NONE};
+    EbEngine *engine = surveyor->survey.base->engine;
+    const uint32_t number = EbNumberPair(engine, &surveyor->numbers, key, context * TAGS + tag);
+    const bool isNew = number == surveyor->tallies.count;
+    return !isNew || EB_PUSH(engine, &surveyor->tallies, fresh) ? number : EB_NONE;
 }
 
-static inline void
-Count(const EbBase *base, EbWaitSource *source, const EbWait *wait)
+/* Sets the wait's item of `sourceOf`. */
+static inline bool
+FindSource(Surveyor *surveyor, uint32_t number)
 {
-    source->waits++;
-    source->wholeWaits += wait->isWhole;
-    source->loggedCalls += wait->callRow != EB_NONE;
-    source->endedWaits += wait->endRow != EB_NONE;
-    if (source->timedWaits < MOST_TIMED_WAITS) {
-        source->timedWaits++;
-        source->timedTotal += EndOf(base, wait) - EbTimeAt(base, wait->startRow);
+    const EbSurvey *survey = &surveyor->survey;
+    const EbWait *wait = &survey->waits->all.items[number];
+    if (!HasSource(survey->base, wait)) {
+        survey->sourceOf[number] = EB_NONE;
+        return true;
     }
+    survey->sourceOf[number] = NumberSource(surveyor, wait->context, KeyOf(survey->waits, wait),
+                                            EbHasObject(wait) ? TAG_OBJECT : wait->kind);
+    return survey->sourceOf[number] != EB_NONE;
 }
 
-static bool
-GroupWaits(EbSurvey *survey)
-{
-    const EbBase *base = survey->base;
-    for (size_t i = 0; i < survey->waits->all.count; i++) {
-        const EbWait *wait = &survey->waits->all.items[i];
-        if (!HasSource(base, wait)) {
-            survey->sourceOf[i] = EB_NONE;
-            continue;
-        }
-        const uint32_t number = EbNumberPair(
-            base->engine, &survey->numbers, KeyOf(survey->waits, wait), TagOf(wait->context, wait));
-        if (number >= survey->sources.count) {
-            const EbWaitSource source = NewSource(survey, wait, EB_ANY_LENGTH);
-            if (number == EB_NONE || !EB_PUSH(base->engine, &survey->sources, source)) {
-                return false;
-            }
-        }
-        survey->sourceOf[i] = number;
-        Count(base, &survey->sources.items[number], wait);
-    }
-    return true;
-}
-
-/* Where tasks are ranked, one that is not shown to be as urgent as the waiter may be less so. */
+/* Where tasks are ranked, a task that is not shown to be as urgent as the waiter may be less so. */
 static bool
 MayBeLessUrgent(const EbWaits *waits, uint32_t task, const EbWait *wait)
 {
@@ -93,213 +85,211 @@ MayBeLessUrgent(const EbWaits *waits, uint32_t task, const EbWait *wait)
            (urgency == EB_URGENCY_UNKNOWN && waits->contexts.items[task].relations);
 }
 
-static void
-CountWakeUp(const EbSurvey *survey, const EbWait *wait)
+static uint64_t
+WakeUpKey(const Surveyor *surveyor, uint64_t object, uint32_t waker)
 {
-    const uint64_t object = EbMapGet(&survey->numbers.objects, wait->object);
-    const uint32_t own = EbMapGet(&survey->numbers.pairs, object << 32 | TagOf(wait->waker, wait));
-    if (own != EB_NONE) {
-        survey->sources.items[own].wakeUps++;
+    return (uint64_t)EbMapGet(&surveyor->numbers.objects, object) << 32 | waker;
+}
+
+static uint32_t
+WakeUpCount(const Surveyor *surveyor, uint64_t key)
+{
+    const uint32_t count = EbMapGet(&surveyor->wakeUps, key);
+    return count == EB_NONE ? 0 : count;
+}
+
+/* Takes the waits as they end, so that it is known when each waker last slept. */
+static inline bool
+TallyEndedWait(Surveyor *surveyor, uint32_t number)
+{
+    const EbSurvey *survey = &surveyor->survey;
+    const EbBase *base = survey->base;
+    const EbWait *wait = &survey->waits->all.items[number];
+    EbTaskSources *task = &survey->tasks[wait->context];
+    const bool isByTask = wait->kind == EB_WAIT_PEND && wait->waker != EB_NONE &&
+                          EbContextOf(base, wait->waker)->kind == EB_TASK;
+    survey->isLockLike[number] =
+        wait->operation == EB_SEND ||
+        (isByTask && survey->tasks[wait->waker].awakeSince <= wait->startRow &&
+         MayBeLessUrgent(survey->waits, wait->waker, wait));
+    if (wait->evidence == EB_NO_EVIDENCE) {
+        task->awakeSince = wait->endRow;
+    }
+    if (!FindSource(surveyor, number)) {
+        return false;
+    }
+    if (survey->sourceOf[number] == EB_NONE) {
+        return true;
+    }
+    Tally *tally = &surveyor->tallies.items[survey->sourceOf[number]];
+    tally->firstWait = number < tally->firstWait ? number : tally->firstWait;
+    EbCountWait(base, &tally->counts, wait);
+    tally->counts.lockLikeWaits += survey->isLockLike[number];
+    tally->counts.wakesByInterrupt += !isByTask && wait->ending == EB_SERVED;
+    if (isByTask && EbHasObject(wait) && wait->callRow == EB_NONE) {
+        const uint64_t key = WakeUpKey(surveyor, wait->object, wait->waker);
+        return EbMapPut(base->engine, &surveyor->wakeUps, key, WakeUpCount(surveyor, key) + 1);
+    }
+    if (wait->kind != EB_WAIT_DELAY) {
+        return true;
+    }
+    if (task->delays.ended.count == 0) {
+        task->delays.shortSource = NumberSource(surveyor, wait->context, 0, TAG_SHORT_DELAYS);
+    }
+    return task->delays.shortSource != EB_NONE &&
+           EB_PUSH(base->engine, &task->delays.ended, number);
+}
+
+/* A task's list has the source with the latest first wait at its head. */
+static void
+ListSource(const Surveyor *surveyor, uint32_t number)
+{
+    EbWaitSource *sources = surveyor->survey.sources.items;
+    const EbWait *first = sources[number].first;
+    EbTaskSources *task = &surveyor->survey.tasks[first->context];
+    uint32_t *link = &task->first;
+    while (*link != EB_NONE && sources[*link].first > first) {
+        link = &sources[*link].next;
+    }
+    sources[number].next = *link;
+    *link = number;
+    task->delayWays += first->kind == EB_WAIT_DELAY;
+    if (EbHasObject(first)) {
+        sources[number].wakeUps =
+            WakeUpCount(surveyor, WakeUpKey(surveyor, first->object, first->context));
     }
 }
 
-/* Goes through the waits as they end, so that it is known when each waker last slept. */
-static bool
-LookAtWakers(const EbSurvey *survey)
+static void
+CountOpenWait(const EbSurvey *survey, uint32_t number)
 {
-    const EbBase *base = survey->base;
+    const EbWait *wait = &survey->waits->all.items[number];
+    survey->isLockLike[number] = false;
+    if (survey->sourceOf[number] != EB_NONE) {
+        EbWaitSource *source = &survey->sources.items[survey->sourceOf[number]];
+        source->first = source->first ? source->first : wait;
+        EbCountWait(survey->base, source, wait);
+        if (wait->kind == EB_WAIT_DELAY) {
+            survey->tasks[wait->context].delays.open = wait;
+        }
+    }
+}
+
+static bool
+MakeSources(Surveyor *surveyor)
+{
+    EbSurvey *survey = &surveyor->survey;
     const EbWaits *waits = survey->waits;
-    EbRow *awakeSince = EbAllocateZeroed(base->engine, waits->contexts.count, sizeof(EbRow));
-    for (size_t i = 0; awakeSince && i < waits->endedWaits.count; i++) {
-        const uint32_t number = waits->endedWaits.items[i];
-        const EbWait *wait = &waits->all.items[number];
-        const bool isByTask = wait->kind == EB_WAIT_PEND && wait->waker != EB_NONE &&
-                              EbContextOf(base, wait->waker)->kind == EB_TASK;
-        survey->isLockLike[number] =
-            wait->operation == EB_SEND || (isByTask && awakeSince[wait->waker] <= wait->startRow &&
-                                           MayBeLessUrgent(waits, wait->waker, wait));
-        if (survey->sourceOf[number] != EB_NONE) {
-            EbWaitSource *source = &survey->sources.items[survey->sourceOf[number]];
-            source->lockLikeWaits += survey->isLockLike[number];
-            source->wakesByInterrupt += !isByTask && wait->ending == EB_SERVED;
-            if (isByTask && EbHasObject(wait) && wait->callRow == EB_NONE) {
-                CountWakeUp(survey, wait);
-            }
-        }
-        if (wait->evidence == EB_NO_EVIDENCE) {
-            awakeSince[wait->context] = wait->endRow;
-        }
-    }
-    EbFree(base->engine, awakeSince);
-    return awakeSince != NULL;
-}
-
-EbDelayLength
-EbLengthOfDelay(const EbSurvey *survey, const EbWait *wait)
-{
-    const EbBase *base = survey->base;
-    return wait->endRow != EB_NONE && EndOf(base, wait) - EbTimeAt(base, wait->startRow) <
-                                          survey->tasks[wait->context].meanDelay
-               ? EB_SHORT
-               : EB_LONG;
-}
-
-typedef struct Turns {
-    uint32_t counts[EB_LONG + 1];
-    double lengths[EB_LONG + 1];
-    double spacings[EB_LONG + 1]; /* from the end of the delay before */
-    uint32_t run;                 /* of short delays, since the last long one */
-    uint32_t formerRun;
-    uint32_t irregularCycles;
-    EbTime lastEnd;
-} Turns;
-
-static void
-TakeTurn(const EbSurvey *survey, Turns *turns, const EbWait *wait)
-{
-    const EbDelayLength length = EbLengthOfDelay(survey, wait);
-    const EbTime start = EbTimeAt(survey->base, wait->startRow);
-    const EbTime end = EbTimeAt(survey->base, wait->endRow);
-    turns->counts[length]++;
-    turns->lengths[length] += (double)(end - start);
-    turns->spacings[length] += (double)(end - (turns->lastEnd < 0 ? start : turns->lastEnd));
-    turns->lastEnd = end;
-    if (length == EB_SHORT) {
-        turns->run++;
-        return;
-    }
-    /* The log may begin in the middle of the first cycle. */
-    const uint32_t cycle = turns->counts[EB_LONG];
-    turns->irregularCycles +=
-        cycle > 1 && (turns->run == 0 || (cycle > 2 && turns->run != turns->formerRun));
-    turns->formerRun = turns->run;
-    turns->run = 0;
-}
-
-/*
- * Whether the same number of clearly shorter delays comes before each long one. A loop that sleeps
- * until its next period, after work of two lengths, has such delays too, but wakes evenly.
- */
-static bool
-DoDelaysTakeTurns(const EbSurvey *survey, const EbWaitSource *source)
-{
-    const double clearRatio = 2.2;
-    const double unevenRatio = 1.25;
-    const uint32_t mostIrregular = source->timedWaits / 10;
-    const EbWait *allWaits = survey->waits->all.items;
-    Turns turns = {.lastEnd = -1};
-    for (uint32_t i = (uint32_t)(source->first - allWaits);
-         i != EB_NONE && turns.irregularCycles <= mostIrregular &&
-         turns.counts[EB_SHORT] + turns.counts[EB_LONG] < MOST_TIMED_WAITS;
-         i = allWaits[i].next) {
-        if (allWaits[i].kind == EB_WAIT_DELAY && allWaits[i].isWhole &&
-            allWaits[i].endRow != EB_NONE) {
-            TakeTurn(survey, &turns, &allWaits[i]);
-        }
-    }
-    const uint32_t shorts = turns.counts[EB_SHORT];
-    const uint32_t longs = turns.counts[EB_LONG];
-    return longs >= FEWEST_CYCLES && shorts >= FEWEST_CYCLES &&
-           turns.irregularCycles <= longs / 5 &&
-           turns.lengths[EB_LONG] * shorts >= clearRatio * turns.lengths[EB_SHORT] * longs &&
-           turns.spacings[EB_LONG] * shorts >= unevenRatio * turns.spacings[EB_SHORT] * longs;
-}
-
-/* The source keeps the long delays, and a new one gets the short. */
-static bool
-SplitDelays(EbSurvey *survey, uint32_t number)
-{
-    const EbWait *allWaits = survey->waits->all.items;
-    const EbWaitSource whole = survey->sources.items[number];
-    const uint32_t added = (uint32_t)survey->sources.count;
-    const EbWaitSource shorts = NewSource(survey, whole.first, EB_SHORT);
-    if (!EB_PUSH(survey->base->engine, &survey->sources, shorts)) {
+    survey->sources.count = 0;
+    if (!EB_RESERVE(survey->base->engine, &survey->sources, surveyor->tallies.count)) {
         return false;
     }
-    survey->sources.items[number] =
-        (EbWaitSource){.first = whole.first, .next = whole.next, .length = EB_LONG};
-    for (uint32_t i = (uint32_t)(whole.first - allWaits); i != EB_NONE; i = allWaits[i].next) {
-        if (survey->sourceOf[i] == number) {
-            survey->sourceOf[i] =
-                EbLengthOfDelay(survey, &allWaits[i]) == EB_SHORT ? added : number;
-            Count(survey->base, &survey->sources.items[survey->sourceOf[i]], &allWaits[i]);
+    for (size_t i = 0; i < surveyor->tallies.count; i++) {
+        const Tally *tally = &surveyor->tallies.items[i];
+        EbWaitSource *source = &survey->sources.items[survey->sources.count++];
+        *source = tally->counts;
+        source->first = tally->firstWait == EB_NONE ? NULL : &waits->all.items[tally->firstWait];
+    }
+    for (EbTaskSources *task = survey->tasks; task < survey->tasks + surveyor->taskCount; task++) {
+        task->first = EB_NONE;
+        task->delayWays = 0;
+        task->delays.open = NULL;
+    }
+    for (size_t i = 0; i < waits->openWaits.count; i++) {
+        CountOpenWait(survey, waits->openWaits.items[i]);
+    }
+    for (uint32_t i = 0; i < survey->sources.count; i++) {
+        if (survey->sources.items[i].first) {
+            ListSource(surveyor, i);
         }
     }
-    return true;
-}
-
-static bool
-LookAtDelays(EbSurvey *survey, uint32_t context)
-{
-    EbTaskSources *task = &survey->tasks[context];
-    double total = 0;
-    uint32_t count = 0;
-    uint32_t delays = EB_NONE;
-    for (uint32_t i = task->first; i != EB_NONE; i = survey->sources.items[i].next) {
-        const EbWaitSource *source = &survey->sources.items[i];
-        if (source->first->kind == EB_WAIT_DELAY) {
-            total += EbTimeIn(source);
-            count += source->waits;
-            delays = i;
-        }
-    }
-    task->meanDelay = count > 0 ? (EbTime)(total / count) : 0;
-    return task->delayWays != 1 || !DoDelaysTakeTurns(survey, &survey->sources.items[delays]) ||
-           SplitDelays(survey, delays);
-}
-
-static bool
-Survey(EbSurvey *survey, const EbBase *base, const EbWaits *waits)
-{
-    EbEngine *engine = base->engine;
-    *survey = (EbSurvey){
-        .base = base,
-        .waits = waits,
-        .tasks = EbAllocate(engine, waits->contexts.count, sizeof *survey->tasks),
-        .sourceOf = EbAllocate(engine, waits->all.count, sizeof *survey->sourceOf),
-        .isLockLike = EbAllocateZeroed(engine, waits->all.count, sizeof *survey->isLockLike)};
-    if (!survey->tasks || !survey->sourceOf || !survey->isLockLike) {
-        return false;
-    }
-    for (size_t i = 0; i < waits->contexts.count; i++) {
-        survey->tasks[i] = (EbTaskSources){.first = EB_NONE, .release = EB_NONE};
-    }
-    if (!GroupWaits(survey) || !LookAtWakers(survey)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < waits->contexts.count; i++) {
-        if (!LookAtDelays(survey, i)) {
-            return false;
-        }
+    for (uint32_t i = 0; i < surveyor->taskCount; i++) {
+        EbSplitDelays(survey, i);
         EbChooseRelease(survey, i);
     }
     return true;
 }
 
-static void
-Destroy(EbSurvey *survey)
+static bool
+MakeRoom(Surveyor *surveyor)
 {
+    EbSurvey *survey = &surveyor->survey;
     EbEngine *engine = survey->base->engine;
-    EbFree(engine, survey->sources.items);
-    EbFree(engine, survey->tasks);
-    EbFree(engine, survey->sourceOf);
-    EbFree(engine, survey->isLockLike);
-    EbPairIdsFree(engine, &survey->numbers);
-    EbFree(engine, survey);
+    const size_t taskCount = survey->waits->contexts.count;
+    EbTaskSources *tasks = EbReallocate(engine, survey->tasks, taskCount, sizeof *tasks);
+    if (!tasks) {
+        return false;
+    }
+    survey->tasks = tasks;
+    while (surveyor->taskCount < taskCount) {
+        tasks[surveyor->taskCount++] = (EbTaskSources){0};
+    }
+
+    const size_t capacity = survey->waits->all.capacity;
+    if (surveyor->waitCapacity == capacity) {
+        return true;
+    }
+    surveyor->waitCapacity = capacity;
+    uint32_t *sourceOf = EbReallocate(engine, survey->sourceOf, capacity, sizeof *sourceOf);
+    if (!sourceOf) {
+        return false;
+    }
+    survey->sourceOf = sourceOf;
+    bool *isLockLike = EbReallocate(engine, survey->isLockLike, capacity, sizeof *isLockLike);
+    survey->isLockLike = isLockLike ? isLockLike : survey->isLockLike;
+    return isLockLike != NULL;
+}
+
+static void
+Clear(EbBase *base, void *table)
+{
+    Surveyor *surveyor = table;
+    const EbSurvey *survey = &surveyor->survey;
+    for (size_t i = 0; i < surveyor->taskCount; i++) {
+        EbFree(base->engine, survey->tasks[i].delays.ended.items);
+    }
+    EbFree(base->engine, survey->sources.items);
+    EbFree(base->engine, survey->tasks);
+    EbFree(base->engine, survey->sourceOf);
+    EbFree(base->engine, survey->isLockLike);
+    EbFree(base->engine, surveyor->tallies.items);
+    EbPairIdsFree(base->engine, &surveyor->numbers);
+    EbMapFree(base->engine, &surveyor->wakeUps);
+    *surveyor = (Surveyor){0};
+}
+
+static bool
+CatchUp(EbBase *base, void *table)
+{
+    Surveyor *surveyor = table;
+    const EbWaits *waits = EbWaitsSoFar(base);
+    if (!surveyor->survey.waits || surveyor->revision != waits->revision) {
+        Clear(base, surveyor);
+        *surveyor =
+            (Surveyor){.survey = {.base = base, .waits = waits}, .revision = waits->revision};
+    } else if (surveyor->rowCount == waits->rowCount &&
+               surveyor->taskCount == waits->contexts.count) {
+        return true;
+    }
+    surveyor->rowCount = waits->rowCount;
+    bool isGood = MakeRoom(surveyor);
+    while (isGood && surveyor->endedCount < waits->endedWaits.count) {
+        isGood = TallyEndedWait(surveyor, waits->endedWaits.items[surveyor->endedCount++]);
+    }
+    for (size_t i = 0; isGood && i < waits->openWaits.count; i++) {
+        isGood = FindSource(surveyor, waits->openWaits.items[i]);
+    }
+    if (!isGood || !MakeSources(surveyor)) {
+        Clear(base, surveyor);
+        return false;
+    }
+    return true;
 }
 
 const EbSurvey *
-EbSurveyOf(const EbBase *base)
+EbSurveyOf(EbBase *base)
 {
-    EbWaits *waits = EbWaitsSoFar(base);
-    if (!waits->survey) {
-        EbSurvey *survey = EbAllocate(base->engine, 1, sizeof *survey);
-        if (survey && !Survey(survey, base, waits)) {
-            Destroy(survey);
-            return NULL;
-        }
-        waits->survey = survey;
-        waits->destroySurvey = Destroy;
-    }
-    return waits->survey;
+    static const EbDerivedKind surveyTable = {sizeof(Surveyor), CatchUp, Clear, NULL};
+    const Surveyor *surveyor = EbDerived(base, &surveyTable);
+    return surveyor ? &surveyor->survey : NULL;
 }

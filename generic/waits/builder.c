@@ -1,136 +1,65 @@
 #include "waits/builder.h"
 
-typedef struct Reader {
-    const EbPassMethods *methods;
-    EbPass *pass; /* NULL for a log whose events mean nothing more */
-} Reader;
+static bool
+HasTaskId(const EbContext *context)
+{
+    return context->hasId && context->kind != EB_INTERRUPT;
+}
 
 static bool
 NoteTask(EbWaitsBuilder *builder, uint32_t context)
 {
     const EbBase *base = builder->base;
     const EbContext *about = EbContextOf(base, context);
-    return !about->hasId || about->kind == EB_INTERRUPT ||
-           EbObjectMapPut(base->engine, &builder->tasks, EbObjectFor(base, context, about->id),
-                          context);
+    return !HasTaskId(about) || EbObjectMapPut(base->engine, &builder->tasks,
+                                               EbObjectFor(base, context, about->id), context);
 }
 
 static bool
-Prepare(EbWaitsBuilder *builder, EbRow rowCount)
+AddContext(EbWaitsBuilder *builder, uint32_t context)
 {
     const EbBase *base = builder->base;
-    const size_t count = base->contexts.all.count;
-    builder->waitStates = EbAllocate(base->engine, count, sizeof *builder->waitStates);
-    if (!builder->waitStates || !EbHoldersInit(&builder->holders, base, builder->waits)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        builder->waitStates[i] = (EbContextWaitState){.state = EB_NONE,
-                                                      .open = {EB_NONE, EB_NONE, EB_NONE},
-                                                      .lastWait = EB_NONE,
-                                                      .unresumed = EB_NONE,
-                                                      .entryRow = EB_NONE,
-                                                      .callRow = EB_NONE,
-                                                      .priority = EbContextOf(base, i)->priority};
-        const EbContextWaits context = {.firstWait = EB_NONE,
-                                        .firstPriority = EbContextOf(base, i)->priority};
-        if (!EB_PUSH(base->engine, &builder->waits->contexts, context) ||
-            !NoteTask(builder, (uint32_t)count - 1 - i)) {
-            return false;
-        }
-    }
-    /* More than real logs need: pages that stay untouched cost nothing, but moving does. */
-    return EB_RESERVE(base->engine, &builder->waits->all, rowCount / 12 + 1);
+    const EbContext *about = EbContextOf(base, context);
+    builder->waitStates[context] = (EbContextWaitState){.state = EB_NONE,
+                                                        .open = {EB_NONE, EB_NONE, EB_NONE},
+                                                        .lastWait = EB_NONE,
+                                                        .unresumed = EB_NONE,
+                                                        .entryRow = EB_NONE,
+                                                        .callRow = EB_NONE,
+                                                        .priority = about->priority,
+                                                        .listedPriority = about->priority};
+    const EbObjectKey id = EbObjectFor(base, context, about->id);
+    builder->isOutdated |=
+        HasTaskId(about) && EbObjectMapGet(&builder->missingTasks, id) != EB_NONE;
+    const EbContextWaits waits = {.firstWait = EB_NONE, .firstPriority = about->priority};
+    return EB_PUSH(base->engine, &builder->waits->contexts, waits) &&
+           EB_PUSH(base->engine, &builder->holders.blockedIn, EB_NONE) &&
+           (EbObjectMapGet(&builder->tasks, id) != EB_NONE || NoteTask(builder, context));
 }
 
-/* Opens the waits that are under way at the first row. */
-static bool
-ReportEarlierStates(EbWaitsBuilder *builder, EbRow first)
+bool
+EbAddNewContexts(EbWaitsBuilder *builder)
 {
-    const EbBase *base = builder->base;
-    for (uint32_t i = 0; first > 0 && i < base->contexts.all.count; i++) {
-        const EbRow last = EbRowListBefore(&EbContextOf(base, i)->rows, first);
-        if (last != EB_NONE &&
-            !EbReportState(builder, first, i, EbStateAt(base, last), &EB_UNKNOWN_CAUSE)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool
-BeginPass(EbWaitsBuilder *builder, uint32_t number, Reader *reader)
-{
-    const EbPart part = EbPartAt(builder->base, number);
-    reader->methods = part.source ? part.source->methods->waitsPass : NULL;
-    if (!reader->methods) {
+    const size_t count = builder->base->contexts.all.count;
+    if (builder->waits->contexts.count == count) {
         return true;
     }
-    reader->pass = EbAllocateZeroed(builder->base->engine, 1, reader->methods->size);
-    if (!reader->pass) {
-        return false;
-    }
-    *reader->pass = (EbPass){builder, builder->base, part.contexts, part.types};
-    return reader->methods->begin(reader->pass);
-}
-
-/* Hands each run of one part's rows to its pass. */
-static bool
-ReadRows(const EbBase *base, const Reader *readers, const EbRows *rows)
-{
-    for (size_t first = 0, end; first < rows->count; first = end) {
-        const uint32_t part = EbPartOfType(base, rows->type[first]);
-        end = EbIsMerged(base) ? first + 1 : rows->count;
-        while (end < rows->count && EbPartOfType(base, rows->type[end]) == part) {
-            end++;
-        }
-        const Reader *reader = &readers[part];
-        if (reader->pass && !reader->methods->read(reader->pass, rows, first, end)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool
-RunPasses(EbWaitsBuilder *builder, EbRow first, EbRow end)
-{
-    const EbBase *base = builder->base;
-    Reader readers[EB_MAX_PARTS] = {0};
-    bool isGood = true;
-    bool hasPass = false;
-    for (uint32_t i = 0; isGood && i < EbPartCount(base); i++) {
-        isGood = BeginPass(builder, i, &readers[i]);
-        hasPass |= readers[i].pass != NULL;
-    }
-    EbRows rows;
-    for (EbRow row = first;
-         isGood && hasPass &&
-         EbColumnsRead(&base->columns, row, end, EB_WANT_ALL & ~EB_WANT(TIME), &rows);
-         row += (EbRow)rows.count) {
-        isGood = ReadRows(base, readers, &rows);
-    }
-    for (uint32_t i = 0; i < EbPartCount(base); i++) {
-        if (readers[i].pass) {
-            isGood = isGood &&
-                     (!readers[i].methods->finish || readers[i].methods->finish(readers[i].pass));
-            readers[i].methods->end(readers[i].pass);
-            EbFree(base->engine, readers[i].pass);
-        }
+    EbContextWaitState *states =
+        EbReallocate(builder->base->engine, builder->waitStates, count, sizeof *states);
+    builder->waitStates = states ? states : builder->waitStates;
+    bool isGood = states != NULL;
+    for (size_t i = builder->waits->contexts.count; isGood && i < count; i++) {
+        isGood = AddContext(builder, (uint32_t)i);
     }
     return isGood;
 }
 
 bool
-EbBuildWaits(EbBase *base, EbRow first, EbRow end, EbWaits *waits)
+EbLookUpTask(EbWaitsBuilder *builder, uint32_t context, uint64_t id, uint32_t *task)
 {
-    EbWaitsBuilder builder = {.base = base, .waits = waits, .holders.engine = base->engine};
-    const bool isDone = Prepare(&builder, end - first) && ReportEarlierStates(&builder, first) &&
-                        RunPasses(&builder, first, end) && EbSettleHolders(&builder.holders);
-    EbHoldersFree(&builder.holders);
-    EbObjectMapFree(base->engine, &builder.tasks);
-    EbFree(base->engine, builder.waitStates);
-    return isDone;
+    *task = EbFindTask(builder, context, id);
+    return *task != EB_NONE || EbObjectMapPut(builder->base->engine, &builder->missingTasks,
+                                              EbObjectFor(builder->base, context, id), 0);
 }
 
 static void
@@ -180,10 +109,10 @@ StartWait(EbWaitsBuilder *builder, EbRow row, uint32_t context, EbWaitKind kind,
     if (wait->operation != EB_TAKE) {
         return true;
     }
-    /* Booking a wait undoes its take, and a take that will fail has not been booked. */
+    /* Tracking a wait undoes its take, and a take that will fail has not been tracked. */
     return (!EbHasCallFailed(waits, wait->callRow) ||
-            EbBookTake(&builder->holders, context, wait->object)) &&
-           EbBookWait(&builder->holders, number);
+            EbTrackTake(&builder->holders, context, wait->object)) &&
+           EbTrackWait(&builder->holders, number);
 }
 
 static void
@@ -231,7 +160,7 @@ EndWait(EbWaitsBuilder *builder, EbRow row, uint32_t number, const EbCause *caus
         FindHolder(builder, wait);
     }
     return EB_PUSH(builder->base->engine, &builder->waits->endedWaits, number) &&
-           (wait->operation != EB_TAKE || EbBookWaitEnd(&builder->holders, number));
+           (wait->operation != EB_TAKE || EbTrackWaitEnd(&builder->holders, number));
 }
 
 bool
@@ -298,11 +227,22 @@ EbReportCall(EbWaitsBuilder *builder, EbRow row, uint32_t context, EbOperation o
         return true;
     }
     if (operation == EB_GIVE) {
-        return EbBookGive(&builder->holders, context, object, &waitState->gaveWhatItHeld);
+        return EbTrackGive(&builder->holders, context, object, &waitState->gaveWhatItHeld);
     }
     return operation == EB_TAKE
-               ? EbBookTake(&builder->holders, context, object)
-               : EbBookOtherCall(&builder->holders, context, object, operation == EB_RECEIVE);
+               ? EbTrackTake(&builder->holders, context, object)
+               : EbTrackOtherCall(&builder->holders, context, object, operation == EB_RECEIVE);
+}
+
+bool
+EbReportFailedTake(EbWaitsBuilder *builder, EbRow row, uint32_t context)
+{
+    if (row + 1 != builder->waits->rowCount) {
+        builder->isOutdated = true;
+        return true;
+    }
+    return KeepResult(builder, row, EB_CALL_FAILED) &&
+           EbUndoTake(&builder->holders, context, builder->waitStates[context].callObject);
 }
 
 bool
@@ -327,7 +267,7 @@ EbReportLending(EbWaitsBuilder *builder, uint32_t context, uint32_t holder)
     }
     wait->holder = holder;
     wait->evidence = EB_INHERITED_FROM_WAITER;
-    return wait->operation != EB_TAKE || EbBookLending(&builder->holders, number);
+    return wait->operation != EB_TAKE || EbTrackLending(&builder->holders, number);
 }
 
 void

@@ -1,30 +1,29 @@
 /*
- * Fills the tables of meaning.h. The interpreter goes through the events in order, and shows each
- * log's to a pass of that log's source. The pass reports what only it can know; the interpreter
- * makes waits of that, and follows who holds which lock.
+ * Fills the tables of waits.h. Each format has a pass, which reads its log's rows in order and
+ * reports what only the format can know. The builder turns the reports into waits, and follows who
+ * holds which lock. The builder and the passes keep their state, to go on when the log grows.
  */
 #ifndef EB_BUILDER_H
 #define EB_BUILDER_H
 
 #include "waits/holders.h"
 
-/* What a source knows of why a state changed. EB_UNKNOWN_CAUSE is nothing. */
+/* What a pass knows of why a state changed. */
 typedef struct EbCause {
-    bool isLogged;       /* a wait that starts here really starts here */
+    bool isLogged;       /* false if the log only finds the context in this state */
     uint32_t objectType; /* of the event that names the object, or EB_NONE */
     uint64_t object;
     EbOperation operation; /* what the waiting context does with the object */
     uint32_t waker;        /* or EB_NONE */
     EbEnding ending;
     bool isMidJob;
-    uint64_t
-        sleepCall; /* for a delay: the same number for each that is asked for in the same way */
+    uint64_t sleepCall; /* for a delay; see EbSleepCall */
 } EbCause;
 
 #define EB_UNKNOWN_CAUSE ((EbCause){.objectType = EB_NONE, .waker = EB_NONE})
 
 typedef struct EbContextWaitState {
-    uint32_t state; /* of the context's latest change that was reported; EB_NONE before its first */
+    uint32_t state; /* EB_NONE before the context's first row */
     uint32_t open[EB_WAIT_KINDS];
     uint32_t lastWait;
     uint32_t unresumed; /* the earliest wait since which the context has not run */
@@ -33,6 +32,7 @@ typedef struct EbContextWaitState {
     uint64_t callObject;
     bool gaveWhatItHeld; /* in that call */
     int64_t priority;
+    int64_t listedPriority; /* EbContext.priority, when the builder first saw the context */
 } EbContextWaitState;
 
 typedef struct EbWaitsBuilder {
@@ -40,26 +40,33 @@ typedef struct EbWaitsBuilder {
     EbWaits *waits;
     EbContextWaitState *waitStates; /* by context */
     EbObjectMap tasks;              /* by id: the latest so far, or else the first to come */
+    EbObjectMap missingTasks;       /* the ids that EbLookUpTask has not found */
     EbHolders holders;
+    bool isOutdated; /* the log has since shown that earlier rows were misread: start again */
 } EbWaitsBuilder;
 
-bool EbBuildWaits(EbBase *base, EbRow first, EbRow end, EbWaits *waits);
+/* Gives the builder and the tables an item for each context that the base has gained. */
+bool EbAddNewContexts(EbWaitsBuilder *builder);
 
-/* For sources. */
+/* For passes. */
 
-/* A source's own structure for a pass starts with this, and is all zeros after it. */
+/* A format's own structure for a pass starts with this, and is at first all zeros after it. */
 typedef struct EbPass {
     EbWaitsBuilder *builder;
     const EbBase *base;
-    EbRange contexts; /* all that it will meet */
+    EbRange contexts; /* of its log, as far as that has been loaded */
     EbRange types;
 } EbPass;
 
+/*
+ * A pass with no `finish` follows a growing log: `begin` is called again whenever there are more
+ * rows, contexts or types. A pass with a `finish` is thrown away then, and all rows are read again.
+ */
 typedef struct EbPassMethods {
-    size_t size; /* of the source's structure */
+    size_t size; /* of the format's structure */
     bool (*begin)(EbPass *pass);
     bool (*read)(EbPass *pass, const EbRows *rows, size_t first, size_t end);
-    void (*end)(EbPass *pass);    /* also after a failure to begin */
+    void (*end)(EbPass *pass);    /* frees what the pass holds, also after a failure to begin */
     bool (*finish)(EbPass *pass); /* after the last row; may be NULL */
 } EbPassMethods;
 
@@ -70,6 +77,9 @@ EbFindTask(const EbWaitsBuilder *builder, uint32_t context, uint64_t id)
     return EbObjectMapGet(&builder->tasks, EbObjectFor(builder->base, context, id));
 }
 
+/* The same for a pass that follows a growing log, where a missing task may yet appear. */
+bool EbLookUpTask(EbWaitsBuilder *builder, uint32_t context, uint64_t id, uint32_t *task);
+
 /* Whether an event with this state has to be reported to EbReportState. */
 static inline bool
 EbIsNews(const EbWaitsBuilder *builder, uint32_t context, uint32_t state)
@@ -78,7 +88,7 @@ EbIsNews(const EbWaitsBuilder *builder, uint32_t context, uint32_t state)
     return (former ^ state) & ~(uint32_t)(EB_LOCKED | EB_INHERITED);
 }
 
-/* The same, but deals with the commonest news itself: being interrupted, and going on. */
+/* As EbIsNews, but itself records the commonest changes: being preempted, and running again. */
 static inline bool
 EbTakeState(EbWaitsBuilder *builder, uint32_t context, uint32_t state)
 {
@@ -97,6 +107,9 @@ bool EbReportState(EbWaitsBuilder *builder, EbRow row, uint32_t context, uint32_
 /* The start of a take, give, flush, send or receive. */
 bool EbReportCall(EbWaitsBuilder *builder, EbRow row, uint32_t context, EbOperation operation,
                   uint64_t object, EbCallResult result);
+
+/* From `begin`: the new rows show that a take, whose result was unknown, has failed. */
+bool EbReportFailedTake(EbWaitsBuilder *builder, EbRow row, uint32_t context);
 
 bool EbReportPriority(EbWaitsBuilder *builder, EbRow row, uint32_t context, int64_t priority);
 

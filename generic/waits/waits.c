@@ -1,78 +1,19 @@
 #include "waits/waits.h"
 
-#include "store/derived.h"
-#include "waits/builder.h"
-
-void
-EbWaitsDestroy(EbEngine *engine, EbWaits *waits)
+size_t
+EbFirstWaitFrom(const EbWaits *waits, EbRow row)
 {
-    if (!waits) {
-        return;
+    size_t low = 0;
+    size_t high = waits->all.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (waits->all.items[middle].startRow < row) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
-    for (size_t i = 0; i < waits->contexts.count; i++) {
-        EbFree(engine, waits->contexts.items[i].priorities.items);
-        EbFree(engine, waits->contexts.items[i].unclearLeaves.items);
-        EbFree(engine, waits->contexts.items[i].relations);
-    }
-    EbFree(engine, waits->contexts.items);
-    EbFree(engine, waits->firstTasks.items);
-    EbFree(engine, waits->all.items);
-    EbFree(engine, waits->endedWaits.items);
-    EbFree(engine, waits->results.items);
-    EbFree(engine, waits->deadlocks.items);
-    if (waits->survey) {
-        waits->destroySurvey(waits->survey);
-    }
-    if (waits->holders) {
-        EbHoldersFree(waits->holders);
-        EbFree(engine, waits->holders);
-    }
-    EbFree(engine, waits);
-}
-
-EbWaits *
-EbWaitsOfRows(EbBase *base, EbRow first, EbRow end)
-{
-    EbWaits *waits = EbAllocateZeroed(base->engine, 1, sizeof *waits);
-    if (!waits || !EbBuildWaits(base, first, end, waits)) {
-        EbWaitsDestroy(base->engine, waits);
-        return NULL;
-    }
-    waits->rowCount = end;
-    return waits;
-}
-
-static void
-Destroy(EbBase *base, void *table)
-{
-    EbWaitsDestroy(base->engine, *(EbWaits **)table);
-}
-
-static bool
-CatchUp(EbBase *base, void *table)
-{
-    EbWaits **waits = table;
-    if (!*waits || (*waits)->rowCount != EbBaseCount(base)) {
-        Destroy(base, table);
-        *waits = NULL;
-        *waits = EbWaitsOfRows(base, 0, EbBaseCount(base));
-    }
-    return *waits != NULL;
-}
-
-static const EbDerivedKind waitTables = {sizeof(EbWaits *), CatchUp, Destroy, NULL};
-
-const EbWaits *
-EbWaitsOf(EbBase *base)
-{
-    EbWaits **waits = EbDerived(base, &waitTables);
-    return waits ? *waits : NULL;
-}
-
-EbWaits *
-EbWaitsSoFar(const EbBase *base)
-{
-    return *(EbWaits **)EbDerivedSoFar(base, &waitTables);
+    return low;
 }
 
 int64_t

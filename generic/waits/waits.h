@@ -1,6 +1,7 @@
 /*
- * What events mean, in tables that are the same for all formats. With the types' roles, these are
- * all that an analysis knows of a kernel. They are filled on first use; see interpreter.h.
+ * Each task's waits and priorities, in tables that are the same for all formats. These and the
+ * types' roles are all that an analysis knows of a kernel. The tables are filled on first use, and
+ * extended when the log has grown; see builder.h.
  */
 #ifndef EB_WAITS_H
 #define EB_WAITS_H
@@ -17,13 +18,13 @@ typedef enum EbWaitKind {
 typedef enum EbEnding {
     EB_ENDED_OTHERWISE, /* or not at all */
     EB_TIMED_OUT,
-    EB_SERVED /* it got what it waited for */
+    EB_SERVED /* the task got what it waited for */
 } EbEnding;
 
 /* How the holder of a lock is known. */
 typedef enum EbEvidence { EB_NO_EVIDENCE, EB_INHERITED_FROM_WAITER, EB_TOOK } EbEvidence;
 
-/* What is absent is EB_NONE. */
+/* A number or a row that is absent or unknown is EB_NONE. */
 typedef struct EbWait {
     uint64_t object;     /* for a delay, a number that tells one way of sleeping from another */
     uint32_t objectType; /* the type of the event that named the object */
@@ -34,15 +35,15 @@ typedef struct EbWait {
     EbRow callRow;
     EbRow startRow;
     EbRow endRow;
-    EbRow resumeRow; /* the first from the end on at which the context runs */
+    EbRow resumeRow; /* where the context runs again */
     EbRow entryRow;  /* of the waker, if that is an interrupt */
     uint8_t kind;
     uint8_t operation; /* what the context was trying to do */
     uint8_t ending;
     uint8_t evidence;
-    bool isWhole; /* its start is in the log */
+    bool isWhole; /* the wait's start is in the log */
     bool isInDeadlock;
-    bool isMidJob; /* the kernel says that it is part of the work, as Linux does by state D */
+    bool isMidJob; /* the kernel marks the wait as part of the work, as Linux does by state D */
 } EbWait;
 
 static inline bool
@@ -106,20 +107,20 @@ typedef struct EbContextWaits {
     int64_t firstPriority;
     EB_ARRAY(EbPriorityChange) priorities;
 
-    /* The latest wake-up that finds it ready before it has run under its own name; or 0. */
+    /* The latest wake-up that finds the task ready before it has run under its own name; or 0. */
     EbRow unseenWaitEnd;
     bool isUnseenWaitNamed; /* by that wake-up, and then with this object */
     uint64_t unseenWaitObject;
 
-    bool lacksWakeUps; /* its kernel logs none, so only a call can show one */
+    bool lacksWakeUps; /* the kernel logs no wake-ups, so only a call can show a wake-up */
 
-    /* The switches that leave it ready by its state, though it may have begun an unlogged wait. */
+    /* The switches after which the task is shown as ready, but may be in an unlogged wait. */
     EB_ARRAY(EbRow) unclearLeaves;
 
     /* Only where tasks are ranked, for want of logged priorities. */
     bool isRankGuessed; /* `firstPriority` is no logged priority */
-    uint32_t place;     /* in the relations of its log's tasks */
-    uint8_t *relations; /* to each of those, or NULL */
+    uint32_t place;     /* the task's index in every `relations` of its log */
+    uint8_t *relations; /* an EbRelation to each task of its log, or NULL */
 } EbContextWaits;
 
 /* The task that a CPU's placeholder stood for until its first switch, which is at the row. */
@@ -133,23 +134,20 @@ typedef enum EbCallResult { EB_RESULT_UNKNOWN, EB_CALL_SUCCEEDED, EB_CALL_FAILED
 
 typedef struct EbWaits {
     EbRow rowCount;
-    EB_ARRAY(EbWait) all;          /* as they start */
-    EB_ARRAY(uint32_t) endedWaits; /* as they end */
+    uint64_t revision;    /* rises when an ended wait's evidence changes, or all is built again */
+    EB_ARRAY(EbWait) all; /* in the order of their starts */
+    EB_ARRAY(uint32_t) endedWaits; /* in the order of their ends */
+    EB_ARRAY(uint32_t) openWaits;  /* the others, in the order of their starts */
     EB_ARRAY(EbContextWaits) contexts;
     EB_ARRAY(EbFirstTask) firstTasks;
-    EB_ARRAY(uint8_t)
-    results; /* two bits for each row, up to the last call whose result is known */
+    EB_ARRAY(uint8_t) results; /* an EbCallResult in two bits a row, up to the last that is known */
 
     /*
-     * Waits, each for a lock that the next one's context holds, and the last for the first's. The
-     * first closed the cycle. EB_NONE follows each cycle.
+     * Cycles of waits, with EB_NONE after each cycle. A wait is for a lock that the next wait's
+     * context holds, and the last for a lock of the first. The first wait closed the cycle.
      */
     EB_ARRAY(uint32_t) deadlocks;
-    struct EbHolders *holders; /* as at the end, for EbUseOfObject */
-
-    /* What an analysis has made of these tables, which goes when they do; or NULL. */
-    struct EbSurvey *survey;
-    void (*destroySurvey)(struct EbSurvey *survey);
+    const struct EbHolders *holders; /* for EbUseOfObject */
 } EbWaits;
 
 /* NULL for a CPU whose first switch names none. */
@@ -164,19 +162,22 @@ EbFirstTaskOn(const EbWaits *waits, uint32_t cpu)
     return NULL;
 }
 
-/* The base owns the tables. */
+/* The base owns the tables. Polls the engine, and keeps the work so far if that cancels. */
 const EbWaits *EbWaitsOf(EbBase *base);
 
 /* For use after EbWaitsOf has succeeded, while the base has not grown. */
-EbWaits *EbWaitsSoFar(const EbBase *base);
+const EbWaits *EbWaitsSoFar(const EbBase *base);
 
-/* Tables of the caller's own, for some rows. Of what came before, they know only the states. */
+/* Tables for some rows, which the caller destroys. Of earlier rows they know only the states. */
 EbWaits *EbWaitsOfRows(EbBase *base, EbRow first, EbRow end);
 void EbWaitsDestroy(EbEngine *engine, EbWaits *waits);
 
+/* The number of the first wait that starts at or after the row, or else the count of waits. */
+size_t EbFirstWaitFrom(const EbWaits *waits, EbRow row);
+
 /* What the calls of the whole log show of a semaphore or a queue. */
 typedef struct EbObjectUse {
-    uint64_t takes; /* or receives; these two are one context's */
+    uint64_t takes; /* or receives; this and `gives` count only the given context's */
     uint64_t gives;
     bool isGiven;      /* or flushed, or sent to, by anyone */
     bool isSignal;     /* mostly given by contexts that had not taken it */

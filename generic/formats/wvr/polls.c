@@ -9,30 +9,60 @@ enum { OWNER_PARAMETER = 1, PARAMETER_COUNT = 3 };
 enum { HIGHEST_LIKELY_COUNT = 0xfff };
 
 /*
- * Whether the task goes straight on to something else. If it is preempted first, or another CPU
- * runs, the owner may give the semaphore between the record and the take.
+ * Whether a task's next event after a take shows that the task went straight on to something else.
+ * If the task is preempted first, the owner may give the semaphore between the record and the take.
  */
 static bool
-GoesStraightOn(const EbBase *base, const EbWvrCall *call)
+GoesStraightOn(const EbBase *base, EbRow next)
 {
-    if (EbPartInfo(base, EbPartOfContext(base, call->context))->cpus > 1) {
-        return false;
-    }
-    const EbRow next = EbNextOwnRow(base, call->row);
-    if (next == EB_NONE) {
-        return false;
-    }
     const uint64_t id = EbTypeAt(base, next)->id;
     return id >= WVR_FIRST_CALL || id == WVR_DELAY;
 }
 
 bool
-EbWvrCheckCall(EbWvrPolls *polls, const EbWaitsBuilder *builder, const EbWvrCall *call,
-               uint64_t object, EbCallResult *result)
+EbWvrResumePolls(EbWvrPolls *polls, const EbPass *pass)
+{
+    const EbBase *base = pass->base;
+    const bool hasOneCpu = pass->contexts.count == 0 ||
+                           EbPartInfo(base, EbPartOfContext(base, pass->contexts.first))->cpus <= 1;
+    pass->builder->isOutdated |= polls->hasOneCpu && !hasOneCpu;
+    polls->hasOneCpu = hasOneCpu;
+
+    size_t kept = 0;
+    for (size_t i = 0; i < polls->undecided.count; i++) {
+        const EbRow row = polls->undecided.items[i];
+        const EbRow next = EbNextOwnRow(base, row);
+        if (next == EB_NONE) {
+            polls->undecided.items[kept++] = row;
+        } else if (GoesStraightOn(base, next) &&
+                   !EbReportFailedTake(pass->builder, row, EbContextAt(base, row))) {
+            return false;
+        }
+    }
+    polls->undecided.count = kept;
+    return true;
+}
+
+/* Some versions log an address on a stack instead of the owner, so the owner must be a task. */
+static bool
+CheckGive(EbWvrPolls *polls, EbWaitsBuilder *builder, const EbWvrCall *call, uint64_t object,
+          uint64_t owner)
+{
+    uint32_t task;
+    return EbMapGet(&polls->signals, object) != EB_NONE ||
+           (EbLookUpTask(builder, call->context, owner, &task) &&
+            (task == EB_NONE || EbMapPut(builder->base->engine, &polls->signals, object, 0)));
+}
+
+bool
+EbWvrCheckCall(EbWvrPolls *polls, EbWaitsBuilder *builder, const EbWvrCall *call, uint64_t object,
+               EbCallResult *result)
 {
     const EbBase *base = builder->base;
     const EbType *type = call->type;
-    if ((type->id != WVR_SEM_GIVE && type->id != WVR_SEM_TAKE) ||
+
+    /* On another CPU, the owner may give the semaphore at any time. */
+    if (!polls->hasOneCpu || (type->id != WVR_SEM_GIVE && type->id != WVR_SEM_TAKE) ||
         type->parameterCount != PARAMETER_COUNT) {
         return true;
     }
@@ -42,18 +72,32 @@ EbWvrCheckCall(EbWvrPolls *polls, const EbWaitsBuilder *builder, const EbWvrCall
     }
     const EbContext *caller = EbContextOf(base, call->context);
     const bool isOwner = caller->kind == EB_TASK && caller->id == owner;
-    /* Some versions log an address on a stack instead of the owner. */
     if (type->id == WVR_SEM_GIVE) {
         return isOwner || caller->kind == EB_UNKNOWN ||
-               EbMapGet(&polls->signals, object) != EB_NONE ||
-               EbFindTask(builder, call->context, owner) == EB_NONE ||
-               EbMapPut(base->engine, &polls->signals, object, 0);
+               CheckGive(polls, builder, call, object, owner);
     }
-    /* A mutex's owner can take it again. */
-    if (caller->kind == EB_TASK && GoesStraightOn(base, call) &&
-        (isOwner ? EbMapGet(&polls->signals, object) != EB_NONE
-                 : EbFindTask(builder, call->context, owner) != EB_NONE)) {
+    /* A mutex's owner can take the mutex again. */
+    if (caller->kind != EB_TASK || (isOwner && EbMapGet(&polls->signals, object) == EB_NONE)) {
+        return true;
+    }
+    const EbRow next = EbNextOwnRow(base, call->row);
+    if (next != EB_NONE && !GoesStraightOn(base, next)) {
+        return true;
+    }
+    uint32_t task;
+    if (!EbLookUpTask(builder, call->context, owner, &task)) {
+        return false;
+    }
+    if (task != EB_NONE && next != EB_NONE) {
         *result = EB_CALL_FAILED;
     }
-    return true;
+    return task == EB_NONE || next != EB_NONE ||
+           EB_PUSH(base->engine, &polls->undecided, call->row);
+}
+
+void
+EbWvrPollsFree(EbEngine *engine, EbWvrPolls *polls)
+{
+    EbMapFree(engine, &polls->signals);
+    EbFree(engine, polls->undecided.items);
 }

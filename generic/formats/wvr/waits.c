@@ -15,7 +15,7 @@ typedef enum TypeAction {
     REPORT_WAKE_UP
 } TypeAction;
 
-/* An event that a record gave, and not one that the reader implied. */
+/* An event that has a record of its own, unlike the stateChange events that the reader adds. */
 typedef struct Logged {
     uint64_t locator;
     uint32_t type; /* or EB_NONE */
@@ -23,8 +23,9 @@ typedef struct Logged {
 
 typedef struct Pass {
     EbPass common;
-    uint8_t *typeActions; /* by type, from the pass's first */
-    Logged *latest;       /* by context, likewise */
+    EB_ARRAY(uint8_t) typeActions; /* by type, from the pass's first */
+    EB_ARRAY(Logged) latest;       /* by context, likewise */
+    EB_ARRAY(uint32_t) newcomers;  /* has every context that is ready and has logged nothing yet */
     uint32_t lastInterrupt[EB_MAX_CPUS];
     EbWvrPolls polls;
 
@@ -70,23 +71,24 @@ Begin(EbPass *common)
 {
     Pass *pass = (Pass *)common;
     const EbBase *base = common->base;
-    pass->typeActions = EbAllocate(base->engine, common->types.count, sizeof *pass->typeActions);
-    pass->latest = EbAllocate(base->engine, common->contexts.count, sizeof *pass->latest);
-    if (!pass->typeActions || !pass->latest) {
-        return false;
+    if (pass->latest.count == 0) {
+        memset(pass->lastInterrupt, 0xff, sizeof pass->lastInterrupt);
+        pass->record.type = EB_NONE;
     }
-    for (size_t i = 0; i < common->types.count; i++) {
-        pass->typeActions[i] = (uint8_t)ActionOfType(base->types.items[common->types.first + i]);
+    bool isGood = true;
+    for (size_t i = pass->typeActions.count; isGood && i < common->types.count; i++) {
+        const TypeAction action = ActionOfType(base->types.items[common->types.first + i]);
+        isGood = EB_PUSH(base->engine, &pass->typeActions, (uint8_t)action);
     }
-    memset(pass->latest, 0xff, common->contexts.count * sizeof *pass->latest);
-    memset(pass->lastInterrupt, 0xff, sizeof pass->lastInterrupt);
-    pass->record.type = EB_NONE;
-    return true;
+    while (isGood && pass->latest.count < common->contexts.count) {
+        isGood = EB_PUSH(base->engine, &pass->latest, (Logged){.type = EB_NONE});
+    }
+    return isGood && EbWvrResumePolls(&pass->polls, common);
 }
 
 /*
  * The kernel logs an EVENT_OBJ_ record just before a call blocks, or wakes someone. A condition
- * variable has none, so its call stands in.
+ * variable has no such record, so the call's record stands in.
  */
 static bool
 NamesObjectOfWait(uint64_t id, bool isWaking)
@@ -118,7 +120,7 @@ static EbCause
 CauseOf(const Pass *pass, uint64_t locator)
 {
     EbCause cause = EB_UNKNOWN_CAUSE;
-    /* A state that a task was named with comes from a record that is no event. */
+    /* The record that names a task also gives a state, but is no event and so no cause. */
     if (pass->record.type == EB_NONE || locator != pass->record.locator) {
         return cause;
     }
@@ -142,8 +144,11 @@ static bool
 ReportPriority(Pass *pass, EbRow row, const EbType *type)
 {
     const uint64_t locator = pass->record.locator;
-    const uint32_t task =
-        EbFindTask(pass->common.builder, pass->context, EbParameterValue(type, locator, 0).natural);
+    uint32_t task;
+    if (!EbLookUpTask(pass->common.builder, pass->context,
+                      EbParameterValue(type, locator, 0).natural, &task)) {
+        return false;
+    }
     if (task == EB_NONE) {
         return true;
     }
@@ -153,14 +158,28 @@ ReportPriority(Pass *pass, EbRow row, const EbType *type)
             EbReportLending(pass->common.builder, pass->context, task));
 }
 
-static void
-ReportWakeUp(const Pass *pass, EbRow row, const EbType *type)
+static bool
+IsNewcomer(const Pass *pass, uint32_t context)
 {
+    return pass->latest.items[context - pass->common.contexts.first].type == EB_NONE &&
+           !(pass->common.builder->waitStates[context].state & EB_WAIT_BITS);
+}
+
+/* A wake-up of a task that seems ready, and has yet to run, ends a wait that the log lacks. */
+static void
+ReportWakeUp(Pass *pass, EbRow row, const EbType *type)
+{
+    while (pass->newcomers.count > 0 &&
+           !IsNewcomer(pass, pass->newcomers.items[pass->newcomers.count - 1])) {
+        pass->newcomers.count--;
+    }
+    if (pass->newcomers.count == 0) {
+        return;
+    }
     EbWaitsBuilder *builder = pass->common.builder;
     const uint32_t task =
         EbFindTask(builder, pass->context, EbParameterValue(type, pass->record.locator, 0).natural);
-    if (task != EB_NONE && builder->waitStates[task].state == 0 &&
-        pass->latest[task - pass->common.contexts.first].type == EB_NONE) {
+    if (task != EB_NONE && builder->waitStates[task].state == 0 && IsNewcomer(pass, task)) {
         const EbCause cause = CauseOf(pass, pass->record.locator);
         EbContextWaits *waits = &builder->waits->contexts.items[task];
         waits->unseenWaitEnd = row;
@@ -193,7 +212,7 @@ DoTypeAction(Pass *pass, EbRow row, TypeAction typeAction)
         ReportWakeUp(pass, row, type);
         return true;
     }
-    /* A tick is an entry where it is the first that is seen of its interrupt. */
+    /* A tick stands for the entry of its interrupt, if no entry was logged. */
     if (type->id != WVR_TICK || EbIsNews(pass->common.builder, pass->context, EB_RUNNING)) {
         if (EbContextOf(pass->common.base, pass->context)->kind == EB_INTERRUPT) {
             pass->lastInterrupt[pass->cpu] = pass->context;
@@ -211,7 +230,9 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
     const EbCause cause = (former ^ rows->state[i]) & EB_WAIT_BITS ? CauseOf(pass, rows->locator[i])
                                                                    : EB_UNKNOWN_CAUSE;
     return EbReportState(pass->common.builder, rows->first + (EbRow)i, context, rows->state[i],
-                         &cause);
+                         &cause) &&
+           (!IsNewcomer(pass, context) ||
+            EB_PUSH(pass->common.base->engine, &pass->newcomers, context));
 }
 
 static bool
@@ -222,9 +243,10 @@ Read(EbPass *common, const EbRows *rows, size_t first, size_t end)
     const uint32_t firstContext = common->contexts.first;
     for (size_t i = first; i < end; i++) {
         const uint32_t context = rows->context[i];
-        const TypeAction typeAction = (TypeAction)pass->typeActions[rows->type[i] - firstType];
+        const TypeAction typeAction =
+            (TypeAction)pass->typeActions.items[rows->type[i] - firstType];
         if (typeAction != IGNORE) {
-            Logged *latest = &pass->latest[context - firstContext];
+            Logged *latest = &pass->latest.items[context - firstContext];
             pass->previous = *latest;
             *latest = pass->record = (Logged){rows->locator[i], rows->type[i]};
             pass->context = context;
@@ -245,9 +267,10 @@ static void
 End(EbPass *common)
 {
     Pass *pass = (Pass *)common;
-    EbFree(common->base->engine, pass->typeActions);
-    EbFree(common->base->engine, pass->latest);
-    EbMapFree(common->base->engine, &pass->polls.signals);
+    EbFree(common->base->engine, pass->typeActions.items);
+    EbFree(common->base->engine, pass->latest.items);
+    EbFree(common->base->engine, pass->newcomers.items);
+    EbWvrPollsFree(common->base->engine, &pass->polls);
 }
 
 const EbPassMethods ebWvrWaitsPass = {sizeof(Pass), Begin, Read, End, NULL};
