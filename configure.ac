@@ -65,7 +65,7 @@ AS_IF([test $PLATFORM = unix], [
 AC_SEARCH_LIBS([atan2], [m])
 AC_CHECK_HEADER([yajl/yajl_parse.h],
     [AC_SEARCH_LIBS([yajl_alloc], [yajl], [has_yajl=yes; CPPFLAGS="$CPPFLAGS -DHAVE_YAJL"])])
-AC_CHECK_PROGS([DTPLITE], [dtplite])
+AC_CHECK_PROGS([LOWDOWN], [lowdown])
 
 # The hooks of -mfentry must keep the vector registers, which is cheapest by not using them.
 AS_CASE([$machine],
@@ -98,7 +98,7 @@ AC_SUBST([TCL_SHLIB_SUFFIX])
 AC_CONFIG_FILES([Makefile pkgIndex.tcl])
 AC_OUTPUT
 
-AS_IF([test -z "$DTPLITE" && test ! -d "$srcdir/man"],
-    [AC_MSG_NOTICE([the manual pages are left out, for want of dtplite (in tcllib)])])
+AS_IF([test -z "$LOWDOWN" && test ! -d "$srcdir/man"],
+    [AC_MSG_NOTICE([the manual pages are left out, for want of lowdown])])
 AS_IF([test "$has_yajl" != yes],
     [AC_MSG_NOTICE([CTF 2 is left out, for want of yajl (libyajl-dev)])])

@@ -14,14 +14,16 @@ eventbase.exe: obj/win/launcher.o
 eventbase.tcl: $(srcdir)/win/eventbase.tcl.in Makefile
 	sed 's|%LIBRARY%|$(LIBRARY)|' $< >$@
 
-# Windows has no man, and so the manual goes as HTML.
+# Windows has no man, and so the manual goes as HTML, beside its Markdown.
 dist-win: binaries
 	rm -rf $(PACKAGE_DIR) $(ZIP)
 	mkdir -p $(PACKAGE_DIR)/doc
 	cp -RL $(LIBRARY) $(LAUNCHER) eventbase.tcl pkgIndex.tcl \
 	    $(addprefix $(srcdir)/,library README.md LICENSE) $(NOTICES) $(PACKAGE_DIR)
 	cp $(srcdir)/doc/*.md $(srcdir)/doc/*.png $(PACKAGE_DIR)/doc
-	$(if $(DTPLITE),$(DTPLITE) -o $(PACKAGE_DIR)/doc html $(srcdir)/doc/ >/dev/null)
+	$(if $(LOWDOWN),for page in $(PACKAGE_DIR)/README.md $(PACKAGE_DIR)/doc/*.md; do \
+	    $(FORMAT_PAGE) html $$page >$${page%.md}.html || exit; \
+	done)
 	$(STRIP) $(addprefix $(PACKAGE_DIR)/,$(LIBRARY) $(LAUNCHER))
 	zip -qrX $(ZIP) $(PACKAGE_DIR) -x '*/.*'
 	rm -rf $(PACKAGE_DIR)

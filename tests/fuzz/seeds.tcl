@@ -150,7 +150,7 @@ proc seedFromFiles {} {
     foreach path [glob -directory [built::sourcePath tests recordings] *.gz] {
         seedRecording [zlib gunzip [scratch::read $path]]
     }
-    set manual [scratch::read [built::sourcePath doc rules.n.man]]
+    set manual [scratch::read [built::sourcePath doc rules.n.md]]
     foreach rule [regexp -all -inline -line {^[a-z]+ .* [<>=]=? \d.*$} $manual] {
         seed rules [regsub {\mt[A-Z]\w+} $rule *]
     }

@@ -250,7 +250,7 @@ ParseRule(Parser *parser)
         rule->action++;
     }
     if (rule->action == CTF_ACTION_COUNT) {
-        return Mistake(parser, "an action of ctfmap(n), such as switch, wake, enter or exit",
+        return Mistake(parser, "an action of eventbase-maps(n), such as switch, wake or enter",
                        parser->word);
     }
     if (mapping->rules.count == MAX_RULES) {
