@@ -188,7 +188,7 @@ proc writeDictionaries {} {
     dictionary definitions [concat $numbers [literals $quoted generic/formats/wvr/definitions/*.c] <4> %d]
     dictionary tsdl [concat $numbers [literals $quoted $ctf/tsdl*.c $ctf/layout.c]]
     dictionary ctf2 [concat $numbers [literals {("[\w-]{2,50}")} $ctf/fragments.c] null]
-    dictionary map [concat $numbers [literals $quoted $ctf/mapping.c]]
+    dictionary map [concat $numbers [literals $quoted generic/import/maps/parser.c]]
     dictionary rules [concat $numbers $::ruleWords {[canary] $canary \;canary \\ \{ \} \" '} \
         [literals {"(-[a-zA-Z]+)"} generic/tcl/*.c] {<= >= == != rows ms us KiB % 1e99 0x}]
 }

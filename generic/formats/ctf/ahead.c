@@ -5,7 +5,7 @@ EbCtfFork(const EbCtfStream *stream)
 {
     EbCtfStream fork = *stream;
     fork.cursor.slots = memmove(stream->spareSlots, stream->cursor.slots,
-                                stream->streamClass->trace->slotCount * sizeof(EbCtfSlot));
+                                stream->streamClass->trace->slotCount * sizeof(EbSlot));
     return fork;
 }
 

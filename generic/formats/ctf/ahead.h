@@ -42,16 +42,16 @@ EbCtfClockTime(const EbCtfStream *stream, uint64_t cycles)
 
 /* For an event whose time is a field that a mapping names. */
 static inline uint64_t
-EbCtfFieldFrequency(const EbCtfStream *stream, const EbCtfRule *rule)
+EbCtfFieldFrequency(const EbCtfStream *stream, const EbRule *rule)
 {
     const uint64_t given = stream->clock.fieldFrequency;
-    return given ? given : rule->operands[CTF_KEY_FREQUENCY].constant;
+    return given ? given : rule->operands[EB_KEY_FREQUENCY].constant;
 }
 
 static inline uint64_t
-EbCtfFieldBits(const EbCtfStream *stream, const EbCtfRule *rule)
+EbCtfFieldBits(const EbCtfStream *stream, const EbRule *rule)
 {
-    const uint32_t slot = rule->operands[CTF_KEY_VALUE].slot;
+    const uint32_t slot = rule->operands[EB_KEY_VALUE].slot;
     return slot == EB_NONE ? 64 : stream->cursor.slots[slot].count;
 }
 
@@ -59,10 +59,10 @@ EbCtfFieldBits(const EbCtfStream *stream, const EbCtfRule *rule)
 static inline EbTime
 EbCtfDateEvent(EbCtfStream *stream, const EbCtfType *type)
 {
-    if (EB_RARELY(type->rules.actions & CTF_ACTION(TIME))) {
-        const EbCtfRule *rule = EbCtfRuleFor(&type->rules, CTF_DO_TIME);
+    if (EB_RARELY(type->mapped.rules.actions & EB_ACTION(TIME))) {
+        const EbRule *rule = EbRuleFor(&type->mapped.rules, EB_DO_TIME);
         stream->fieldClock =
-            EbCtfAdvance(stream->fieldClock, EbCtfNumber(rule, CTF_KEY_VALUE, stream->cursor.slots),
+            EbCtfAdvance(stream->fieldClock, EbRuleNumber(rule, EB_KEY_VALUE, stream->cursor.slots),
                          EbCtfFieldBits(stream, rule));
         return EbCtfTimeOf(stream->fieldClock, EbCtfFieldFrequency(stream, rule),
                            stream->clock.shift);

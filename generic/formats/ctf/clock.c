@@ -44,7 +44,7 @@ Longest(const EbCtfTimekeeper *clock)
 static bool
 IsInterrupt(const EbCtfType *type)
 {
-    return (type->rules.actions & CTF_ACTION(INTERRUPT)) != 0;
+    return (type->mapped.rules.actions & EB_ACTION(INTERRUPT)) != 0;
 }
 
 static void
@@ -287,7 +287,7 @@ EbCtfMendTime(EbCtfStream *stream, const EbCtfType *type, EbTime time, uint64_t 
         return time;
     }
     const EbCtfStreamClass *streamClass = stream->streamClass;
-    const EbCtfRule *field = EbCtfRuleFor(&type->rules, CTF_DO_TIME);
+    const EbRule *field = EbRuleFor(&type->mapped.rules, EB_DO_TIME);
     const uint64_t zero = (uint64_t)(field ? stream->clock.shift : EbCtfClockZero(stream));
     const uint64_t bits = field ? EbCtfFieldBits(stream, field) : streamClass->stampBits;
     Step step = {.stream = stream,

@@ -2,28 +2,6 @@
 
 #include <stdio.h>
 
-/* A user's rule that applies to nothing must not look like an honest lack of events. */
-static bool
-CheckRules(EbBase *base, const EbCtfMapping *mapping)
-{
-    for (size_t i = 0; i < mapping->rules.count; i++) {
-        const EbCtfRule *rule = &mapping->rules.items[i];
-        if (rule->isBuiltIn || rule->isUsed) {
-            continue;
-        }
-        if (rule->misfit) {
-            return EB_FAIL_AT(base->engine, EB_ERROR_DEFINITION, rule->file, rule->line,
-                              "%s: line %u: %.200s has no field \"%.200s\" of the right kind",
-                              rule->file, rule->line, rule->pattern, rule->misfit);
-        }
-        if (!EbBaseWarn(base, "%s: line %u: the metadata declares no event %.200s", rule->file,
-                        rule->line, rule->pattern)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool
 NameSystem(EbBase *base, EbCtfSource *source, const EbCtfTrace *trace)
 {
@@ -37,7 +15,7 @@ NameSystem(EbBase *base, EbCtfSource *source, const EbCtfTrace *trace)
     }
     char name[256];
     snprintf(name, sizeof name, "%s %s", (const char *)system.bytes, (const char *)release.bytes);
-    base->info.os = EbCtfKeepPrintable(&source->arena, "", name);
+    base->info.os = EbKeepPrintable(&source->mapped.arena, "", name);
     return base->info.os != NULL;
 }
 
@@ -47,12 +25,12 @@ DescribeTrace(EbBase *base, EbCtfSource *source, const EbCtfTrace *trace)
     EbLogInfo *info = &base->info;
     const EbCtfMetadata *metadata = &trace->metadata;
     for (size_t i = 0; i < trace->eventCount; i++) {
-        const EbCtfRules *rules = &trace->events[i].type->rules;
-        const EbCtfRule *system = EbCtfRuleFor(rules, CTF_DO_SYSTEM);
-        const EbCtfRule *time = EbCtfRuleFor(rules, CTF_DO_TIME);
-        info->os = system && !info->os ? system->operands[CTF_KEY_NAME].text : info->os;
+        const EbBoundRules *rules = &trace->events[i].type->mapped.rules;
+        const EbRule *system = EbRuleFor(rules, EB_DO_SYSTEM);
+        const EbRule *time = EbRuleFor(rules, EB_DO_TIME);
+        info->os = system && !info->os ? system->operands[EB_KEY_NAME].text : info->os;
         if (time && !info->frequency) {
-            info->frequency = time->operands[CTF_KEY_FREQUENCY].constant;
+            info->frequency = time->operands[EB_KEY_FREQUENCY].constant;
         }
     }
     for (size_t i = 0; i < metadata->environment.count; i++) {
@@ -77,7 +55,7 @@ CheckOneKernel(EbBase *base, const EbCtfSource *source)
     for (size_t i = 0; i < source->traces.count; i++) {
         const EbCtfTrace *trace = source->traces.items[i];
         const EbCtfMetadata *metadata = &trace->metadata;
-        if (!(trace->actions & CTF_ACTION(SWITCH))) {
+        if (!(trace->actions & EB_ACTION(SWITCH))) {
             continue;
         }
         if (first &&
@@ -92,18 +70,8 @@ CheckOneKernel(EbBase *base, const EbCtfSource *source)
     return true;
 }
 
-static EbLevel
-LevelOf(uint64_t actions)
-{
-    const uint64_t onObjects = CTF_ACTION(TAKE) | CTF_ACTION(SEND);
-    return !(actions & CTF_SWITCHING)                                 ? EB_LEVEL_EVENTS
-           : !(actions & (CTF_ACTION(WAKE) | CTF_ACTION(PREEMPTIVE))) ? EB_LEVEL_SWITCHES
-           : !(actions & onObjects)                                   ? EB_LEVEL_STATES
-                                                                      : EB_LEVEL_OBJECTS;
-}
-
 bool
-EbCtfDescribe(EbBase *base, EbCtfSource *source, const EbCtfMapping *mapping)
+EbCtfDescribe(EbBase *base, EbCtfSource *source, const EbRuleSet *mapping)
 {
     EbLogInfo *info = &base->info;
     for (size_t i = 0; i < source->traces.count; i++) {
@@ -113,8 +81,8 @@ EbCtfDescribe(EbBase *base, EbCtfSource *source, const EbCtfMapping *mapping)
     }
     info->format = "ctf";
     info->os = info->os ? info->os : "unknown";
-    info->level = LevelOf(mapping->actions);
+    info->level = EbLevelOfActions(mapping->actions);
     info->cpus = 1;
     info->hasOrigin = true;
-    return CheckRules(base, mapping) && CheckOneKernel(base, source);
+    return EbCheckRulesUsed(mapping, base) && CheckOneKernel(base, source);
 }

@@ -15,11 +15,11 @@ typedef struct Subject {
 } Subject;
 
 static Field
-AddressOf(const EbCtfStream *stream, const EbCtfType *type, const EbCtfRule *rule)
+AddressOf(const EbCtfStream *stream, const EbCtfType *type, const EbRule *rule)
 {
-    const EbCtfKey key = EbCtfHas(rule, CTF_KEY_TASK) ? CTF_KEY_TASK : CTF_KEY_OBJECT;
-    const uint32_t index = EbCtfHas(rule, key) ? rule->operands[key].parameter : EB_NONE;
-    const EbParameter *parameter = index == EB_NONE ? NULL : &type->type.parameters[index];
+    const EbRuleKey key = EbRuleHas(rule, EB_KEY_TASK) ? EB_KEY_TASK : EB_KEY_OBJECT;
+    const uint32_t index = EbRuleHas(rule, key) ? rule->operands[key].parameter : EB_NONE;
+    const EbParameter *parameter = index == EB_NONE ? NULL : &type->mapped.type.parameters[index];
     if (!parameter || parameter->offset < 0 || stream->locator >> CTF_BIT_SHIFT != 0) {
         return (Field){0};
     }
@@ -31,12 +31,12 @@ static Subject
 SubjectOf(const EbCtfStream *stream, const EbCtfType *type)
 {
     Subject subject = {0};
-    for (uint32_t i = 0; i < type->rules.count && !subject.address.bytes; i++) {
-        const EbCtfRule *rule = &type->rules.items[i];
+    for (uint32_t i = 0; i < type->mapped.rules.count && !subject.address.bytes; i++) {
+        const EbRule *rule = &type->mapped.rules.items[i];
         subject.address = AddressOf(stream, type, rule);
-        if (subject.address.bytes && EbCtfHas(rule, CTF_KEY_NAME) &&
-            !rule->operands[CTF_KEY_NAME].text) {
-            const EbValue name = EbCtfText(rule, CTF_KEY_NAME, &stream->cursor);
+        if (subject.address.bytes && EbRuleHas(rule, EB_KEY_NAME) &&
+            !rule->operands[EB_KEY_NAME].text) {
+            const EbValue name = EbRuleText(rule, EB_KEY_NAME, stream->cursor.slots);
             subject.name = (Field){name.bytes, name.length};
         }
     }
@@ -94,6 +94,6 @@ EbCtfIsFilledIn(const EbCtfStream *stream, const EbCtfType *type)
             hasCutAddress |= IsStumpOf(last.address, earlier.address, unused);
         }
     }
-    const bool mayRename = type->rules.actions & (CTF_ACTION(CREATE) | CTF_ACTION(DECLARE));
+    const bool mayRename = type->mapped.rules.actions & (EB_ACTION(CREATE) | EB_ACTION(DECLARE));
     return isKnown ? hasCutName && !mayRename : hasCutAddress;
 }

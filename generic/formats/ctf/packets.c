@@ -104,7 +104,7 @@ CheckContext(const EbCtfCursor *cursor, EbCtfPacketInfo *info, EbCtfPacket *pack
 }
 
 static const char *
-Examine(const EbCtfFile *file, size_t offset, EbCtfSlot *slots, EbCtfPacket *packet,
+Examine(const EbCtfFile *file, size_t offset, EbSlot *slots, EbCtfPacket *packet,
         EbCtfPacketInfo *info)
 {
     *packet = (EbCtfPacket){file->bytes + offset, 8 * (uint64_t)(file->size - offset), NULL};
@@ -125,7 +125,7 @@ Examine(const EbCtfFile *file, size_t offset, EbCtfSlot *slots, EbCtfPacket *pac
 
 /* The next byte from the offset on at which a good packet starts, or the file's size. */
 static size_t
-Resynchronize(const EbCtfFile *file, size_t offset, EbCtfSlot *slots)
+Resynchronize(const EbCtfFile *file, size_t offset, EbSlot *slots)
 {
     const uint8_t *end = file->bytes + file->size;
     const uint8_t *at = offset < file->size ? file->bytes + offset : end;
@@ -201,9 +201,9 @@ PlaceOf(const EbCtfPacket *packet, const EbCtfPacketInfo *info)
 }
 
 bool
-EbCtfFindPackets(EbCtfSource *source, EbCtfFile *file, EbCtfSlot *slots, EbCtfLosses *losses)
+EbCtfFindPackets(EbCtfSource *source, EbCtfFile *file, EbSlot *slots, EbCtfLosses *losses)
 {
-    EbEngine *engine = source->arena.engine;
+    EbEngine *engine = source->mapped.arena.engine;
     EB_ARRAY(EbCtfPlace) places = {0};
 
     /* LTTng writes to files, and not to a buffer that is dumped: zeros there are from a crash. */

@@ -6,9 +6,8 @@
 #include "formats/ctf/clock.h"
 #include "formats/ctf/describe.h"
 #include "formats/ctf/extent.h"
-#include "formats/ctf/scheduler.h"
+#include "import/maps/model.h"
 #include "store/gaps.h"
-#include "util/text.h"
 
 _Static_assert((int)EB_CTF_SPARE_BYTES >= (int)CTF_SLACK, "steps read past a packet's end");
 
@@ -17,14 +16,15 @@ enum { EVENTS_PER_REPORT = 1 << 18 };
 struct EbCtfReader {
     EbBase *base;
     EbCtfSource *source;
-    EbCtfMapping mapping;
+    EbRuleSet mapping;
     EbCtfLosses losses;
     bool hasOrigin;
+    EbTime time;               /* of the latest event, from the origin */
     EB_ARRAY(EbCtfFile) given; /* as they were added; they own their places */
     EbCtfFiles files;
     EB_ARRAY(EbCtfStream) streams;
     EB_ARRAY(EbCtfStream *) heap; /* the streams that have an event, the earliest first */
-    EbCtfScheduler scheduler;
+    EbMapped model;
 };
 
 EbCtfReader *
@@ -34,14 +34,14 @@ EbCtfReaderCreate(EbBase *base)
     if (!reader) {
         return NULL;
     }
-    reader->scheduler.base = reader->losses.base = reader->base = base;
-    reader->scheduler.source = reader->source = EbCtfSourceCreate(base->engine);
-    if (!reader->source || !EbBaseAddSource(base, &reader->source->source)) {
+    reader->losses.base = reader->base = base;
+    reader->source = EbCtfSourceCreate(base->engine);
+    EbMappedInit(&reader->model, base, (EbMappedSource *)reader->source);
+    if (!reader->source || !EbBaseAddSource(base, &reader->source->mapped.source)) {
         EbCtfReaderDestroy(reader);
         return NULL;
     }
-    reader->mapping.arena = reader->losses.arena = &reader->source->arena;
-    reader->scheduler.stateChangeType = EB_NONE;
+    reader->mapping.arena = reader->losses.arena = &reader->source->mapped.arena;
     return reader;
 }
 
@@ -50,7 +50,7 @@ EbCtfReaderDestroy(EbCtfReader *reader)
 {
     if (reader) {
         EbEngine *engine = reader->base->engine;
-        EbCtfSchedulerFree(&reader->scheduler);
+        EbMappedFree(&reader->model);
         EbFree(engine, reader->mapping.rules.items);
         EbFree(engine, reader->losses.warnings.items);
         for (size_t i = 0; i < reader->given.count; i++) {
@@ -60,7 +60,7 @@ EbCtfReaderDestroy(EbCtfReader *reader)
         EbFree(engine, reader->files.items);
         EbFree(engine, reader->streams.items);
         EbFree(engine, reader->heap.items);
-        EbSourceRelease(reader->source ? &reader->source->source : NULL);
+        EbSourceRelease(reader->source ? &reader->source->mapped.source : NULL);
         EbFree(engine, reader);
     }
 }
@@ -68,7 +68,7 @@ EbCtfReaderDestroy(EbCtfReader *reader)
 static const char *
 Keep(const EbCtfReader *reader, const char *text)
 {
-    return EbArenaString(&reader->source->arena, text, strlen(text));
+    return EbArenaString(&reader->source->mapped.arena, text, strlen(text));
 }
 
 static const char *
@@ -83,7 +83,7 @@ bool
 EbCtfAddMapping(EbCtfReader *reader, const char *file, const char *text, bool isBuiltIn)
 {
     file = KeepDefinitionFile(reader, file);
-    return file && EbCtfParseMapping(&reader->mapping, file, text, isBuiltIn);
+    return file && EbParseMap(&reader->mapping, file, text, isBuiltIn);
 }
 
 bool
@@ -92,9 +92,9 @@ EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents)
     EbCtfSource *source = reader->source;
     EbEngine *engine = reader->base->engine;
     const EbCtfTrace model = {
-        .metadata = {.arena = &source->arena, .file = KeepDefinitionFile(reader, file)}};
+        .metadata = {.arena = &source->mapped.arena, .file = KeepDefinitionFile(reader, file)}};
     EbCtfTrace *trace =
-        model.metadata.file ? EbArenaCopy(&source->arena, &model, sizeof model) : NULL;
+        model.metadata.file ? EbArenaCopy(&source->mapped.arena, &model, sizeof model) : NULL;
     const bool isParsed =
         trace && EB_PUSH(engine, &source->traces, trace) &&
         (!contents.loss || EbBaseWarn(reader->base, "%s: %s", file, contents.loss)) &&
@@ -108,7 +108,7 @@ EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents)
         return false;
     }
     for (size_t i = 0; i < trace->eventCount; i++) {
-        trace->actions |= trace->events[i].type->rules.actions;
+        trace->actions |= trace->events[i].type->mapped.rules.actions;
     }
     EbCtfDeferAmendment(trace);
     return true;
@@ -124,7 +124,7 @@ EbCtfAddStreamFile(EbCtfReader *reader, const char *name, EbCtfContents contents
         return false;
     }
     memset(contents.bytes + contents.size, 0, EB_CTF_SPARE_BYTES);
-    const EbCtfFile file = {.name = EbCtfKeepPrintable(&source->arena, "", name),
+    const EbCtfFile file = {.name = EbKeepPrintable(&source->mapped.arena, "", name),
                             .trace = source->traces.items[source->traces.count - 1],
                             .order = reader->given.count,
                             .bytes = contents.bytes,
@@ -137,7 +137,7 @@ bool
 EbCtfAddIndex(EbCtfReader *reader, const char *name, EbCtfContents contents)
 {
     EbCtfSource *source = reader->source;
-    EbCtfFile absent = {.name = EbCtfKeepPrintable(&source->arena, "", name),
+    EbCtfFile absent = {.name = EbKeepPrintable(&source->mapped.arena, "", name),
                         .trace = source->traces.items[source->traces.count - 1]};
     if (absent.name) {
         EbCtfFile *latest =
@@ -153,7 +153,7 @@ static bool
 FindPackets(EbCtfReader *reader)
 {
     EbEngine *engine = reader->base->engine;
-    EbCtfSlot *slots = EbCtfNewSlots(reader->source);
+    EbSlot *slots = EbCtfNewSlots(reader->source);
     for (size_t i = 0; slots && i < reader->given.count; i++) {
         EbCtfFile *file = &reader->given.items[i];
         const uint64_t before = reader->losses.warnings.count + reader->losses.unlisted;
@@ -175,11 +175,10 @@ FindPackets(EbCtfReader *reader)
 static bool
 AddStream(EbCtfReader *reader, const EbCtfFile *first, const EbCtfFile *last)
 {
-    const uint64_t onCpus = CTF_SWITCHING | CTF_ACTION(INTERRUPT);
+    const uint64_t onCpus = EB_SWITCHING | EB_ACTION(INTERRUPT);
     const EbCtfStreamClass *streamClass = first->places->packet.streamClass;
     EbCtfStream stream = {.time = CTF_NO_TIME,
                           .cursor.slots = EbCtfNewSlots(reader->source),
-                          .context = EB_NONE,
                           .streamClass = streamClass,
                           .source = reader->source,
                           .losses = &reader->losses,
@@ -191,12 +190,17 @@ AddStream(EbCtfReader *reader, const EbCtfFile *first, const EbCtfFile *last)
                           .openGap = EB_NONE};
     for (const EbCtfFile *file = first; file <= last; file++) {
         stream.followsCpu |= (file->trace->actions & onCpus) != 0;
-        stream.hasManyCpus |= streamClass->eventsGiveCpu || file->trace->actions & CTF_ACTION(CPU);
+        stream.hasManyCpus |= streamClass->eventsGiveCpu || file->trace->actions & EB_ACTION(CPU);
     }
-    const bool givesCpu = streamClass->roles[CTF_CPU] != EB_NONE || streamClass->eventsGiveCpu;
-    stream.isScheduled = stream.followsCpu || (reader->scheduler.hasSwitches && givesCpu);
-    reader->scheduler.isSmp |= streamClass->eventsGiveCpu;
-    return stream.cursor.slots && EB_PUSH(reader->base->engine, &reader->streams, stream);
+    const bool isOfOneCpu = streamClass->roles[CTF_CPU] != EB_NONE;
+    const bool givesCpu = isOfOneCpu || streamClass->eventsGiveCpu;
+    const EbMappedStream mapped = {.name = stream.name,
+                                   .isScheduled =
+                                       stream.followsCpu || (reader->model.hasSwitches && givesCpu),
+                                   .isOfOneCpu = isOfOneCpu};
+    reader->model.scheduler.isSmp |= streamClass->eventsGiveCpu;
+    return stream.cursor.slots && EB_PUSH(reader->base->engine, &reader->streams, stream) &&
+           EbAddStream(&reader->model, mapped);
 }
 
 /* Events at one time come in the order of their streams. */
@@ -239,7 +243,7 @@ AddStreams(EbCtfReader *reader)
 static bool
 PrepareStreams(EbCtfReader *reader, EbCtfOptions *options)
 {
-    EbCtfSlot *spareSlots = EbCtfNewSlots(reader->source);
+    EbSlot *spareSlots = EbCtfNewSlots(reader->source);
     bool canRecover = false;
     for (size_t i = 0; i < reader->streams.count; i++) {
         EbCtfStream *stream = &reader->streams.items[i];
@@ -249,7 +253,7 @@ PrepareStreams(EbCtfReader *reader, EbCtfOptions *options)
         canRecover |= roles[CTF_TOTAL_SIZE] == EB_NONE && roles[CTF_CONTENT_SIZE] == EB_NONE;
     }
     options->recovers &= canRecover;
-    reader->scheduler.gapsHideAll = options->recovers && reader->streams.count == 1;
+    reader->model.gapsHideAll = options->recovers && reader->streams.count == 1;
     return spareSlots && EbCtfStartClocks(reader->base, reader->source, reader->streams.items,
                                           reader->streams.count, &options->frequency);
 }
@@ -268,20 +272,22 @@ StartStreams(EbCtfReader *reader)
         SiftDown(reader->heap.items, reader->heap.count, place);
     }
     info->clock = info->frequency ? EB_CLOCK_TIMER : EB_CLOCK_NONE;
-    reader->scheduler.isSmp |= info->cpus > 1 || reader->mapping.actions & CTF_ACTION(CPU);
+    reader->model.scheduler.isSmp |= info->cpus > 1 || reader->mapping.actions & EB_ACTION(CPU);
     return !reader->losses.hasFailed;
 }
 
-/* A CPU with a stream of its own is traced from the start. */
-static void
-StartCpus(EbCtfReader *reader)
+/* A CPU with a stream of its own is traced from the first event on. */
+static bool
+StartCpus(EbCtfReader *reader, const EbMappedEvent *first)
 {
     for (size_t i = 0; i < reader->streams.count; i++) {
         const EbCtfStream *stream = &reader->streams.items[i];
-        if (stream->followsCpu && stream->streamClass->roles[CTF_CPU] != EB_NONE) {
-            EbCtfStartCpu(&reader->scheduler, stream->cpu);
+        if (stream->followsCpu && reader->model.streams.items[i].isOfOneCpu &&
+            !EbTraceCpu(&reader->model, stream->cpu, first)) {
+            return false;
         }
     }
+    return true;
 }
 
 /* Events that have no time come first, at 0; if none has one, event N is at N seconds. */
@@ -290,7 +296,7 @@ SetUnusualTime(EbCtfReader *reader, const EbCtfStream *stream)
 {
     EbLogInfo *info = &reader->base->info;
     if (info->clock == EB_CLOCK_NONE) {
-        reader->scheduler.time = (EbTime)info->records * EB_SECOND;
+        reader->time = (EbTime)info->records * EB_SECOND;
     } else if (stream->time != CTF_NO_TIME && !reader->hasOrigin) {
         info->origin = stream->time;
         reader->hasOrigin = true;
@@ -301,32 +307,42 @@ SetUnusualTime(EbCtfReader *reader, const EbCtfStream *stream)
     return true;
 }
 
+static bool
+LoseTrack(EbCtfReader *reader, const EbCtfStream *stream)
+{
+    for (uint32_t cpu = 0; stream->followsCpu && cpu < reader->base->info.cpus; cpu++) {
+        if ((cpu == stream->cpu || stream->hasManyCpus) &&
+            !EbLoseTrack(&reader->model, cpu, stream->cpu)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static inline bool
 TakeEvent(EbCtfReader *reader, EbCtfStream *stream)
 {
-    EbCtfScheduler *scheduler = &reader->scheduler;
+    if (EB_RARELY(!stream->type)) {
+        return LoseTrack(reader, stream);
+    }
     EbLogInfo *info = &reader->base->info;
     const uint64_t elapsed = (uint64_t)stream->time - (uint64_t)info->origin;
-    scheduler->cpu = stream->cpu;
-    if (EB_RARELY(!stream->type)) {
-        for (uint32_t cpu = 0; stream->followsCpu && cpu < info->cpus; cpu++) {
-            if (cpu == stream->cpu || stream->hasManyCpus) {
-                EbCtfLoseTrack(scheduler, cpu);
-            }
-        }
-        return !scheduler->hasFailed;
-    }
     if (!EB_RARELY(!reader->hasOrigin || elapsed > INT64_MAX)) {
-        scheduler->time = (EbTime)elapsed;
+        reader->time = (EbTime)elapsed;
     } else if (!SetUnusualTime(reader, stream)) {
         return false;
     }
-    scheduler->locator = stream->locator;
-    if (EB_RARELY(info->records++ == 0)) {
-        StartCpus(reader);
+    EbMappedEvent event = {reader->time, stream->locator, &stream->type->mapped,
+                           (uint32_t)(stream - reader->streams.items), stream->cpu};
+    if (EB_RARELY(info->records++ == 0) && !StartCpus(reader, &event)) {
+        return false;
     }
-    EbCtfSchedule(scheduler, stream);
-    return !scheduler->hasFailed;
+    if (EB_RARELY(event.type->rules.actions & EB_ACTION(CPU))) {
+        const EbRule *rule = EbRuleFor(&event.type->rules, EB_DO_CPU);
+        EbCtfSetCpu(stream, EbRuleNumber(rule, EB_KEY_VALUE, stream->cursor.slots));
+        event.cpu = stream->cpu;
+    }
+    return EbApplyRules(&reader->model, &event, stream->cursor.slots);
 }
 
 static uint64_t
@@ -357,7 +373,7 @@ Merge(EbCtfReader *reader, EbCtfProgress *progress, void *clientData)
             return false;
         }
     }
-    return !reader->losses.hasFailed && EbCtfEndSchedule(&reader->scheduler);
+    return !reader->losses.hasFailed && EbEndRules(&reader->model);
 }
 
 /* The warnings of damage come last, as -strict expects. */
@@ -385,7 +401,7 @@ ReportLosses(EbCtfReader *reader)
     /* Where there is damage, that already explains a missing stream. */
     if (losses->warnings.count == 0 &&
         !EbCtfCheckCpus(base, reader->streams.items, reader->streams.count,
-                        reader->scheduler.isTarget)) {
+                        reader->model.isTarget)) {
         return false;
     }
     if (losses->unlisted > 0 &&
@@ -406,10 +422,8 @@ EbCtfRead(EbCtfReader *reader, EbCtfOptions *options, EbCtfProgress *progress, v
     if (!EbCtfDescribe(reader->base, reader->source, &reader->mapping)) {
         return false;
     }
-    EbCtfBeginSchedule(&reader->scheduler, reader->mapping.actions);
-    reader->scheduler.isOldLinux = EbGlobMatches("Linux 3.[0-8].*", reader->base->info.os);
-    return FindPackets(reader) && AddStreams(reader) && PrepareStreams(reader, options) &&
-           StartStreams(reader) && Merge(reader, progress, clientData) &&
-           EbCtfNameTasks(&reader->scheduler) && ReportLosses(reader) &&
-           EbCtfSourceSeal(reader->source);
+    EbBeginRules(&reader->model, &reader->mapping);
+    return FindPackets(reader) && EbCtfSourceSeal(reader->source) && AddStreams(reader) &&
+           PrepareStreams(reader, options) && StartStreams(reader) &&
+           Merge(reader, progress, clientData) && ReportLosses(reader);
 }

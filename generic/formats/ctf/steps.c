@@ -32,7 +32,10 @@ Store(const EbCtfStep *step, EbCtfCursor *cursor, uint64_t value, uint64_t bits)
     if (step->effects & CTF_SETS_CLOCK) {
         cursor->clock = EbCtfAdvance(cursor->clock, value, bits);
     }
-    cursor->slots[step->slot] = (EbCtfSlot){value, bits, step};
+    EbSlot *slot = &cursor->slots[step->slot];
+    slot->value = value;
+    slot->count = bits;
+    slot->decoder = step;
 }
 
 /* LEB128: seven bits to a byte, the lowest first. */
@@ -78,7 +81,7 @@ PassString(const EbCtfStep *step, EbCtfCursor *cursor)
     if (!nul) {
         return CTF_OVERRUN;
     }
-    cursor->slots[step->slot] = (EbCtfSlot){cursor->at, (uint64_t)(nul - start), step};
+    cursor->slots[step->slot] = (EbSlot){cursor->at, (uint64_t)(nul - start), step, start};
     cursor->at += 8 * (uint64_t)(nul - start) + step->bits;
     return CTF_FINE;
 }
@@ -88,7 +91,7 @@ StartArray(const EbCtfStep *step, const EbCtfCursor *cursor, uint64_t at)
 {
     const uint64_t count =
         step->source == EB_NONE ? step->count : cursor->slots[step->source].value;
-    cursor->slots[step->slot] = (EbCtfSlot){at, count, step};
+    cursor->slots[step->slot] = (EbSlot){at, count, step, cursor->packet + at / 8};
     return count;
 }
 

@@ -7,6 +7,7 @@
 #define EB_CTF_STEPS_H
 
 #include "formats/ctf/metadata.h"
+#include "import/maps/rules.h"
 
 /* This many bytes past a packet's end may be read. */
 enum { CTF_SLACK = 16 };
@@ -68,17 +69,15 @@ struct EbCtfStep {
     const EbCtfClass *fieldClass;
 };
 
-typedef struct EbCtfSlot {
-    uint64_t value; /* a number, or the bit at which a text or an array starts */
-    uint64_t count; /* of its bytes or elements, or of a number's bits */
-    const EbCtfStep *step;
-} EbCtfSlot;
-
+/*
+ * In a slot, `decoder` is the step that filled it. For a text or an array, `value` is the bit at
+ * which that starts, and `count` the number of its bytes or elements.
+ */
 typedef struct EbCtfCursor {
     const uint8_t *packet;
     uint64_t at; /* these two in bits from the packet's start */
     uint64_t end;
-    EbCtfSlot *slots;
+    EbSlot *slots;
     uint64_t id;
     uint64_t clock;
 } EbCtfCursor;

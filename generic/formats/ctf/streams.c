@@ -357,8 +357,8 @@ PassEvent(EbCtfStream *stream)
     if (EB_RARELY(cursor->at > stream->stop) && EbCtfIsFilledIn(stream, type)) {
         return EndInsideEvent(stream, start);
     }
-    if (EB_RARELY(type->rules.hasGuards)) {
-        type = EbCtfVariantOf(stream->source, type, cursor->slots);
+    if (EB_RARELY(type->mapped.rules.hasGuards)) {
+        type = (EbCtfType *)EbVariantOf(&stream->source->mapped, &type->mapped, cursor->slots);
         if (!type) {
             stream->losses->hasFailed = true;
             return AT_END;

@@ -106,8 +106,6 @@ typedef struct EbCtfStream {
 
     bool hasManyCpus; /* its events say which they are on */
     bool followsCpu;  /* its trace says what its CPU does */
-    bool isScheduled; /* that, or another trace does */
-    uint32_t context; /* for the events that are in no other, or EB_NONE */
 
     const EbCtfStreamClass *streamClass;
     EbCtfSource *source;
@@ -119,7 +117,7 @@ typedef struct EbCtfStream {
     size_t nextPacket; /* in that file */
     bool hasLeftFile;
     bool recovers;
-    EbCtfSlot *spareSlots; /* for looking ahead; all streams have the same */
+    EbSlot *spareSlots; /* for looking ahead; all streams have the same */
     EbCtfPacketInfo packet;
     const EbCtfFile *packetFile;
     uint64_t packetClock;
@@ -146,7 +144,7 @@ void EbCtfReportDamage(EbCtfLosses *losses, const char *name, uint64_t offset, c
                        ...) EB_PRINTF(4);
 
 /* Adds the file's packets to the source, and gives the file its places, which the caller frees. */
-bool EbCtfFindPackets(EbCtfSource *source, EbCtfFile *file, EbCtfSlot *slots, EbCtfLosses *losses);
+bool EbCtfFindPackets(EbCtfSource *source, EbCtfFile *file, EbSlot *slots, EbCtfLosses *losses);
 
 /* Decodes a packet's header and context, and leaves the cursor at its first event. */
 void EbCtfEnterPacket(const EbCtfPacket *packet, EbCtfCursor *cursor, EbCtfPacketInfo *info);

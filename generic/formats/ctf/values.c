@@ -38,12 +38,12 @@ RunLayout(const EbCtfLayout *layout, EbCtfCursor *cursor, EbCtfScope firstScope)
 {
     for (size_t i = 0; i < layout->fieldCount; i++) {
         if (!layout->fields[i].isCertain && layout->fields[i].scope >= firstScope) {
-            cursor->slots[layout->fields[i].slot].step = NULL;
+            cursor->slots[layout->fields[i].slot].decoder = NULL;
         }
     }
     if (EbCtfRun(layout->steps, cursor) != CTF_FINE) {
         for (size_t i = 0; i < layout->fieldCount; i++) {
-            cursor->slots[layout->fields[i].slot] = (EbCtfSlot){0};
+            cursor->slots[layout->fields[i].slot] = (EbSlot){0};
         }
     }
 }
@@ -54,9 +54,9 @@ AddressOf(uint64_t locator)
     return (uintptr_t)(locator & ((UINT64_C(1) << CTF_BIT_SHIFT) - 1));
 }
 
-void
-EbCtfDecodeInto(const EbCtfType *type, uint64_t locator, const EbCtfPacket *packet,
-                EbCtfCursor *cursor)
+/* The packet matters only if the event's class needs it. */
+static void
+DecodeInto(const EbCtfType *type, uint64_t locator, const EbCtfPacket *packet, EbCtfCursor *cursor)
 {
     const EbCtfEventClass *eventClass = type->eventClass;
     const uintptr_t address = AddressOf(locator);
@@ -78,7 +78,7 @@ EbCtfDecodeInto(const EbCtfType *type, uint64_t locator, const EbCtfPacket *pack
 const EbCtfCursor *
 EbCtfDecode(const EbCtfType *type, uint64_t locator)
 {
-    const EbCtfSource *source = (const EbCtfSource *)type->type.source;
+    const EbCtfSource *source = (const EbCtfSource *)type->mapped.type.source;
     EbCtfDecoded *decoded = source->decoded;
     if (decoded->locator != locator || decoded->type != type) {
         decoded->type = type;
@@ -86,7 +86,7 @@ EbCtfDecode(const EbCtfType *type, uint64_t locator)
         if (type->eventClass->needsPacket) {
             decoded->packet = FindPacket(source, AddressOf(locator));
         }
-        EbCtfDecodeInto(type, locator, decoded->packet, &decoded->cursor);
+        DecodeInto(type, locator, decoded->packet, &decoded->cursor);
     }
     return &decoded->cursor;
 }
@@ -145,9 +145,9 @@ NumberOf(const EbCtfClass *number, uint64_t bits)
 
 /* EB_VALUE_NESTED here only says that AppendNested has to show it. */
 static EbValue
-ValueOf(const EbCtfCursor *cursor, const EbCtfSlot *slot)
+ValueOf(const EbCtfCursor *cursor, const EbSlot *slot)
 {
-    const EbCtfStep *step = slot->step;
+    const EbCtfStep *step = slot->decoder;
     if (!step) {
         return (EbValue){.kind = EB_VALUE_EMPTY};
     }
@@ -218,12 +218,12 @@ AppendWideText(EbBuffer *buffer, const uint8_t *bytes, size_t length, const EbCt
     }
 }
 
-static void AppendNested(Listing *listing, const EbCtfCursor *cursor, const EbCtfSlot *slot);
+static void AppendNested(Listing *listing, const EbCtfCursor *cursor, const EbSlot *slot);
 
 static void
 AppendField(Listing *listing, const EbCtfCursor *cursor, const EbCtfField *field)
 {
-    const EbCtfSlot *slot = &cursor->slots[field->slot];
+    const EbSlot *slot = &cursor->slots[field->slot];
     const EbValue value = ValueOf(cursor, slot);
     if (value.kind == EB_VALUE_NESTED) {
         AppendNested(listing, cursor, slot);
@@ -240,7 +240,7 @@ AppendElement(Listing *listing, const EbCtfCursor *cursor, const EbCtfLayout *el
     const size_t first = buffer->length;
     for (size_t i = 0; i < element->fieldCount; i++) {
         const EbCtfField *field = &element->fields[i];
-        if (!cursor->slots[field->slot].step) {
+        if (!cursor->slots[field->slot].decoder) {
             continue;
         }
         if (!*field->name) {
@@ -259,10 +259,10 @@ AppendElement(Listing *listing, const EbCtfCursor *cursor, const EbCtfLayout *el
 }
 
 static void
-AppendNested(Listing *listing, const EbCtfCursor *cursor, const EbCtfSlot *slot)
+AppendNested(Listing *listing, const EbCtfCursor *cursor, const EbSlot *slot)
 {
     EbBuffer *buffer = listing->buffer;
-    const EbCtfStep *step = slot->step;
+    const EbCtfStep *step = slot->decoder;
     if (step->fieldClass->content > CTF_UTF8) {
         AppendWideText(buffer, cursor->packet + slot->value / 8, (size_t)slot->count, step);
         return;

@@ -6,8 +6,8 @@
  * urgent one gets it has waited ever since it left. Any other thread is shown as ready, but
  * unless an interrupt or its own call brought a more urgent one, it is marked as one that may wait.
  */
-#include "formats/ctf/preemptions.h"
-#include "formats/ctf/scheduler.h"
+#include "import/maps/preemptions.h"
+#include "import/maps/scope.h"
 
 /* A switch that comes this soon after an interrupt is taken for its doing. */
 enum { PROMPT_NANOSECONDS = 50000 };
@@ -18,10 +18,10 @@ enum { MOST_WAITERS = 64, MOST_SUPERIORS = 64 };
 /* Events are named by their place in the backlog. What is absent is EB_NONE. */
 typedef struct Thread {
     uint64_t id;
-    EbCtfName name;
+    EbLoggedName name;
     bool isIdle;
     bool isWaiting;   /* as an event has said */
-    EbCtfAction call; /* that it is in, or CTF_DO_IGNORE */
+    EbAction call;    /* that it is in, or EB_DO_IGNORE */
     uint32_t object;  /* of that call */
     bool hasWokenOne; /* in that call */
     uint32_t lenders; /* that wait for a mutex of its own */
@@ -44,7 +44,7 @@ typedef struct Switch {
     uint32_t event;
     uint32_t from;
     uint32_t to;
-    EbCtfVote vote;
+    EbVote vote;
     bool isOpen;     /* nothing shows whether `from` waits */
     bool isBorrower; /* `to` may have inherited a priority */
 } Switch;
@@ -60,13 +60,14 @@ typedef struct Cpu {
 
 typedef struct Survey {
     EbEngine *engine;
-    EbCtfBacklog *backlog;
+    const EbMapped *model;
+    EbBacklog *backlog;
     EbMap threadById;
     EbMap objectById;
     EB_ARRAY(Thread) threads;
     EB_ARRAY(Object) objects;
     EB_ARRAY(Switch) switches;
-    EbCtfPreemptions preemptions;
+    EbPreemptions preemptions;
     Cpu cpus[EB_MAX_CPUS];
     bool hasFailed;
 
@@ -75,7 +76,7 @@ typedef struct Survey {
     Cpu *cpu;
 } Survey;
 
-static EbCtfHeld *
+static EbHeldEvent *
 EventAt(const Survey *survey, uint32_t place)
 {
     return &survey->backlog->events.items[place];
@@ -89,14 +90,14 @@ FreshThread(uint64_t id)
 
 /* The thread that the rule's event names, or EB_NONE on failure. */
 static uint32_t
-ThreadOf(Survey *survey, const EbCtfRule *rule, const EbCtfCursor *cursor)
+ThreadOf(Survey *survey, const EbRule *rule, const EbSlot *slots)
 {
-    const Thread fresh = FreshThread(EbCtfNumber(rule, CTF_KEY_TASK, cursor->slots));
+    const Thread fresh = FreshThread(EbRuleNumber(rule, EB_KEY_TASK, slots));
     const uint32_t number = EbNumberKey(survey->engine, &survey->threadById, fresh.id);
     Thread *thread = EB_ITEM(survey->engine, &survey->threads, number, fresh);
-    if (thread && EbCtfHas(rule, CTF_KEY_NAME)) {
-        const EbValue name = EbCtfText(rule, CTF_KEY_NAME, cursor);
-        thread->name = (EbCtfName){name.bytes, name.length};
+    if (thread && EbRuleHas(rule, EB_KEY_NAME)) {
+        const EbValue name = EbRuleText(rule, EB_KEY_NAME, slots);
+        thread->name = (EbLoggedName){name.bytes, name.length};
     }
     survey->hasFailed |= !thread;
     return thread ? number : EB_NONE;
@@ -148,7 +149,7 @@ static void
 Block(Survey *survey, Thread *thread)
 {
     thread->isWaiting = true;
-    if (thread->call == CTF_DO_IGNORE || thread->blockEvent != EB_NONE) {
+    if (thread->call == EB_DO_IGNORE || thread->blockEvent != EB_NONE) {
         return;
     }
     Object *object = &survey->objects.items[thread->object];
@@ -170,7 +171,7 @@ Block(Survey *survey, Thread *thread)
  * only its last unlock counts.
  */
 static bool
-WakeWaiter(const Survey *survey, const Object *object, EbCtfAction served)
+WakeWaiter(const Survey *survey, const Object *object, EbAction served)
 {
     for (Thread *waiter = ThreadAt(survey, object->firstWaiter); waiter;
          waiter = ThreadAt(survey, waiter->nextWaiter)) {
@@ -229,7 +230,7 @@ EndCall(const Survey *survey, Thread *thread)
     }
     StopLending(survey, thread);
     thread->blockEvent = EB_NONE;
-    thread->call = CTF_DO_IGNORE;
+    thread->call = EB_DO_IGNORE;
     thread->isWaiting = thread->hasWokenOne = false;
 }
 
@@ -239,7 +240,7 @@ Proceed(const Survey *survey, Thread *thread, bool hasFailed)
     if (thread->blockEvent != EB_NONE) {
         (hasFailed ? PassWakeOn : ClaimFirstWake)(survey, thread);
     }
-    if (thread->call == CTF_DO_TAKE && !hasFailed) {
+    if (thread->call == EB_DO_TAKE && !hasFailed) {
         Object *object = &survey->objects.items[thread->object];
         object->owner = survey->cpu->thread;
         for (Thread *waiter = ThreadAt(survey, object->firstWaiter); waiter;
@@ -251,12 +252,12 @@ Proceed(const Survey *survey, Thread *thread, bool hasFailed)
 }
 
 static void
-Call(Survey *survey, const EbCtfRule *rule, const EbCtfCursor *cursor)
+Call(Survey *survey, const EbRule *rule, const EbSlot *slots)
 {
-    const char *kind = rule->operands[CTF_KEY_KIND].text;
-    const Object fresh = {EB_NONE, EB_NONE, kind && strcmp(kind, CTF_MUTEX) == 0};
-    const uint32_t number = EbNumberKey(survey->engine, &survey->objectById,
-                                        EbCtfNumber(rule, CTF_KEY_OBJECT, cursor->slots));
+    const char *kind = rule->operands[EB_KEY_KIND].text;
+    const Object fresh = {EB_NONE, EB_NONE, kind && strcmp(kind, EB_MUTEX_KIND) == 0};
+    const uint32_t number =
+        EbNumberKey(survey->engine, &survey->objectById, EbRuleNumber(rule, EB_KEY_OBJECT, slots));
     const Object *object = EB_ITEM(survey->engine, &survey->objects, number, fresh);
     if (!object) {
         survey->hasFailed = true;
@@ -266,10 +267,10 @@ Call(Survey *survey, const EbCtfRule *rule, const EbCtfCursor *cursor)
     if (thread) {
         Proceed(survey, thread, false);
     }
-    const EbCtfAction served = rule->action == CTF_DO_GIVE      ? CTF_DO_TAKE
-                               : rule->action == CTF_DO_SEND    ? CTF_DO_RECEIVE
-                               : rule->action == CTF_DO_RECEIVE ? CTF_DO_SEND
-                                                                : CTF_DO_IGNORE;
+    const EbAction served = rule->action == EB_DO_GIVE      ? EB_DO_TAKE
+                            : rule->action == EB_DO_SEND    ? EB_DO_RECEIVE
+                            : rule->action == EB_DO_RECEIVE ? EB_DO_SEND
+                                                            : EB_DO_IGNORE;
     const bool hasWokenOne = WakeWaiter(survey, object, served);
     if (thread) {
         thread->call = rule->action;
@@ -286,13 +287,13 @@ EndAbsence(Survey *survey, Thread *thread)
         return;
     }
     Switch *change = &survey->switches.items[thread->absence];
-    EbCtfHeld *event = EventAt(survey, change->event);
+    EbHeldEvent *event = EventAt(survey, change->event);
     thread->absence = EB_NONE;
     event->leavesWaiting = survey->cpus[event->cpu].idleUntil > change->event;
     change->isOpen &= !event->leavesWaiting;
     if (!event->leavesWaiting && change->to != EB_NONE && !change->isBorrower) {
-        survey->hasFailed |= !EbCtfCountSwitch(survey->engine, &survey->preemptions, change->from,
-                                               change->to, change->vote);
+        survey->hasFailed |= !EbCountSwitch(survey->engine, &survey->preemptions, change->from,
+                                            change->to, change->vote);
     }
 }
 
@@ -311,14 +312,14 @@ Dispatch(Survey *survey, uint32_t next)
     Cpu *cpu = survey->cpu;
     Thread *leaving = next == cpu->thread ? NULL : ThreadAt(survey, cpu->thread);
     Thread *coming = ThreadAt(survey, next);
-    Switch change = {survey->at, cpu->thread, next, IsFresh(survey) ? CTF_PROMPT : CTF_UNPROMPTED,
+    Switch change = {survey->at, cpu->thread, next, IsFresh(survey) ? EB_PROMPT : EB_UNPROMPTED,
                      .isBorrower = coming && MayHaveInherited(survey, coming)};
     if (leaving && leaving->isWaiting) {
         EventAt(survey, survey->at)->leavesWaiting =
             leaving->blockEvent != EB_NONE && leaving->wakeEvent == EB_NONE;
     } else if (leaving && !leaving->isIdle) {
-        change.vote = leaving->hasWokenOne ? CTF_IN_CALL : change.vote;
-        change.isOpen = !leaving->hasWokenOne && leaving->call != CTF_DO_GIVE;
+        change.vote = leaving->hasWokenOne ? EB_IN_CALL : change.vote;
+        change.isOpen = !leaving->hasWokenOne && leaving->call != EB_DO_GIVE;
         leaving->absence = (uint32_t)survey->switches.count;
     }
     if (!EB_PUSH(survey->engine, &survey->switches, change)) {
@@ -337,71 +338,72 @@ static void
 DispatchNextToLeave(Survey *survey)
 {
     const uint32_t place = survey->backlog->nextLeaves[survey->at];
-    const EbCtfHeld *leave = place == EB_NONE ? NULL : EventAt(survey, place);
+    const EbHeldEvent *leave = place == EB_NONE ? NULL : EventAt(survey, place);
     if (leave) {
-        Dispatch(survey, ThreadOf(survey, EbCtfRuleFor(&leave->type->rules, CTF_DO_LEAVE),
-                                  EbCtfDecodeHeld(survey->backlog, leave)));
+        Dispatch(survey,
+                 ThreadOf(survey, EbRuleFor(&leave->type->rules, EB_DO_LEAVE), EbHeldSlots(leave)));
     } else if (survey->cpu->thread != EB_NONE) {
         Dispatch(survey, EB_NONE);
     }
 }
 
 static void
-MarkIdle(const Survey *survey, const EbCtfRule *rule, const EbCtfCursor *cursor)
+MarkIdle(const Survey *survey, const EbRule *rule, const EbSlot *slots)
 {
     Thread *thread = Caller(survey);
-    if (thread && (thread->isIdle || EbCtfIsIdleName(thread->name, EbCtfIsCertain(rule, cursor)))) {
+    if (thread && (thread->isIdle ||
+                   EbIsIdleName(survey->model, thread->name, EbRuleIsCertain(rule, slots)))) {
         thread->isIdle = true;
         survey->cpu->idleUntil = survey->at + 1;
     }
 }
 
 static void
-FollowCpu(Survey *survey, const EbCtfRule *rule, const EbCtfCursor *cursor)
+FollowCpu(Survey *survey, const EbRule *rule, const EbSlot *slots)
 {
     Cpu *cpu = survey->cpu;
-    if (rule->action == CTF_DO_LEAVE) {
-        const uint32_t thread = ThreadOf(survey, rule, cursor);
+    if (rule->action == EB_DO_LEAVE) {
+        const uint32_t thread = ThreadOf(survey, rule, slots);
         cpu->thread = cpu->thread == EB_NONE ? thread : cpu->thread;
         cpu->isFresh = IsFresh(survey);
         cpu->isLeaving = true;
-    } else if (rule->action == CTF_DO_SWITCH && EbCtfHas(rule, CTF_KEY_TASK)) {
-        Dispatch(survey, ThreadOf(survey, rule, cursor));
-    } else if (rule->action == CTF_DO_SWITCH) {
+    } else if (rule->action == EB_DO_SWITCH && EbRuleHas(rule, EB_KEY_TASK)) {
+        Dispatch(survey, ThreadOf(survey, rule, slots));
+    } else if (rule->action == EB_DO_SWITCH) {
         Dispatch(survey, EB_NONE);
         cpu->idleUntil = survey->at + 1;
-    } else if (rule->action == CTF_DO_INTERRUPT) {
+    } else if (rule->action == EB_DO_INTERRUPT) {
         cpu->depth++;
-    } else if (rule->action == CTF_DO_RETURN) {
+    } else if (rule->action == EB_DO_RETURN) {
         cpu->depth -= cpu->depth > 0;
         cpu->isFresh = true;
         cpu->returnTime = EventAt(survey, survey->at)->time;
-    } else if (rule->action == CTF_DO_IDLE) {
-        MarkIdle(survey, rule, cursor);
+    } else if (rule->action == EB_DO_IDLE) {
+        MarkIdle(survey, rule, slots);
     }
 }
 
 static void
-FollowThread(Survey *survey, const EbCtfRule *rule, const EbCtfCursor *cursor)
+FollowThread(Survey *survey, const EbRule *rule, const EbSlot *slots)
 {
-    const EbCtfAction action = rule->action;
-    Thread *thread = EbCtfHas(rule, CTF_KEY_TASK) ? ThreadAt(survey, ThreadOf(survey, rule, cursor))
+    const EbAction action = rule->action;
+    Thread *thread = EbRuleHas(rule, EB_KEY_TASK) ? ThreadAt(survey, ThreadOf(survey, rule, slots))
                                                   : Caller(survey);
     if (!thread) {
         return;
     }
     const bool isOwn = thread == Caller(survey);
     const bool isAboutToBlock =
-        action == CTF_DO_AWAIT && thread->call != CTF_DO_IGNORE && !thread->hasWokenOne;
-    if (isOwn && (action == CTF_DO_BLOCK || isAboutToBlock)) {
+        action == EB_DO_AWAIT && thread->call != EB_DO_IGNORE && !thread->hasWokenOne;
+    if (isOwn && (action == EB_DO_BLOCK || isAboutToBlock)) {
         Block(survey, thread);
-    } else if (action == CTF_DO_PROCEED) {
-        Proceed(survey, thread, EbCtfNumber(rule, CTF_KEY_RESULT, cursor->slots));
-    } else if (action == CTF_DO_CREATE || action == CTF_DO_DELETE) {
+    } else if (action == EB_DO_PROCEED) {
+        Proceed(survey, thread, EbRuleNumber(rule, EB_KEY_RESULT, slots));
+    } else if (action == EB_DO_CREATE || action == EB_DO_DELETE) {
         EndAbsence(survey, thread);
         EndCall(survey, thread);
     }
-    if (action == CTF_DO_DELAY || action == CTF_DO_SUSPEND || action == CTF_DO_DELETE) {
+    if (action == EB_DO_DELAY || action == EB_DO_SUSPEND || action == EB_DO_DELETE) {
         if (thread->absence != EB_NONE) {
             survey->switches.items[thread->absence].isOpen = false;
         }
@@ -427,26 +429,26 @@ SettleAll(Survey *survey)
 }
 
 static void
-FollowEvent(Survey *survey, const EbCtfHeld *event)
+FollowEvent(Survey *survey, const EbHeldEvent *event)
 {
-    const uint64_t busy = CTF_ACTION(PROCEED) | CTF_ACTION(TAKE) | CTF_ACTION(GIVE) |
-                          CTF_ACTION(SEND) | CTF_ACTION(RECEIVE);
-    const EbCtfRules *rules = &event->type->rules;
+    const uint64_t busy = EB_ACTION(PROCEED) | EB_ACTION(TAKE) | EB_ACTION(GIVE) | EB_ACTION(SEND) |
+                          EB_ACTION(RECEIVE);
+    const EbBoundRules *rules = &event->type->rules;
     const bool lacksSwitches = survey->backlog->nextLeaves != NULL;
-    const bool isLeave = rules->actions & CTF_ACTION(LEAVE);
+    const bool isLeave = rules->actions & EB_ACTION(LEAVE);
     if (lacksSwitches && !isLeave && survey->cpu->thread == EB_NONE) {
         DispatchNextToLeave(survey);
     }
     survey->cpu->isFresh &= !(rules->actions & busy);
-    const EbCtfCursor *cursor = rules->count > 0 ? EbCtfDecodeHeld(survey->backlog, event) : NULL;
+    const EbSlot *slots = rules->count > 0 ? EbHeldSlots(event) : NULL;
     for (size_t i = 0; i < rules->count && !survey->hasFailed; i++) {
-        const EbCtfRule *rule = &rules->items[i];
-        if (rule->action <= CTF_DO_IDLE) {
-            FollowCpu(survey, rule, cursor);
-        } else if (rule->action <= CTF_DO_AWAIT) {
-            FollowThread(survey, rule, cursor);
-        } else if (EbCtfIsCall(rule)) {
-            Call(survey, rule, cursor);
+        const EbRule *rule = &rules->items[i];
+        if (rule->action <= EB_DO_IDLE) {
+            FollowCpu(survey, rule, slots);
+        } else if (rule->action <= EB_DO_AWAIT) {
+            FollowThread(survey, rule, slots);
+        } else if (EbRuleIsCall(rule)) {
+            Call(survey, rule, slots);
         }
     }
     if (lacksSwitches && isLeave && !survey->hasFailed) {
@@ -457,19 +459,19 @@ FollowEvent(Survey *survey, const EbCtfHeld *event)
 static void
 FollowEvents(Survey *survey)
 {
-    const EbCtfBacklog *backlog = survey->backlog;
+    const EbBacklog *backlog = survey->backlog;
     for (size_t i = 0; i < EB_MAX_CPUS; i++) {
         survey->cpus[i].thread = EB_NONE;
     }
     for (; survey->at < backlog->events.count && !survey->hasFailed; survey->at++) {
-        const EbCtfHeld *event = EventAt(survey, survey->at);
+        const EbHeldEvent *event = EventAt(survey, survey->at);
         survey->cpu = &survey->cpus[event->cpu];
         if (!event->type) {
             const Switch gap = {.event = survey->at, .from = EB_NONE, .to = EB_NONE};
             SettleAll(survey);
             *survey->cpu = (Cpu){.thread = EB_NONE};
             survey->hasFailed |= !EB_PUSH(survey->engine, &survey->switches, gap);
-        } else if (backlog->origins.items[event->origin].stream->isScheduled) {
+        } else if (survey->model->streams.items[event->stream].isScheduled) {
             FollowEvent(survey, event);
         }
     }
@@ -488,8 +490,8 @@ typedef struct Standing {
 static bool
 IsSurePreemption(const Survey *survey, const Switch *change)
 {
-    return change->vote == CTF_PROMPT &&
-           EbCtfSurelyPreempts(&survey->preemptions, change->to, change->from);
+    return change->vote == EB_PROMPT &&
+           EbSurelyPreempts(&survey->preemptions, change->to, change->from);
 }
 
 static void
@@ -498,7 +500,7 @@ MarkOutrankedAbsences(const Survey *survey, Standing *standings)
     uint32_t lastGap = 0;
     for (size_t i = 0; i < survey->switches.count; i++) {
         const Switch *change = &survey->switches.items[i];
-        const EbCtfHeld *event = EventAt(survey, change->event);
+        const EbHeldEvent *event = EventAt(survey, change->event);
         lastGap = event->type ? lastGap : change->event;
         if (change->isOpen) {
             standings[change->from].absence = change;
@@ -514,7 +516,7 @@ MarkOutrankedAbsences(const Survey *survey, Standing *standings)
             if (absence && absence->event >= lastGap &&
                 EventAt(survey, absence->event)->cpu == event->cpu) {
                 /* One that was surely preempted may only have made way for an unlogged loan. */
-                EbCtfHeld *leave = EventAt(survey, absence->event);
+                EbHeldEvent *leave = EventAt(survey, absence->event);
                 leave->leavesWaiting |= !IsSurePreemption(survey, absence);
                 leave->mayLeaveWaiting = true;
             }
@@ -531,11 +533,11 @@ UseRanks(const Survey *survey)
         return false;
     }
     for (size_t i = 0; i < survey->preemptions.rivalries.count; i++) {
-        const EbCtfRivalry *rivalry = &survey->preemptions.rivalries.items[i];
+        const EbRivalry *rivalry = &survey->preemptions.rivalries.items[i];
         Standing *inferior = &standings[rivalry->from];
         if (inferior->superiorCount < MOST_SUPERIORS &&
-            EbCtfSurelyPreempts(&survey->preemptions, rivalry->to, rivalry->from) &&
-            EbCtfOutranks(&survey->preemptions, rivalry->to, rivalry->from)) {
+            EbSurelyPreempts(&survey->preemptions, rivalry->to, rivalry->from) &&
+            EbOutranks(&survey->preemptions, rivalry->to, rivalry->from)) {
             inferior->superiors[inferior->superiorCount++] = rivalry->to;
         }
     }
@@ -545,14 +547,16 @@ UseRanks(const Survey *survey)
 }
 
 bool
-EbCtfInferWaits(EbEngine *engine, EbCtfBacklog *backlog)
+EbInferWaits(EbMapped *model)
 {
+    EbEngine *engine = model->scheduler.base->engine;
     Survey *survey = EbAllocateZeroed(engine, 1, sizeof *survey);
     if (!survey) {
         return false;
     }
     survey->engine = engine;
-    survey->backlog = backlog;
+    survey->model = model;
+    survey->backlog = &model->backlog;
     FollowEvents(survey);
     const bool isDone = !survey->hasFailed && UseRanks(survey);
     EbMapFree(engine, &survey->threadById);
@@ -560,7 +564,7 @@ EbCtfInferWaits(EbEngine *engine, EbCtfBacklog *backlog)
     EbFree(engine, survey->threads.items);
     EbFree(engine, survey->objects.items);
     EbFree(engine, survey->switches.items);
-    EbCtfFreePreemptions(engine, &survey->preemptions);
+    EbFreePreemptions(engine, &survey->preemptions);
     EbFree(engine, survey);
     return isDone;
 }

@@ -3,8 +3,8 @@
  * The ranks stand in for priorities in the meaning's tables, and are never shown. As they also
  * order tasks that never met, the meaning gets the relations that the trace does show as well.
  */
-#include "formats/ctf/preemptions.h"
-#include "formats/ctf/source.h"
+#include "import/maps/preemptions.h"
+#include "import/maps/source.h"
 #include "waits/builder.h"
 
 /* Later tasks get no rank. Logged priorities are spread this far apart, to make room for ranks. */
@@ -22,7 +22,7 @@ typedef enum Turn { BEHIND_SEMAPHORE, BYSTANDER, BEHIND_MUTEX, HOLDER, PLACED } 
 typedef struct Task {
     uint32_t context;
     int64_t priority; /* as logged, or EB_NO_PRIORITY */
-    Turn turn;
+    Turn scope;
     uint32_t superiors[EB_RELATIONS]; /* how many are not placed yet */
     int64_t peersRank;                /* of a task with the same priority, or EB_NO_PRIORITY */
 } Task;
@@ -32,7 +32,7 @@ typedef struct Ranking {
     EbWaits *waits;
     EbMap numbers; /* of the tasks, by context */
     EB_ARRAY(Task) tasks;
-    EbCtfPreemptions preemptions;
+    EbPreemptions preemptions;
     uint8_t *relations; /* of each task to each */
 } Ranking;
 
@@ -83,7 +83,7 @@ DisplacedAt(const EbBase *base, EbRow row)
         return EB_NONE;
     }
     const EbEvent before = EbEventAt(base, row - 1);
-    const EbCtfSource *source = (const EbCtfSource *)EbTypeAt(base, row - 1)->source;
+    const EbMappedSource *source = EbSourceOfType(EbTypeAt(base, row - 1));
     return before.state == 0 && before.locator == EbEventAt(base, row).locator &&
                    EbMapGet(&source->unclearLeaves, before.locator) == EB_NONE
                ? before.context
@@ -110,9 +110,9 @@ IsPrompt(const EbBase *base, const EbWait *wait, uint32_t displaced)
     }
     for (EbRow row = wait->endRow; row < wait->resumeRow; row++) {
         const EbEvent event = EbEventAt(base, row);
-        const EbCtfType *type = (const EbCtfType *)base->types.items[event.type];
+        const EbMappedType *type = (const EbMappedType *)base->types.items[event.type];
         if (event.context == displaced && type->type.role.operation != EB_IMPLIED &&
-            type->rules.actions & (CTF_ACTION(SWITCH) | CTF_ACTION(PROCEED))) {
+            type->rules.actions & (EB_ACTION(SWITCH) | EB_ACTION(PROCEED))) {
             return false;
         }
     }
@@ -126,10 +126,10 @@ HasWakerGoneOn(const EbBase *base, const EbWait *wait)
     const EbRowList *rows = &EbContextOf(base, wait->waker)->rows;
     EbRow row = EbRowListBefore(rows, wait->resumeRow);
     for (size_t count = 0; row != EB_NONE && row > wait->endRow; count++) {
-        const EbCtfType *type = (const EbCtfType *)EbTypeAt(base, row);
+        const EbMappedType *type = (const EbMappedType *)EbTypeAt(base, row);
         if (count == ROWS_AFTER_WAKE || EbStateAt(base, row) & EB_WAIT_BITS ||
             (type->type.role.operation != EB_IMPLIED &&
-             type->rules.actions & (CTF_ACTION(SWITCH) | CTF_ACTION(PROCEED)))) {
+             type->rules.actions & (EB_ACTION(SWITCH) | EB_ACTION(PROCEED)))) {
             return true;
         }
         row = EbRowListBefore(rows, row);
@@ -168,10 +168,10 @@ Weigh(Ranking *ranking, const EbWait *wait)
     const bool isPrompt = rival != EB_NONE && IsPrompt(base, wait, displaced);
     return rival == EB_NONE ||
            (wait->endRow == wait->resumeRow && !FollowsInterrupt(base, wait->resumeRow)) ||
-           EbCtfCountSwitch(base->engine, &ranking->preemptions, rival, task,
-                            !isPrompt        ? CTF_UNPROMPTED
-                            : rival == waker ? CTF_IN_CALL
-                                             : CTF_PROMPT);
+           EbCountSwitch(base->engine, &ranking->preemptions, rival, task,
+                         !isPrompt        ? EB_UNPROMPTED
+                         : rival == waker ? EB_IN_CALL
+                                          : EB_PROMPT);
 }
 
 /* A kernel that logs its loans would have logged one if the mutex's owner were less urgent. */
@@ -180,7 +180,7 @@ WeighLackOfLoan(const Ranking *ranking, const EbHolders *holders, const EbWait *
 {
     const EbBase *base = ranking->base;
     if (!EbIsForMutex(base, wait) || wait->endRow != EB_NONE || wait->holder != EB_NONE ||
-        ((const EbCtfSource *)base->types.items[wait->objectType]->source)->lacksScheduler) {
+        EbSourceOfType(base->types.items[wait->objectType])->lacksWakeUps) {
         return;
     }
     const uint32_t mutex = EbObjectMapGet(&holders->semaphoreByKey, EbObjectOfWait(base, wait));
@@ -203,8 +203,7 @@ WeighLoan(Ranking *ranking, const EbWait *wait)
     const uint32_t waiter = AtUsualPriority(ranking, wait->context, wait->startRow);
     const uint32_t holder = EbMapGet(&ranking->numbers, wait->holder);
     return waiter == EB_NONE || holder == EB_NONE ||
-           EbCtfCountSwitch(ranking->base->engine, &ranking->preemptions, holder, waiter,
-                            CTF_IN_CALL);
+           EbCountSwitch(ranking->base->engine, &ranking->preemptions, holder, waiter, EB_IN_CALL);
 }
 
 static void
@@ -216,9 +215,9 @@ Relate(const Ranking *ranking, uint32_t task, uint32_t rival)
     uint8_t *relation = RelationOf(ranking, task, rival);
     if (areLogged) {
         *relation = priority < rivals ? EB_ABOVE : EB_UNRELATED;
-    } else if (EbCtfPreempts(&ranking->preemptions, task, rival)) {
-        *relation = EbCtfOutranks(&ranking->preemptions, task, rival) ? EB_ABOVE : EB_NOT_BELOW;
-    } else if (EbCtfPreempts(&ranking->preemptions, rival, task)) {
+    } else if (EbPreempts(&ranking->preemptions, task, rival)) {
+        *relation = EbOutranks(&ranking->preemptions, task, rival) ? EB_ABOVE : EB_NOT_BELOW;
+    } else if (EbPreempts(&ranking->preemptions, rival, task)) {
         *relation = EB_UNRELATED;
     }
     ranking->tasks.items[rival].superiors[*relation]++;
@@ -235,21 +234,21 @@ NoteInversion(const Ranking *ranking, const EbWait *wait)
     }
     Task *tasks = ranking->tasks.items;
     if (!EbIsForMutex(ranking->base, wait)) {
-        tasks[waiter].turn = BEHIND_SEMAPHORE;
-    } else if (tasks[waiter].turn != BEHIND_SEMAPHORE) {
-        tasks[waiter].turn = BEHIND_MUTEX;
+        tasks[waiter].scope = BEHIND_SEMAPHORE;
+    } else if (tasks[waiter].scope != BEHIND_SEMAPHORE) {
+        tasks[waiter].scope = BEHIND_MUTEX;
     }
-    tasks[holder].turn = tasks[holder].turn == BYSTANDER ? HOLDER : tasks[holder].turn;
+    tasks[holder].scope = tasks[holder].scope == BYSTANDER ? HOLDER : tasks[holder].scope;
 }
 
 /* The lower, the sooner. */
 static uint32_t
 PlaceInLine(const Task *task)
 {
-    return task->turn == PLACED
+    return task->scope == PLACED
                ? EB_NONE
                : (uint32_t)(task->superiors[EB_ABOVE] > 0) << 5 |
-                     (uint32_t)(task->superiors[EB_NOT_BELOW] > 0) << 4 | task->turn;
+                     (uint32_t)(task->superiors[EB_NOT_BELOW] > 0) << 4 | task->scope;
 }
 
 static void
@@ -261,7 +260,7 @@ Place(const Ranking *ranking, uint32_t number, int64_t rank)
     for (size_t i = 0; i < waits->priorities.count; i++) {
         waits->priorities.items[i].priority = Spread(waits->priorities.items[i].priority);
     }
-    tasks[number].turn = PLACED;
+    tasks[number].scope = PLACED;
     for (uint32_t i = 0; i < ranking->tasks.count; i++) {
         tasks[i].superiors[*RelationOf(ranking, number, i)] -= i != number;
         if (*RelationOf(ranking, i, number) == EB_NOT_BELOW &&
@@ -390,7 +389,7 @@ Rank(Ranking *ranking, const EbHolders *holders)
 }
 
 bool
-EbCtfRankTasks(const EbPass *pass)
+EbRankTasks(const EbPass *pass)
 {
     EbEngine *engine = pass->base->engine;
     Ranking ranking = {.base = pass->base, .waits = pass->builder->waits};
@@ -412,6 +411,6 @@ EbCtfRankTasks(const EbPass *pass)
     EbMapFree(engine, &ranking.numbers);
     EbFree(engine, ranking.tasks.items);
     EbFree(engine, ranking.relations);
-    EbCtfFreePreemptions(engine, &ranking.preemptions);
+    EbFreePreemptions(engine, &ranking.preemptions);
     return isGood;
 }

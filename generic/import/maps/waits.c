@@ -1,11 +1,9 @@
 /*
- * Says what the events of CTF traces mean, by going through the base's rows with their rules.
+ * Reports the waits, calls and priorities of a mapped log, by following the rules of its rows.
  */
-#include "formats/ctf/source.h"
+#include "import/linux.h"
+#include "import/maps/source.h"
 #include "waits/builder.h"
-
-/* In a Linux task's state. A kernel thread with nothing to do has both. */
-enum { LINUX_UNINTERRUPTIBLE = 0x02, LINUX_NO_LOAD = 0x400 };
 
 /* A change of another task's priority is a loan if the one that makes it blocks this soon after. */
 enum { LOAN_NANOSECONDS = 50000 };
@@ -41,7 +39,7 @@ typedef struct Pass {
     uint64_t placeholderLocator;
 
     /* The latest event of the trace's own. */
-    const EbCtfType *type;
+    const EbMappedType *type;
     uint32_t typeNumber;
     uint64_t locator;
     uint32_t context;
@@ -64,16 +62,16 @@ MemoryOf(const Pass *pass, uint32_t context)
 }
 
 static uint64_t
-Number(const Pass *pass, const EbCtfRule *rule, EbCtfKey key)
+Number(const Pass *pass, const EbRule *rule, EbRuleKey key)
 {
-    return EbCtfNumber(rule, key, EbCtfDecode(pass->type, pass->locator)->slots);
+    return EbRuleNumber(rule, key, EbSlotsOf(pass->type, pass->locator));
 }
 
 static uint32_t
-SubjectOf(const Pass *pass, const EbCtfRule *rule)
+SubjectOf(const Pass *pass, const EbRule *rule)
 {
-    return EbCtfHas(rule, CTF_KEY_TASK) && rule->action != CTF_DO_SWITCH
-               ? EbFindTask(pass->common.builder, pass->context, Number(pass, rule, CTF_KEY_TASK))
+    return EbRuleHas(rule, EB_KEY_TASK) && rule->action != EB_DO_SWITCH
+               ? EbFindTask(pass->common.builder, pass->context, Number(pass, rule, EB_KEY_TASK))
                : pass->context;
 }
 
@@ -102,24 +100,24 @@ BorrowerAt(const Pass *pass, const PendingCall *pending, EbRow row)
 
 /* A priority is lent before the lender is seen to block, unless Zephyr logs the mutex's calls. */
 static bool
-ReportPriority(Pass *pass, EbRow row, const EbCtfRule *rule)
+ReportPriority(Pass *pass, EbRow row, const EbRule *rule)
 {
     EbWaitsBuilder *builder = pass->common.builder;
     const uint32_t task = SubjectOf(pass, rule);
     if (task == EB_NONE || EbContextOf(pass->common.base, task)->kind != EB_TASK) {
         return true;
     }
-    const int64_t priority = (int64_t)Number(pass, rule, CTF_KEY_PRIORITY);
+    const int64_t priority = (int64_t)Number(pass, rule, EB_KEY_PRIORITY);
     const int64_t former = builder->waitStates[task].priority;
-    if (rule->action == CTF_DO_PRIORITY &&
+    if (rule->action == EB_DO_PRIORITY &&
         builder->waits->contexts.items[task].priorities.count == 0) {
         /* It is a change even if the task is listed with it, for want of an earlier one. */
         builder->waitStates[task].priority = EB_NO_PRIORITY;
     }
     const bool isLent = task != pass->context && (former == EB_NO_PRIORITY || priority <= former) &&
-                        (rule->action == CTF_DO_PRIORITY || rule->action == CTF_DO_INHERIT);
-    const bool isStated = rule->action == CTF_DO_INHERIT;
-    if (isLent && (isStated || ((const EbCtfSource *)pass->type->type.source)->isPreemptive)) {
+                        (rule->action == EB_DO_PRIORITY || rule->action == EB_DO_INHERIT);
+    const bool isStated = rule->action == EB_DO_INHERIT;
+    if (isLent && (isStated || EbSourceOfType(&pass->type->type)->isPreemptive)) {
         PendingCallOf(pass, pass->context)->borrower = task;
         PendingCallOf(pass, pass->context)->changeRow = isStated ? EB_NONE : row;
     }
@@ -128,26 +126,26 @@ ReportPriority(Pass *pass, EbRow row, const EbCtfRule *rule)
 }
 
 static bool
-ReportObject(Pass *pass, EbRow row, const EbCtfRule *rule)
+ReportObject(Pass *pass, EbRow row, const EbRule *rule)
 {
     const uint32_t context = SubjectOf(pass, rule);
     if (context == EB_NONE) {
         return true;
     }
     PendingCall *pending = PendingCallOf(pass, context);
-    const uint64_t object = Number(pass, rule, CTF_KEY_OBJECT);
-    const bool isCall = EbCtfIsCall(rule);
+    const uint64_t object = Number(pass, rule, EB_KEY_OBJECT);
+    const bool isCall = EbRuleIsCall(rule);
     if (isCall || pending->objectType == EB_NONE || pending->object != object) {
         pending->operation = isCall ? pass->type->type.role.operation : EB_TAKE;
     }
     pending->object = object;
     pending->objectType = pass->typeNumber;
-    if (rule->action == CTF_DO_AWAIT) {
+    if (rule->action == EB_DO_AWAIT) {
         pending->awaited = object;
         pending->awaitedType = pass->typeNumber;
     }
     return !isCall || EbReportCall(pass->common.builder, row, context, pending->operation, object,
-                                   EbCtfResultOf(pass->common.base, row, rule));
+                                   EbFindCallResult(pass->common.base, row, rule));
 }
 
 /*
@@ -160,7 +158,7 @@ FindWaker(const Pass *pass, uint32_t context, EbCause *cause)
 {
     const EbContextKind kind = EbContextOf(pass->common.base, pass->context)->kind;
     const bool isInInterrupt = kind == EB_INTERRUPT || kind == EB_IDLE ||
-                               pass->type->rules.actions & CTF_ACTION(INTERRUPTED);
+                               pass->type->rules.actions & EB_ACTION(INTERRUPTED);
     const bool isKnown = isInInterrupt ? kind == EB_INTERRUPT : kind == EB_TASK;
     const PendingCall *waiter = PendingCallOf(pass, context);
     const PendingCall *waker = pass->endedSend.operation == EB_SEND && waiter->objectType == EB_NONE
@@ -177,16 +175,16 @@ FindWaker(const Pass *pass, uint32_t context, EbCause *cause)
         cause->operation = waker->operation == EB_SEND      ? EB_RECEIVE
                            : waker->operation == EB_RECEIVE ? EB_SEND
                                                             : EB_TAKE;
-    } else if (isInInterrupt && isWhole && pass->type->rules.actions & CTF_ACTION(WAKE)) {
+    } else if (isInInterrupt && isWhole && pass->type->rules.actions & EB_ACTION(WAKE)) {
         cause->ending = EB_TIMED_OUT;
     }
 }
 
 /* The call's result outweighs the look of the wake-up, and a timeout is no task's doing. */
 static void
-JudgeWait(const Pass *pass, const EbCtfRule *rule, EbWait *wait)
+JudgeWait(const Pass *pass, const EbRule *rule, EbWait *wait)
 {
-    if (!Number(pass, rule, CTF_KEY_TIMED_OUT)) {
+    if (!Number(pass, rule, EB_KEY_TIMED_OUT)) {
         wait->ending = wait->ending == EB_TIMED_OUT ? EB_ENDED_OTHERWISE : wait->ending;
         return;
     }
@@ -197,16 +195,16 @@ JudgeWait(const Pass *pass, const EbCtfRule *rule, EbWait *wait)
 }
 
 static void
-Proceed(Pass *pass, const EbCtfRule *rule)
+Proceed(Pass *pass, const EbRule *rule)
 {
     PendingCall *pending = PendingCallOf(pass, pass->context);
     Memory *memory = MemoryOf(pass, pass->context);
     const PendingCall former = *pending;
-    const bool isNamed = EbCtfHas(rule, CTF_KEY_OBJECT);
+    const bool isNamed = EbRuleHas(rule, EB_KEY_OBJECT);
     *pending = nothing;
     pass->endedSend = former;
     if (former.awaitedType != EB_NONE && isNamed &&
-        former.awaited != Number(pass, rule, CTF_KEY_OBJECT)) {
+        former.awaited != Number(pass, rule, EB_KEY_OBJECT)) {
         pending->awaited = pending->object = former.awaited;
         pending->awaitedType = pending->objectType = former.awaitedType;
         pending->operation = EB_TAKE;
@@ -215,9 +213,9 @@ Proceed(Pass *pass, const EbCtfRule *rule)
         return;
     }
     EbWait *wait = &pass->common.builder->waits->all.items[memory->endedWait];
-    if (!isNamed || wait->object == Number(pass, rule, CTF_KEY_OBJECT)) {
+    if (!isNamed || wait->object == Number(pass, rule, EB_KEY_OBJECT)) {
         memory->endedWait = EB_NONE;
-        if (EbCtfHas(rule, CTF_KEY_TIMED_OUT)) {
+        if (EbRuleHas(rule, EB_KEY_TIMED_OUT)) {
             JudgeWait(pass, rule, wait);
         }
     }
@@ -225,18 +223,18 @@ Proceed(Pass *pass, const EbCtfRule *rule)
 
 /* One call may pass several hooks, of which the first tells which call it is. */
 static void
-NoteSleep(const Pass *pass, const EbCtfRule *rule)
+NoteSleep(const Pass *pass, const EbRule *rule)
 {
     const uint32_t context = SubjectOf(pass, rule);
     PendingCall *pending = context == EB_NONE ? NULL : PendingCallOf(pass, context);
-    if (pending && (pending->sleepCall == 0 || rule->action == CTF_DO_SLEEP)) {
-        pending->sleepCall = EbSleepCall(pass->typeNumber, Number(pass, rule, CTF_KEY_NUMBER) != 0);
+    if (pending && (pending->sleepCall == 0 || rule->action == EB_DO_SLEEP)) {
+        pending->sleepCall = EbSleepCall(pass->typeNumber, Number(pass, rule, EB_KEY_NUMBER) != 0);
     }
 }
 
 /* The task may be on its way to a sleep, which this wake-up then ends. */
 static void
-NoteEarlyWaking(const Pass *pass, const EbCtfRule *rule)
+NoteEarlyWaking(const Pass *pass, const EbRule *rule)
 {
     const uint32_t task = SubjectOf(pass, rule);
     if (task != EB_NONE && !(pass->common.builder->waitStates[task].state & EB_WAIT_BITS)) {
@@ -246,7 +244,7 @@ NoteEarlyWaking(const Pass *pass, const EbCtfRule *rule)
 }
 
 static bool
-ReportFirstTask(Pass *pass, EbRow row, const EbCtfRule *rule, EbCtfKey key)
+ReportFirstTask(Pass *pass, EbRow row, const EbRule *rule, EbRuleKey key)
 {
     EbWaitsBuilder *builder = pass->common.builder;
     const uint32_t cpu = EbCpuAt(pass->common.base, row);
@@ -261,51 +259,50 @@ ReportFirstTask(Pass *pass, EbRow row, const EbCtfRule *rule, EbCtfKey key)
 
 /* What a switch says of the task that it has taken off. */
 static bool
-ReportPrevious(Pass *pass, EbRow row, const EbCtfRule *rule)
+ReportPrevious(Pass *pass, EbRow row, const EbRule *rule)
 {
     EbWaitsBuilder *builder = pass->common.builder;
-    if (EbCtfHas(rule, CTF_KEY_LINUX_STATE) && pass->latestPendLocator == pass->locator) {
+    if (EbRuleHas(rule, EB_KEY_LINUX_STATE) && pass->latestPendLocator == pass->locator) {
         builder->waits->all.items[pass->latestPend].isMidJob =
-            (Number(pass, rule, CTF_KEY_LINUX_STATE) & (LINUX_UNINTERRUPTIBLE | LINUX_NO_LOAD)) ==
-            LINUX_UNINTERRUPTIBLE;
+            EbIsLinuxStateMidJob(Number(pass, rule, EB_KEY_LINUX_STATE));
     }
-    if (EbCtfHas(rule, CTF_KEY_PREVIOUS)) {
-        return ReportFirstTask(pass, row, rule, CTF_KEY_PREVIOUS);
+    if (EbRuleHas(rule, EB_KEY_PREVIOUS)) {
+        return ReportFirstTask(pass, row, rule, EB_KEY_PREVIOUS);
     }
     pass->hasSwitched[EbCpuAt(pass->common.base, row)] = true;
     return true;
 }
 
 static bool
-FollowRule(Pass *pass, EbRow row, const EbCtfRule *rule)
+FollowRule(Pass *pass, EbRow row, const EbRule *rule)
 {
-    if (rule->action == CTF_DO_INTERRUPT) {
+    if (rule->action == EB_DO_INTERRUPT) {
         EbReportEntry(pass->common.builder, row, pass->context);
         *PendingCallOf(pass, pass->context) = nothing;
-    } else if (rule->action == CTF_DO_PROCEED) {
+    } else if (rule->action == EB_DO_PROCEED) {
         Proceed(pass, rule);
-    } else if (rule->action == CTF_DO_DELAY || rule->action == CTF_DO_SLEEP) {
+    } else if (rule->action == EB_DO_DELAY || rule->action == EB_DO_SLEEP) {
         NoteSleep(pass, rule);
-    } else if (rule->action == CTF_DO_WAKE && EbCtfHas(rule, CTF_KEY_CERTAIN)) {
+    } else if (rule->action == EB_DO_WAKE && EbRuleHas(rule, EB_KEY_CERTAIN)) {
         NoteEarlyWaking(pass, rule);
-    } else if (rule->action == CTF_DO_LEAVE) {
-        return ReportFirstTask(pass, row, rule, CTF_KEY_TASK);
-    } else if (EbCtfNamesObjectOfWait(rule)) {
+    } else if (rule->action == EB_DO_LEAVE) {
+        return ReportFirstTask(pass, row, rule, EB_KEY_TASK);
+    } else if (EbRuleNamesObjectOfWait(rule)) {
         return ReportObject(pass, row, rule);
     }
-    return (rule->action != CTF_DO_SWITCH || ReportPrevious(pass, row, rule)) &&
-           (!EbCtfHas(rule, CTF_KEY_PRIORITY) || ReportPriority(pass, row, rule));
+    return (rule->action != EB_DO_SWITCH || ReportPrevious(pass, row, rule)) &&
+           (!EbRuleHas(rule, EB_KEY_PRIORITY) || ReportPriority(pass, row, rule));
 }
 
 static EbCause
 CauseOfEnd(const Pass *pass, uint32_t context, uint32_t state, uint64_t actions)
 {
-    const uint64_t waking = CTF_ACTION(WAKE) | CTF_ACTION(RESUME) | CTF_ACTION(DELETE) |
-                            CTF_ACTION(GIVE) | CTF_ACTION(SEND) | CTF_ACTION(RECEIVE);
+    const uint64_t waking = EB_ACTION(WAKE) | EB_ACTION(RESUME) | EB_ACTION(DELETE) |
+                            EB_ACTION(GIVE) | EB_ACTION(SEND) | EB_ACTION(RECEIVE);
     EbCause cause = EB_UNKNOWN_CAUSE;
     if (actions & waking) {
         FindWaker(pass, context, &cause);
-    } else if (actions & CTF_ACTION(SWITCH) && state == 0) {
+    } else if (actions & EB_ACTION(SWITCH) && state == 0) {
         cause = MemoryOf(pass, context)->waking;
     }
     return cause;
@@ -324,7 +321,7 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
         pass->type && rows->locator[i] == pass->locator ? pass->type->rules.actions : 0;
 
     /* A wake-up shows that the task was waiting, though not since when. */
-    if (waitState->state & EB_STATE_UNKNOWN && state == 0 && actions & CTF_ACTION(WAKE) &&
+    if (waitState->state & EB_STATE_UNKNOWN && state == 0 && actions & EB_ACTION(WAKE) &&
         !EbReportState(builder, row, context, EB_PENDED, &EB_UNKNOWN_CAUSE)) {
         return false;
     }
@@ -333,7 +330,7 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
     const uint32_t ended = former & EB_WAIT_BITS & ~state;
     PendingCall *pending = PendingCallOf(pass, context);
     EbCause cause = ended ? CauseOfEnd(pass, context, state, actions) : EB_UNKNOWN_CAUSE;
-    cause.isLogged = !(actions & CTF_ACTION(DECLARE));
+    cause.isLogged = !(actions & EB_ACTION(DECLARE));
     cause.sleepCall = pending->sleepCall;
     if (begun & EB_PENDED) {
         cause.object = pending->object;
@@ -355,8 +352,8 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
         pass->latestPendLocator = rows->locator[i];
         const EbType *type =
             cause.operation == EB_TAKE ? pass->common.base->types.items[cause.objectType] : NULL;
-        if (type && ((const EbCtfSource *)type->source)->lacksScheduler &&
-            strcmp(type->objectKind, CTF_MUTEX) == 0) {
+        if (type && EbSourceOfType(type)->lacksWakeUps &&
+            strcmp(type->objectKind, EB_MUTEX_KIND) == 0) {
             EbReportMutexWait(builder, context);
         }
     }
@@ -385,9 +382,9 @@ TakeOverFromPlaceholder(Pass *pass, const EbRows *rows, size_t i)
 static bool
 ReportUnclearLeave(const Pass *pass, EbRow row)
 {
-    const EbCtfSource *source = (const EbCtfSource *)pass->type->type.source;
+    const EbMappedSource *source = EbSourceOfType(&pass->type->type);
     const uint32_t task =
-        source->lacksScheduler ? EbMapGet(&source->unclearLeaves, pass->locator) : EB_NONE;
+        source->lacksWakeUps ? EbMapGet(&source->unclearLeaves, pass->locator) : EB_NONE;
     EbContextWaits *contexts = pass->common.builder->waits->contexts.items;
     return task == EB_NONE ||
            EB_PUSH(pass->common.base->engine,
@@ -416,11 +413,11 @@ Read(EbPass *common, const EbRows *rows, size_t first, size_t end)
         const EbType *type = common->base->types.items[rows->type[i]];
         if (type->role.operation != EB_IMPLIED) {
             if (EB_RARELY(pass->endedSend.operation == EB_SEND) &&
-                !(pass->type->rules.actions & CTF_ACTION(PROCEED) &&
+                !(pass->type->rules.actions & EB_ACTION(PROCEED) &&
                   pass->context == rows->context[i])) {
                 pass->endedSend = nothing;
             }
-            pass->type = (const EbCtfType *)type;
+            pass->type = (const EbMappedType *)type;
             pass->typeNumber = rows->type[i];
             pass->locator = rows->locator[i];
             pass->context = rows->context[i];
@@ -446,12 +443,12 @@ Read(EbPass *common, const EbRows *rows, size_t first, size_t end)
 static bool
 Finish(EbPass *common)
 {
-    const EbCtfType *type = ((const Pass *)common)->type;
-    const EbCtfSource *source = type ? (const EbCtfSource *)type->type.source : NULL;
-    for (uint32_t i = 0; source && source->lacksScheduler && i < common->contexts.count; i++) {
+    const EbMappedType *type = ((const Pass *)common)->type;
+    const EbMappedSource *source = type ? EbSourceOfType(&type->type) : NULL;
+    for (uint32_t i = 0; source && source->lacksWakeUps && i < common->contexts.count; i++) {
         common->builder->waits->contexts.items[common->contexts.first + i].lacksWakeUps = true;
     }
-    return !source || !source->isPreemptive || EbCtfRankTasks(common);
+    return !source || !source->isPreemptive || EbRankTasks(common);
 }
 
 static void
@@ -461,4 +458,4 @@ End(EbPass *common)
     EbFree(common->base->engine, ((Pass *)common)->memories);
 }
 
-const EbPassMethods ebCtfWaitsPass = {sizeof(Pass), Begin, Read, End, Finish};
+const EbPassMethods ebMappedWaits = {sizeof(Pass), Begin, Read, End, Finish};

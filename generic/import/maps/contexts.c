@@ -1,0 +1,90 @@
+/*
+ * Makes and names the contexts of a mapped log.
+ */
+#include "import/maps/scope.h"
+
+uint32_t
+EbAddStreamContext(EbMapped *model, const EbMappedStream *stream)
+{
+    const char *slash = strrchr(stream->name, '/');
+    const EbContext unknown = {.kind = EB_UNKNOWN, .priority = EB_NO_PRIORITY};
+    const uint32_t context =
+        EbAddContext(&model->scheduler, &unknown, slash ? slash + 1 : stream->name);
+    if (context != EB_NONE) {
+        *EbWaitsOfContext(model, context) = EB_STATE_UNKNOWN;
+    }
+    return EbChecked(model, context);
+}
+
+static size_t
+LengthToNul(const uint8_t *bytes, size_t length)
+{
+    const uint8_t *nul = length > 0 ? memchr(bytes, 0, length) : NULL;
+    return nul ? (size_t)(nul - bytes) : length;
+}
+
+uint32_t
+EbAddInterruptOfRule(const EbRuleScope *scope, const EbRule *rule, uint64_t key, uint64_t number)
+{
+    EbMapped *model = scope->model;
+    EbBuffer name = {.engine = model->scheduler.base->engine};
+    const char *prefix = rule->operands[EB_KEY_PREFIX].text;
+    const EbValue digits = EbUnsignedValue(number);
+    EbAppendString(&name, prefix ? prefix : "INT");
+    EbAppendValue(&name, &digits);
+    if (EbRuleHas(rule, EB_KEY_NAME)) {
+        const EbValue text = EbRuleText(rule, EB_KEY_NAME, scope->slots);
+        const size_t length = LengthToNul(text.bytes, text.length);
+        EbAppend(&name, "-", length > 0);
+        EbAppend(&name, text.bytes, length);
+    }
+    const uint32_t interrupt =
+        EbBufferText(&name) ? EbAddInterrupt(&model->scheduler, scope->cpu, key, number, name.bytes)
+                            : EB_NONE;
+    EbBufferFree(&name);
+    return EbChecked(model, interrupt);
+}
+
+/* 0 if the task has no name. */
+static size_t
+NameLength(const EbMapped *model, EbLoggedName name)
+{
+    const size_t length = LengthToNul(name.bytes, name.length);
+    const bool isPlaceholder = length > 0 && model->placeholder &&
+                               length == strlen(model->placeholder) &&
+                               memcmp(name.bytes, model->placeholder, length) == 0;
+    return isPlaceholder ? 0 : length;
+}
+
+bool
+EbIsIdleName(const EbMapped *model, EbLoggedName name, bool isSeenToIdle)
+{
+    size_t at = 0;
+    while (at < name.length && at < strlen("idle") &&
+           (name.bytes[at] | ('a' - 'A')) == "idle"[at]) {
+        at++;
+    }
+    if (at < strlen("idle")) {
+        return isSeenToIdle && NameLength(model, name) == 0;
+    }
+    const size_t length = NameLength(model, name);
+    at += at + 1 < length && name.bytes[at] == ' ';
+    while (at < length && name.bytes[at] >= '0' && name.bytes[at] <= '9') {
+        at++;
+    }
+    return isSeenToIdle || at == length;
+}
+
+bool
+EbNameTasks(EbMapped *model)
+{
+    for (uint32_t i = 0; i < model->scheduler.activities.count; i++) {
+        const EbLoggedName name = EbDetailsOf(model, i)->name;
+        const size_t length = NameLength(model, name);
+        if (length > 0 && !EbContextsRename(&model->scheduler.base->contexts, i,
+                                            (const char *)name.bytes, length)) {
+            return false;
+        }
+    }
+    return true;
+}

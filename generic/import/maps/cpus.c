@@ -1,0 +1,378 @@
+/*
+ * Who runs: the actions that switch tasks and enter and leave interrupts.
+ */
+#include "import/linux.h"
+#include "import/maps/scope.h"
+
+/* Interrupts that seem to nest deeper have lost their exits. */
+enum { MAX_INTERRUPTS = 32 };
+
+/* One event can bring more rows than the draft has slack for, so each row ends a record. */
+static inline void
+AddRow(EbMapped *model, uint32_t context, uint32_t type, uint32_t cpu)
+{
+    EbStep *step = &model->step;
+    EbWriteRow(step, context, type, cpu);
+    if (EB_RARELY(++step->rowCount >= EB_BLOCK_ROWS) && (model->hasFailed || !EbEndRecord(step))) {
+        model->hasFailed = true;
+        step->rowCount = 0;
+    }
+}
+
+void
+EbShowContext(EbMapped *model, uint32_t context)
+{
+    EbScheduler *scheduler = &model->scheduler;
+    const EbActivity *activity = EbActivityOf(scheduler, context);
+    if (activity->shown == EbStateOf(activity)) {
+        return;
+    }
+    if (EB_RARELY(scheduler->stateChangeType == EB_NONE)) {
+        scheduler->stateChangeType = EbBaseAddType(scheduler->base, &model->source->stateChange);
+        model->hasFailed |= scheduler->stateChangeType == EB_NONE;
+    }
+    const uint32_t cpu = EbDetailsOf(model, context)->cpu;
+    AddRow(model, context, scheduler->stateChangeType, cpu == EB_NONE ? model->cpu : cpu);
+}
+
+/* Replaces the CPU's task, and shows neither the old task nor the new. */
+static void
+SetCpuTask(const EbMapped *model, EbCpu *cpu, uint32_t task)
+{
+    EbDetailsOf(model, cpu->task)->cpu = EB_NONE;
+    cpu->task = task;
+    if (cpu->depth == 0) {
+        EbMakeCurrent(&model->scheduler, cpu, task);
+    }
+    *EbWaitsOfContext(model, task) = 0;
+    EbMappedDetails *coming = EbDetailsOf(model, task);
+    coming->cpu = cpu->number;
+    coming->hasRun = true;
+    coming->isWoken = coming->isFoundLeaving = false;
+}
+
+/* Ends the interrupts above a depth. The context that is then current is not shown. */
+static void
+Unwind(EbMapped *model, EbCpu *cpu, uint32_t depth)
+{
+    while (cpu->depth > depth) {
+        EbShowContext(model, EbLeaveInterrupt(&model->scheduler, cpu));
+    }
+}
+
+static EbCpu *
+AddCpu(EbMapped *model, uint32_t number)
+{
+    EbCpu *cpu = model->hasFailed ? NULL : EbAddCpu(&model->scheduler, number);
+    const uint32_t unknown = cpu ? EbAddCpuContext(&model->scheduler, cpu, EB_UNKNOWN) : EB_NONE;
+    if (unknown == EB_NONE) {
+        EbFree(model->scheduler.base->engine, cpu);
+        model->hasFailed = true;
+        return model->scheduler.cpus[number] = NULL;
+    }
+    cpu->unknown = unknown;
+    model->switches[number].previous = EB_NONE;
+    EbRestartCpu(&model->scheduler, cpu, unknown);
+    SetCpuTask(model, cpu, unknown);
+    EbShowContext(model, unknown);
+    return cpu;
+}
+
+EbCpu *
+EbStartCpu(EbMapped *model, uint32_t number)
+{
+    return EB_RARELY(!model->scheduler.cpus[number]) ? AddCpu(model, number)
+                                                     : model->scheduler.cpus[number];
+}
+
+/* A task has left its CPU, or has got one, and no switch has said when. */
+static void
+ShowAsLost(EbMapped *model, uint32_t context)
+{
+    uint32_t *waits = EbWaitsOfContext(model, context);
+    if (EbIsTask(model, context) && !(*waits & EB_DEAD)) {
+        *waits = EB_STATE_UNKNOWN;
+    }
+    EbShowContext(model, context);
+}
+
+void
+EbForgetCpuTask(EbMapped *model, uint32_t number)
+{
+    EbCpu *cpu = model->scheduler.cpus[number];
+    if (!cpu) {
+        return;
+    }
+    const uint32_t task = cpu->task;
+    Unwind(model, cpu, 0);
+    SetCpuTask(model, cpu, cpu->unknown);
+    ShowAsLost(model, task);
+    EbShowContext(model, cpu->unknown);
+    for (uint32_t i = 0; model->gapsHideAll && i < model->scheduler.activities.count; i++) {
+        if (EbIsTask(model, i) && EbDetailsOf(model, i)->cpu == EB_NONE) {
+            ShowAsLost(model, i);
+        }
+    }
+}
+
+/* The other CPU's event for the task's leaving may come late, or be lost. */
+static void
+TakeFromItsCpu(EbMapped *model, uint32_t task)
+{
+    EbCpu *other = model->scheduler.cpus[EbDetailsOf(model, task)->cpu];
+    SetCpuTask(model, other, other->unknown);
+    EbShowContext(model, task);
+    EbShowContext(model, other->unknown);
+}
+
+void
+EbSwitchUnlogged(EbMapped *model, EbCpu *cpu, uint32_t task)
+{
+    const uint32_t running = cpu->task;
+    Unwind(model, cpu, 0);
+    if (task != running && EbDetailsOf(model, task)->cpu != EB_NONE) {
+        TakeFromItsCpu(model, task);
+    }
+    SetCpuTask(model, cpu, task);
+    EbShowContext(model, running);
+    EbShowContext(model, task);
+}
+
+/* The event is in a task that no switch has put on this CPU. */
+static void
+Adopt(EbRuleScope *scope, uint32_t task, bool isLeaving)
+{
+    EbMapped *model = scope->model;
+    EbCpu *cpu = scope->cpu;
+    const uint32_t running = cpu->task;
+    const EbLatestSwitch *latest = &model->switches[cpu->number];
+    if (*EbWaitsOfContext(model, task) & EB_DEAD ||
+        (task == latest->previous &&
+         model->step.time - latest->time < EB_LINUX_SWITCH_NANOSECONDS)) {
+        return;
+    }
+    if (EbDetailsOf(model, task)->cpu != EB_NONE) {
+        TakeFromItsCpu(model, task);
+    }
+    const uint32_t waits = isLeaving ? *EbWaitsOfContext(model, task) & EB_WAIT_BITS : 0;
+    if (waits == 0) {
+        ShowAsLost(model, task);
+    }
+    SetCpuTask(model, cpu, task);
+    *EbWaitsOfContext(model, task) = waits;
+    EbDetailsOf(model, task)->isFoundLeaving = isLeaving && waits == 0;
+    ShowAsLost(model, running);
+    EbShowContext(model, task);
+    scope->context = cpu->current;
+}
+
+/* Switches have the last word, as a thread's id in a container is not the kernel's. */
+static inline void
+FollowThread(EbRuleScope *scope, const EbRule *rule, const EbMappedType *type)
+{
+    const EbMapped *model = scope->model;
+    const EbCpu *cpu = scope->cpu;
+    if (!cpu || (!model->hasSwitches && cpu->depth == 0)) {
+        scope->context = EbTaskOf(scope, rule, EB_KEY_TASK, false);
+    } else if (model->hasSwitches &&
+               (cpu->task == cpu->unknown || EbValueInScope(scope, rule, EB_KEY_CERTAIN))) {
+        const uint32_t task = EbTaskOf(scope, rule, EB_KEY_TASK, false);
+        if (task != cpu->task && task != EB_NONE) {
+            Adopt(scope, task, type->rules.actions & EB_ACTION(LEAVE));
+        }
+    }
+}
+
+/* Whether the CPU's task is known and alive, so that it cannot go without a `leave`. */
+static bool
+OwesLeave(const EbMapped *model, const EbCpu *cpu)
+{
+    return cpu->task != cpu->unknown && !(*EbWaitsOfContext(model, cpu->task) & EB_DEAD);
+}
+
+static void
+Leave(const EbRuleScope *scope, const EbRule *rule)
+{
+    EbMapped *model = scope->model;
+    const EbContext *running = EbContextOf(model->scheduler.base, scope->cpu->task);
+    model->strayCount += running->hasId &&
+                         running->id != EbValueInScope(scope, rule, EB_KEY_TASK) &&
+                         OwesLeave(model, scope->cpu);
+    model->hasLeaves = model->switches[scope->cpu->number].isNextDue = true;
+}
+
+static void
+Switch(EbRuleScope *scope, const EbRule *rule)
+{
+    EbMapped *model = scope->model;
+    EbCpu *cpu = scope->cpu;
+    const uint32_t running = cpu->task;
+    const uint32_t previous =
+        EbRuleHas(rule, EB_KEY_PREVIOUS) ? EbTaskOf(scope, rule, EB_KEY_PREVIOUS, false) : running;
+    const uint32_t next =
+        EbRuleHas(rule, EB_KEY_TASK) ? EbTaskOf(scope, rule, EB_KEY_TASK, true) : EbIdleOf(scope);
+    if (model->hasFailed) {
+        return;
+    }
+    model->strayCount +=
+        !model->switches[cpu->number].isNextDue && next != running && OwesLeave(model, cpu);
+    Unwind(model, cpu, 0);
+    if (next != running && EbDetailsOf(model, next)->cpu != EB_NONE) {
+        TakeFromItsCpu(model, next);
+    }
+    SetCpuTask(model, cpu, next);
+    EbNotePriority(scope, rule, EB_KEY_PREVIOUS_PRIORITY, previous);
+    EbNotePriority(scope, rule, EB_KEY_PRIORITY, next);
+    if (running != previous && running != next) {
+        ShowAsLost(model, running);
+    }
+    if (EB_RARELY(running == cpu->unknown)) {
+        EbMappedDetails *placeholder = EbDetailsOf(model, running);
+        EbDetailsOf(model, previous)->isSleepy = placeholder->isSleepy;
+        placeholder->isSleepy = false;
+    }
+    if (EbDetailsOf(model, previous)->cpu == EB_NONE) {
+        if (EbIsTask(model, previous)) {
+            EbSetWaitsOnLeaving(scope, rule, previous);
+        }
+        EbShowContext(model, previous);
+    }
+    model->switches[cpu->number] = (EbLatestSwitch){model->step.time, previous, false};
+    scope->context = next;
+}
+
+/* An interrupt with no number goes by how deep it is nested. */
+static uint64_t
+InterruptKey(const EbRuleScope *scope, const EbRule *rule, uint64_t *number)
+{
+    *number = EbRuleHas(rule, EB_KEY_NUMBER) ? EbValueInScope(scope, rule, EB_KEY_NUMBER)
+                                             : scope->cpu->depth;
+    return *number ^ rule->operands[EB_KEY_PREFIX].constant;
+}
+
+/* The interrupt's place on the stack, or else the stack's depth. */
+static uint32_t
+DepthOf(const EbCpu *cpu, uint32_t interrupt)
+{
+    uint32_t depth = 0;
+    while (depth < cpu->depth && cpu->stack[depth] != interrupt) {
+        depth++;
+    }
+    return depth;
+}
+
+static void
+Interrupt(EbRuleScope *scope, const EbRule *rule)
+{
+    EbMapped *model = scope->model;
+    EbCpu *cpu = scope->cpu;
+    uint64_t number;
+    const uint64_t key = InterruptKey(scope, rule, &number);
+    uint32_t interrupt = EbMapGet(&cpu->interrupts, key);
+    if (EB_RARELY(interrupt == EB_NONE)) {
+        interrupt = EbAddInterruptOfRule(scope, rule, key, number);
+        if (interrupt == EB_NONE) {
+            return;
+        }
+    }
+    /* It is on the stack already, or the stack is full, only if exits are missing. */
+    const uint32_t depth = DepthOf(cpu, interrupt);
+    Unwind(model, cpu, depth < MAX_INTERRUPTS ? depth : 0);
+
+    EbShowContext(model, EbEnterInterrupt(&model->scheduler, cpu, interrupt));
+    scope->context = interrupt;
+    model->switches[cpu->number].isNextDue = true;
+}
+
+/* The exit is the interrupt's own last event. An exit with no entry changes nothing. */
+static void
+Return(EbRuleScope *scope, const EbRule *rule)
+{
+    EbMapped *model = scope->model;
+    EbCpu *cpu = scope->cpu;
+    uint64_t number;
+    const uint32_t depth =
+        EbRuleHas(rule, EB_KEY_NUMBER)
+            ? DepthOf(cpu, EbMapGet(&cpu->interrupts, InterruptKey(scope, rule, &number)))
+            : cpu->depth - 1;
+    if (depth >= cpu->depth) {
+        return;
+    }
+    Unwind(model, cpu, depth + 1);
+    scope->context = EbLeaveInterrupt(&model->scheduler, cpu);
+    EbShowAfterEvent(scope, cpu->current);
+}
+
+static void
+MarkIdle(const EbRuleScope *scope, const EbRule *rule)
+{
+    EbMapped *model = scope->model;
+    if (EbIsTask(model, scope->context) &&
+        EbIsIdleName(model, EbDetailsOf(model, scope->context)->name,
+                     EbRuleIsCertain(rule, scope->slots))) {
+        model->scheduler.base->contexts.all.items[scope->context].kind = EB_IDLE;
+        model->idleCount++;
+    }
+}
+
+/* A wake-up that has only begun names the task's former CPU, which may be offline by then. */
+static void
+NoteTarget(const EbRuleScope *scope, const EbRule *rule)
+{
+    const uint64_t cpu = EbValueInScope(scope, rule, EB_KEY_CPU);
+    if (cpu < EB_MAX_CPUS && EbRuleIsCertain(rule, scope->slots)) {
+        scope->model->isTarget[cpu] = true;
+    }
+}
+
+static inline void
+Follow(EbRuleScope *scope, const EbRule *rule, const EbMappedType *type)
+{
+    if (rule->action == EB_DO_THREAD) {
+        FollowThread(scope, rule, type);
+    } else if (rule->action == EB_DO_LEAVE && scope->cpu) {
+        Leave(scope, rule);
+    } else if (rule->action == EB_DO_SWITCH && scope->cpu) {
+        Switch(scope, rule);
+    } else if (rule->action == EB_DO_INTERRUPT && scope->cpu) {
+        Interrupt(scope, rule);
+    } else if (rule->action == EB_DO_RETURN && scope->cpu) {
+        Return(scope, rule);
+    } else if (rule->action == EB_DO_IDLE) {
+        MarkIdle(scope, rule);
+    } else if (rule->action > EB_DO_IDLE) {
+        EbChangeTask(scope, rule);
+        if (EbRuleHas(rule, EB_KEY_CPU)) {
+            NoteTarget(scope, rule);
+        }
+    }
+}
+
+void
+EbFollowRules(EbMapped *model, uint32_t streamNumber, const EbMappedType *type, const EbSlot *slots)
+{
+    EbMappedStream *stream = &model->streams.items[streamNumber];
+    EbRuleScope scope;
+    scope.model = model;
+    scope.stream = stream;
+    scope.slots = slots;
+    scope.cpu = stream->isScheduled ? EbStartCpu(model, model->cpu) : NULL;
+    scope.context = scope.cpu ? scope.cpu->current : EB_NONE;
+    scope.touchedCount = 0;
+    for (size_t i = 0; i < type->rules.countForStates && !model->hasFailed; i++) {
+        Follow(&scope, &type->rules.items[i], type);
+    }
+    if (scope.context == EB_NONE) {
+        if (EB_RARELY(stream->context == EB_NONE) && !model->hasFailed) {
+            stream->context = EbAddStreamContext(model, stream);
+        }
+        scope.context = stream->context;
+    }
+    if (model->hasFailed) {
+        return;
+    }
+    AddRow(model, scope.context, type->number, model->cpu);
+    for (size_t i = 0; i < scope.touchedCount; i++) {
+        EbShowContext(model, scope.touched[i]);
+    }
+}

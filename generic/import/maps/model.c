@@ -1,0 +1,104 @@
+#include "import/linux.h"
+#include "import/maps/scope.h"
+#include "store/caveats.h"
+
+void
+EbMappedInit(EbMapped *model, EbBase *base, EbMappedSource *source)
+{
+    static const EbMappedDetails fresh = {.cpu = EB_NONE, .priority = EB_NO_PRIORITY};
+    static const EbSchedulerStyle style = {
+        .newTaskWaits = EB_STATE_UNKNOWN, .detailsSize = sizeof fresh, .freshDetails = &fresh};
+    model->scheduler.base = base;
+    model->scheduler.style = &style;
+    model->scheduler.stateChangeType = EB_NONE;
+    model->source = source;
+    model->step = EbBeginSteps(&model->scheduler);
+}
+
+void
+EbMappedFree(EbMapped *model)
+{
+    EbEngine *engine = model->scheduler.base->engine;
+    EbFreeBacklog(engine, &model->backlog);
+    EbFree(engine, model->streams.items);
+    EbSchedulerFree(&model->scheduler);
+}
+
+void
+EbBeginRules(EbMapped *model, const EbRuleSet *set)
+{
+    model->placeholder = set->placeholder;
+    model->hasSwitches = set->actions & EB_SWITCHING;
+    model->isOldLinux = EbIsOldLinux(model->scheduler.base->info.os);
+    model->source->isPreemptive = set->actions & EB_ACTION(PREEMPTIVE);
+    EbOpenBacklog(&model->backlog, set->actions);
+}
+
+bool
+EbAddStream(EbMapped *model, EbMappedStream stream)
+{
+    stream.context = EB_NONE;
+    return EB_PUSH(model->scheduler.base->engine, &model->streams, stream);
+}
+
+static inline void
+TakeInHand(EbMapped *model, const EbMappedEvent *event)
+{
+    model->step.time = event->time;
+    model->step.locator = event->locator;
+    model->cpu = event->cpu;
+}
+
+bool
+EbTraceCpu(EbMapped *model, uint32_t cpu, const EbMappedEvent *event)
+{
+    TakeInHand(model, event);
+    return EbStartCpu(model, cpu) && !model->hasFailed;
+}
+
+bool
+EbApplyRules(EbMapped *model, const EbMappedEvent *event, const EbSlot *slots)
+{
+    EbMappedType *type = event->type;
+    if (EB_RARELY(type->number == EB_NONE)) {
+        type->number = EbBaseAddType(model->scheduler.base, &type->type);
+        model->hasFailed |= type->number == EB_NONE;
+    }
+    TakeInHand(model, event);
+    if (EB_RARELY(model->backlog.isHolding)) {
+        EbHold(model, event->stream, type, slots);
+    } else {
+        EbFollowRules(model, event->stream, type, slots);
+    }
+    return !model->hasFailed;
+}
+
+bool
+EbLoseTrack(EbMapped *model, uint32_t cpu, uint32_t streamCpu)
+{
+    model->cpu = streamCpu;
+    if (model->backlog.isHolding) {
+        EbHoldGap(model, cpu);
+    } else {
+        EbForgetCpuTask(model, cpu);
+    }
+    return !model->hasFailed;
+}
+
+bool
+EbEndRules(EbMapped *model)
+{
+    EbBase *base = model->scheduler.base;
+    EbDrainBacklog(model);
+    EbEndSteps(&model->step);
+    if (model->hasFailed || !EbBasePublish(base) || !EbNameTasks(model)) {
+        return false;
+    }
+    const bool isMixedUp =
+        model->hasLeaves && (model->strayCount > 0 || model->idleCount > base->info.cpus);
+    return !isMixedUp ||
+           EbBaseDoubt(base, EB_CAVEAT_SCHEDULE, 0, EB_FOREVER,
+                       "the switches do not fit one task at a time on each CPU, so who ran is not "
+                       "known: either several CPUs write to one stream, and each event needs its "
+                       "CPU's number, or the tracer dropped events, and needs a larger buffer");
+}

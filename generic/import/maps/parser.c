@@ -1,0 +1,301 @@
+/*
+ * Reads the text of a map into rules.
+ */
+#include <stdio.h>
+
+#include "import/maps/rules.h"
+
+enum { MAX_RULES = 10000 };
+
+#define KEY(name) (1U << EB_KEY_##name)
+#define ABOUT_TASK (KEY(TASK) | KEY(NAME))
+#define ABOUT_OBJECT (KEY(OBJECT) | KEY(KIND))
+#define ABOUT_CALL (KEY(KIND) | KEY(RESULT))
+
+static const struct {
+    const char *name;
+    uint32_t required;
+    uint32_t optional;
+} actions[EB_ACTION_COUNT] = {
+    {"ignore", 0, 0},
+    {"system", KEY(NAME), KEY(PLACEHOLDER)},
+    {"time", KEY(VALUE), KEY(FREQUENCY)},
+    {"cpu", KEY(VALUE), 0},
+    {"thread", KEY(TASK), KEY(NAME) | KEY(IDLE) | KEY(CERTAIN) | KEY(NAMESPACE)},
+    {"leave", KEY(TASK), KEY(NAME)},
+    {"switch", 0,
+     ABOUT_TASK | KEY(PRIORITY) | KEY(PREVIOUS) | KEY(PREVIOUS_NAME) | KEY(PREVIOUS_PRIORITY) |
+         KEY(BLOCKED) | KEY(LINUX_STATE) | KEY(IDLE)},
+    {"interrupt", 0, KEY(NUMBER) | KEY(NAME) | KEY(PREFIX)},
+    {"return", 0, KEY(NUMBER) | KEY(PREFIX)},
+    {"idle", 0, KEY(CERTAIN)},
+    {"create", KEY(TASK), KEY(NAME) | KEY(PRIORITY)},
+    {"declare", KEY(TASK), KEY(NAME) | KEY(PRIORITY) | KEY(BLOCKED) | KEY(IDLE)},
+    {"priority", KEY(PRIORITY), ABOUT_TASK},
+    {"inherit", KEY(TASK) | KEY(PRIORITY), KEY(NAME)},
+    {"block", 0, ABOUT_TASK | ABOUT_OBJECT},
+    {"delay", 0, ABOUT_TASK | KEY(NUMBER)},
+    {"suspend", 0, ABOUT_TASK},
+    {"resume", KEY(TASK), KEY(NAME)},
+    {"wake", KEY(TASK), KEY(NAME) | KEY(IDLE) | KEY(CERTAIN) | KEY(CPU)},
+    {"migrate", KEY(TASK) | KEY(CPU), KEY(NAME)},
+    {"dying", 0, ABOUT_TASK},
+    {"delete", 0, ABOUT_TASK},
+    {"sleep", 0, KEY(NUMBER)},
+    {"proceed", 0, ABOUT_OBJECT | KEY(RESULT) | KEY(TIMED_OUT)},
+    {"await", KEY(OBJECT), KEY(KIND)},
+    {"take", KEY(OBJECT), ABOUT_CALL | KEY(TIMEOUT)},
+    {"give", KEY(OBJECT), ABOUT_CALL},
+    {"flush", KEY(OBJECT), ABOUT_CALL},
+    {"send", KEY(OBJECT), ABOUT_CALL | KEY(TIMEOUT) | KEY(URGENT)},
+    {"receive", KEY(OBJECT), ABOUT_CALL | KEY(TIMEOUT)},
+    {"allocate", KEY(ADDRESS) | KEY(SIZE), ABOUT_OBJECT | KEY(RESULT)},
+    {"free", KEY(ADDRESS), ABOUT_OBJECT | KEY(RESULT)},
+    {"resize", KEY(ADDRESS) | KEY(SIZE), ABOUT_OBJECT | KEY(RESULT) | KEY(FORMER)},
+    {"purge", KEY(OBJECT), KEY(KIND) | KEY(SIZE)},
+    {"enter", KEY(FUNCTION), KEY(CALLER)},
+    {"exit", 0, KEY(FUNCTION)},
+    {"interrupted", 0, 0},
+    {"preemptive", 0, 0},
+};
+
+static const char *const keys[EB_KEY_COUNT] = {
+    "name",     "previousName",     "prefix",    "placeholder", "kind",     "task",    "priority",
+    "previous", "previousPriority", "blocked",   "linuxState",  "idle",     "certain", "number",
+    "value",    "frequency",        "namespace", "cpu",         "timedOut", "when",    "timeout",
+    "urgent",   "result",           "address",   "former",      "size",     "object",  "function",
+    "caller"};
+
+typedef struct Parser {
+    EbRuleSet *set;
+    const char *at;
+    EbRule rule;
+    char *word; /* NULL at the end of a rule */
+} Parser;
+
+static bool
+Mistake(const Parser *parser, const char *what, const char *found)
+{
+    const EbRule *rule = &parser->rule;
+    return EB_FAIL_AT(parser->set->arena->engine, EB_ERROR_DEFINITION, rule->file, rule->line,
+                      "%s: line %u: expected %s, but found %s%.100s%s", rule->file, rule->line,
+                      what, found ? "\"" : "the end of the line", found ? found : "",
+                      found ? "\"" : "");
+}
+
+/* A rule goes on over a line that ends in a backslash. */
+static bool
+IsContinuation(const char *at)
+{
+    return *at == '\\' && strchr("\n", at[1 + strspn(at + 1, " \t\r")]);
+}
+
+/* Quotes keep spaces in a word. */
+static bool
+NextWord(Parser *parser)
+{
+    const char *at = parser->at;
+    while (IsContinuation(at += strspn(at, " \t\r"))) {
+        at += strcspn(at, "\n");
+        parser->rule.line += *at == '\n';
+        at += *at == '\n';
+    }
+    at += *at == '#' ? strcspn(at, "\n") : 0;
+    const char *start = at;
+    for (bool isQuoted = false; *at && *at != '\n'; at++) {
+        if (!isQuoted && (strchr(" \t\r", *at) || IsContinuation(at))) {
+            break;
+        }
+        isQuoted ^= *at == '"';
+    }
+    parser->at = at;
+    parser->word =
+        at > start ? EbArenaString(parser->set->arena, start, (size_t)(at - start)) : NULL;
+    return parser->word || at == start;
+}
+
+/* NULL if the word is not in quotes. */
+static const char *
+Unquote(char *word)
+{
+    const size_t length = strlen(word);
+    if (length < 2 || word[0] != '"' || word[length - 1] != '"') {
+        return NULL;
+    }
+    word[length - 1] = '\0';
+    return word + 1;
+}
+
+static bool
+ParseSigned(const char *text, uint64_t *number)
+{
+    const bool isNegative = *text == '-';
+    const bool isNumber = EbParseUnsigned(text + isNegative, strlen(text + isNegative), number);
+    *number = isNegative ? 0 - *number : *number;
+    return isNumber;
+}
+
+static bool
+ParseNumeric(char *text, EbOperand *operand)
+{
+    if (*text == '-' || (*text >= '0' && *text <= '9')) {
+        return ParseSigned(text, &operand->constant);
+    }
+    char *end = text + strcspn(text, "+-&=!\"");
+    const bool compares = *end && strchr("=!", *end) && end[1] == '=';
+    operand->field = text;
+    operand->operation = *end == '&' ? EB_AND
+                         : compares  ? (*end == '=' ? EB_EQUALS : EB_DIFFERS)
+                                     : EB_PLUS;
+    const char *constant = end + (compares ? 2 : *end == '+' || *end == '&');
+    if (end == text || (*end && !ParseSigned(constant, &operand->constant))) {
+        return false;
+    }
+    *end = '\0';
+    return true;
+}
+
+static bool
+ParseValue(Parser *parser, EbRuleKey key, char *text)
+{
+    EbOperand *operand = &parser->rule.operands[key];
+    parser->rule.keys |= 1U << key;
+    if (key >= EB_KEY_OBJECT) {
+        operand->field = text;
+        return *text || Mistake(parser, "a field", text);
+    }
+    if (key == EB_KEY_WHEN) {
+        return (ParseNumeric(text, operand) && operand->field) ||
+               Mistake(parser, "a field with at most one of +N -N &N ==N !=N", text);
+    }
+    if (key > EB_KEY_KIND) {
+        return (ParseNumeric(text, operand) &&
+                (key != EB_KEY_FREQUENCY || (!operand->field && operand->constant > 0))) ||
+               Mistake(parser,
+                       key == EB_KEY_FREQUENCY
+                           ? "a number above 0"
+                           : "a number, or a field with at most one of +N -N &N ==N !=N",
+                       text);
+    }
+    operand->text = Unquote(text);
+    operand->field = operand->text ? NULL : text;
+    operand->constant = operand->text ? EbHashBytes(operand->text, strlen(operand->text)) : 0;
+    const bool mayBeField = key < EB_KEY_PREFIX && parser->rule.action != EB_DO_SYSTEM;
+    return operand->text || (mayBeField && *text && !strchr(text, '"')) ||
+           Mistake(parser, mayBeField ? "a field or a text in quotes" : "a text in quotes", text);
+}
+
+/* Says which keys could have stood in the word's place. */
+static bool
+ExpectedKey(const Parser *parser, uint32_t choices)
+{
+    char list[512] = "";
+    for (size_t key = 0, length = 0; key < EB_KEY_COUNT; key++) {
+        if (choices >> key & 1) {
+            length += (size_t)snprintf(list + length, sizeof list - length,
+                                       "%s%s=", length ? " or " : "", keys[key]);
+        }
+    }
+    return Mistake(parser, choices ? list : "nothing more", parser->word);
+}
+
+static bool
+ParseOperands(Parser *parser)
+{
+    EbRule *rule = &parser->rule;
+    const uint32_t required = actions[rule->action].required;
+    /* The system is named from the metadata, before any event is read. */
+    const uint32_t optional =
+        actions[rule->action].optional | (rule->action == EB_DO_SYSTEM ? 0 : KEY(WHEN));
+    while (NextWord(parser)) {
+        if (!parser->word) {
+            return !(required & ~rule->keys) || ExpectedKey(parser, required & ~rule->keys);
+        }
+        const uint32_t choices = (required | optional) & ~rule->keys;
+        const size_t length = strcspn(parser->word, "=");
+        EbRuleKey key = 0;
+        while (key < EB_KEY_COUNT &&
+               (strncmp(parser->word, keys[key], length) != 0 || keys[key][length])) {
+            key++;
+        }
+        if (!(choices >> key & 1) || !parser->word[length]) {
+            return ExpectedKey(parser, choices);
+        }
+        if (!ParseValue(parser, key, parser->word + length + 1)) {
+            return false;
+        }
+    }
+    return false;
+}
+
+/* EB_ACTION_COUNT if the word, which may be NULL, is no action. */
+static EbAction
+FindAction(const char *word)
+{
+    EbAction action = 0;
+    while (action < EB_ACTION_COUNT && (!word || strcmp(word, actions[action].name) != 0)) {
+        action++;
+    }
+    return action;
+}
+
+/* The rest of a first line such as "for linux", which holds for all the rules after it. */
+static bool
+ParseSystem(Parser *parser)
+{
+    const char *system = parser->rule.system = parser->word;
+    if (!system || system[strspn(system, "abcdefghijklmnopqrstuvwxyz0123456789-")]) {
+        return Mistake(parser, "a system in lower case, such as linux or zephyr", system);
+    }
+    return NextWord(parser) && (!parser->word || Mistake(parser, "nothing more", parser->word));
+}
+
+static bool
+ParseLine(Parser *parser, bool isFirst)
+{
+    EbRuleSet *set = parser->set;
+    EbRule *rule = &parser->rule;
+    const char *quoted = Unquote(parser->word);
+    rule->pattern = quoted ? quoted : parser->word;
+    rule->keys = 0;
+    for (size_t key = 0; key < EB_KEY_COUNT; key++) {
+        rule->operands[key] = (EbOperand){.parameter = EB_NONE, .slot = EB_NONE};
+    }
+    rule->operands[EB_KEY_FREQUENCY].constant = EB_SECOND;
+    if (!NextWord(parser)) {
+        return false;
+    }
+    rule->signature = EbNameSignature(rule->pattern, true);
+    rule->action = FindAction(parser->word);
+    if (rule->action == EB_ACTION_COUNT) {
+        /* With an action after it, "for" is an event's name. */
+        if (isFirst && !quoted && strcmp(rule->pattern, "for") == 0) {
+            return ParseSystem(parser);
+        }
+        return Mistake(parser, "an action of eventbase-maps(n), such as switch, wake or enter",
+                       parser->word);
+    }
+    if (set->rules.count == MAX_RULES) {
+        return EB_FAIL(set->arena->engine, EB_ERROR_LIMIT, "rules", NULL,
+                       "%s: the mappings have more than %d rules", rule->file, MAX_RULES);
+    }
+    return ParseOperands(parser) && EB_PUSH(set->arena->engine, &set->rules, *rule);
+}
+
+bool
+EbParseMap(EbRuleSet *set, const char *file, const char *text, bool isBuiltIn)
+{
+    Parser parser = {set, text, .rule = {.file = file, .line = 1, .isBuiltIn = isBuiltIn}};
+    for (bool isFirst = true; *parser.at; parser.at += *parser.at == '\n', parser.rule.line++) {
+        if (!NextWord(&parser)) {
+            return false;
+        }
+        if (parser.word) {
+            if (!ParseLine(&parser, isFirst)) {
+                return false;
+            }
+            isFirst = false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,233 @@
+#include "import/maps/rules.h"
+
+#include "util/text.h"
+
+enum { MAX_GUARDED = 100000 };
+
+uint64_t
+EbNameSignature(const char *text, bool isPattern)
+{
+    const size_t length = strcspn(text, isPattern ? "[\\" : "");
+    uint64_t signature = 0;
+    for (size_t i = 1; i < length; i++) {
+        if (!isPattern || (!strchr("*?", text[i - 1]) && !strchr("*?", text[i]))) {
+            signature |= UINT64_C(1) << ((uint8_t)text[i - 1] * 11U + (uint8_t)text[i]) % 64;
+        }
+    }
+    return signature;
+}
+
+/* A plain name is the payload's, or else a context's; "context.name" is only a context's. */
+static uint32_t
+FindField(const EbRuleField *fields, uint32_t count, const char *name)
+{
+    const char *inContext = strncmp(name, "context.", 8) == 0 ? name + 8 : name;
+    for (uint32_t i = count; i-- > 0;) {
+        if (strcmp(fields[i].name, fields[i].isOfContext ? inContext : name) == 0) {
+            return i;
+        }
+    }
+    return EB_NONE;
+}
+
+static bool
+Suits(const EbRuleField *field, EbRuleKey key)
+{
+    return key <= EB_KEY_KIND ? field->isText
+                              : field->isNumber || (field->isText && key >= EB_KEY_FUNCTION);
+}
+
+/* Returns NULL, or the field that the type lacks. */
+static const char *
+Bind(EbRule *rule, const EbRuleField *fields, uint32_t count)
+{
+    for (EbRuleKey key = 0; key < EB_KEY_COUNT; key++) {
+        EbOperand *operand = &rule->operands[key];
+        if (EbRuleHas(rule, key) && operand->field) {
+            operand->parameter = FindField(fields, count, operand->field);
+            if (operand->parameter == EB_NONE || !Suits(&fields[operand->parameter], key)) {
+                return operand->field;
+            }
+            operand->slot = fields[operand->parameter].slot;
+        }
+    }
+    return NULL;
+}
+
+/* Binds the rule to the type if it applies to that. */
+static bool
+Fits(EbRuleSet *set, EbRule *rule, const EbType *type, const EbRuleField *fields)
+{
+    if (strcmp(rule->pattern, type->name) != 0 && !EbGlobMatches(rule->pattern, type->name)) {
+        return false;
+    }
+    if (rule->system && set->system && strcmp(rule->system, set->system) != 0) {
+        rule->isForOtherSystem = true;
+        return false;
+    }
+    const char *misfit = Bind(rule, fields, type->parameterCount);
+    if (misfit) {
+        rule->misfit = misfit;
+        return false;
+    }
+    if (EbRuleHas(rule, EB_KEY_PLACEHOLDER)) {
+        set->placeholder = rule->operands[EB_KEY_PLACEHOLDER].text;
+    }
+    return rule->isUsed = true;
+}
+
+/* A later rule takes the place of one with its action, and `ignore` drops them all. */
+static void
+Choose(const EbRule *chosen[EB_ACTION_COUNT], const EbRule *rule)
+{
+    if (rule->action == EB_DO_IGNORE) {
+        memset((void *)chosen, 0, EB_ACTION_COUNT * sizeof(const EbRule *));
+    } else {
+        chosen[rule->action] = rule;
+    }
+}
+
+static bool
+KeepChosen(EbArena *arena, const EbRule *chosen[EB_ACTION_COUNT], EbBoundRules *rules)
+{
+    *rules = (EbBoundRules){0};
+    for (size_t action = 0; action < EB_ACTION_COUNT; action++) {
+        if (chosen[action]) {
+            rules->actions |= UINT64_C(1) << action;
+            rules->countForStates += action < EB_DO_AWAIT;
+            chosen[rules->count++] = chosen[action];
+        }
+    }
+    EbRule *items = EbArenaAllocate(arena, rules->count * sizeof *items);
+    for (size_t i = 0; items && i < rules->count; i++) {
+        items[i] = *chosen[i];
+    }
+    rules->items = items;
+    return items != NULL;
+}
+
+/* Whether a later rule with no guard takes the rule's place. `last` has these, by action. */
+static bool
+IsOverruled(const EbRule *rule, const EbRule *const last[EB_ACTION_COUNT])
+{
+    return (last[rule->action] && last[rule->action] > rule) ||
+           (last[EB_DO_IGNORE] && last[EB_DO_IGNORE] >= rule);
+}
+
+/* Keeps those of the fitting rules that can apply to some event. */
+static bool
+KeepGuarded(EbRuleSet *set, const EbRule *const *fitting, size_t count, EbBoundRules *rules)
+{
+    const EbRule *last[EB_ACTION_COUNT] = {NULL};
+    for (size_t i = 0; i < count; i++) {
+        if (!EbRuleHas(fitting[i], EB_KEY_WHEN)) {
+            last[fitting[i]->action] = fitting[i];
+        } else if (++set->guardedCount > MAX_GUARDED) {
+            return EB_FAIL(set->arena->engine, EB_ERROR_LIMIT, "rules", NULL,
+                           "%s: line %u: rules with guards apply to events more than %d times",
+                           fitting[i]->file, fitting[i]->line, MAX_GUARDED);
+        }
+    }
+    size_t keptCount = 0;
+    for (size_t i = 0; i < count; i++) {
+        keptCount += !IsOverruled(fitting[i], last);
+    }
+    EbRule *items = EbArenaAllocate(set->arena, keptCount * sizeof *items);
+    *rules = (EbBoundRules){.hasGuards = true, .items = items};
+    for (size_t i = 0; items && i < count; i++) {
+        if (!IsOverruled(fitting[i], last)) {
+            items[rules->count++] = *fitting[i];
+            rules->actions |= UINT64_C(1) << fitting[i]->action;
+        }
+    }
+    return items != NULL;
+}
+
+bool
+EbBindRules(EbRuleSet *set, const EbType *type, const EbRuleField *fields, EbBoundRules *rules)
+{
+    EbEngine *engine = set->arena->engine;
+    const EbRule **fitting =
+        (const EbRule **)EbAllocate(engine, set->rules.count, sizeof(const EbRule *));
+    if (!fitting) {
+        return false;
+    }
+    const EbRule *chosen[EB_ACTION_COUNT] = {NULL};
+    const uint64_t signature = EbNameSignature(type->name, false);
+    size_t count = 0;
+    bool hasGuards = false;
+    for (size_t i = 0; i < set->rules.count; i++) {
+        EbRule *rule = &set->rules.items[i];
+        if (rule->signature & ~signature || !Fits(set, rule, type, fields)) {
+            continue;
+        }
+        hasGuards |= EbRuleHas(rule, EB_KEY_WHEN);
+        fitting[count++] = rule;
+        Choose(chosen, rule);
+    }
+    const bool isKept =
+        hasGuards ? KeepGuarded(set, fitting, count, rules) : KeepChosen(set->arena, chosen, rules);
+    EbFree(engine, (void *)fitting);
+    set->actions |= isKept ? rules->actions : 0;
+    return isKept;
+}
+
+bool
+EbSettleGuards(EbArena *arena, const EbBoundRules *guarded, size_t end, const EbSlot *slots,
+               EbBoundRules *rules)
+{
+    const EbRule *chosen[EB_ACTION_COUNT] = {NULL};
+    for (size_t i = 0; i < guarded->count; i++) {
+        const EbRule *rule = &guarded->items[i];
+        if (!EbRuleHas(rule, EB_KEY_WHEN) || (i < end && EbRuleNumber(rule, EB_KEY_WHEN, slots))) {
+            Choose(chosen, rule);
+        }
+    }
+    return KeepChosen(arena, chosen, rules);
+}
+
+const EbRule *
+EbRuleFor(const EbBoundRules *rules, EbAction action)
+{
+    for (size_t i = 0; i < rules->count; i++) {
+        if (rules->items[i].action == action) {
+            return &rules->items[i];
+        }
+    }
+    return NULL;
+}
+
+/* A user's rule that applies to nothing must not look like an honest lack of events. */
+bool
+EbCheckRulesUsed(const EbRuleSet *set, EbBase *base)
+{
+    for (size_t i = 0; i < set->rules.count; i++) {
+        const EbRule *rule = &set->rules.items[i];
+        if (rule->isBuiltIn || rule->isUsed) {
+            continue;
+        }
+        if (rule->misfit) {
+            return EB_FAIL_AT(base->engine, EB_ERROR_DEFINITION, rule->file, rule->line,
+                              "%s: line %u: %.200s has no field \"%.200s\" of the right kind",
+                              rule->file, rule->line, rule->pattern, rule->misfit);
+        }
+        if (rule->isForOtherSystem
+                ? !EbBaseWarn(base, "%s: line %u: the map is for %.200s, and this log is not",
+                              rule->file, rule->line, rule->system)
+                : !EbBaseWarn(base, "%s: line %u: the metadata declares no event %.200s",
+                              rule->file, rule->line, rule->pattern)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+EbLevel
+EbLevelOfActions(uint64_t actions)
+{
+    const uint64_t onObjects = EB_ACTION(TAKE) | EB_ACTION(SEND);
+    return !(actions & EB_SWITCHING)                                ? EB_LEVEL_EVENTS
+           : !(actions & (EB_ACTION(WAKE) | EB_ACTION(PREEMPTIVE))) ? EB_LEVEL_SWITCHES
+           : !(actions & onObjects)                                 ? EB_LEVEL_STATES
+                                                                    : EB_LEVEL_OBJECTS;
+}

@@ -1,0 +1,151 @@
+/*
+ * What the files of the model share. A function here that fails sets the model's `hasFailed`.
+ */
+#ifndef EB_SCOPE_H
+#define EB_SCOPE_H
+
+#include "import/maps/model.h"
+
+/* What the rules of one event work on. */
+typedef struct EbRuleScope {
+    EbMapped *model;
+    const EbMappedStream *stream;
+    const EbSlot *slots;
+    EbCpu *cpu;       /* NULL if the event is on no CPU that the model follows */
+    uint32_t context; /* of the event, or EB_NONE */
+    uint32_t touchedCount;
+    uint32_t touched[2 * EB_ACTION_COUNT]; /* contexts to be shown after the event */
+} EbRuleScope;
+
+/* cpus.c. These go by the time, locator and CPU of the event in hand. */
+
+/* Follows an event's rules, and adds its rows. */
+void EbFollowRules(EbMapped *model, uint32_t stream, const EbMappedType *type, const EbSlot *slots);
+
+/* Adds a stateChange event, unless the context's state is shown already. */
+void EbShowContext(EbMapped *model, uint32_t context);
+
+/* The CPU with this number, whose task is unknown if the CPU is new. */
+EbCpu *EbStartCpu(EbMapped *model, uint32_t number);
+
+/* A switch that has no event. */
+void EbSwitchUnlogged(EbMapped *model, EbCpu *cpu, uint32_t task);
+
+/* The CPU's task is not known from here on. */
+void EbForgetCpuTask(EbMapped *model, uint32_t number);
+
+/* contexts.c */
+
+uint32_t EbAddStreamContext(EbMapped *model, const EbMappedStream *stream);
+uint32_t EbAddInterruptOfRule(const EbRuleScope *scope, const EbRule *rule, uint64_t key,
+                              uint64_t number);
+
+/*
+ * Whether this is an idle task's name: "idle", perhaps with a CPU's number. For a task that is seen
+ * to idle, any name that starts with "idle" will do, and so will no name.
+ */
+bool EbIsIdleName(const EbMapped *model, EbLoggedName name, bool isSeenToIdle);
+
+/* A task is listed by the last name that it had. */
+bool EbNameTasks(EbMapped *model);
+
+/* tasks.c */
+
+/* Follows a rule whose action comes after EB_DO_IDLE. */
+void EbChangeTask(EbRuleScope *scope, const EbRule *rule);
+
+/* Gives the task that a switch has taken off its CPU the state that the rule says. */
+void EbSetWaitsOnLeaving(const EbRuleScope *scope, const EbRule *rule, uint32_t context);
+
+static inline EbMappedDetails *
+EbDetailsOf(const EbMapped *model, uint32_t context)
+{
+    return (EbMappedDetails *)model->scheduler.details.items + context;
+}
+
+/* The context's EB_WAIT_BITS, or EB_STATE_UNKNOWN. */
+static inline uint32_t *
+EbWaitsOfContext(const EbMapped *model, uint32_t context)
+{
+    return &EbActivityOf(&model->scheduler, context)->waits;
+}
+
+/* Passes on a context that has just been added, and notes if that has failed. */
+static inline uint32_t
+EbChecked(EbMapped *model, uint32_t context)
+{
+    model->hasFailed |= context == EB_NONE;
+    return context;
+}
+
+static inline bool
+EbIsTask(const EbMapped *model, uint32_t context)
+{
+    return context != EB_NONE && EbContextOf(model->scheduler.base, context)->kind == EB_TASK;
+}
+
+static inline uint64_t
+EbValueInScope(const EbRuleScope *scope, const EbRule *rule, EbRuleKey key)
+{
+    return EbRuleNumber(rule, key, scope->slots);
+}
+
+static inline void
+EbShowAfterEvent(EbRuleScope *scope, uint32_t context)
+{
+    scope->touched[scope->touchedCount++] = context;
+}
+
+static inline uint32_t
+EbIdleOf(const EbRuleScope *scope)
+{
+    if (scope->cpu->idle == EB_NONE) {
+        scope->cpu->idle =
+            EbChecked(scope->model, EbAddCpuContext(&scope->model->scheduler, scope->cpu, EB_IDLE));
+    }
+    return scope->cpu->idle;
+}
+
+/* The task that a key names. A task that is seen alive cannot be the dead task of that id. */
+static inline uint32_t
+EbTaskOf(const EbRuleScope *scope, const EbRule *rule, EbRuleKey key, bool isAlive)
+{
+    EbMapped *model = scope->model;
+    const uint64_t id = EbValueInScope(scope, rule, key);
+    if (scope->cpu && EbRuleHas(rule, EB_KEY_IDLE) &&
+        id == EbValueInScope(scope, rule, EB_KEY_IDLE)) {
+        return EbIdleOf(scope);
+    }
+    const uint64_t taskKey = EbRuleHas(rule, EB_KEY_NAMESPACE)
+                                 ? id ^ EbValueInScope(scope, rule, EB_KEY_NAMESPACE) << 32
+                                 : id;
+    uint32_t task = EbMapGet(&model->scheduler.tasks, taskKey);
+    if (EB_RARELY(task == EB_NONE || (isAlive && *EbWaitsOfContext(model, task) & EB_DEAD))) {
+        task = EbChecked(model, EbAddTask(&model->scheduler, taskKey, id, EB_NO_PRIORITY));
+    }
+    const EbRuleKey nameKey = key == EB_KEY_TASK ? EB_KEY_NAME : EB_KEY_PREVIOUS_NAME;
+    if (task != EB_NONE && EbRuleHas(rule, nameKey)) {
+        const EbValue name = EbRuleText(rule, nameKey, scope->slots);
+        if (name.length > 0 && *name.bytes) {
+            EbDetailsOf(model, task)->name = (EbLoggedName){name.bytes, name.length};
+        }
+    }
+    return task;
+}
+
+/* A context is listed with the first priority of its own that it is seen to have. */
+static inline void
+EbNotePriority(const EbRuleScope *scope, const EbRule *rule, EbRuleKey key, uint32_t task)
+{
+    if (EbRuleHas(rule, key) && EbIsTask(scope->model, task)) {
+        EbContext *context = &scope->model->scheduler.base->contexts.all.items[task];
+        const int64_t priority = (int64_t)EbValueInScope(scope, rule, key);
+        EbDetailsOf(scope->model, task)->priority = priority;
+        if (context->priority == EB_NO_PRIORITY &&
+            !(EbActivityOf(&scope->model->scheduler, task)->whileRunning & EB_INHERITED)) {
+            context->priority = priority;
+        }
+    }
+}
+
+#endif
