@@ -43,6 +43,6 @@ EbCtfWrapPeriod(uint64_t bits, uint64_t frequency)
 {
     const uint64_t period = bits == 0 || bits >= 64 || frequency == 0
                                 ? 0
-                                : EbCtfNanoseconds(UINT64_C(1) << bits, frequency);
+                                : EbNanoseconds(UINT64_C(1) << bits, frequency);
     return period <= INT64_MAX / 2 ? period : 0;
 }

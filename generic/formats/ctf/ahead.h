@@ -21,7 +21,7 @@ uint64_t EbCtfWrapPeriod(uint64_t bits, uint64_t frequency);
 static inline EbTime
 EbCtfTimeOf(uint64_t cycles, uint64_t frequency, EbTime offset)
 {
-    const uint64_t elapsed = frequency == EB_SECOND ? cycles : EbCtfNanoseconds(cycles, frequency);
+    const uint64_t elapsed = frequency == EB_SECOND ? cycles : EbNanoseconds(cycles, frequency);
     return elapsed >= (uint64_t)INT64_MAX - (uint64_t)offset ? INT64_MAX
                                                              : (EbTime)(elapsed + (uint64_t)offset);
 }
@@ -62,8 +62,8 @@ EbCtfDateEvent(EbCtfStream *stream, const EbCtfType *type)
     if (EB_RARELY(type->mapped.rules.actions & EB_ACTION(TIME))) {
         const EbRule *rule = EbRuleFor(&type->mapped.rules, EB_DO_TIME);
         stream->fieldClock =
-            EbCtfAdvance(stream->fieldClock, EbRuleNumber(rule, EB_KEY_VALUE, stream->cursor.slots),
-                         EbCtfFieldBits(stream, rule));
+            EbUnwrap(stream->fieldClock, EbRuleNumber(rule, EB_KEY_VALUE, stream->cursor.slots),
+                     EbCtfFieldBits(stream, rule));
         return EbCtfTimeOf(stream->fieldClock, EbCtfFieldFrequency(stream, rule),
                            stream->clock.shift);
     }

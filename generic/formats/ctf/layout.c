@@ -36,27 +36,13 @@ CompileEvent(EbCtfCompiler *compiler, const EbCtfDeclaration *stream, size_t ind
     return isKept && EbMapPut(compiler->engine, byId, declaration.id, (uint32_t)index);
 }
 
-uint64_t
-EbCtfNanoseconds(uint64_t cycles, uint64_t frequency)
-{
-    const uint64_t seconds = cycles / frequency;
-    const uint64_t rest = cycles % frequency;
-    if (seconds >= UINT64_MAX / EB_SECOND) {
-        return UINT64_MAX;
-    }
-    /* No real clock runs at the 18 GHz where the product would overflow. */
-    return seconds * EB_SECOND + (frequency <= UINT64_MAX / EB_SECOND
-                                      ? rest * EB_SECOND / frequency
-                                      : (uint64_t)((long double)rest * EB_SECOND / frequency));
-}
-
 static void
 TakeClock(EbCtfStreamClass *stream, const EbCtfClock *clock)
 {
     const bool isBack = clock->offsetCycles < 0;
     const uint64_t cycles =
         isBack ? 0 - (uint64_t)clock->offsetCycles : (uint64_t)clock->offsetCycles;
-    const uint64_t part = EbCtfNanoseconds(cycles, clock->frequency);
+    const uint64_t part = EbNanoseconds(cycles, clock->frequency);
     const double seconds = (double)clock->offsetSeconds + (double)part / (isBack ? -1e9 : 1e9);
     stream->frequency = clock->frequency;
     if (seconds > -9e9 && seconds < 9e9) {

@@ -59,7 +59,4 @@ void EbCtfTraceFree(EbCtfTrace *trace);
  */
 const EbCtfStep *EbCtfSkim(EbArena *arena, const EbCtfStep *steps, bool *isNeeded);
 
-/* Exact, and rounded down. UINT64_MAX if that is too much. */
-uint64_t EbCtfNanoseconds(uint64_t cycles, uint64_t frequency);
-
 #endif

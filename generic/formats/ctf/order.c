@@ -16,7 +16,7 @@ CompareNumbers(uint64_t a, uint64_t b)
 static uint64_t
 Difference(uint64_t from, uint64_t to, uint32_t bits)
 {
-    return EbCtfAdvance(from, to, bits) - from;
+    return EbUnwrap(from, to, bits) - from;
 }
 
 static int

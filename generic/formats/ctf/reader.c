@@ -7,6 +7,7 @@
 #include "formats/ctf/describe.h"
 #include "formats/ctf/extent.h"
 #include "import/maps/model.h"
+#include "import/sorter.h"
 #include "store/gaps.h"
 
 _Static_assert((int)EB_CTF_SPARE_BYTES >= (int)CTF_SLACK, "steps read past a packet's end");
@@ -23,7 +24,7 @@ struct EbCtfReader {
     EB_ARRAY(EbCtfFile) given; /* as they were added; they own their places */
     EbCtfFiles files;
     EB_ARRAY(EbCtfStream) streams;
-    EB_ARRAY(EbCtfStream *) heap; /* the streams that have an event, the earliest first */
+    EbStreamHeap heap;
     EbMapped model;
 };
 
@@ -204,24 +205,10 @@ AddStream(EbCtfReader *reader, const EbCtfFile *first, const EbCtfFile *last)
 }
 
 /* Events at one time come in the order of their streams. */
-static inline bool
-IsEarlier(const EbCtfStream *a, const EbCtfStream *b)
+static inline EbStreamHead
+HeadOf(const EbCtfReader *reader, uint32_t stream)
 {
-    return a->time < b->time || (a->time == b->time && a < b);
-}
-
-static inline void
-SiftDown(EbCtfStream **heap, size_t count, size_t place)
-{
-    EbCtfStream *stream = heap[place];
-    for (size_t child; (child = 2 * place + 1) < count; place = child) {
-        child += child + 1 < count && IsEarlier(heap[child + 1], heap[child]);
-        if (IsEarlier(stream, heap[child])) {
-            break;
-        }
-        heap[place] = heap[child];
-    }
-    heap[place] = stream;
+    return (EbStreamHead){reader->streams.items[stream].time, stream, stream};
 }
 
 static bool
@@ -262,14 +249,11 @@ static bool
 StartStreams(EbCtfReader *reader)
 {
     EbLogInfo *info = &reader->base->info;
-    for (size_t i = 0; i < reader->streams.count; i++) {
-        EbCtfStream *stream = &reader->streams.items[i];
-        if (EbCtfNextEvent(stream) && !EB_PUSH(reader->base->engine, &reader->heap, stream)) {
+    for (uint32_t i = 0; i < reader->streams.count; i++) {
+        if (EbCtfNextEvent(&reader->streams.items[i]) &&
+            !EbHeapAdd(reader->base->engine, &reader->heap, HeadOf(reader, i))) {
             return false;
         }
-    }
-    for (size_t place = reader->heap.count / 2; place-- > 0;) {
-        SiftDown(reader->heap.items, reader->heap.count, place);
     }
     info->clock = info->frequency ? EB_CLOCK_TIMER : EB_CLOCK_NONE;
     reader->model.scheduler.isSmp |= info->cpus > 1 || reader->mapping.actions & EB_ACTION(CPU);
@@ -320,8 +304,9 @@ LoseTrack(EbCtfReader *reader, const EbCtfStream *stream)
 }
 
 static inline bool
-TakeEvent(EbCtfReader *reader, EbCtfStream *stream)
+TakeEvent(EbCtfReader *reader, uint32_t number)
 {
+    EbCtfStream *stream = &reader->streams.items[number];
     if (EB_RARELY(!stream->type)) {
         return LoseTrack(reader, stream);
     }
@@ -332,8 +317,8 @@ TakeEvent(EbCtfReader *reader, EbCtfStream *stream)
     } else if (!SetUnusualTime(reader, stream)) {
         return false;
     }
-    EbMappedEvent event = {reader->time, stream->locator, &stream->type->mapped,
-                           (uint32_t)(stream - reader->streams.items), stream->cpu};
+    EbMappedEvent event = {reader->time, stream->locator, &stream->type->mapped, number,
+                           stream->cpu};
     if (EB_RARELY(info->records++ == 0) && !StartCpus(reader, &event)) {
         return false;
     }
@@ -358,16 +343,17 @@ BytesDone(const EbCtfReader *reader)
 static bool
 Merge(EbCtfReader *reader, EbCtfProgress *progress, void *clientData)
 {
-    EbCtfStream **heap = reader->heap.items;
     uint32_t taken = 0;
-    for (size_t count = reader->heap.count; count > 0;) {
-        if (!TakeEvent(reader, heap[0])) {
+    while (reader->heap.count > 0) {
+        const uint32_t stream = reader->heap.items->stream;
+        if (!TakeEvent(reader, stream)) {
             return false;
         }
-        if (!EbCtfNextEvent(heap[0])) {
-            heap[0] = heap[--count];
+        if (EbCtfNextEvent(&reader->streams.items[stream])) {
+            EbHeapReplaceFirst(&reader->heap, HeadOf(reader, stream));
+        } else {
+            EbHeapRemoveFirst(&reader->heap);
         }
-        SiftDown(heap, count, 0);
         if (EB_RARELY(++taken % EVENTS_PER_REPORT == 0) &&
             !progress(clientData, BytesDone(reader))) {
             return false;

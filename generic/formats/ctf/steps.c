@@ -30,7 +30,7 @@ Store(const EbCtfStep *step, EbCtfCursor *cursor, uint64_t value, uint64_t bits)
         cursor->id = value;
     }
     if (step->effects & CTF_SETS_CLOCK) {
-        cursor->clock = EbCtfAdvance(cursor->clock, value, bits);
+        cursor->clock = EbUnwrap(cursor->clock, value, bits);
     }
     EbSlot *slot = &cursor->slots[step->slot];
     slot->value = value;

@@ -7,6 +7,7 @@
 #define EB_CTF_STEPS_H
 
 #include "formats/ctf/metadata.h"
+#include "import/clock.h"
 #include "import/maps/rules.h"
 
 /* This many bytes past a packet's end may be read. */
@@ -92,13 +93,6 @@ void EbCtfLinkOptions(EbCtfStep *steps, size_t count);
 
 /* Words that follow "the event" or "the packet". */
 const char *EbCtfFaultText(EbCtfFault fault);
-
-/* The clock after a stamp that holds its low bits, and so has wrapped at most once. */
-static inline uint64_t
-EbCtfAdvance(uint64_t clock, uint64_t stamp, uint64_t bits)
-{
-    return bits >= 64 ? stamp : clock + ((stamp - clock) & ((UINT64_C(1) << bits) - 1));
-}
 
 static inline uint64_t
 EbCtfAlign(uint64_t at, uint32_t mask)

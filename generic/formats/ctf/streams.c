@@ -50,8 +50,8 @@ EbTime
 EbCtfPacketEnd(const EbCtfStream *stream)
 {
     const EbCtfPacketInfo *info = &stream->packet;
-    return EbCtfClockTime(stream, EbCtfAdvance(stream->packetClock, info->values[CTF_END_TIMESTAMP],
-                                               info->bits[CTF_END_TIMESTAMP]));
+    return EbCtfClockTime(stream, EbUnwrap(stream->packetClock, info->values[CTF_END_TIMESTAMP],
+                                           info->bits[CTF_END_TIMESTAMP]));
 }
 
 /* How far a counter that may wrap has gone on. 0 if it has gone back. */
@@ -185,8 +185,7 @@ OpenPacket(EbCtfStream *stream)
     stream->packetFile = file;
     stream->streamClass = packet->streamClass;
     EbCtfSetCpu(stream, info.values[CTF_CPU]);
-    cursor->clock =
-        EbCtfAdvance(cursor->clock, info.values[CTF_TIMESTAMP], info.bits[CTF_TIMESTAMP]);
+    cursor->clock = EbUnwrap(cursor->clock, info.values[CTF_TIMESTAMP], info.bits[CTF_TIMESTAMP]);
     stream->packetClock = cursor->clock;
     const bool fallsBack = info.bits[CTF_TIMESTAMP] == 64 && stream->hasPacket &&
                            cursor->clock < before.values[CTF_TIMESTAMP] / 2;

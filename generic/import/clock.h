@@ -1,0 +1,31 @@
+/*
+ * The counters that tracers stamp their events with.
+ */
+#ifndef EB_CLOCK_H
+#define EB_CLOCK_H
+
+#include "util/number.h"
+
+/* The count after a stamp that holds only its low bits, and has wrapped at most once since. */
+static inline uint64_t
+EbUnwrap(uint64_t count, uint64_t stamp, uint64_t bits)
+{
+    return bits >= 64 ? stamp : count + ((stamp - count) & ((UINT64_C(1) << bits) - 1));
+}
+
+/* Exact, and rounded down. UINT64_MAX if that is too much. */
+static inline uint64_t
+EbNanoseconds(uint64_t cycles, uint64_t frequency)
+{
+    const uint64_t seconds = cycles / frequency;
+    const uint64_t rest = cycles % frequency;
+    if (seconds >= UINT64_MAX / EB_SECOND) {
+        return UINT64_MAX;
+    }
+    /* No real clock runs at the 18 GHz where the product would overflow. */
+    return seconds * EB_SECOND + (frequency <= UINT64_MAX / EB_SECOND
+                                      ? rest * EB_SECOND / frequency
+                                      : (uint64_t)((long double)rest * EB_SECOND / frequency));
+}
+
+#endif

@@ -1,0 +1,85 @@
+/*
+ * Merges streams of events into the order of time.
+ *
+ * A reader that can take the next event of any stream when it likes needs only the heap. A reader
+ * that gets its events in the file's order puts them into the sorter's queues.
+ */
+#ifndef EB_SORTER_H
+#define EB_SORTER_H
+
+#include "util/memory.h"
+#include "util/number.h"
+
+/* A stream's next event. Events with the same time go by `order`. */
+typedef struct EbStreamHead {
+    EbTime time;
+    uint32_t order;
+    uint32_t stream;
+} EbStreamHead;
+
+/* The streams that have an event. The first item is the earliest. */
+typedef EB_ARRAY(EbStreamHead) EbStreamHeap;
+
+bool EbHeapAdd(EbEngine *engine, EbStreamHeap *heap, EbStreamHead head);
+
+static inline bool
+EbIsEarlier(EbStreamHead a, EbStreamHead b)
+{
+    return a.time < b.time || (a.time == b.time && a.order < b.order);
+}
+
+static inline void
+EbHeapReplaceFirst(const EbStreamHeap *heap, EbStreamHead head)
+{
+    EbStreamHead *items = heap->items;
+    size_t place = 0;
+    for (size_t child; (child = 2 * place + 1) < heap->count; place = child) {
+        child += child + 1 < heap->count && EbIsEarlier(items[child + 1], items[child]);
+        if (EbIsEarlier(head, items[child])) {
+            break;
+        }
+        items[place] = items[child];
+    }
+    items[place] = head;
+}
+
+static inline void
+EbHeapRemoveFirst(EbStreamHeap *heap)
+{
+    heap->count--;
+    EbHeapReplaceFirst(heap, heap->items[heap->count]);
+}
+
+/* The sorter looks only at the time. */
+typedef struct EbQueuedEvent {
+    EbTime time;
+    uint64_t locator;
+    uint32_t type;
+    uint32_t order; /* in which it was added */
+} EbQueuedEvent;
+
+typedef struct EbEventQueue {
+    EB_ARRAY(EbQueuedEvent) events;
+    size_t first; /* of the events that have not been taken */
+    bool isOutOfOrder;
+} EbEventQueue;
+
+/* All zeros but for the engine is empty. */
+typedef struct EbSorter {
+    EbEngine *engine;
+    EB_ARRAY(EbEventQueue) queues; /* by stream */
+    EbStreamHeap heap;
+    uint32_t added;
+} EbSorter;
+
+bool EbSorterAdd(EbSorter *sorter, uint32_t stream, EbTime time, uint32_t type, uint64_t locator);
+
+/* Call it after adding and before taking. It sorts only the queues that have lost their order. */
+bool EbSorterPrepare(EbSorter *sorter);
+
+/* Takes the earliest event, unless that is after `last`. Ties come out as they were added. */
+bool EbSorterTake(EbSorter *sorter, EbTime last, EbQueuedEvent *event, uint32_t *stream);
+
+void EbSorterFree(EbSorter *sorter);
+
+#endif
