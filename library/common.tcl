@@ -11,6 +11,11 @@ proc ::eventbase::NonEmpty {words} {
     lsearch -all -inline -not -exact $words ""
 }
 
+# Each word once, in the order of first appearance.
+proc ::eventbase::Unique {words} {
+    dict keys [concat {*}[lmap word $words {list $word ""}]]
+}
+
 # The first word that is not empty. The ?: of `expr` would turn a name like 010 into a number.
 proc ::eventbase::Either {args} {
     lindex [NonEmpty $args] 0

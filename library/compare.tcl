@@ -4,9 +4,6 @@
 
 namespace eval ::eventbase::comparison {
     namespace path ::eventbase
-
-    # No two of these have a numeric column of the same name.
-    variable defaultAnalyses {cpu jobs interrupts profile}
 }
 
 # The analysis may be a list of its name and its options.
@@ -48,9 +45,8 @@ proc ::eventbase::comparison::Shared {row recentVar} {
 # Runs the body for each row of `compare`, which ends in its kind. If they are wanted, returns the
 # caveats, each with the `base` that it is about: before, after or both.
 proc ::eventbase::comparison::EachChange {bases analysis options wantsCaveats changeVar body} {
-    variable defaultAnalyses
     upvar 1 $changeVar change
-    set analyses [expr {$analysis eq "" ? $defaultAnalyses : [list $analysis]}]
+    set analyses [expr {$analysis eq "" ? [AnalysesWith isCompared] : [list $analysis]}]
     set caveats {}
     set refusals {}
     foreach name $analyses {
@@ -99,7 +95,7 @@ proc ::eventbase::comparison::Pair {bases analysis options wantsCaveats} {
         lappend found {*}$remarks
         set tables [lmap rows $answers {list $kinds [lmap row $rows {dict values $row}]}]
     }
-    set isList [expr {[dict exists $kinds start] && $analysis ne "explain"}]
+    set isList [expr {[dict exists $kinds start] && ![AnalysisTrait $analysis isAboutOneTask]}]
     set add [expr {$isList ? "AddOccurrences" : "AddTotals"}]
     foreach side {0 1} {
         set columns [$add $kinds [lindex $tables $side] $side figures]

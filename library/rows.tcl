@@ -3,17 +3,37 @@
 ::eventbase::Need common
 
 namespace eval ::eventbase {
-    variable analysisOptions {
-        -from -to -context -list -buckets -deadline -waitsOn -releasedBy -start -end -events -key
-        -order -tree -callers -backtrace
-    }
+    # Each analysis's description of itself: see EbAnalysis, in generic/analysis/analysis.h.
+    variable analyses [Analyses]
+}
+
+# The kind of each option that says what to analyze, by the option's name.
+proc ::eventbase::OptionKinds {} {
+    variable analyses
+    dict merge {-from duration -to duration -context text -list flag} \
+        {*}[lmap analysis [dict values $analyses] {
+            dict map {name option} [dict get $analysis options] {dict get $option kind}
+        }]
+}
+
+# A part of an analysis's description. An unknown analysis is left for the engine to refuse.
+proc ::eventbase::AnalysisTrait {name trait {default ""}} {
+    variable analyses
+    Get [Get $analyses $name] $trait $default
+}
+
+# The names of the analyses for which a trait is neither empty nor 0.
+proc ::eventbase::AnalysesWith {trait} {
+    variable analyses
+    dict keys [dict filter $analyses script {- analysis} {
+        expr {[dict get $analysis $trait] ni {"" 0}}
+    }]
 }
 
 # The engine's name for an option in any spelling, such as --released-by.
 proc ::eventbase::AnalysisOption {word} {
-    variable analysisOptions
-    set index [lsearch -exact -nocase $analysisOptions -[string map {- "" _ ""} $word]]
-    expr {$index < 0 ? $word : [lindex $analysisOptions $index]}
+    set letters [string map {- "" _ ""} $word]
+    Either [lsearch -inline -exact -nocase [dict keys [OptionKinds]] -$letters] $word
 }
 
 # As `dict get`, but the row stays a flat list: as a dict it would take three times the memory.
@@ -63,6 +83,15 @@ proc ::eventbase::Ranked {column rows} {
 # The first row with the greatest value in a column, or nothing.
 proc ::eventbase::Greatest {column rows} {
     lindex [Ranked $column $rows] 0
+}
+
+# Of a context's occurrences, those that a row about one object sums up.
+proc ::eventbase::OfSameObject {row occurrences} {
+    set object [Get $row object]
+    lmap occurrence $occurrences {
+        if {[Get $occurrence object $object] ne $object} continue
+        set occurrence
+    }
 }
 
 # The inverse of `nanoseconds`.

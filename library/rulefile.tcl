@@ -107,26 +107,27 @@ proc ::eventbase::rules::ParseHead {words} {
     while {[llength $words] > 0} {
         set words [lassign $words word]
         set option [AnalysisOption $word]
+        set kind [Get [OptionKinds] $option]
         if {![string match -?* $word]} {
             lappend operands $word
-        } elseif {$option in {-list -tree -backtrace}} {
+        } elseif {$kind eq "flag"} {
             dict set rule flags $option 1
         } elseif {$option in {-caveats -bounds -describe}} {
             Reject "a rule does not take $option"
         } elseif {[dict exists $rule options $option]} {
             Reject "$option is given twice"
-        } elseif {$option eq "-context" && [dict get $rule analysis] ne "explain"} {
+        } elseif {$option eq "-context" && ![Trait $rule isAboutOneTask]} {
             Reject "a rule names its contexts by its pattern, not with -context"
         } else {
             set words [lassign $words value]
-            if {$option in {-from -to -deadline}} {
+            if {$kind eq "duration"} {
                 if {[string match {*[0-9.]} $value]
                         && [dict exists $timeUnits [string tolower [lindex $words 0]]]} {
                     append value [lindex $words 0]
                     set words [lrange $words 1 end]
                 }
-                if {$option eq "-deadline"} {
-                    NoteBareTime rule deadline $value
+                if {$option ni {-from -to}} {
+                    NoteBareTime rule [string range $option 1 end] $value
                 }
                 set value [Seconds [ParseTime $value]]
             }
@@ -138,6 +139,10 @@ proc ::eventbase::rules::ParseHead {words} {
             but got \"[join $operands]\""
     }
     dict replace $rule pattern [lindex $operands 0] column [lindex $operands 1]
+}
+
+proc ::eventbase::rules::Trait {rule trait} {
+    AnalysisTrait [dict get $rule analysis] $trait 0
 }
 
 # The words that follow `analyze`.

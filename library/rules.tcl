@@ -97,8 +97,7 @@ proc ::eventbase::rules::Answer {base rule} {
     } else {
         set names [dict keys $listed]
     }
-    # All that explain says is about one task, whatever the rows' contexts.
-    set caveats [if {[dict get $rule analysis] eq "explain"} {
+    set caveats [if {[Trait $rule isAboutOneTask]} {
         dict create "" $caveats
     } else {
         GroupBy context $caveats
@@ -107,12 +106,12 @@ proc ::eventbase::rules::Answer {base rule} {
         names $names boards [dict keys [$base parts]]
 }
 
+# The column that a rule's pattern is matched against.
 proc ::eventbase::rules::KeyColumn {rule} {
-    set columns [dict keys [dict get $rule kinds]]
-    if {"context" in $columns && [dict get $rule analysis] ni {queues memory profile}} {
+    if {[Trait $rule isAboutOneTask]} {
         return context
     }
-    lindex $columns 0
+    lindex [dict keys [dict get $rule kinds]] 0
 }
 
 # The index of a column's value in a row, which as a list takes a third of the memory of a dict.

@@ -11,7 +11,7 @@ namespace eval ::eventbase::rules {
 
     # The figures that events which are missing from a log could only have raised.
     variable growing {
-        rows jobs count waits total self calls misses timeouts running dispatches preemptions sends
+        jobs count waits total self calls misses timeouts running dispatches preemptions sends
         receives allocations frees max responseAtLeast
     }
 }
@@ -215,16 +215,15 @@ proc ::eventbase::rules::Outweighs {rule finding caveat} {
     if {[dict get $caveat kind] eq "lost" && $side eq "above" && [MeetsHole $rule $value $at]} {
         return 0
     }
-    if {[dict get $rule analysis] eq "memory" && $column eq "rows"} {
-        set column outstanding
-    }
-    if {$column in $growing || [string match *Max $column]} {
+    set listsLeftovers [Trait $rule listsLeftovers]
+    set isGrowing [expr {$column eq "rows" ? !$listsLeftovers : $column in $growing}]
+    if {$isGrowing || [string match *Max $column]} {
         return [expr {$side eq "above"}]
     } elseif {[string match -nocase *min $column]} {
         return [expr {$side eq "below"}]
     }
     # One occurrence is as it is; and any figure is true of the logged stretch, if that has no holes.
-    expr {([dict exists $rule kinds start] && [dict get $rule analysis] ni {cpu explain memory})
+    expr {([dict exists $rule kinds start] && ![Trait $rule dividesTime] && !$listsLeftovers)
         || [dict get $caveat kind] ne "lost" || [dict get $caveat from] eq [dict get $caveat to]}
 }
 

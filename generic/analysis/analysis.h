@@ -1,100 +1,78 @@
 /*
- * The analyses. Each is one file that defines an EbAnalysis, and one row in analysis.c. They see
- * only the base and its meaning, and so work on every format.
+ * An analysis is a file that defines an EbAnalysis, and a row in analyses.def. The command line,
+ * the report, the viewer and the rules are made from these. An analysis sees only the base and the
+ * tables derived from it, and so works on every format.
  *
- * An occurrence belongs, whole, to the window in which it starts. One that crosses a gap in the log
- * is left out.
+ * An occurrence, such as a job or a wait, belongs wholly to the window in which it starts. An
+ * occurrence that crosses a gap in the log is left out.
  */
 #ifndef EB_ANALYSIS_H
 #define EB_ANALYSIS_H
 
 #include "analysis/doubt.h"
+#include "analysis/options.h"
 #include "query/scan.h"
 #include "store/gaps.h"
-#include "waits/waits.h"
-
-/* In the order of their names. */
-typedef enum EbOption {
-    EB_OPTION_BACKTRACE,
-    EB_OPTION_BOUNDS,
-    EB_OPTION_BUCKETS,
-    EB_OPTION_CALLERS,
-    EB_OPTION_CAVEATS,
-    EB_OPTION_CONTEXT,
-    EB_OPTION_DEADLINE,
-    EB_OPTION_DESCRIBE,
-    EB_OPTION_END,
-    EB_OPTION_EVENTS,
-    EB_OPTION_FROM,
-    EB_OPTION_KEY,
-    EB_OPTION_LIST,
-    EB_OPTION_ORDER,
-    EB_OPTION_RELEASED_BY,
-    EB_OPTION_START,
-    EB_OPTION_TO,
-    EB_OPTION_TREE,
-    EB_OPTION_WAITS_ON,
-    EB_OPTION_COUNT
-} EbOption;
-
-#define EB_OPTION(name) (1U << EB_OPTION_##name)
-
-/* The waits that end a job. */
-typedef struct EbJobEnds {
-    bool kinds[EB_WAIT_KINDS];     /* every wait of the kind */
-    EB_ARRAY(EbObjectKey) objects; /* and those for these objects */
-    EB_ARRAY(uint64_t) sleeps;     /* the delays that are asked for in these ways */
-    bool hasUnnamed;               /* the waits whose object is not logged */
-    bool hasShortDelays;
-    bool hasLongDelays;
-} EbJobEnds;
 
 typedef struct EbRequest {
+    const struct EbAnalysis *analysis;
     EbBase *base;
-    unsigned given;  /* the options */
-    EbFilter window; /* from -from, -to and -context */
-    uint64_t buckets;
-    EbTime deadline;        /* INT64_MAX, if none is given */
-    const char *jobOptions; /* those that say how to find jobs, as they were given */
-    EbJobEnds waitsOn;
-    EbObjectKey releasedBy;
-    EbFilter start;
-    EbFilter end;
-    EbFilter events;
-    EbField key;
-    bool isFifo;
-    const char *callee; /* from -callers */
+    EbFilter window;  /* from -from, -to and -context */
+    bool hasBothEnds; /* -from and -to are both given */
+    bool isList;
+    void *options; /* the analysis's own structure */
 
     /* Ready by the time that the analysis runs. */
     const uint32_t *order; /* the contexts, as they are listed */
-    const EbWaits *waits;  /* if the analysis asks for it */
+    const EbWaits *waits;  /* with EB_USES_WAITS */
     EbTable *table;
 
     bool boundsJobs;           /* the analysis gives the bounds that the models call for */
     struct EbJobModel *models; /* by context, once jobs have been found */
 } EbRequest;
 
-/* A kind of call that a log may lack, whatever its level. */
-typedef struct EbCallKind {
-    unsigned operations; /* a bit for each */
-    const char *name;
-    const char *mapActions;
-} EbCallKind;
+/* What a log must have for an analysis to answer. needs.c has a row for each. */
+enum {
+    EB_NEEDS_TIMER = 1 << 0,
+    EB_NEEDS_SWITCHES = 1 << 1,
+    EB_NEEDS_STATES = 1 << 2,  /* why tasks wait: state transitions, or wake-ups */
+    EB_NEEDS_OBJECTS = 1 << 3, /* calls on kernel objects of any kind */
+    EB_NEEDS_QUEUE_CALLS = 1 << 4,
+    EB_NEEDS_MEMORY_CALLS = 1 << 5
+};
 
-extern const EbCallKind ebLockCalls;
-extern const EbCallKind ebQueueCalls;
-extern const EbCallKind ebMemoryCalls;
+enum {
+    EB_USES_WAITS = 1 << 0,
+    EB_FINDS_FAULTS = 1 << 1,    /* so no rows is good news */
+    EB_ABOUT_ONE_TASK = 1 << 2,  /* which -context names, whatever the rows' contexts */
+    EB_DIVIDES_TIME = 1 << 3,    /* a row with a start is a share of a stretch, not an occurrence */
+    EB_LISTS_LEFTOVERS = 1 << 4, /* a row says that an event never came, which a gap can feign */
+    EB_COMPARED = 1 << 5         /* by default; no two such may share a numeric column's name */
+};
+
+/* How `eventbase report` shows an analysis. With no title, the report leaves the analysis out. */
+typedef struct EbReportSection {
+    const char *title;
+    const char *introduction;
+    const char *rankedBy; /* the column whose greatest values come first */
+    unsigned plots;       /* how many of the first rows get plots of the measure */
+    unsigned place;       /* from 1; sections with no place follow, in the order of analyses.def */
+} EbReportSection;
 
 typedef struct EbAnalysis {
     const char *name;
-    unsigned options;  /* beside those that every analysis takes */
-    unsigned required; /* of these */
-    bool needsTimer;
-    bool needsWaits;
-    EbLevel level;           /* the lowest that can answer */
-    const EbCallKind *calls; /* that it counts, or NULL */
+    const char *about; /* one line, for --help */
+    const EbOptionSpec *options;
+    size_t optionsSize;
+    unsigned needs;
+    unsigned traits;
+
     const char *columns;     /* as EbTableAddColumns takes them */
-    const char *listColumns; /* NULL if its rows are occurrences anyway */
+    const char *listColumns; /* NULL if the rows are occurrences anyway */
+    const char *mainColumns; /* the names of the columns that text shows; NULL for all */
+    const char *measure;     /* the column of -list whose distribution is plotted, or NULL */
+    const char *countColumn; /* which says how many values of the measure a row sums up */
+    EbReportSection report;
 
     /* May be NULL. Checks how the options go together, and adds the columns that they call for. */
     bool (*prepare)(const EbRequest *request, EbTable *table);
@@ -102,40 +80,35 @@ typedef struct EbAnalysis {
     bool (*run)(EbRequest *request, EbTable *table);
 } EbAnalysis;
 
-extern const EbAnalysis ebBlocking;
-extern const EbAnalysis ebCpu;
-extern const EbAnalysis ebDeadlocks;
-extern const EbAnalysis ebExplain;
-extern const EbAnalysis ebInterrupts;
-extern const EbAnalysis ebIntervals;
-extern const EbAnalysis ebInversions;
-extern const EbAnalysis ebJobs;
-extern const EbAnalysis ebMemory;
-extern const EbAnalysis ebProfile;
-extern const EbAnalysis ebQueues;
-extern const EbAnalysis ebSpans;
+#define EB_ANALYSIS(name) extern const EbAnalysis eb##name;
+#include "analysis/analyses.def"
+#undef EB_ANALYSIS
 
-/* NULL, with a lookup error that lists them all. */
-const EbAnalysis *EbFindAnalysis(EbEngine *engine, const char *name);
+/* Ends in NULL. */
+extern const EbAnalysis *const ebAnalyses[];
 
-/* With -describe, gives the table its columns and no rows. */
-bool EbAnalyze(const EbAnalysis *analysis, EbRequest *request, EbTable *table);
+/* Makes a request with no options. An unknown name gives a lookup error that lists the analyses. */
+bool EbRequestInit(EbRequest *request, EbBase *base, const char *name);
 
+/* Also after EbRequestInit has failed. */
 void EbRequestFree(EbRequest *request);
+
+/* Checks the options, and gives the table its columns. */
+bool EbPrepareAnalysis(const EbRequest *request, EbTable *table);
+
+/* Puts the rows into a table that has been prepared. */
+bool EbAnalyze(EbRequest *request, EbTable *table);
 
 /* For analyses. */
 
 /*
- * Gives an error that says what to log, unless the log has the level. In a merge one wanted log
- * must have it, and the others are no longer wanted.
+ * Gives an error that says what to log, unless the log meets the needs. In a merge, one wanted log
+ * must meet them, and the logs that do not are taken out of the request.
  */
-bool EbRequireLevel(EbRequest *request, EbLevel level, const char *asker);
+bool EbRequire(EbRequest *request, unsigned needs, const char *asker);
 
-/* logged.c */
-bool EbPartHasCalls(const EbBase *base, uint32_t part, const EbCallKind *kind);
-
-/* Whether the log has such calls, or else is at a level that says that none were made. */
-bool EbPartCanShowCalls(const EbBase *base, uint32_t part, const EbCallKind *kind);
+/* Whether a log has any calls of the operations, a set with the bit 1 << operation for each. */
+bool EbPartHasCalls(const EbBase *base, uint32_t part, unsigned operations);
 
 /* Many threads, with the times of a damaged log, could pass the largest. */
 static inline EbTime
@@ -147,7 +120,7 @@ EbSaturatedSum(EbTime a, EbTime b)
 static inline bool
 EbIsList(const EbRequest *request)
 {
-    return request->given & EB_OPTION(LIST);
+    return request->isList;
 }
 
 static inline bool
@@ -191,8 +164,8 @@ bool EbNoteOpen(const EbRequest *request, uint32_t context, EbTime from, EbTime 
                 const char *column, const char *reason);
 
 /*
- * The same for the time from one event to the next. The event does not come in a stretch without
- * gaps, so the longest such stretch counts, wherever it lies.
+ * The same for the time from one event to the next. Only a stretch without gaps proves that the
+ * next event did not come, so the longest such stretch counts, wherever it lies.
  */
 bool EbNoteOpenInterval(const EbRequest *request, uint32_t context, EbTime from, EbTime to,
                         EbSamples *open, const char *column, const char *reason);

@@ -267,12 +267,19 @@ Run(EbRequest *request, EbTable *table)
 
 const EbAnalysis ebBlocking = {
     .name = "blocking",
-    .needsTimer = true,
-    .needsWaits = true,
-    .level = EB_LEVEL_STATES,
+    .about = "which task waits on which object",
+    .needs = EB_NEEDS_TIMER | EB_NEEDS_STATES,
+    .traits = EB_USES_WAITS,
     .columns = "context:context object:object kind:text waits:count total:duration duration* "
                "timeouts:count wokenBy:context unfinished:duration",
     .listColumns = "context:context object:object kind:text start:time duration:duration "
                    "timeouts:count wokenBy:context",
+    .mainColumns = "context object kind waits total durationP50 durationMax durationMaxAt timeouts "
+                   "unfinished wokenBy",
+    .measure = "duration",
+    .countColumn = "waits",
+    .report = {.title = "Blocking",
+               .introduction = "Each task's waits on each object. A wait for work is no fault.",
+               .rankedBy = "total"},
     .run = Run,
 };

@@ -7,6 +7,10 @@
 
 enum { MOST_BUCKETS = 100000 };
 
+typedef struct Options {
+    EbOptionValue buckets;
+} Options;
+
 typedef enum Activity { RUNNING, READY, BLOCKED, OTHER, ACTIVITIES } Activity;
 
 typedef struct Account {
@@ -83,7 +87,8 @@ PutAccount(const Sweep *sweep, uint32_t context, EbTime from, EbTime to, EbTable
     EbPutIf(table, knowsWaits, EbTimeValue(isTask ? account->spent[BLOCKED] : 0));
     EbPutCount(table, account->dispatches);
     EbPutIf(table, knowsWaits, EbUnsignedValue(isIdle ? 0 : account->preemptions));
-    if (sweep->request->given & EB_OPTION(BUCKETS)) {
+    const Options *options = sweep->request->options;
+    if (options->buckets.isGiven) {
         EbPutTime(table, from);
         EbPutTime(table, to);
     }
@@ -200,7 +205,8 @@ static void
 SweepBuckets(Sweep *sweep, EbTime from, EbTime to, EbRow end, EbTable *table)
 {
     const EbRequest *request = sweep->request;
-    const EbTime count = (request->given & EB_OPTION(BUCKETS)) ? (EbTime)request->buckets : 1;
+    const Options *options = request->options;
+    const EbTime count = options->buckets.isGiven ? (EbTime)options->buckets.count : 1;
     const EbTime length = to - from;
     uint64_t contexts = 0;
     for (uint32_t context = 0; context < EbContextCount(request); context++) {
@@ -243,28 +249,39 @@ static bool
 Prepare(const EbRequest *request, EbTable *table)
 {
     EbEngine *engine = request->base->engine;
-    if (!(request->given & EB_OPTION(BUCKETS))) {
+    const Options *options = request->options;
+    if (!options->buckets.isGiven) {
         return true;
     }
-    if (request->buckets == 0 || EbIsList(request)) {
+    if (options->buckets.count == 0 || EbIsList(request)) {
         return EB_FAIL(engine, EB_ERROR_VALUE, "option", NULL,
                        "-buckets takes a number from 1 up, and does not go with -list");
     }
-    if (request->buckets > MOST_BUCKETS) {
+    if (options->buckets.count > MOST_BUCKETS) {
         return EB_FAIL(engine, EB_ERROR_LIMIT, "buckets", NULL, "there can be at most %d buckets",
                        MOST_BUCKETS);
     }
     return EbTableAddColumns(table, "start:time end:time");
 }
 
+static const EbOptionSpec optionSpecs[] = {
+    {"-buckets", EB_OPTION_COUNT, offsetof(Options, buckets),
+     .help = "the load in so many equal slices of time"},
+    {0},
+};
+
 const EbAnalysis ebCpu = {
     .name = "cpu",
-    .level = EB_LEVEL_SWITCHES,
-    .options = EB_OPTION(BUCKETS),
-    .needsTimer = true,
+    .about = "who used the CPU, and the load over time",
+    .options = optionSpecs,
+    .optionsSize = sizeof(Options),
+    .needs = EB_NEEDS_TIMER | EB_NEEDS_SWITCHES,
+    .traits = EB_DIVIDES_TIME | EB_COMPARED,
     .columns = "context:context kind:text running:duration share:percent ready:duration "
                "blocked:duration dispatches:count preemptions:count",
     .listColumns = "context:context kind:text start:time running:duration cpu:count",
+    .mainColumns = "context kind running share ready blocked dispatches preemptions",
+    .report = {.title = "CPU", .rankedBy = "running", .place = 1},
     .prepare = Prepare,
     .run = Run,
 };

@@ -76,7 +76,7 @@ DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTab
     const EbBase *base = request->base;
     const EbWait *first = NULL;
     const EbWait *ownerless = NULL;
-    const bool hasCalls = EbPartHasCalls(base, part, &ebLockCalls);
+    const bool hasCalls = EbPartHasCalls(base, part, 1U << EB_TAKE);
     bool hasTwoLocks = false;
     bool isWanted = false;
     bool hasStoppedLoop = false;
@@ -132,8 +132,14 @@ Run(EbRequest *request, EbTable *table)
 
 const EbAnalysis ebDeadlocks = {
     .name = "deadlocks",
-    .needsWaits = true,
-    .level = EB_LEVEL_OBJECTS,
+    .about = "tasks that wait for each other",
+    .needs = EB_NEEDS_OBJECTS,
+    .traits = EB_USES_WAITS | EB_FINDS_FAULTS,
     .columns = "contexts:list objects:list start:time duration:duration finished:count",
+    .report = {.title = "Deadlocks",
+               .introduction = "Each task waits for the object beside it, which the next task "
+                               "holds.",
+               .rankedBy = "start",
+               .place = 3},
     .run = Run,
 };

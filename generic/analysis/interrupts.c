@@ -174,8 +174,18 @@ Run(EbRequest *request, EbTable *table)
 
 const EbAnalysis ebInterrupts = {
     .name = "interrupts",
-    .needsTimer = true,
+    .about = "how long and how often interrupts run",
+    .needs = EB_NEEDS_TIMER,
+    .traits = EB_COMPARED,
     .columns = "context:context count:count duration* interval*",
     .listColumns = "context:context start:time duration:duration interval:duration",
+    .mainColumns = "context count durationP50 durationP99 durationMax durationMaxAt intervalMin "
+                   "intervalP50",
+    .measure = "duration",
+    .countColumn = "count",
+    .report = {.title = "Interrupts",
+               .introduction = "The interval is from one entry to the next.",
+               .rankedBy = "durationMax",
+               .plots = 3},
     .run = Run,
 };

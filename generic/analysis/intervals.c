@@ -5,6 +5,10 @@
 
 static const char stillOpen[] = "no further event comes before the end of the log";
 
+typedef struct Options {
+    EbOptionValue events;
+} Options;
+
 typedef struct Series {
     bool hasBegun;
     EbRow firstRow;
@@ -85,15 +89,15 @@ FindUnnamedEnd(const void *all, uint32_t task, EbRow startRow)
 static bool
 Run(EbRequest *request, EbTable *table)
 {
+    EbFilter *events = &((Options *)request->options)->events.filter;
     Series *all = EbForEachContext(request, sizeof *all);
     EbScan scan = {0};
     EbUnnamed unnamed = {.findEnd = FindUnnamedEnd, .clientData = all};
 
     /* The bounds need the placeholders' events too. */
-    bool isGood =
-        all &&
-        (table->wantsBounds || EbFilterContextSet(&request->events, request->window.contexts)) &&
-        EbScanBegin(&scan, &request->events);
+    bool isGood = all &&
+                  (table->wantsBounds || EbFilterContextSet(events, request->window.contexts)) &&
+                  EbScanBegin(&scan, events);
     while (isGood && EbScanMore(&scan)) {
         isGood = AddRows(request, &scan, all, &unnamed);
     }
@@ -116,12 +120,22 @@ Run(EbRequest *request, EbTable *table)
     return isGood;
 }
 
+static const EbOptionSpec optionSpecs[] = {
+    {"-events", EB_OPTION_FILTER, offsetof(Options, events), .isRequired = true,
+     .example = "-type user*", .help = "the type to measure between, or a filter"},
+    {0},
+};
+
 const EbAnalysis ebIntervals = {
     .name = "intervals",
-    .options = EB_OPTION(EVENTS),
-    .required = EB_OPTION(EVENTS),
-    .needsTimer = true,
+    .about = "the time between consecutive --events",
+    .options = optionSpecs,
+    .optionsSize = sizeof(Options),
+    .needs = EB_NEEDS_TIMER,
     .columns = "context:context count:count interval*",
     .listColumns = "context:context start:time interval:duration",
+    .mainColumns = "context count intervalMin intervalP50 intervalP99 intervalMax intervalMaxAt",
+    .measure = "interval",
+    .countColumn = "count",
     .run = Run,
 };

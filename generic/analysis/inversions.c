@@ -433,13 +433,25 @@ Run(EbRequest *request, EbTable *table)
     return isGood;
 }
 
+static const EbOptionSpec optionSpecs[] = {
+    {"-releasedBy", EB_OPTION_OBJECT, .offset = offsetof(EbJobOptions, releasedBy)},
+    {"-waitsOn", EB_OPTION_WAITS, .offset = offsetof(EbJobOptions, waitsOn)},
+    {0},
+};
+
 const EbAnalysis ebInversions = {
     .name = "inversions",
-    .options = EB_OPTION(RELEASED_BY) | EB_OPTION(WAITS_ON),
-    .needsTimer = true,
-    .needsWaits = true,
-    .level = EB_LEVEL_STATES,
+    .about = "waits behind a task of lower priority",
+    .options = optionSpecs,
+    .optionsSize = sizeof(EbJobOptions),
+    .needs = EB_NEEDS_TIMER | EB_NEEDS_STATES,
+    .traits = EB_USES_WAITS | EB_FINDS_FAULTS,
     .columns = "context:context holder:context object:object start:time duration:duration "
                "evidence:text intruders:list intrusion:duration finished:count",
+    .report = {.title = "Priority inversions",
+               .introduction = "A task waits for a holder of lower priority. Intruders are tasks "
+                               "of a priority in between that ran in the holder's place.",
+               .rankedBy = "duration",
+               .place = 4},
     .run = Run,
 };

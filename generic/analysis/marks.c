@@ -1,22 +1,22 @@
 #include "analysis/marks.h"
 
 bool
-EbVisitMarks(EbRequest *request, EbVisitMark *visit, void *clientData)
+EbVisitMarks(EbFilter *starts, EbFilter *ends, EbVisitMark *visit, void *clientData)
 {
-    EbWalk starts = {0};
-    EbWalk ends = {0};
-    bool isGood = EbWalkBegin(&starts, &request->start) && EbWalkBegin(&ends, &request->end);
-    EbRow start = EbWalkNext(&starts);
-    EbRow end = EbWalkNext(&ends);
+    EbWalk startWalk = {0};
+    EbWalk endWalk = {0};
+    bool isGood = EbWalkBegin(&startWalk, starts) && EbWalkBegin(&endWalk, ends);
+    EbRow start = EbWalkNext(&startWalk);
+    EbRow end = EbWalkNext(&endWalk);
     while (isGood && (start != EB_NONE || end != EB_NONE)) {
         if (end <= start) {
             isGood = visit(clientData, end, true);
-            end = EbWalkNext(&ends);
+            end = EbWalkNext(&endWalk);
         } else {
             isGood = visit(clientData, start, false);
-            start = EbWalkNext(&starts);
+            start = EbWalkNext(&startWalk);
         }
     }
-    isGood = EbScanEnd(&starts.scan) && isGood;
-    return EbScanEnd(&ends.scan) && isGood;
+    isGood = EbScanEnd(&startWalk.scan) && isGood;
+    return EbScanEnd(&endWalk.scan) && isGood;
 }

@@ -170,9 +170,14 @@ Run(EbRequest *request, EbTable *table)
 
 const EbAnalysis ebMemory = {
     .name = "memory",
-    .calls = &ebMemoryCalls,
+    .about = "each partition's allocations; with --list, the blocks not freed",
+    .needs = EB_NEEDS_MEMORY_CALLS,
+    .traits = EB_LISTS_LEFTOVERS,
     .columns = "partition:object allocations:count frees:count unmatchedFrees:count peak:bytes "
                "outstanding:bytes",
     .listColumns = "partition:object context:context start:time address:count size:bytes",
+    .report = {.title = "Memory",
+               .introduction = "Only blocks that were allocated within the log are counted.",
+               .rankedBy = "outstanding"},
     .run = Run,
 };

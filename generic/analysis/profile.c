@@ -13,6 +13,12 @@
 
 enum { MAX_COUNTERS = 8 };
 
+typedef struct Options {
+    EbOptionValue tree;
+    EbOptionValue callers;
+    EbOptionValue backtrace;
+} Options;
+
 typedef struct Group {
     uint32_t function; /* with -callers, the caller; EB_NONE for an outermost call */
     uint32_t parent;   /* in the tree, or EB_NONE */
@@ -55,13 +61,20 @@ typedef struct Profile {
 static bool
 IsTree(const EbRequest *request)
 {
-    return request->given & EB_OPTION(TREE);
+    return ((const Options *)request->options)->tree.isGiven;
 }
 
 static bool
 IsBacktrace(const EbRequest *request)
 {
-    return request->given & EB_OPTION(BACKTRACE);
+    return ((const Options *)request->options)->backtrace.isGiven;
+}
+
+/* The function that -callers names, or NULL. */
+static const char *
+Callee(const EbRequest *request)
+{
+    return ((const Options *)request->options)->callers.text;
 }
 
 static bool
@@ -138,7 +151,7 @@ PlaceCounters(Profile *profile, uint32_t part)
 static bool
 Prepare(const EbRequest *request, EbTable *table)
 {
-    if (IsBacktrace(request) + IsTree(request) + EbIsList(request) + (request->callee != NULL) >
+    if (IsBacktrace(request) + IsTree(request) + EbIsList(request) + (Callee(request) != NULL) >
         1) {
         return EB_FAIL(request->base->engine, EB_ERROR_VALUE, "option", NULL,
                        "profile takes only one of -backtrace, -callers, -list and -tree");
@@ -148,7 +161,7 @@ Prepare(const EbRequest *request, EbTable *table)
                                         "self:duration depth:count unfinished:count");
     }
     bool isGood =
-        EbTableAddColumns(table, request->callee   ? "caller:text"
+        EbTableAddColumns(table, Callee(request)   ? "caller:text"
                                  : IsTree(request) ? "depth:count"
                                                    : "") &&
         EbTableAddColumns(table, "calls:count total:duration self:duration") &&
@@ -190,8 +203,8 @@ Enter(Profile *profile, EbFrame *frame, const EbFrame *caller)
 {
     const EbRequest *request = profile->request;
     uint32_t function = frame->function;
-    if (request->callee) {
-        if (strcmp(EbFunctionName(profile->walk, function), request->callee) != 0) {
+    if (Callee(request)) {
+        if (strcmp(EbFunctionName(profile->walk, function), Callee(request)) != 0) {
             return true;
         }
         profile->callee = function;
@@ -346,7 +359,7 @@ PutGroup(const Profile *profile, uint32_t number)
     const EbRequest *request = profile->request;
     EbTable *table = profile->table;
     Group *group = &profile->groups.items[number];
-    if (request->callee) {
+    if (Callee(request)) {
         PutFunction(profile, profile->callee);
     }
     PutFunction(profile, group->function);
@@ -432,10 +445,10 @@ Gather(Profile *profile)
             return false;
         }
     }
-    return !request->callee || profile->callee != EB_NONE ||
-           EB_FAIL(request->base->engine, EB_ERROR_LOOKUP, "function", request->callee,
+    return !Callee(request) || profile->callee != EB_NONE ||
+           EB_FAIL(request->base->engine, EB_ERROR_LOOKUP, "function", Callee(request),
                    "unknown function \"%.200s\": must be one that the profile lists",
-                   request->callee);
+                   Callee(request));
 }
 
 static bool
@@ -473,11 +486,26 @@ Run(EbRequest *request, EbTable *table)
     return isGood;
 }
 
+static const EbOptionSpec optionSpecs[] = {
+    {"-tree", EB_OPTION_FLAG, .offset = offsetof(Options, tree)},
+    {"-callers", EB_OPTION_TEXT, .offset = offsetof(Options, callers)},
+    {"-backtrace", EB_OPTION_FLAG, .offset = offsetof(Options, backtrace)},
+    {0},
+};
+
 const EbAnalysis ebProfile = {
     .name = "profile",
-    .options = EB_OPTION(BACKTRACE) | EB_OPTION(CALLERS) | EB_OPTION(TREE),
-    .needsTimer = true,
+    .about = "each function's calls and time; \"eventbase profile\" has more views",
+    .options = optionSpecs,
+    .optionsSize = sizeof(Options),
+    .needs = EB_NEEDS_TIMER,
+    .traits = EB_COMPARED,
     .columns = "function:text",
+    .mainColumns = "function calls total self p99 max maxAt unfinished",
+    .report = {.title = "Functions",
+               .introduction = "Total is the time with what a function called, and self the time "
+                               "without.",
+               .rankedBy = "self"},
     .prepare = Prepare,
     .run = Run,
 };

@@ -188,11 +188,19 @@ Run(EbRequest *request, EbTable *table)
 
 const EbAnalysis ebQueues = {
     .name = "queues",
-    .needsTimer = true,
-    .level = EB_LEVEL_OBJECTS,
-    .calls = &ebQueueCalls,
+    .about = "each message queue's depth and latency",
+    .needs = EB_NEEDS_TIMER | EB_NEEDS_QUEUE_CALLS | EB_NEEDS_OBJECTS,
     .columns =
         "object:object sends:count receives:count depthMax:count latency* unfinished:duration",
     .listColumns = "object:object start:time latency:duration sender:context receiver:context",
+    .mainColumns = "object sends receives depthMax latencyP50 latencyP99 latencyMax latencyMaxAt "
+                   "unfinished",
+    .measure = "latency",
+    .countColumn = "receives",
+    .report = {.title = "Message queues",
+               .introduction = "Latency is from a send to the return of the receive that got the "
+                               "message.",
+               .rankedBy = "sends",
+               .plots = 3},
     .run = Run,
 };

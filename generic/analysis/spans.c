@@ -9,6 +9,15 @@
 
 static const char stillOpen[] = "a span is still open at the end of the log";
 
+typedef struct Options {
+    EbOptionValue start;
+    EbOptionValue end;
+    EbOptionValue key;
+    EbOptionValue order;
+} Options;
+
+enum { FIFO, LIFO };
+
 /* The open starts of one key are a ring, which the map points into at the one to close next. */
 typedef struct Start {
     EbRow row; /* EB_NONE while it is spare */
@@ -27,6 +36,8 @@ typedef struct Account {
 typedef struct Tally {
     const EbRequest *request;
     EbTable *table;
+    const EbField *key; /* or NULL */
+    bool isFifo;
     Account *accounts;
     bool hasMarks[EB_MAX_PARTS][2]; /* by part: starts, and ends */
     EbObjectMap open;               /* by key */
@@ -84,8 +95,7 @@ Open(Tally *tally, EbObjectKey key, EbRow row)
         first == EB_NONE ? (Start){row, added, added} : (Start){row, first, starts[first].previous};
     starts[starts[added].previous].next = added;
     starts[starts[added].next].previous = added;
-    return (first != EB_NONE && tally->request->isFifo) ||
-           EbObjectMapPut(engine, &tally->open, key, added);
+    return (first != EB_NONE && tally->isFifo) || EbObjectMapPut(engine, &tally->open, key, added);
 }
 
 /* EB_NONE if the key has none open. */
@@ -148,8 +158,8 @@ Close(Tally *tally, EbRow startRow, EbRow endRow)
     EbPutTime(tally->table, start);
     EbPutTime(tally->table, duration);
     EbPutContext(tally->table, EbContextAt(base, endRow));
-    if (request->given & EB_OPTION(KEY)) {
-        EbPut(tally->table, EbFieldAt(&request->key, startRow));
+    if (tally->key) {
+        EbPut(tally->table, EbFieldAt(tally->key, startRow));
     }
     return true;
 }
@@ -160,8 +170,7 @@ Visit(void *clientData, EbRow row, bool isEnd)
     Tally *tally = clientData;
     const EbRequest *request = tally->request;
     const uint32_t context = EbContextAt(request->base, row);
-    const EbValue key = (request->given & EB_OPTION(KEY)) ? EbFieldAt(&request->key, row)
-                                                          : EbUnsignedValue(context);
+    const EbValue key = tally->key ? EbFieldAt(tally->key, row) : EbUnsignedValue(context);
     const bool hasKey = key.kind != EB_VALUE_EMPTY;
     Account *account = &tally->accounts[context];
     account->hasMarks = true;
@@ -193,25 +202,29 @@ static bool
 Run(EbRequest *request, EbTable *table)
 {
     EbEngine *engine = request->base->engine;
+    Options *options = request->options;
+    EbFilter *starts = &options->start.filter;
+    EbFilter *ends = &options->end.filter;
     Tally tally = {.request = request,
                    .table = table,
+                   .key = options->key.isGiven ? &options->key.field : NULL,
+                   .isFifo = options->order.isGiven && options->order.choice == FIFO,
                    .accounts = EbForEachContext(request, sizeof(Account)),
                    .spare = EB_NONE};
     tally.unnamed = (EbUnnamed){.findEnd = FindUnnamedEnd, .clientData = tally.accounts};
     bool isGood = tally.accounts &&
-                  (!EbIsMerged(request->base) || EbVisitMarks(request, NoteMark, &tally)) &&
-                  EbVisitMarks(request, Visit, &tally);
+                  (!EbIsMerged(request->base) || EbVisitMarks(starts, ends, NoteMark, &tally)) &&
+                  EbVisitMarks(starts, ends, Visit, &tally);
     for (size_t i = 0; isGood && i < tally.starts.count; i++) {
         const EbRow row = tally.starts.items[i].row;
         if (row != EB_NONE) {
             /* With a key, another context can end the span after its own has died. */
             const uint32_t context = EbContextAt(request->base, row);
             CountUnmatched(&tally, row);
-            isGood =
-                EbNoteIfUnnamed(request->base, &tally.unnamed, context, row, EB_NONE) &&
-                NoteOpen(&tally, row,
-                         (request->given & EB_OPTION(KEY)) ? EbEndFor(request->base, context)
-                                                           : EbLifeEnd(request->base, context));
+            isGood = EbNoteIfUnnamed(request->base, &tally.unnamed, context, row, EB_NONE) &&
+                     NoteOpen(&tally, row,
+                              tally.key ? EbEndFor(request->base, context)
+                                        : EbLifeEnd(request->base, context));
         }
     }
     isGood = isGood && EbBoundUnnamed(request, &tally.unnamed, "duration");
@@ -238,18 +251,37 @@ Run(EbRequest *request, EbTable *table)
 static bool
 Prepare(const EbRequest *request, EbTable *table)
 {
-    return !(request->given & EB_OPTION(KEY)) ||
-           (EbCheckSingleValued(&request->key) &&
-            (!EbIsList(request) || EbTableAddColumns(table, "key:text")));
+    const Options *options = request->options;
+    return !options->key.isGiven || (EbCheckSingleValued(&options->key.field) &&
+                                     (!EbIsList(request) || EbTableAddColumns(table, "key:text")));
 }
+
+static const char *const orders[] = {[FIFO] = "fifo", [LIFO] = "lifo", NULL};
+
+static const EbOptionSpec optionSpecs[] = {
+    {"-start", EB_OPTION_FILTER, offsetof(Options, start), .isRequired = true,
+     .example = "-type user1"},
+    {"-end", EB_OPTION_FILTER, offsetof(Options, end), .isRequired = true,
+     .example = "-type user2"},
+    {"-key", EB_OPTION_FIELD, offsetof(Options, key),
+     .help = "pair a start with the end that has the same value"},
+    {"-order", EB_OPTION_CHOICE, offsetof(Options, order), .choices = orders,
+     .help = "fifo pairs an end with the earliest start, not the latest"},
+    {0},
+};
 
 const EbAnalysis ebSpans = {
     .name = "spans",
-    .options = EB_OPTION(START) | EB_OPTION(END) | EB_OPTION(KEY) | EB_OPTION(ORDER),
-    .required = EB_OPTION(START) | EB_OPTION(END),
-    .needsTimer = true,
+    .about = "the time from each --start event to its --end event",
+    .options = optionSpecs,
+    .optionsSize = sizeof(Options),
+    .needs = EB_NEEDS_TIMER,
     .columns = "context:context count:count duration* unmatched:count",
     .listColumns = "context:context start:time duration:duration endContext:context",
+    .mainColumns = "context count durationMin durationP50 durationP99 durationMax durationMaxAt "
+                   "unmatched",
+    .measure = "duration",
+    .countColumn = "count",
     .prepare = Prepare,
     .run = Run,
 };

@@ -5,14 +5,28 @@
 
 #include "util/text.h"
 
+const char *const ebColumnKindNames[EB_COLUMN_KINDS] = {
+    "context", "object", "text", "list", "count", "bytes", "percent", "duration", "time"};
+
+/* The kind whose name starts the text. */
+static EbColumnKind
+ParseKind(const char *text)
+{
+    for (EbColumnKind kind = 0; kind < EB_COLUMN_KINDS; kind++) {
+        if (strncmp(text, ebColumnKindNames[kind], strlen(ebColumnKindNames[kind])) == 0) {
+            return kind;
+        }
+    }
+    return EB_TEXT_COLUMN;
+}
+
 static bool
-AddColumn(EbTable *table, const char *stem, size_t length, const char *suffix, const char *kind)
+AddColumn(EbTable *table, const char *stem, size_t length, const char *suffix, EbColumnKind kind)
 {
     char name[64];
     snprintf(name, sizeof name, "%.*s%s", (int)length, stem, suffix);
-    const EbTableColumn column = {EbArenaString(&table->arena, name, strlen(name)),
-                                  EbArenaString(&table->arena, kind, strcspn(kind, " "))};
-    return column.name && column.kind && EB_PUSH(table->arena.engine, &table->columns, column);
+    const EbTableColumn column = {EbArenaString(&table->arena, name, strlen(name)), kind};
+    return column.name && EB_PUSH(table->arena.engine, &table->columns, column);
 }
 
 bool
@@ -24,11 +38,11 @@ EbTableAddColumns(EbTable *table, const char *columns)
         const size_t length = strcspn(columns, ":*");
         if (columns[length] == '*') {
             for (size_t i = 0; isGood && i < EB_COUNT_OF(suffixes); i++) {
-                isGood = AddColumn(table, columns, length, suffixes[i], "duration");
+                isGood = AddColumn(table, columns, length, suffixes[i], EB_DURATION_COLUMN);
             }
-            isGood = isGood && AddColumn(table, columns, length, "MaxAt", "time");
+            isGood = isGood && AddColumn(table, columns, length, "MaxAt", EB_TIME_COLUMN);
         } else {
-            isGood = AddColumn(table, columns, length, "", columns + length + 1);
+            isGood = AddColumn(table, columns, length, "", ParseKind(columns + length + 1));
         }
         columns += strcspn(columns, " ");
         columns += *columns == ' ';

@@ -10,14 +10,24 @@
 
 enum { EB_MAX_TABLE_CELLS = 100000000 };
 
+typedef enum EbColumnKind {
+    EB_CONTEXT_COLUMN, /* a number in it is a context's */
+    EB_OBJECT_COLUMN,  /* a number in it is shown as the object's label */
+    EB_TEXT_COLUMN,
+    EB_LIST_COLUMN,
+    EB_COUNT_COLUMN,
+    EB_BYTES_COLUMN,
+    EB_PERCENT_COLUMN,
+    EB_DURATION_COLUMN,
+    EB_TIME_COLUMN,
+    EB_COLUMN_KINDS
+} EbColumnKind;
+
+extern const char *const ebColumnKindNames[EB_COLUMN_KINDS];
+
 typedef struct EbTableColumn {
     const char *name;
-
-    /*
-     * One of context, object, text, list, count, bytes, percent, duration and time. A number in a
-     * column of contexts is a context's, and one in a column of objects is shown as its label.
-     */
-    const char *kind;
+    EbColumnKind kind;
 } EbTableColumn;
 
 #define EB_NO_ROW SIZE_MAX

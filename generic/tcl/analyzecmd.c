@@ -1,149 +1,17 @@
 /*
- * eb analyze: from options to a request, and from a table to a list of dicts.
+ * eb analyze: runs an analysis, and turns its table into a list of dicts.
  * eventbase::PackedRows does the same, but gives the table as text.
  */
-#include "analysis/jobs/jobs.h"
-#include "index/objects.h"
+#include "tcl/analyses.h"
 #include "tcl/queries.h"
-
-static const EbOptionName options[EB_OPTION_COUNT + 1] = {
-    [EB_OPTION_BACKTRACE] = {"-backtrace", true},
-    [EB_OPTION_BOUNDS] = {"-bounds", false},
-    [EB_OPTION_BUCKETS] = {"-buckets", false},
-    [EB_OPTION_CALLERS] = {"-callers", false},
-    [EB_OPTION_CAVEATS] = {"-caveats", false},
-    [EB_OPTION_CONTEXT] = {"-context", false},
-    [EB_OPTION_DEADLINE] = {"-deadline", false},
-    [EB_OPTION_DESCRIBE] = {"-describe", true},
-    [EB_OPTION_END] = {"-end", false},
-    [EB_OPTION_EVENTS] = {"-events", false},
-    [EB_OPTION_FROM] = {"-from", false},
-    [EB_OPTION_KEY] = {"-key", false},
-    [EB_OPTION_LIST] = {"-list", true},
-    [EB_OPTION_ORDER] = {"-order", false},
-    [EB_OPTION_RELEASED_BY] = {"-releasedBy", false},
-    [EB_OPTION_START] = {"-start", false},
-    [EB_OPTION_TO] = {"-to", false},
-    [EB_OPTION_TREE] = {"-tree", true},
-    [EB_OPTION_WAITS_ON] = {"-waitsOn", false},
-};
-
-/* A filter that does not start with an option is short for -type. */
-static bool
-GetFilter(const EbCall *call, Tcl_Obj *list, EbFilter *filter)
-{
-    EbWords words;
-    EbQuery query = {0};
-    bool isGood = EbGetWords(call->package, list, &words);
-    if (isGood && words.count > 0 && words.texts[0][0] != '-') {
-        *filter = EbFilterOf(call->base);
-        isGood = EbFilterTypes(filter, EB_TYPE_NAMES, words.texts, words.count);
-    } else if (isGood) {
-        isGood = EbGetQuery(call, (int)words.count, words.objects, 0, &query);
-        *filter = query.filter;
-    }
-    EbWordsFree(call->package, &words);
-    return isGood;
-}
-
-static bool
-GetJobEnds(const EbCall *call, Tcl_Obj *list, EbJobEnds *ends)
-{
-    EbWords words;
-    bool isGood = EbGetWords(call->package, list, &words) &&
-                  (words.count > 0 || EbAddJobEnd(call->base, "", ends));
-    for (size_t i = 0; isGood && i < words.count; i++) {
-        isGood = EbAddJobEnd(call->base, words.texts[i], ends);
-    }
-    EbWordsFree(call->package, &words);
-    return isGood;
-}
-
-static bool
-GetOption(const EbCall *call, EbOption option, Tcl_Obj *value, EbRequest *request)
-{
-    EbPackage *package = call->package;
-    const char *text = EbGetText(package, value);
-    switch (option) {
-    case EB_OPTION_BUCKETS:
-        return EbGetUnsigned(package, value, &request->buckets);
-    case EB_OPTION_CALLERS:
-        request->callee = text;
-        return true;
-    case EB_OPTION_DEADLINE:
-        return EbGetTime(package, value, &request->deadline) &&
-               (request->deadline >= 0 || EB_FAIL(&package->engine, EB_ERROR_VALUE, "time", NULL,
-                                                  "a deadline cannot be negative"));
-    case EB_OPTION_START:
-        return GetFilter(call, value, &request->start);
-    case EB_OPTION_END:
-        return GetFilter(call, value, &request->end);
-    case EB_OPTION_EVENTS:
-        return GetFilter(call, value, &request->events);
-    case EB_OPTION_KEY:
-        return EbFieldInit(&request->key, call->base, text);
-    case EB_OPTION_ORDER:
-        request->isFifo = strcmp(text, "fifo") == 0;
-        return request->isFifo || strcmp(text, "lifo") == 0 ||
-               EB_FAIL(&package->engine, EB_ERROR_VALUE, "order", NULL,
-                       "bad order \"%.200s\": must be fifo or lifo", text);
-    case EB_OPTION_RELEASED_BY:
-        return EbParseOneObject(call->base, text, &request->releasedBy);
-    case EB_OPTION_WAITS_ON:
-        return GetJobEnds(call, value, &request->waitsOn);
-    default:
-        return true;
-    }
-}
-
-static bool
-GetRequest(const EbCall *call, const EbAnalysis *analysis, Tcl_Obj *values[], EbRequest *request)
-{
-    const unsigned common = EB_OPTION(FROM) | EB_OPTION(TO) | EB_OPTION(CONTEXT) | EB_OPTION(LIST) |
-                            EB_OPTION(DESCRIBE) | EB_OPTION(CAVEATS) | EB_OPTION(BOUNDS);
-    bool isGood =
-        EbGetOptions(call->package, options, common | analysis->options, call->objc - 1,
-                     call->objv + 1, values) &&
-        EbGetWindow(call->package, values[EB_OPTION_FROM], values[EB_OPTION_TO],
-                    &request->window) &&
-        EbGetContexts(call->package, options, call->objc - 1, call->objv + 1, &request->window);
-    for (EbOption option = 0; isGood && option < EB_OPTION_COUNT; option++) {
-        if (values[option]) {
-            request->given |= 1U << option;
-            isGood = GetOption(call, option, values[option], request);
-        } else if (analysis->required >> option & 1 && !values[EB_OPTION_DESCRIBE]) {
-            isGood = EB_FAIL(call->base->engine, EB_ERROR_VALUE, "option", NULL,
-                             "%s needs the option %s, with a filter such as {-type user1}",
-                             analysis->name, options[option].name);
-        }
-    }
-    return isGood;
-}
-
-/* The options that say how to find jobs, as a list that the caller releases. */
-static Tcl_Obj *
-JobOptions(Tcl_Obj *const values[])
-{
-    static const EbOption ways[] = {EB_OPTION_WAITS_ON, EB_OPTION_RELEASED_BY, EB_OPTION_START,
-                                    EB_OPTION_END};
-    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
-    for (size_t i = 0; i < EB_COUNT_OF(ways); i++) {
-        if (values[ways[i]]) {
-            Tcl_ListObjAppendElement(NULL, list, Tcl_NewStringObj(options[ways[i]].name, -1));
-            Tcl_ListObjAppendElement(NULL, list, values[ways[i]]);
-        }
-    }
-    Tcl_IncrRefCount(list);
-    return list;
-}
 
 static Tcl_Obj *
 NewCell(EbHandle *handle, const EbTableColumn *column, const EbValue *cell)
 {
-    if (cell->kind == EB_VALUE_UNSIGNED && strcmp(column->kind, "context") == 0) {
+    if (cell->kind == EB_VALUE_UNSIGNED && column->kind == EB_CONTEXT_COLUMN) {
         return EbContextNameObj(handle, (uint32_t)cell->natural);
     }
-    const bool isObject = EbIsInteger(cell) && strcmp(column->kind, "object") == 0;
+    const bool isObject = EbIsInteger(cell) && column->kind == EB_OBJECT_COLUMN;
     const char *label =
         isObject ? EbObjectLabel(handle->base, EbObjectOfValue(handle->base, cell)) : NULL;
     return label ? EbNewString(handle->package, label) : EbNewValue(handle->package, cell);
@@ -154,8 +22,9 @@ DescribeColumns(const EbTable *table)
 {
     Tcl_Obj *dict = Tcl_NewListObj(0, NULL);
     for (size_t i = 0; i < table->columns.count; i++) {
-        Tcl_ListObjAppendElement(NULL, dict, Tcl_NewStringObj(table->columns.items[i].name, -1));
-        Tcl_ListObjAppendElement(NULL, dict, Tcl_NewStringObj(table->columns.items[i].kind, -1));
+        const EbTableColumn *column = &table->columns.items[i];
+        Tcl_ListObjAppendElement(NULL, dict, Tcl_NewStringObj(column->name, -1));
+        Tcl_ListObjAppendElement(NULL, dict, Tcl_NewStringObj(ebColumnKindNames[column->kind], -1));
     }
     return dict;
 }
@@ -295,8 +164,7 @@ Hold(Tcl_Obj *value)
     return value;
 }
 
-/* The rows, the caveats and the bounds. A variable's trace may destroy the base, so these come
- * first. */
+/* All three are made before any variable is set, as its trace may destroy the base. */
 typedef struct Answer {
     Tcl_Obj *rows;
     Tcl_Obj *caveats;
@@ -306,20 +174,23 @@ typedef struct Answer {
 typedef Tcl_Obj *RowMaker(EbHandle *handle, const EbTable *table);
 
 static bool
-MakeAnswer(const EbCall *call, const EbRequest *request, const EbTable *table, RowMaker *newRows,
-           Answer *answer)
+MakeAnswer(const EbCall *call, const EbAnalysisWords *words, EbRequest *request, EbTable *table,
+           RowMaker *newRows, Answer *answer)
 {
-    const bool wantsCaveats = request->given & EB_OPTION(CAVEATS);
-    answer->rows = Hold(request->given & EB_OPTION(DESCRIBE) ? DescribeColumns(table)
-                                                             : newRows(call->handle, table));
+    const bool wantsColumns = EbWordOf(words, "-describe") != NULL;
+    const bool wantsCaveats = EbWordOf(words, "-caveats") != NULL;
+    table->wantsBounds = EbWordOf(words, "-bounds") != NULL;
+    if (!EbPrepareAnalysis(request, table) || (!wantsColumns && !EbAnalyze(request, table))) {
+        return false;
+    }
+    answer->rows = Hold(wantsColumns ? DescribeColumns(table) : newRows(call->handle, table));
     answer->caveats = Hold(answer->rows && wantsCaveats ? EbNewCaveats(call, table) : NULL);
-    answer->bounds =
-        Hold(answer->rows && request->given & EB_OPTION(BOUNDS) ? NewBounds(call, table) : NULL);
+    answer->bounds = Hold(answer->rows && table->wantsBounds ? NewBounds(call, table) : NULL);
     if (!wantsCaveats) {
         EbWarnOfHoles(call, table);
     }
     return answer->rows && (answer->caveats || !wantsCaveats) &&
-           (answer->bounds || !(request->given & EB_OPTION(BOUNDS)));
+           (answer->bounds || !table->wantsBounds);
 }
 
 static bool
@@ -333,24 +204,20 @@ static int
 Analyze(const EbCall *call, RowMaker *newRows)
 {
     EbPackage *package = call->package;
-    EbEngine *engine = call->base->engine;
-    const EbAnalysis *analysis = EbFindAnalysis(engine, EbGetText(package, call->objv[0]));
-    EbRequest request = {
-        .base = call->base, .window = EbFilterOf(call->base), .deadline = INT64_MAX};
-    EbTable table = {.arena.engine = engine};
-    Tcl_Obj *values[EB_OPTION_COUNT] = {0};
+    EbRequest request;
+    EbAnalysisWords words = {0};
+    EbTable table = {.arena.engine = call->base->engine};
     Answer answer = {0};
-    bool isGood = analysis && GetRequest(call, analysis, values, &request);
-    Tcl_Obj *jobOptions = JobOptions(values);
-    request.jobOptions = EbGetText(package, jobOptions);
-    isGood = isGood && EbAnalyze(analysis, &request, &table) &&
-             MakeAnswer(call, &request, &table, newRows, &answer);
+    bool isGood = EbRequestInit(&request, call->base, EbGetText(package, call->objv[0])) &&
+                  EbGetAnalysisWords(call, request.analysis, &words) &&
+                  EbGetRequest(call, &words, &request) &&
+                  MakeAnswer(call, &words, &request, &table, newRows, &answer);
     EbTableFree(&table);
     EbRequestFree(&request);
-    isGood = isGood && SetVariable(package, values[EB_OPTION_CAVEATS], answer.caveats) &&
-             SetVariable(package, values[EB_OPTION_BOUNDS], answer.bounds);
+    isGood = isGood && SetVariable(package, EbWordOf(&words, "-caveats"), answer.caveats) &&
+             SetVariable(package, EbWordOf(&words, "-bounds"), answer.bounds);
     const int status = EbReturn(package, isGood ? answer.rows : NULL);
-    Tcl_Obj *const held[] = {jobOptions, answer.rows, answer.caveats, answer.bounds};
+    Tcl_Obj *const held[] = {answer.rows, answer.caveats, answer.bounds};
     for (size_t i = 0; i < EB_COUNT_OF(held); i++) {
         if (held[i]) {
             Tcl_DecrRefCount(held[i]);

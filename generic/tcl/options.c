@@ -58,15 +58,23 @@ BadOption(EbPackage *package, const EbOptionName *table, unsigned allowed, Tcl_O
     return EbHostFailed(package);
 }
 
+size_t
+EbFindOption(const EbOptionName *table, const char *name)
+{
+    size_t option = 0;
+    while (table[option].name && strcmp(table[option].name, name) != 0) {
+        option++;
+    }
+    return option;
+}
+
 bool
 EbGetOptions(EbPackage *package, const EbOptionName *table, unsigned allowed, int objc,
              Tcl_Obj *const objv[], Tcl_Obj *values[])
 {
     for (int i = 0; i < objc; i++) {
-        int option;
-        if (Tcl_GetIndexFromObjStruct(NULL, objv[i], table, sizeof *table, "option", TCL_EXACT,
-                                      &option) != TCL_OK ||
-            !(allowed >> option & 1)) {
+        const size_t option = EbFindOption(table, Tcl_GetString(objv[i]));
+        if (!table[option].name || !(allowed >> option & 1)) {
             return BadOption(package, table, allowed, objv[i]);
         }
         if (!table[option].isFlag && ++i == objc) {
@@ -87,9 +95,7 @@ GetRepeatedList(EbPackage *package, const EbOptionName *table, const char *name,
     bool isGiven = false;
     bool isGood = true;
     for (int i = 0; isGood && i < objc; i++) {
-        int option = 0;
-        Tcl_GetIndexFromObjStruct(NULL, objv[i], table, sizeof *table, "option", TCL_EXACT,
-                                  &option);
+        const size_t option = EbFindOption(table, Tcl_GetString(objv[i]));
         i += !table[option].isFlag;
         if (strcmp(table[option].name, name) == 0) {
             isGiven = true;

@@ -28,6 +28,9 @@ typedef struct EbOptionName {
     bool isFlag;
 } EbOptionName;
 
+/* The index of the option, or else of the row that ends the table. */
+size_t EbFindOption(const EbOptionName *table, const char *name);
+
 /*
  * Sets `values[i]` to the word after option i, or for a flag to the flag, and leaves the rest NULL.
  * Only the options with their bit in `allowed` are taken. Of repeats, the last counts.

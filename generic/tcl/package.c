@@ -112,6 +112,7 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::nanoseconds", EbParseTimeCommand},
         {"::eventbase::pmc", EbPmcCommand},
         {"::eventbase::Entries", EbEntriesCommand},
+        {"::eventbase::Analyses", EbAnalysesCommand},
         {"::eventbase::PackedRows", EbPackedRowsCommand},
         {"::eventbase::Feed", EbFeedCommand},
         {"::eventbase::AcceptWaiting", EbAcceptWaitingCommand},

@@ -49,6 +49,7 @@ Tcl_ObjCmdProc EbDefinitionsCommand;
 Tcl_ObjCmdProc EbParseTimeCommand;
 Tcl_ObjCmdProc EbPainterCommand;
 Tcl_ObjCmdProc EbEntriesCommand;
+Tcl_ObjCmdProc EbAnalysesCommand;
 Tcl_ObjCmdProc EbPackedRowsCommand;
 Tcl_ObjCmdProc EbAcceptWaitingCommand;
 Tcl_ObjCmdProc EbReadSocketCommand;

@@ -1,84 +1,52 @@
-# What the command line knows of each analysis, beyond the columns that the engine describes. One
-# that is not listed here still works, and shows all its columns.
+# What the command line makes of the analyses' descriptions of themselves.
+#
+# An analysis with sentences of its own has a file ../analyses/NAME.tcl, which may define any of
+# these in the namespace ::eventbase::analyses::NAME:
+#
+#   Print {base request kinds rows}  prints the answer as text, in place of a table and histograms
+#   Subject {row}                    says what a row's histogram is of
+#   Findings {base rows}             says what deserves a look (see findings.tcl); the summary runs
+#                                    only the analyses that have this
 
 ::eventbase::cli::Use filter
 
-namespace eval ::eventbase::cli {
-    # `main` is the columns that text shows. `plotted` is the measure whose distribution is drawn,
-    # and `counted` the column that says how many there are.
-    variable analyses {
-        cpu {
-            about "who used the CPU, and the load over time"
-            main {context kind running share ready blocked dispatches preemptions}
-        }
-        jobs {
-            about "each task's latency, response and period"
-            main {context jobs wokenBy periodP50 latencyMax irqLatencyMax responseP50 responseMax
-                responseMaxAt misses firstMissAt overruns lost unfinished responseAtMost}
-            plotted response counted jobs
-        }
-        explain {
-            about "where the time of a task's worst job went; needs --context"
-            main {cause context object duration share}
-        }
-        interrupts {
-            about "how long and how often interrupts run"
-            main {context count durationP50 durationP99 durationMax durationMaxAt intervalMin
-                intervalP50}
-            plotted duration counted count
-        }
-        blocking {
-            about "which task waits on which object"
-            main {context object kind waits total durationP50 durationMax durationMaxAt timeouts
-                unfinished wokenBy}
-            plotted duration counted waits
-        }
-        inversions {about "waits behind a task of lower priority"}
-        deadlocks  {about "tasks that wait for each other"}
-        queues {
-            about "each message queue's depth and latency"
-            main {object sends receives depthMax latencyP50 latencyP99 latencyMax latencyMaxAt
-                unfinished}
-            plotted latency counted receives
-        }
-        memory {about "each partition's allocations; with --list, the blocks not freed"}
-        profile {
-            about "each function's calls and time; \"eventbase profile\" has more views"
-            main {function calls total self p99 max maxAt unfinished}
-        }
-        spans {
-            about "the time from each --start event to its --end event"
-            main {context count durationMin durationP50 durationP99 durationMax durationMaxAt
-                unmatched}
-            plotted duration counted count
-        }
-        intervals {
-            about "the time between consecutive --events"
-            main {context count intervalMin intervalP50 intervalP99 intervalMax intervalMaxAt}
-            plotted interval counted count
-        }
+# The command of an analysis's own procedure, or nothing.
+proc ::eventbase::cli::OwnProcedure {name procedure} {
+    set namespace ::eventbase::analyses::$name
+    if {[file exists [file join $::eventbase::library analyses $name.tcl]]} {
+        namespace eval $namespace {namespace path {::eventbase::cli ::eventbase}}
+        Need analyses/$name
     }
-
-    dict set optionGroups analysis {
-        --deadline TIME "jobs: count the responses longer than this as misses"
-        --released-by OBJECT "jobs, inversions: each give or send of this object releases a job"
-        --waits-on WAITS... "jobs, inversions: only these waits end a job: delay, objects, or any"
-        --start EVENTS "jobs, spans: the type that starts one, or a filter: '-type a -cpu 0'"
-        --end EVENTS "jobs, spans: the type that ends one, or a filter"
-        --key FIELD "spans: pair a start with the end that has the same value"
-        --order ORDER "spans: fifo pairs an end with the earliest start, not the latest"
-        --events EVENTS "intervals: the type to measure between, or a filter"
-    }
+    namespace which ${namespace}::$procedure
 }
 
-proc ::eventbase::cli::AnalysisTrait {name trait {default ""}} {
-    variable analyses
-    Get [Get $analyses $name] $trait $default
+# The analyses' own options, as a group of options.tcl. Each line of help starts with the analyses
+# that take the option, leaving out any that only borrows all the options of another.
+proc ::eventbase::cli::AnalysisOptionGroup {{leftOut {}}} {
+    set valueNames {flag "" count N duration TIME filter EVENTS field FIELD object OBJECT
+        waits WAITS...}
+    lassign {} takers described seen
+    dict for {name analysis} $::eventbase::analyses {
+        set options [dict get $analysis options]
+        if {$options in $seen} continue
+        lappend seen $options
+        dict for {option about} [dict remove $options {*}$leftOut] {
+            dict lappend takers $option $name
+            if {[dict get $about help] ne ""} {
+                dict set described $option $about
+            }
+        }
+    }
+    concat {*}[lmap {option about} $described {
+        list [ShellSpelling $option] \
+            [Get $valueNames [dict get $about kind] [string toupper [string range $option 1 end]]] \
+            "[join [dict get $takers $option] {, }]: [dict get $about help]"
+    }]
 }
 
 # Columns that are about exceptions are left out while there are none.
 proc ::eventbase::cli::MainColumns {name kinds rows} {
-    lmap column [AnalysisTrait $name main [dict keys $kinds]] {
+    lmap column [Either [AnalysisTrait $name mainColumns] [dict keys $kinds]] {
         if {![dict exists $kinds $column]} continue
         if {$column in {irqLatencyMax firstMissAt overruns lost unfinished timeouts}
                 && [Get [Greatest $column $rows] $column 0] == 0} continue
@@ -87,10 +55,21 @@ proc ::eventbase::cli::MainColumns {name kinds rows} {
     }
 }
 
+proc ::eventbase::cli::PrintMainTable {name kinds rows} {
+    PrintTable {} $kinds $rows [MainColumns $name $kinds $rows]
+}
+
+proc ::eventbase::cli::PrintSentences {sentences} {
+    puts ""
+    foreach sentence $sentences {
+        PrintWrapped $sentence "" "  "
+    }
+}
+
 # A caveat's text, with options spelt as on the command line.
 proc ::eventbase::cli::CaveatText {caveat} {
     Respell [dict get $caveat text] \
-        [list -definitions -frequency -recover {*}$::eventbase::analysisOptions]
+        [list -definitions -frequency -recover {*}[dict keys [OptionKinds]]]
 }
 
 # Goes to stderr, so that it also reaches whoever takes a table as CSV. A kernel's trace may have a
@@ -110,26 +89,33 @@ proc ::eventbase::cli::PrintCaveats {caveats} {
     }
 }
 
-# The engine's options for those of the groups `window` and `analysis`.
+# The engine's options for the group `window` and the analyses' own options, as a dict: so without
+# the flags.
 proc ::eventbase::cli::AnalysisOptions {options} {
     set converted [Filter $options]
-    if {[string is digit -strict [Get $options --deadline]]} {
-        Warn "the deadline has no unit, so it is in seconds" note
-    }
+    set kinds [dict remove [OptionKinds] -from -to -context -list]
     dict for {option value} $options {
-        switch -- $option {
-            --deadline - --released-by - --key - --order - --buckets {}
-            --waits-on {set value [Names $options $option]}
-            --start - --end - --events {
-                if {![string match -* [string trimleft $value]]} {
-                    set value [list -type [Names [list $option [list $value]] $option]]
-                }
-            }
-            default continue
+        set name [AnalysisOption $option]
+        set kind [Get $kinds $name flag]
+        if {$kind eq "flag"} continue
+        if {$kind eq "duration" && [string is digit -strict $value]} {
+            Warn "the [string range $option 2 end] has no unit, so it is in seconds" note
+        } elseif {$kind eq "waits"} {
+            set value [Names $options $option]
+        } elseif {$kind eq "filter" && ![string match -* [string trimleft $value]]} {
+            set value [list -type [Names [list $option [list $value]] $option]]
         }
-        lappend converted [AnalysisOption $option] $value
+        lappend converted $name $value
     }
     return $converted
+}
+
+# The engine's flags for --list and for the analyses' own flags.
+proc ::eventbase::cli::AnalysisFlags {options} {
+    lmap option [dict keys $options] {
+        if {[Get [OptionKinds] [AnalysisOption $option]] ne "flag"} continue
+        AnalysisOption $option
+    }
 }
 
 # Runs an analysis. Its errors then spell options as the user has to.
@@ -141,7 +127,7 @@ proc ::eventbase::cli::WithShellSpelling {script} {
     try {
         uplevel 1 $script
     } on error {message details} {
-        set message [Respell $message $::eventbase::analysisOptions]
+        set message [Respell $message [dict keys [OptionKinds]]]
         return -options $details \
             [string map {"-describe, " "" "-bounds, " "" "-caveats, " ""} $message]
     }

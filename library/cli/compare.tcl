@@ -6,18 +6,20 @@
 namespace eval ::eventbase::cli::compare {
     variable usage {
         operands {BEFORE AFTER ?ANALYSIS?}
-        about {
-            Pairs the rows of an analysis by name, and shows each figure before and after. The
-            default is cpu, jobs, interrupts and profile, as far as the logs can answer. Text shows
-            the main figures that changed.
-        }
-        options {--all "" "show every figure, changed or not"}
-        groups {analysis window table decoding log}
+        groups {window table decoding log}
         examples {
             old.wvr new.wvr
             old.wvr new.wvr jobs --deadline 10ms --context tControl
         }
     }
+    dict set usage options [list --all "" "show every figure, changed or not" \
+        {*}[AnalysisOptionGroup -buckets]]
+    variable defaults [Choices [AnalysesWith isCompared] and]
+    dict set usage about [subst {
+        Pairs the rows of an analysis by name, and shows each figure before and after. The
+        default is $defaults, as far as the logs can answer. Text shows
+        the main figures that changed.
+    }]
     variable kinds {context text column text before value after value change value}
     # Without `unfinished`, a task that hangs would look as if it had become quicker.
     variable mainFigures {share responseP50 responseMax latencyMax overruns unfinished durationMax
@@ -34,7 +36,8 @@ proc ::eventbase::cli::compare::run {options before after {analysis ""}} {
     set bases [lmap log [list $before $after] own [OptionsOfLogs $options 0 2] \
         root {::ebBefore ::ebAfter} {Load $own $log $root}]
     set analysis [string tolower $analysis]
-    set eachChange [list ::eventbase::comparison::EachChange $bases $analysis $request 1 change]
+    set eachChange [list ::eventbase::comparison::EachChange $bases $analysis \
+        [list {*}$request {*}[AnalysisFlags $options]] 1 change]
     if {[Format $options] ne "text"} {
         Use formats
         StreamRows [Format $options] [ChosenColumns $options $kinds] print {
@@ -70,7 +73,7 @@ proc ::eventbase::cli::compare::MainFigures {options analysis} {
     variable mainFigures
     if {![dict exists $options --all]} {
         expr {$analysis eq "" ? $mainFigures
-            : [lsearch -all -inline -not [AnalysisTrait $analysis main] responseAtMost]}
+            : [lsearch -all -inline -not [AnalysisTrait $analysis mainColumns] responseAtMost]}
     }
 }
 

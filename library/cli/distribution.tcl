@@ -8,16 +8,15 @@ namespace eval ::eventbase::cli {
 # The occurrences behind one row of an analysis, or none if there are too many.
 proc ::eventbase::cli::Occurrences {base name options row} {
     variable mostPlotted
-    if {[dict get $row [AnalysisTrait $name counted]] > $mostPlotted} {
+    if {[dict get $row [AnalysisTrait $name countColumn]] > $mostPlotted} {
         return {}
     }
     if {[dict exists $row context]} {
         dict set options -context [list [dict get $row context]]
     }
-    set measure [AnalysisTrait $name plotted]
-    lmap occurrence [$base analyze $name {*}$options -list] {
-        if {[dict get $occurrence $measure] eq ""
-                || [Get $occurrence object [Get $row object]] ne [Get $row object]} continue
+    set measure [AnalysisTrait $name measure]
+    lmap occurrence [OfSameObject $row [$base analyze $name {*}$options -list]] {
+        if {[dict get $occurrence $measure] eq ""} continue
         set occurrence
     }
 }

@@ -50,38 +50,34 @@ proc ::eventbase::cli::Facts {base} {
     return $facts
 }
 
-# Each is a dict: text (a title, a colon and a sentence), words (of a command that shows more, with
-# "" for the log), isGrave, and for a worst case its context, start and end.
-proc ::eventbase::cli::Findings {base answers} {
-    set jobs [Get $answers jobs]
-    set inversions [Get $answers inversions]
-    set caveats [GroupBy isGrave [LogCaveatFindings $base $answers]]
-    concat [expr {[dict get [$base info] complete] ? "" : [LossFindings $base]}] \
-        [Get $caveats 1] \
-        [lmap row [lrange [Get $answers deadlocks] 0 2] {
-            Finding [DeadlockSentence $row] {analyze deadlocks ""} isGrave 1 \
-                context [lindex [dict get $row contexts] 0] {*}[Span [dict get $row start] 0]
-        }] \
-        [InversionFindings $inversions] [ResponseFindings $base $jobs] [UnfinishedFindings $jobs] \
-        [Get $caveats 0] [ContextCaveatFindings $answers] [CallFindings [Get $answers profile]]
-}
-
-proc ::eventbase::cli::CallFindings {rows} {
-    if {[llength $rows] == 0} return
-    set row [Greatest self $rows]
-    dict with row {}
-    set findings [list [Finding "Costliest function: [Printable $function] takes\
-        [Readable duration $self] itself, in [Plural $calls call]." {profile "" --sort self}]]
-    set open [tcl::mathop::+ {*}[lmap row $rows {dict get $row unfinished}]]
-    if {$open > 0} {
-        lappend findings [Finding "Unfinished: the log ends inside [Plural $open call]." \
-            {profile "" --backtrace}]
+# The analyses that the summary runs.
+proc ::eventbase::cli::SummaryAnalyses {} {
+    lmap name [dict keys $::eventbase::analyses] {
+        if {$name ne "cpu" && [OwnProcedure $name Findings] eq ""} continue
+        set name
     }
-    return $findings
 }
 
-proc ::eventbase::cli::Finding {text words args} {
-    dict create text $text words $words isGrave 0 {*}$args
+# A finding is a dict:
+#   text     a title, a colon and a sentence
+#   words    of a command that shows more, with "" for the log
+#   concern  one of the list below, in whose order the findings are given
+#   context, start and end, if the finding is a worst case to draw
+proc ::eventbase::cli::Findings {base answers} {
+    set findings [concat [if {![dict get [$base info] complete]} {LossFindings $base}] \
+        [LogCaveatFindings $base $answers] [ContextCaveatFindings $answers]]
+    foreach name [SummaryAnalyses] {
+        set own [OwnProcedure $name Findings]
+        if {$own ne "" && [llength [Get $answers $name]] > 0} {
+            lappend findings {*}[$own $base [dict get $answers $name]]
+        }
+    }
+    set byConcern [GroupBy concern $findings]
+    concat {*}[lmap concern {damage failure hazard delay caveat cost} {Get $byConcern $concern}]
+}
+
+proc ::eventbase::cli::Finding {concern text words args} {
+    dict create concern $concern text $text words $words {*}$args
 }
 
 proc ::eventbase::cli::FindingCommand {finding logArguments} {
@@ -102,137 +98,8 @@ proc ::eventbase::cli::LossFindings {base} {
     last destroy
     set warnings [Respell [join [lrange [dict get $info warnings] end-2 end] {; }]]
     set caveats [CaveatTexts [Get [GroupBy kind [$base caveats]] lost]]
-    list [Finding "Lost data: [join [list $warnings {*}$caveats] {; }]. The figures cover only\
-        what is there." \
-        [list dump "" {*}[expr {$from eq "" ? "" : "--from $from"}]] isGrave 1]
-}
-
-proc ::eventbase::cli::DeadlockSentence {row} {
-    dict with row {}
-    set waits [lmap task $contexts object $objects holder [list {*}[lrange $contexts 1 end] \
-            [lindex $contexts 0]] {
-        string cat "$task waits for $object, which $holder holds"
-    }]
-    set ending [expr {$finished ? " It is broken after [Readable duration $duration]." : ""}]
-    return "Deadlock: from $start, [join $waits {; }].$ending"
-}
-
-# One for each waiter and holder, the longest first.
-proc ::eventbase::cli::InversionSentences {rows} {
-    set pairs {}
-    foreach row [Ranked duration $rows] {
-        dict lappend pairs [dict filter $row key context holder] $row
-    }
-    lmap group [dict values $pairs] {InversionSentence $group}
-}
-
-# Takes the inversions of one waiter and holder, the longest first.
-proc ::eventbase::cli::InversionSentence {rows} {
-    set longest [lindex $rows 0]
-    dict with longest {}
-    set text "$context waits [Readable duration $duration] for $holder at $start"
-    if {!$finished} {
-        append text ", and is still waiting when the log ends"
-    }
-    if {[llength $intruders] > 0} {
-        set verb [expr {[llength $intruders] > 1 ? "run" : "runs"}]
-        append text ", while [SomeOf $intruders 3] $verb"
-    }
-    if {$evidence eq "inferred"} {
-        append text " (inferred from who woke it)"
-    }
-    if {[llength $rows] > 1} {
-        set median [dict get [lindex $rows [expr {[llength $rows] / 2}]] duration]
-        append text ". It waits for $holder [llength $rows] times, typically\
-            [Readable duration $median]"
-    }
-    return $text.
-}
-
-proc ::eventbase::cli::InversionFindings {rows} {
-    set ranked [Ranked duration $rows]
-    if {[llength $ranked] == 0} {
-        return {}
-    }
-    set longest [lindex $ranked 0]
-    dict with longest {}
-    set pair [dict get [GroupBy holder [dict get [GroupBy context $ranked] $context]] $holder]
-    list [Finding "Longest priority inversion: [InversionSentence $pair]" \
-        [list analyze inversions "" --context $context] context $context {*}[Span $start $duration]]
-}
-
-# The worst response often belongs to a background task, so the most urgent of the periodic tasks
-# that are late come before it.
-proc ::eventbase::cli::ResponseFindings {base jobs} {
-    set worst [Greatest responseMax $jobs]
-    set suspects [lmap row $jobs {
-        if {[dict get $row jobs] < 10 || [dict get $row responseMax] <= [dict get $row periodP50]} {
-            continue
-        }
-        list [$base.[dict get $row context] priority] $row
-    }]
-    set findings {}
-    foreach suspect [lrange [lsort -integer -index 0 $suspects] 0 3] {
-        set row [lindex $suspect 1]
-        if {[llength $findings] < 2 && [IsPeriodic $base $row]} {
-            lappend findings [ResponseFinding $row [expr {$row eq $worst}] 1]
-            if {$row eq $worst} {
-                set worst ""
-            }
-        }
-    }
-    if {$worst ne ""} {
-        lappend findings [ResponseFinding $worst 1 0]
-    }
-    return $findings
-}
-
-proc ::eventbase::cli::ResponseFinding {row isWorst isLate} {
-    dict with row {}
-    set text "[expr {$isWorst ? "Worst response" : "Longer than its period"}]: $context takes\
-        [Readable duration $responseMax] at $responseMaxAt"
-    if {$jobs > 2} {
-        append text ", against a median of [Readable duration $responseP50]"
-    } elseif {$jobs == 1} {
-        append text ", in its only job, of which it runs [Readable duration $executionMax]"
-    }
-    if {$isLate} {
-        append text " and a period of [Readable duration $periodP50]"
-    }
-    if {$overruns > 0 && [lindex $model 0] ne "-releasedBy"} {
-        append text ". That may be several jobs run together"
-    }
-    set span [Span $responseMaxAt $responseMax]
-    set words [list analyze explain "" --context $context]
-    if {$unfinished > $responseMax} {
-        lappend words --from $responseMaxAt --to [dict get $span end]
-    }
-    Finding $text. $words context $context {*}$span
-}
-
-# A task has a period only if, around its worst job, most of its releases keep to one.
-proc ::eventbase::cli::IsPeriodic {base row} {
-    set usual [dict get $row periodP50]
-    set start [dict get $row responseMaxAt]
-    set nearby [$base analyze jobs -context [list [dict get $row context]] -list \
-        -from [format %.9f [expr {$start > 8 * $usual ? $start - 8 * $usual : 0}]] \
-        -to [format %.9f [expr {$start + [dict get $row responseMax] + 8 * $usual}]]]
-    set regular 0
-    foreach job $nearby {
-        set period [dict get $job period]
-        incr regular [expr {$period ne "" && abs($period - $usual) < 0.1 * $usual}]
-    }
-    expr {$regular >= 6 && $regular >= 0.6 * [llength $nearby]}
-}
-
-proc ::eventbase::cli::UnfinishedFindings {jobs} {
-    set row [Greatest unfinished $jobs]
-    if {[Get $row unfinished 0] <= [Get [Greatest responseMax $jobs] responseMax 0]} {
-        return {}
-    }
-    dict with row {}
-    list [Finding "Unfinished: a job of $context is [Readable duration $unfinished] old when the\
-        log ends, longer than any that finished." [list analyze explain "" --context $context]]
+    list [Finding damage "Lost data: [join [list $warnings {*}$caveats] {; }]. The figures cover\
+        only what is there." [list dump "" {*}[expr {$from eq "" ? "" : "--from $from"}]]]
 }
 
 # The caveats that are about no one context, each once, with the first analysis that has it.
@@ -241,14 +108,17 @@ proc ::eventbase::cli::LogCaveatFindings {base answers} {
     set findings {}
     set isComplete [dict get [$base info] complete]
     dict for {name caveats} [dict merge [list "" [$base caveats]] \
-            [dict filter [Get $answers caveats] key cpu jobs inversions deadlocks profile]] {
+            [dict filter [Get $answers caveats] key {*}[SummaryAnalyses]]] {
         foreach caveat [Get [GroupBy context $caveats] ""] {
             if {!$isComplete && [dict get $caveat kind] eq "lost"} continue
             set text [CaveatText $caveat]
             if {[dict exists $findings $text]} continue
             set words [list dump "" --from [dict get $caveat from] --limit 50]
-            dict set findings $text [Finding "Caveat: $text." \
-                [expr {$name eq "" ? $words : [list analyze $name ""]}] isGrave [expr {$name eq ""}]]
+            dict set findings $text [if {$name eq ""} {
+                Finding damage "Caveat: $text." $words
+            } else {
+                Finding caveat "Caveat: $text." [list analyze $name ""]
+            }]
         }
     }
     dict values $findings
@@ -270,6 +140,6 @@ proc ::eventbase::cli::ContextCaveatFindings {answers} {
         if {[llength $others] > 0} {
             append text " There are doubts about [SomeOf $others 5] too."
         }
-        Finding $text [list analyze $name ""]
+        Finding caveat $text [list analyze $name ""]
     }
 }

@@ -164,7 +164,7 @@ proc ::eventbase::cli::ShellWord {word} {
 }
 
 proc ::eventbase::cli::ShellSpelling {engineOption} {
-    return -[string map {releasedBy released-by waitsOn waits-on} $engineOption]
+    return -[string tolower [regsub -all -- {[A-Z]} $engineOption -&]]
 }
 
 # A message of the engine's, with some options as the command line has them.
@@ -174,16 +174,6 @@ proc ::eventbase::cli::Respell {message
         regsub -all "(^|\[ \"\])$option\\M" $message \\1[ShellSpelling $option] message
     }
     return $message
-}
-
-# Words for a command line, from the options of an analysis.
-proc ::eventbase::cli::OptionWords {engineOptions} {
-    concat {*}[lmap {option value} $engineOptions {
-        if {$option in {-context -waitsOn} && [llength $value] > 1} {
-            set value [join $value ,]
-        }
-        list [ShellSpelling $option] $value
-    }]
 }
 
 # A command to paste into a shell.

@@ -1,7 +1,7 @@
 # eventbase report: one HTML page that needs no other file, and runs no script.
 #
-# A section is a row of `sections` and a procedure. That takes the report, a dict of the base, its
-# answers and the log's arguments, and returns markup, or nothing to be left out.
+# Each analysis with a title has a section. A section's procedure takes the report, a dict of the
+# base, its answers and the log's arguments, and returns markup, or nothing to be left out.
 
 ::eventbase::cli::Use analyses findings picture plots
 
@@ -15,41 +15,14 @@ namespace eval ::eventbase::cli::report {
         groups {decoding log}
         examples {run.wvr run.html --labels objects.txt}
     }
-    variable sections {
-        findings   "Worth a look"        FindingsSection
-        cpu        "CPU"                 CpuSection
-        jobs       "Jobs"                {AnalysisSection jobs responseMax}
-        deadlocks  "Deadlocks"           {AnalysisSection deadlocks start}
-        inversions "Priority inversions" {AnalysisSection inversions duration}
-        interrupts "Interrupts"          {AnalysisSection interrupts durationMax}
-        blocking   "Blocking"            {AnalysisSection blocking total}
-        queues     "Message queues"      {AnalysisSection queues sends}
-        memory     "Memory"              {AnalysisSection memory outstanding}
-        profile    "Functions"           {AnalysisSection profile self}
-        missing    "Not in this report"  MissingSection
-    }
-    variable introductions {
-        jobs "A job lasts from a task's release until it waits for the next. Latency is the time
-            until it starts, and response the time until it ends."
-        deadlocks  "Each task waits for the object beside it, which the next task holds."
-        inversions "A task waits for a holder of lower priority. Intruders are tasks of a priority
-            in between that ran in the holder's place."
-        interrupts "The interval is from one entry to the next."
-        blocking   "Each task's waits on each object. A wait for work is no fault."
-        queues     "Latency is from a send to the return of the receive that got the message."
-        profile    "Total is the time with what a function called, and self the time without."
-        memory     "Only blocks that were allocated within the log are counted."
-    }
     variable mostRows 25
-    variable mostFigures {jobs 8 interrupts 3 queues 3}
 }
 
 proc ::eventbase::cli::report::run {options log out} {
     CheckOutput $options $out $log
     set ::eventbase::cli::hasUnicode 1
     set base [Load $options $log]
-    set answers [Answers $base {cpu jobs inversions deadlocks interrupts blocking queues memory
-        profile}]
+    set answers [Answers $base [Unique [concat [SummaryAnalyses] [AnalysesWith title]]]]
     # The page travels, so its commands name neither this machine's folders nor its program.
     set ::eventbase::cli::program eventbase
     set options [dict map {option value} $options {
@@ -64,11 +37,22 @@ proc ::eventbase::cli::report::run {options log out} {
     WriteFile $out channel {puts $channel $page}
 }
 
+# An id, a heading and a command for each section.
+proc ::eventbase::cli::report::Sections {} {
+    set placed [lmap name [AnalysesWith place] {list $name [AnalysisTrait $name place]}]
+    set first [lmap pair [lsort -integer -index 1 $placed] {lindex $pair 0}]
+    set sections {findings "Worth a look" FindingsSection}
+    foreach name [Unique [concat $first [AnalysesWith title]]] {
+        lappend sections $name [AnalysisTrait $name title] \
+            [expr {$name eq "cpu" ? "CpuSection" : [list AnalysisSection $name]}]
+    }
+    lappend sections missing "Not in this report" MissingSection
+}
+
 proc ::eventbase::cli::report::Page {title report} {
-    variable sections
     set links {}
     set body {}
-    foreach {id heading command} $sections {
+    foreach {id heading command} [Sections] {
         if {[set content [{*}$command $report]] eq ""} continue
         lappend links [Element a [list href #$id] $heading]
         lappend body [Element section [list id $id] [Element h2 {} $heading] \n $content] \n
@@ -149,7 +133,8 @@ proc ::eventbase::cli::report::Length {base} {
 proc ::eventbase::cli::report::FindingsSection {report} {
     dict with report {}
     join [lmap finding [Findings $base $answers] {
-        set class [expr {[dict get $finding isGrave] ? "finding grave" : "finding"}]
+        set isGrave [expr {[dict get $finding concern] in {damage failure}}]
+        set class [expr {$isGrave ? "finding grave" : "finding"}]
         regexp {^([^:]*:)(.*)} [dict get $finding text] -> title sentence
         Element div [list class $class] \
             [Element p {} [Element strong {} [Escaped $title]] [Escaped $sentence]] \
@@ -194,9 +179,8 @@ proc ::eventbase::cli::report::CpuSection {report} {
         [plots::Load $base $series [Length $base]]] [RankedTable $report cpu running $rows]
 }
 
-proc ::eventbase::cli::report::AnalysisSection {name column report} {
-    variable introductions
-    variable mostFigures
+proc ::eventbase::cli::report::AnalysisSection {name report} {
+    set column [AnalysisTrait $name rankedBy]
     dict with report {}
     set rows [Get $answers $name]
     if {[llength $rows] == 0} {
@@ -204,13 +188,13 @@ proc ::eventbase::cli::report::AnalysisSection {name column report} {
     }
     set valueless [Get [GroupBy $column $rows] ""]
     set rows [Ranked $column $rows]
-    set markup [Paragraph [regsub -all {\s+} [dict get $introductions $name] " "] aside]
+    set markup [Paragraph [AnalysisTrait $name introduction] aside]
     append markup [RankedTable $report $name $column [concat $rows $valueless]] \
         [CaveatList [OwnCaveats $base [dict get $answers caveats $name]]]
-    if {[dict exists $mostFigures $name]} {
-        set counted [AnalysisTrait $name counted]
+    if {[set plots [AnalysisTrait $name plots]] > 0} {
+        set counted [AnalysisTrait $name countColumn]
         set several [lmap row $rows {if {[dict get $row $counted] > 2} {set row} else continue}]
-        foreach row [lrange $several 0 [dict get $mostFigures $name]-1] {
+        foreach row [lrange $several 0 $plots-1] {
             append markup \n [Distribution $base $name $row]
         }
     }
@@ -229,7 +213,7 @@ proc ::eventbase::cli::report::CaveatList {caveats} {
 }
 
 proc ::eventbase::cli::report::Distribution {base name row} {
-    set measure [AnalysisTrait $name plotted]
+    set measure [AnalysisTrait $name measure]
     set subject [lindex $row 1]
     set occurrences [Occurrences $base $name {} $row]
     if {[llength $occurrences] == 0} {

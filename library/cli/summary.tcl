@@ -18,7 +18,7 @@ namespace eval ::eventbase::cli::summary {
 proc ::eventbase::cli::summary::run {options log} {
     set isText [expr {[Format $options] eq "text"}]
     set base [Load $options $log]
-    set answers [Answers $base [expr {$isText ? "cpu jobs inversions deadlocks profile" : "cpu"}]]
+    set answers [Answers $base [expr {$isText ? [SummaryAnalyses] : "cpu"}]]
     lassign [Contexts $base $answers] kinds rows
     if {!$isText} {
         return [PrintTable $options $kinds $rows]
@@ -82,13 +82,14 @@ proc ::eventbase::cli::summary::PrintFindings {base answers logArguments} {
     if {[$base events] == 0 && [dict get [$base info] format] eq "calls"} {
         puts "  No calls were recorded."
     } elseif {[dict exists $answers unanswered jobs] && ![dict exists $answers profile]} {
-        lappend findings [Finding [expr {[dict get [$base info] clock] eq "timer"
+        lappend findings [Finding caveat [expr {[dict get [$base info] clock] eq "timer"
             ? "Responses and inversions need to know why tasks wait: log state transitions or\
                 wake-ups."
             : "Times need a timestamp driver on the target. The events can still be listed."
         }] {dump "" --limit 50}]
     } elseif {[llength $findings] == 0} {
-        lappend findings [Finding "No task finishes a job in this log." {dump "" --limit 50}]
+        lappend findings [Finding caveat "No task finishes a job in this log." \
+            {dump "" --limit 50}]
     }
     foreach finding $findings {
         PrintWrapped [dict get $finding text] "  " "  "

@@ -155,7 +155,7 @@ proc seedFromFiles {} {
         seed rules [regsub {\mt[A-Z]\w+} $rule *]
     }
     wvEventBaseLoad $::seeds/small.wvr eb -quiet
-    foreach question $answer::questions {
+    foreach question [answer::questions] {
         foreach column [dict keys [eb analyze {*}$question -describe]] {
             lappend ::ruleWords $column
         }

@@ -74,7 +74,7 @@ proc uses::CheckRows {question} {
 }
 
 proc uses::Question {} {
-    set question [random::pick $answer::questions]
+    set question [random::pick [answer::questions]]
     CheckRows [concat $question [Window] \
         [expr {"-buckets" ni $question && [random::below 2] ? "-list" : ""}]]
 }

@@ -1,15 +1,33 @@
 # The answers of the analyses of the base eb, and what is needed to work out the right ones.
 
-namespace eval answer {
-    # Each analysis, and each way to find jobs that needs no object.
-    variable questions {
-        blocking cpu deadlocks interrupts inversions jobs memory queues
+namespace eval answer {}
+
+# Each analysis of a kernel's log as a whole, with the examples of its required options; and then
+# the other ways to ask that need no object.
+proc answer::questions {} {
+    set analyses [eventbase::Analyses]
+    set questions [lmap {name analysis} $analyses {
+        if {[dict get $analysis isAboutOneTask] || $name eq "profile"} continue
+        list $name {*}[dict map {option about} [dict get $analysis options] {
+            if {![dict get $about isRequired]} continue
+            dict get $about example
+        }]
+    }]
+    concat $questions [existing {
         {cpu -buckets 3}
         {jobs -waitsOn any -deadline 1ms}
         {jobs -start user* -end semGive}
-        {intervals -events user*}
         {spans -start semTake -end semGive}
         {spans -start semTake -end semGive -key object -order fifo}
+    }]
+}
+
+# Leaves out the questions for analyses that this build does not have.
+proc answer::existing {questions} {
+    set analyses [eventbase::Analyses]
+    lmap question $questions {
+        if {![dict exists $analyses [lindex $question 0]]} continue
+        set question
     }
 }
 

@@ -52,15 +52,19 @@ proc merge::answer {base place question} {
 
 # Only the questions that name no type but those that every one of the bases defines.
 proc merge::Questions {places} {
-    set questions {
-        blocking cpu deadlocks interrupts inversions jobs memory queues profile
+    set questions [lmap question [answer::questions] {
+        if {[llength $question] > 1} continue
+        set question
+    }]
+    lappend questions {*}{
+        profile
         {jobs -waitsOn any -deadline 1ms} {intervals -events {-where {state & 2}}}
         {spans -start {-where {state & 2}} -end {-where {state == 0}}}
     }
     if {![catch {foreach place $places {[dict get $place base] count -type semTake}}]} {
         lappend questions {jobs -start semGive -end semTake} {spans -start semTake -end semGive}
     }
-    return $questions
+    answer::existing $questions
 }
 
 proc merge::sameEvents {merged place} {

@@ -39,7 +39,7 @@ WeighParts(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
     }
     EbWeighJob(request, &plan->parted, release, start, job->end);
     plan->hasPartedJobs |= parts > 1;
-    plan->unwoken.misses += job->end - job->release > request->deadline ? parts - 1 : 0;
+    plan->unwoken.misses += job->end - job->release > EbDeadline(request) ? parts - 1 : 0;
 }
 
 /* Calls and marks say where a job ends, whatever it waits for in between. */
@@ -47,7 +47,7 @@ static bool
 MayBeParted(const EbRequest *request, uint32_t context)
 {
     return request->waits->contexts.items[context].unclearLeaves.count > 0 &&
-           !request->models[context].isByObject && !(request->given & EB_OPTION(START));
+           !request->models[context].isByObject && !EbJobOptionsOf(request)->start.isGiven;
 }
 
 static bool
@@ -59,7 +59,7 @@ MayHaveMovedIntoGap(const EbRequest *request, const EbJob *job)
     }
     const EbRange cpus = EbPartAt(base, EbPartOfContext(base, job->context)).cpus;
     for (uint32_t cpu = cpus.first; EbIsInRange(cpus, cpu); cpu++) {
-        if (EbFindGap(base, job->release, job->release + request->deadline, cpu)) {
+        if (EbFindGap(base, job->release, job->release + EbDeadline(request), cpu)) {
             return true;
         }
     }
@@ -103,7 +103,7 @@ EbReportJob(EbJobSearch *search, const EbJob *job)
     } else if (EbPassesTime(&request->window, job->release)) {
         EbWeighJob(request, &model->own, job->release, job->start, job->end);
         plan->unsureMisses +=
-            job->end - job->release > request->deadline && MayHaveMovedIntoGap(request, job);
+            job->end - job->release > EbDeadline(request) && MayHaveMovedIntoGap(request, job);
         if (EB_RARELY(MayBeParted(request, job->context))) {
             WeighParts(request, plan, job);
         }
@@ -111,7 +111,7 @@ EbReportJob(EbJobSearch *search, const EbJob *job)
             model->lacksWakeUps = true;
             EbWeighJob(request, &plan->unwoken, EbEarliestWakeUp(base, job->wait), job->start,
                        job->end);
-            plan->unwoken.misses -= job->end - job->release > request->deadline;
+            plan->unwoken.misses -= job->end - job->release > EbDeadline(request);
         }
     }
     return search->visit(search->clientData, job);

@@ -176,8 +176,10 @@ EbFindJobsByMarks(EbJobSearch *search)
                    .pools = pools,
                    .search = search};
     sweep.unnamed = (EbUnnamed){.findEnd = FindUnnamedEnd, .clientData = sweep.tasks};
-    const bool isGood = sweep.tasks && EbVisitMarks(request, NoteMark, &sweep) &&
-                        EbVisitMarks(request, Visit, &sweep) && ReportUnfinished(&sweep) &&
+    EbFilter *starts = &EbJobOptionsOf(request)->start.filter;
+    EbFilter *ends = &EbJobOptionsOf(request)->end.filter;
+    const bool isGood = sweep.tasks && EbVisitMarks(starts, ends, NoteMark, &sweep) &&
+                        EbVisitMarks(starts, ends, Visit, &sweep) && ReportUnfinished(&sweep) &&
                         WeighUnnamedJobs(&sweep);
     EbFree(request->base->engine, sweep.unnamed.occurrences.items);
     EbFree(request->base->engine, sweep.tasks);

@@ -154,8 +154,8 @@ RequireTaker(const Tracing *tracing)
 {
     const EbRequest *request = tracing->search->request;
     char id[EB_NUMBER_SPACE];
-    snprintf(id, sizeof id, "%" PRIu64, request->releasedBy.id);
-    return tracing->isTaken || !(request->given & EB_OPTION(RELEASED_BY)) ||
+    snprintf(id, sizeof id, "%" PRIu64, EbJobOptionsOf(request)->releasedBy.object.id);
+    return tracing->isTaken || !EbJobOptionsOf(request)->releasedBy.isGiven ||
            EB_FAIL(request->base->engine, EB_ERROR_LOOKUP, "object", id,
                    "object %s releases no task: nothing in the log takes it or receives from it",
                    id);
@@ -168,8 +168,9 @@ EbClaimDeliveries(EbJobSearch *search)
     EbBase *base = request->base;
     Tracing tracing = {.search = search, .takers = EbForEachContext(request, sizeof(Taker))};
     EB_ARRAY(EbObjectKey) objects = {0};
-    bool isGood = tracing.takers && (!(request->given & EB_OPTION(RELEASED_BY)) ||
-                                     EB_PUSH(base->engine, &objects, request->releasedBy));
+    bool isGood = tracing.takers &&
+                  (!EbJobOptionsOf(request)->releasedBy.isGiven ||
+                   EB_PUSH(base->engine, &objects, EbJobOptionsOf(request)->releasedBy.object));
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
         tracing.takers[i] =
             (Taker){.pollRow = EB_NONE, .nextWait = request->waits->contexts.items[i].firstWait};

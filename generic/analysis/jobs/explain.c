@@ -283,7 +283,7 @@ Run(EbRequest *request, EbTable *table)
         return EB_FAIL(base->engine, EB_ERROR_VALUE, "context", NULL,
                        "explain is about one task: name it with -context");
     }
-    if (request->given & EB_OPTION(FROM) && request->given & EB_OPTION(TO)) {
+    if (request->hasBothEnds) {
         const EbTime from = EbClampFor(base, task, request->window.from);
         const EbTime to = EbClampFor(base, task, request->window.to);
         return from >= to || Explain(request, task, from, to, table);
@@ -315,12 +315,14 @@ Prepare(const EbRequest *request, EbTable *table)
 
 const EbAnalysis ebExplain = {
     .name = "explain",
-    .options = EB_JOB_OPTIONS,
-    .needsTimer = true,
-    .needsWaits = true,
-    .level = EB_LEVEL_STATES,
+    .about = "where the time of a task's worst job went; needs --context",
+    .options = ebJobOptions,
+    .optionsSize = sizeof(EbJobOptions),
+    .needs = EB_NEEDS_TIMER | EB_NEEDS_STATES,
+    .traits = EB_USES_WAITS | EB_ABOUT_ONE_TASK | EB_DIVIDES_TIME,
     .columns = "cause:text context:context object:object duration:duration share:percent "
                "start:time end:time",
+    .mainColumns = "cause context object duration share",
     .prepare = Prepare,
     .run = Run,
 };

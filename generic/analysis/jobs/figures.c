@@ -24,9 +24,9 @@ BoundEveryFigure(EbTable *table, const EbJobModel *model)
 {
     for (size_t i = 0; i < table->columns.count; i++) {
         const char *name = table->columns.items[i].name;
-        const bool isTime = strcmp(table->columns.items[i].kind, "duration") == 0;
+        const bool isTime = table->columns.items[i].kind == EB_DURATION_COLUMN;
         if (StartsWith(name, "responseAt") || strcmp(name, "doubtful") == 0 ||
-            (!isTime && strcmp(table->columns.items[i].kind, "count") != 0)) {
+            (!isTime && table->columns.items[i].kind != EB_COUNT_COLUMN)) {
             continue;
         }
         const EbTime most = StartsWith(name, "latency") ? model->most.latency
@@ -144,7 +144,7 @@ EbBoundJobRow(const EbRequest *request, uint32_t context, const EbJobFigures *fi
          figures->periodMax > 0)) {
         BoundPeriod(table, model, figures);
     }
-    if (request->given & EB_OPTION(DEADLINE) &&
+    if (EbJobOptionsOf(request)->deadline.isGiven &&
         (model->least.misses != figures->misses || model->most.misses != figures->misses ||
          model->hasFirmRival)) {
         EbBoundCell(table, "misses", EbUnsignedValue(model->least.misses),
@@ -164,7 +164,7 @@ EbBoundUnlistedJobs(const EbRequest *request, uint32_t context)
         return;
     }
     BoundUnlisted(request->table, model, context);
-    if (request->given & EB_OPTION(DEADLINE)) {
+    if (EbJobOptionsOf(request)->deadline.isGiven) {
         const uint64_t most = EbIsList(request) ? 1 : UINT64_MAX;
         EbBoundUnlisted(request->table, EbUnsignedValue(context), "misses",
                         EbUnsignedValue(model->least.misses < most ? model->least.misses : most),
@@ -178,7 +178,7 @@ EbAdviseOfOverruns(const EbRequest *request, uint32_t context, const EbOverruns 
 {
     EbTable *table = request->table;
     const EbBase *base = request->base;
-    if (overruns->count == 0 || !(request->given & EB_OPTION(WAITS_ON))) {
+    if (overruns->count == 0 || !EbJobOptionsOf(request)->waitsOn.isGiven) {
         return;
     }
     EbBuffer object = {.engine = base->engine};

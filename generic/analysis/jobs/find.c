@@ -4,15 +4,31 @@
 #include "analysis/jobs/search.h"
 #include "util/text.h"
 
+const EbOptionSpec ebJobOptions[] = {
+    {"-deadline", EB_OPTION_DURATION, offsetof(EbJobOptions, deadline),
+     .help = "count the responses longer than this as misses"},
+    {"-releasedBy", EB_OPTION_OBJECT, offsetof(EbJobOptions, releasedBy),
+     .help = "each give or send of this object releases a job"},
+    {"-waitsOn", EB_OPTION_WAITS, offsetof(EbJobOptions, waitsOn),
+     .help = "only these waits end a job: delay, objects, or any"},
+    {"-start", EB_OPTION_FILTER, offsetof(EbJobOptions, start),
+     .help = "the type that starts one, or a filter: '-type a -cpu 0'"},
+    {"-end", EB_OPTION_FILTER, offsetof(EbJobOptions, end),
+     .help = "the type that ends one, or a filter"},
+    {0},
+};
+
+static int
+CountWays(const EbJobOptions *options)
+{
+    return options->start.isGiven + options->waitsOn.isGiven + options->releasedBy.isGiven;
+}
+
 bool
 EbCheckJobOptions(const EbRequest *request)
 {
-    const unsigned given = request->given;
-    const bool hasStart = given & EB_OPTION(START);
-    const bool hasEnd = given & EB_OPTION(END);
-    const bool hasWaits = given & EB_OPTION(WAITS_ON);
-    const bool hasObject = given & EB_OPTION(RELEASED_BY);
-    return (hasStart == hasEnd && hasStart + hasWaits + hasObject <= 1) ||
+    const EbJobOptions *options = request->options;
+    return (options->start.isGiven == options->end.isGiven && CountWays(options) <= 1) ||
            EB_FAIL(request->base->engine, EB_ERROR_VALUE, "option", NULL,
                    "jobs are found in one way: by -waitsOn, by -releasedBy, or by both -start and "
                    "-end");
@@ -25,8 +41,8 @@ ChooseObject(const EbJobSearch *search, uint32_t context)
     const EbRequest *request = search->request;
     EbTaskPlan *plan = &search->plans[context];
     if (!search->isByDefault) {
-        plan->hasObject = request->given & EB_OPTION(RELEASED_BY);
-        plan->object = request->releasedBy;
+        plan->hasObject = EbJobOptionsOf(request)->releasedBy.isGiven;
+        plan->object = EbJobOptionsOf(request)->releasedBy.object;
         return;
     }
     const EbWaitSource *source = EbReleaseOf(search->survey, context);
@@ -51,11 +67,11 @@ EbRoleOfWait(const EbJobSearch *search, const EbWait *wait)
 {
     const EbTaskPlan *plan = &search->plans[wait->context];
     const EbWaitRole ifRelease = plan->firstCallRow == EB_NONE ? EB_BETWEEN_JOBS : EB_BEFORE_JOBS;
-    if (EbIsWakeUpFromUnknown(wait) && !(search->request->given & EB_OPTION(RELEASED_BY))) {
+    if (EbIsWakeUpFromUnknown(wait) && !EbJobOptionsOf(search->request)->releasedBy.isGiven) {
         return ifRelease;
     }
     if (!search->isByDefault) {
-        return search->request->given & EB_OPTION(WAITS_ON) &&
+        return EbJobOptionsOf(search->request)->waitsOn.isGiven &&
                        EbIsNamedRelease(search->request, search->survey, wait)
                    ? EB_BETWEEN_JOBS
                    : EB_INSIDE_JOB;
@@ -103,15 +119,32 @@ DescribeModel(const EbJobSearch *search, uint32_t context, EbBuffer *text)
     }
 }
 
+/* The options that say how to find jobs, as they were given. */
+static void
+DescribeGivenModel(const EbJobOptions *options, EbBuffer *text)
+{
+    const EbOptionValue *const ways[] = {&options->waitsOn, &options->releasedBy, &options->start,
+                                         &options->end};
+    for (size_t i = 0; i < EB_COUNT_OF(ways); i++) {
+        if (ways[i]->isGiven) {
+            EbAppend(text, " ", text->length > 0);
+            EbAppendString(text, ways[i]->words);
+        }
+    }
+}
+
 static bool
 DescribeModels(const EbJobSearch *search)
 {
     const EbRequest *request = search->request;
     EbBuffer text = {.engine = request->base->engine};
-    bool isGood = true;
+    DescribeGivenModel(request->options, &text);
+    const char *given =
+        EbBufferText(&text) ? EbArenaString(&request->table->arena, text.bytes, text.length) : NULL;
+    bool isGood = given != NULL;
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
         EbJobModel *model = &request->models[i];
-        model->options = request->jobOptions;
+        model->options = given;
         model->isByObject = search->plans[i].hasObject;
         model->object = search->plans[i].object.id;
         if (search->isByDefault && EbIsWantedTask(request, i)) {
@@ -129,12 +162,12 @@ static bool
 FindByPlan(EbJobSearch *search)
 {
     EbRequest *request = search->request;
-    const bool hasObject = request->given & EB_OPTION(RELEASED_BY);
-    const bool needsSurvey =
-        search->isByDefault || request->waitsOn.hasLongDelays || request->waitsOn.hasShortDelays;
+    const bool hasObject = EbJobOptionsOf(request)->releasedBy.isGiven;
+    const EbJobEnds *ends = &EbJobOptionsOf(request)->waitsOn.waits;
+    const bool needsSurvey = search->isByDefault || ends->hasLongDelays || ends->hasShortDelays;
     if (!(hasObject
-              ? EbRequireLevel(request, EB_LEVEL_OBJECTS, "-releasedBy")
-              : EbRequireLevel(request, EB_LEVEL_STATES, "finding jobs without -start and -end")) ||
+              ? EbRequire(request, EB_NEEDS_OBJECTS, "-releasedBy")
+              : EbRequire(request, EB_NEEDS_STATES, "finding jobs without -start and -end")) ||
         !EbCheckJobEnds(request) ||
         (needsSurvey && !(search->survey = EbSurveyOf(request->base)))) {
         return false;
@@ -152,9 +185,8 @@ bool
 EbFindJobs(EbRequest *request, EbVisitJob *visit, void *clientData)
 {
     EbEngine *engine = request->base->engine;
-    const unsigned ways = EB_OPTION(WAITS_ON) | EB_OPTION(RELEASED_BY) | EB_OPTION(START);
     EbJobSearch search = {.request = request,
-                          .isByDefault = !(request->given & ways),
+                          .isByDefault = CountWays(request->options) == 0,
                           .plans = EbForEachContext(request, sizeof(EbTaskPlan)),
                           .visit = visit,
                           .clientData = clientData};
@@ -163,10 +195,10 @@ EbFindJobs(EbRequest *request, EbVisitJob *visit, void *clientData)
         search.plans[i].firstCallRow = search.plans[i].yieldType = EB_NONE;
         search.plans[i].firstLostRelease = INT64_MAX;
     }
-    const bool isGood =
-        search.plans && request->models &&
-        ((request->given & EB_OPTION(START)) ? EbFindJobsByMarks(&search) : FindByPlan(&search)) &&
-        DescribeModels(&search) && EbBoundJobs(&search);
+    const bool isGood = search.plans && request->models &&
+                        (EbJobOptionsOf(request)->start.isGiven ? EbFindJobsByMarks(&search)
+                                                                : FindByPlan(&search)) &&
+                        DescribeModels(&search) && EbBoundJobs(&search);
     for (size_t i = 0; search.plans && i < EbContextCount(request); i++) {
         EbFree(engine, search.plans[i].claims.items);
     }

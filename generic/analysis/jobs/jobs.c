@@ -52,14 +52,14 @@ typedef struct Tally {
 static bool
 HasDeadline(const EbRequest *request)
 {
-    return request->given & EB_OPTION(DEADLINE);
+    return EbJobOptionsOf(request)->deadline.isGiven;
 }
 
 /* One that is unfinished is late as soon as its deadline has passed. */
 static bool
 IsMiss(const EbRequest *request, const EbJob *job)
 {
-    return job->outcome == EB_NEVER_RUN || job->end - job->release > request->deadline;
+    return job->outcome == EB_NEVER_RUN || job->end - job->release > EbDeadline(request);
 }
 
 typedef struct Measures {
@@ -384,13 +384,27 @@ Prepare(const EbRequest *request, EbTable *table)
 
 const EbAnalysis ebJobs = {
     .name = "jobs",
-    .options = EB_JOB_OPTIONS,
-    .needsTimer = true,
-    .needsWaits = true,
+    .about = "each task's latency, response and period",
+    .options = ebJobOptions,
+    .optionsSize = sizeof(EbJobOptions),
+    .needs = EB_NEEDS_TIMER,
+    .traits = EB_USES_WAITS | EB_COMPARED,
     .columns = "context:context jobs:count latency* irqLatency* response* execution* period* "
                "wokenBy:context object:object overruns:count unfinished:duration lost:count",
     .listColumns = "context:context start:time latency:duration irqLatency:duration "
                    "response:duration execution:duration period:duration wokenBy:context",
+    .mainColumns = "context jobs wokenBy periodP50 latencyMax irqLatencyMax responseP50 "
+                   "responseMax responseMaxAt misses firstMissAt overruns lost unfinished "
+                   "responseAtMost",
+    .measure = "response",
+    .countColumn = "jobs",
+    .report = {.title = "Jobs",
+               .introduction = "A job lasts from a task's release until it waits for the next. "
+                               "Latency is the time until it starts, and response the time until "
+                               "it ends.",
+               .rankedBy = "responseMax",
+               .plots = 8,
+               .place = 2},
     .prepare = Prepare,
     .run = Run,
 };

@@ -11,9 +11,29 @@
 #include "analysis/sources.h"
 #include "analysis/wakeups.h"
 
-#define EB_JOB_OPTIONS                                                                       \
-    (EB_OPTION(DEADLINE) | EB_OPTION(WAITS_ON) | EB_OPTION(RELEASED_BY) | EB_OPTION(START) | \
-     EB_OPTION(END))
+/* The options of every analysis that finds jobs, or asks which waits end them. */
+typedef struct EbJobOptions {
+    EbOptionValue deadline;
+    EbOptionValue releasedBy;
+    EbOptionValue waitsOn;
+    EbOptionValue start;
+    EbOptionValue end;
+} EbJobOptions;
+
+extern const EbOptionSpec ebJobOptions[];
+
+static inline EbJobOptions *
+EbJobOptionsOf(const EbRequest *request)
+{
+    return request->options;
+}
+
+/* INT64_MAX, if none is given. */
+static inline EbTime
+EbDeadline(const EbRequest *request)
+{
+    return EbJobOptionsOf(request)->deadline.duration;
+}
 
 typedef enum EbOutcome {
     EB_FINISHED,

@@ -72,7 +72,7 @@ EbWeighJob(const EbRequest *request, EbWorstCase *worst, EbTime release, EbTime 
         worst->latency = latency;
         worst->latencyAt = release;
     }
-    worst->misses += end - release > request->deadline;
+    worst->misses += end - release > EbDeadline(request);
 }
 
 /* find.c */

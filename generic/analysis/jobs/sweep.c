@@ -283,7 +283,7 @@ EbSweepJobs(EbJobSearch *search)
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
         Task *task = &sweep.tasks[i];
         task->nextMark = search->plans[i].firstCallRow;
-        ofTasks.contexts[i] = (request->given & EB_OPTION(RELEASED_BY))
+        ofTasks.contexts[i] = EbJobOptionsOf(request)->releasedBy.isGiven
                                   ? task->nextMark != EB_NONE
                                   : EbIsWantedTask(request, i);
         task->heededBits = ofTasks.contexts[i] ? ~(uint32_t)(EB_LOCKED | EB_INHERITED) : 0;
@@ -293,7 +293,7 @@ EbSweepJobs(EbJobSearch *search)
     }
 
     /* It is quicker to sweep past the other contexts than to leave them out. */
-    if (!request->window.contexts && !(request->given & EB_OPTION(RELEASED_BY))) {
+    if (!request->window.contexts && !EbJobOptionsOf(request)->releasedBy.isGiven) {
         EbFilterFree(&ofTasks);
         ofTasks = EbFilterOf(base);
     }

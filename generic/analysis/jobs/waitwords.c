@@ -98,12 +98,12 @@ IsNamedSleep(const EbJobEnds *ends, const EbWait *wait)
 bool
 EbCheckJobEnds(const EbRequest *request)
 {
-    for (size_t i = 0; i < request->waitsOn.objects.count; i++) {
-        if (!EbRequireObject(request->base, request->waitsOn.objects.items[i])) {
+    const EbJobEnds *ends = &EbJobOptionsOf(request)->waitsOn.waits;
+    for (size_t i = 0; i < ends->objects.count; i++) {
+        if (!EbRequireObject(request->base, ends->objects.items[i])) {
             return false;
         }
     }
-    const EbJobEnds *ends = &request->waitsOn;
     for (size_t i = 0; ends->sleeps.count > 0 && i < request->waits->all.count; i++) {
         const EbWait *wait = &request->waits->all.items[i];
         if (wait->kind == EB_WAIT_DELAY && IsNamedSleep(ends, wait)) {
@@ -129,7 +129,7 @@ IsNamedDelay(const EbJobEnds *ends, const EbSurvey *survey, const EbWait *wait)
 bool
 EbIsNamedRelease(const EbRequest *request, const EbSurvey *survey, const EbWait *wait)
 {
-    const EbJobEnds *ends = &request->waitsOn;
+    const EbJobEnds *ends = &EbJobOptionsOf(request)->waitsOn.waits;
     if (ends->kinds[wait->kind]) {
         return true;
     }
@@ -145,5 +145,6 @@ EbIsNamedRelease(const EbRequest *request, const EbSurvey *survey, const EbWait 
             return true;
         }
     }
-    return request->given & EB_OPTION(RELEASED_BY) && EbMeansObject(request->releasedBy, object);
+    return EbJobOptionsOf(request)->releasedBy.isGiven &&
+           EbMeansObject(EbJobOptionsOf(request)->releasedBy.object, object);
 }

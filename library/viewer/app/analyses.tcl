@@ -1,12 +1,10 @@
 # The analyses, of the whole log or of the selection. One runs only while it is in sight.
 
+::eventbase::Need rows
+
 namespace eval ::eventbase::viewer::analyses {
-    # Each has the options that it starts with.
-    variable options {
-        jobs {}  cpu {}  explain {}  interrupts {}  blocking {}  inversions {}  deadlocks {}
-        queues {}  memory {}  spans {-start {-type user1} -end {-type user2}}
-        intervals {-events {-type user*}}  profile {}
-    }
+    # By analysis. A required option starts with its example.
+    variable options
     variable frame
     variable name jobs
     variable scope log
@@ -22,7 +20,12 @@ namespace eval ::eventbase::viewer::analyses {
 }
 
 proc ::eventbase::viewer::analyses::build {path} {
-    variable options
+    variable options [dict map {name analysis} $::eventbase::analyses {
+        dict map {option about} [dict get $analysis options] {
+            if {![dict get $about isRequired]} continue
+            dict get $about example
+        }
+    }]
     variable frame [ttk::frame $path]
     set bar [ttk::frame $frame.bar -padding {4p 3p}]
     ttk::combobox $bar.name -values [dict keys $options] -width 11 -state readonly -height 20 \
@@ -81,9 +84,9 @@ proc ::eventbase::viewer::analyses::Words {} {
         error "No log is open."
     }
     set words [list $name {*}[dict get $options $name]]
-    if {$name eq "explain" && "-context" ni $words} {
+    if {[::eventbase::AnalysisTrait $name isAboutOneTask] && "-context" ni $words} {
         if {[llength [Timeline cursor]] < 2} {
-            error "Click a task in the timeline, and choose explain again."
+            error "Click a task in the timeline, and choose $name again."
         }
         lappend words -context [lrange [Timeline cursor] 1 1]
     }
@@ -227,13 +230,7 @@ proc ::eventbase::viewer::analyses::ShowDistribution {row measure} {
         return [histogram::showBars "[lindex $row 1] has too many for a histogram.\
             Select a part of the log."]
     }
-    set occurrences [Again $row -list]
-    if {$name in {blocking queues}} {
-        set occurrences [lmap occurrence $occurrences {
-            if {[dict get $occurrence object] ne [dict get $row object]} continue
-            set occurrence
-        }]
-    }
+    set occurrences [::eventbase::OfSameObject $row [Again $row -list]]
     histogram::show "[lindex $row 1] $measure" $occurrences $measure \
         [namespace code [list GoTo $measure]]
 }

@@ -1,0 +1,10 @@
+# What the command line says of `explain` alone. See cli/analyses.tcl.
+
+proc ::eventbase::analyses::explain::Print {base request kinds rows} {
+    set row [lindex $rows 0]
+    set isJob [expr {![dict exists $request -from] || ![dict exists $request -to]}]
+    dict with row {}
+    puts "[Printable [join [dict get $request -context]]][expr {$isJob ? "'s worst job" : ""}],\
+        from $start to $end: [Readable duration [expr {$end - $start}]]\n"
+    PrintMainTable explain $kinds $rows
+}

@@ -1,0 +1,44 @@
+# What the command line says of `inversions` alone. See cli/analyses.tcl.
+
+# After the table, a sentence for each waiter and holder, the longest first.
+proc ::eventbase::analyses::inversions::Print {base request kinds rows} {
+    PrintMainTable inversions $kinds $rows
+    set pairs {}
+    foreach row [Ranked duration $rows] {
+        dict lappend pairs [dict filter $row key context holder] $row
+    }
+    PrintSentences [lmap group [dict values $pairs] {Sentence $group}]
+}
+
+# Takes the inversions of one waiter and holder, the longest first.
+proc ::eventbase::analyses::inversions::Sentence {rows} {
+    set longest [lindex $rows 0]
+    dict with longest {}
+    set text "$context waits [Readable duration $duration] for $holder at $start"
+    if {!$finished} {
+        append text ", and is still waiting when the log ends"
+    }
+    if {[llength $intruders] > 0} {
+        set verb [expr {[llength $intruders] > 1 ? "run" : "runs"}]
+        append text ", while [SomeOf $intruders 3] $verb"
+    }
+    if {$evidence eq "inferred"} {
+        append text " (inferred from who woke it)"
+    }
+    if {[llength $rows] > 1} {
+        set median [dict get [lindex $rows [expr {[llength $rows] / 2}]] duration]
+        append text ". It waits for $holder [llength $rows] times, typically\
+            [Readable duration $median]"
+    }
+    return $text.
+}
+
+proc ::eventbase::analyses::inversions::Findings {base rows} {
+    set ranked [Ranked duration $rows]
+    if {[llength $ranked] == 0} return
+    set longest [lindex $ranked 0]
+    dict with longest {}
+    set pair [dict get [GroupBy holder [dict get [GroupBy context $ranked] $context]] $holder]
+    list [Finding hazard "Longest priority inversion: [Sentence $pair]" \
+        [list analyze inversions "" --context $context] context $context {*}[Span $start $duration]]
+}
