@@ -1,6 +1,7 @@
 #include "import/sorter.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool
 EbHeapAdd(EbEngine *engine, EbStreamHeap *heap, EbStreamHead head)
