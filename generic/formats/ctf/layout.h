@@ -60,7 +60,4 @@ void EbCtfTraceFree(EbCtfTrace *trace);
  */
 const EbCtfStep *EbCtfSkim(EbArena *arena, const EbCtfStep *steps, bool *isNeeded);
 
-/* Converts clock cycles to nanoseconds, rounded down. UINT64_MAX on overflow. */
-uint64_t EbCtfNanoseconds(uint64_t cycles, uint64_t frequency);
-
 #endif
