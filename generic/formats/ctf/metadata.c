@@ -17,7 +17,7 @@ enum {
     CTF2_HEADER_BYTES = 44
 };
 
-enum { RECORD_SEPARATOR = 0x1e };
+enum { RECORD_SEPARATOR = 0x1e, FEW_MEMBERS = 16 };
 
 static bool
 IsInPackets(const uint8_t *bytes, size_t size)
@@ -182,6 +182,23 @@ EbCtfSetBits(const EbCtfMetadata *metadata, EbCtfClass *number, uint64_t bits)
                           bits);
 }
 
+/* Most structures are small, and for them a table of names would cost more than all comparisons. */
+static bool
+MayRepeatName(const EbCtfClass *structure)
+{
+    if (structure->memberCount > FEW_MEMBERS) {
+        return true;
+    }
+    for (size_t i = 1; i < structure->memberCount; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (strcmp(structure->members[i].name, structure->members[j].name) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool
 CheckMembersDiffer(const EbCtfMetadata *metadata, const EbCtfClass *structure)
 {
@@ -219,7 +236,7 @@ EbCtfKeepClass(const EbCtfMetadata *metadata, EbCtfClass *fieldClass)
         }
         AlignLike(fieldClass, fieldClass->element);
     } else if (fieldClass->kind == CTF_STRUCTURE) {
-        if (!CheckMembersDiffer(metadata, fieldClass)) {
+        if (MayRepeatName(fieldClass) && !CheckMembersDiffer(metadata, fieldClass)) {
             return NULL;
         }
         for (size_t i = 0; i < fieldClass->memberCount; i++) {

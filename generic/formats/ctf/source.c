@@ -77,17 +77,25 @@ EbCtfSourceCreate(EbEngine *engine)
     return source;
 }
 
-/* Takes the fields from the last to the first: one of a later scope hides one of a context. */
+/*
+ * Call it for the fields from last to first. A context's field gets a prefix if a later field has
+ * its name. `later` is NULL for an event with no context.
+ */
 static const char *
-NameOf(EbArena *arena, const EbCtfField *field, EbNames *later)
+NameOf(EbArena *arena, const EbCtfField *field, EbNames *later, bool isTsdl)
 {
-    EbName *name = EbNamesAdd(later, field->name);
-    if (!name) {
-        return NULL;
+    bool isHidden = false;
+    if (later) {
+        EbName *name = EbNamesAdd(later, field->name);
+        if (!name) {
+            return NULL;
+        }
+        isHidden = name->value != EB_NONE && field->scope != CTF_PAYLOAD;
+        name->value = 0;
     }
-    const bool isHidden = name->value != EB_NONE && field->scope != CTF_PAYLOAD;
-    name->value = 0;
-    return EbKeepPrintable(arena, isHidden ? "context." : "", field->name);
+    /* Names in TSDL are identifiers, and so are printable already. */
+    return isTsdl && !isHidden ? field->name
+                               : EbKeepPrintable(arena, isHidden ? "context." : "", field->name);
 }
 
 static EbEncoding
@@ -140,12 +148,15 @@ ListParameters(EbCtfSource *source, EbCtfType *type)
         return false;
     }
     EbNames later = {.arena.engine = arena->engine};
+    const bool hasContext = body->fieldCount > 0 && body->fields[0].scope != CTF_PAYLOAD;
+    const bool isTsdl = type->eventClass->stream->trace->metadata.isTsdl;
     bool areNamed = true;
     for (uint32_t i = body->fieldCount; areNamed && i-- > 0;) {
         const EbCtfField *field = &body->fields[i];
-        parameters[i] = (EbParameter){NameOf(arena, field, &later), -1, KindOf(field)};
+        const char *name = NameOf(arena, field, hasContext ? &later : NULL, isTsdl);
+        parameters[i] = (EbParameter){name, -1, KindOf(field)};
         nestings[i] = (EbCtfNesting){{EbCtfAppendNested}, type, i};
-        areNamed = parameters[i].name != NULL;
+        areNamed = name != NULL;
     }
     EbNamesFree(&later);
     FindOffsets(type->eventClass, parameters);

@@ -8,8 +8,10 @@ ReadBits(const uint8_t *packet, uint64_t at, uint32_t bits, bool isBigEndian)
     if (isBigEndian) {
         return (EbLoad(bytes, 8, true) << shift | (uint64_t)bytes[8] >> (8 - shift)) >> (64 - bits);
     }
-    const uint64_t word = EbLoad(bytes, 8, false) >> shift | (uint64_t)bytes[8] << 1
-                                                                                << (63 - shift);
+    uint64_t word = EbLoad(bytes, 8, false) >> shift;
+    if (EB_RARELY(shift + bits > 64)) {
+        word |= (uint64_t)bytes[8] << (64 - shift);
+    }
     return word & UINT64_MAX >> (64 - bits);
 }
 
