@@ -1,6 +1,6 @@
 # Loads the logs of several boards or processors as one base.
 
-::eventbase::Need common ctf
+::eventbase::Need common
 
 namespace eval ::eventbase::boards {
     namespace path ::eventbase
@@ -53,12 +53,12 @@ proc ::eventbase::AlignmentCaveat {base} {
 
 # A different word for each log: its name, or where names repeat, the nearest folders that differ.
 proc ::eventbase::BoardPrefixes {paths} {
+    set suffixes [format {(.)%s(\.[0-9]+)?(?:\.gz)?$} [ExtensionPattern]]
     set names [lmap path $paths {
         set steps [lreverse [lmap step [file split [file normalize [LiteralPath $path]]] {
             regsub {^\./} $step ""
         }]]
-        lset steps 0 [regsub -nocase {(.)\.(?:wvr|calls)(\.[0-9]+)?(?:\.gz)?$} [lindex $steps 0] \
-            {\1\2}]
+        lset steps 0 [regsub -nocase $suffixes [lindex $steps 0] {\1\2}]
         lmap step $steps {string range [regsub -all {[^A-Za-z0-9_.+@-]} $step _] 0 47}
     }]
     set prefixes {}
@@ -102,24 +102,27 @@ proc ::eventbase::boards::OptionsFor {path named options} {
         lappend options -processors one
     }
     set at [lsearch -exact $options -definitions]
-    if {$at >= 0 && ![MayBeTrace $path [lindex $options $at+1]]} {
-        lset options $at+1 [WithoutTraceDefinitions [lindex $options $at+1]]
+    if {$at >= 0 && ![TakesMaps $path [lindex $options $at+1]]} {
+        lset options $at+1 [OnlyEventFiles [lindex $options $at+1]]
     }
     return $options
 }
 
-# With metadata among the definitions, a load takes any file for a stream.
-proc ::eventbase::boards::MayBeTrace {path definitions} {
-    expr {[IsTrace [list $path {}]] || [IsTrace [list $path $definitions]]
-        && ![regexp -nocase {\.(wvr|calls)\M} [file tail $path]]}
+# With metadata among the definitions, a load takes any file for a CTF stream. So a log with the
+# extension of another format is asked for its format without them.
+proc ::eventbase::boards::TakesMaps {path definitions} {
+    if {[regexp -nocase [ExtensionPattern]\\M [file tail $path]]} {
+        set definitions {}
+    }
+    expr {"maps" in [Get [Get [Formats] [FormatOf $path $definitions]] abilities]}
 }
 
-# A trace passes by the .e files itself, but other logs must be spared what is meant for a trace.
-proc ::eventbase::boards::WithoutTraceDefinitions {paths} {
+# A format that takes maps passes by the .e files itself, but the others must be spared its files.
+proc ::eventbase::boards::OnlyEventFiles {paths} {
     concat {*}[lmap path [DefinitionPaths $paths] {
         if {[file isdirectory $path]} {
             FilesInFolder $path
-        } elseif {[file extension $path] ne ".map" && ![ctf::IsMetadata $path]} {
+        } elseif {[file extension $path] ne ".map" && [FormatOf $path] eq ""} {
             list $path
         }
     }]

@@ -1,4 +1,4 @@
-# Maps a log's revision to the folders whose .e files define its events.
+# Finds files for a load: above all the .e files that define the events of a VxWorks revision.
 #
 # A revision is eight hex digits, such as b0b00002. To give every VxWorks 5.x log your own events:
 #
@@ -54,6 +54,25 @@ proc ::eventbase::FilesInKnownFolder {folder} {
 
 proc ::eventbase::FilesInFolder {folder} {
     lsort [glob -nocomplain -types f -directory $folder {*.[eE]}]
+}
+
+# For EbHost. A request is a list of the folder, a type as `glob` takes it, and the patterns.
+proc ::eventbase::ListFolder {request} {
+    lassign $request folder type patterns
+    lsort -dictionary [glob -nocomplain -types $type -directory [file join $folder] {*}$patterns]
+}
+
+proc ::eventbase::BuiltInFiles {pattern} {
+    glob -directory [file join $::eventbase::library events] $pattern
+}
+
+# A regular expression for the extension of any format that has this ability, or of any at all.
+proc ::eventbase::ExtensionPattern {{ability *}} {
+    set extensions [lmap format [dict values [Formats]] {
+        if {$ability ne "*" && $ability ni [dict get $format abilities]} continue
+        dict get $format extensions
+    }]
+    return (?:[string map {. {\.}} [join [concat {*}$extensions] |]])
 }
 
 # The value of -definitions is a list of files and folders, or one path with spaces in it.

@@ -27,8 +27,6 @@ eventbase::Need common database processors userevent
 eventbase::OnDemand ReadText text
 eventbase::OnDemand WriteFile output
 eventbase::OnDemand OpenExport output
-eventbase::OnDemand IsTrace ctf
-eventbase::OnDemand PlanTrace ctf
 eventbase::OnDemand LoadProcessors boards
 eventbase::OnDemand AlignmentCaveat boards
 eventbase::OnDemand Check rules

@@ -1,7 +1,7 @@
 # Knows, by their content, the files that an output must never replace: logs, and the files that a
 # user writes by hand. No parser is asked, as a file with a mistake in it is worth as much.
 
-::eventbase::Need common magics text
+::eventbase::Need common text
 
 namespace eval ::eventbase::precious {
     namespace path ::eventbase
@@ -46,17 +46,16 @@ proc ::eventbase::precious::Head {path} {
 # Why the file must stay, or nothing.
 proc ::eventbase::precious::Reason {path headings} {
     if {![file isfile $path]} return
-    if {[regexp -nocase {\.wvr(\.[0-9]+)?(\.gz)?$} $path]} {
+    # A log that is being written may have nothing to know it by yet.
+    if {[regexp -nocase [format {%s(\.[0-9]+)?(\.gz)?$} [ExtensionPattern grow]] $path]} {
         return "is a log"
     }
     set head [Head $path]
-    if {$head eq ""} {
-        set metadata [file join [file dirname [RealPath $path]] metadata]
-        set isStream [expr {[file isfile $metadata] || [file isfile $metadata.gz]}]
-        return [expr {$isStream && [file extension $path] eq "" ? "is a file of a trace" : ""}]
-    }
-    if {[set kind [KindByMagic $head]] ne ""} {
-        return $kind
+    set format [if {$head eq ""} {FormatOf [RealPath $path]} else {FormatOfBytes $head}]
+    if {$format eq "gzip"} {
+        return "is gzipped, as a log may be"
+    } elseif {$format ne ""} {
+        return "is [dict get [Formats] $format fileNoun]"
     }
     if {[string match \x89PNG* $head]} return
     # A bare stream of a trace has no mark at all.

@@ -3,10 +3,11 @@
 # A dict from each number to its file, in order. Any of them may be gzipped.
 proc ::eventbase::FurtherProcessors {path} {
     set files {}
-    if {[regexp -nocase {^(.*\.wvr)(?:\.gz)?$} $path -> stem]
+    set extension [ExtensionPattern processors]
+    if {[regexp -nocase [format {^(.*%s)(?:\.gz)?$} $extension] $path -> stem]
             && ![catch {glob -types f -path $stem. {[1-9]*}} candidates]} {
         foreach file [lsort -dictionary $candidates] {
-            if {[regexp -nocase {\.wvr\.([0-9]{1,4})(?:\.gz)?$} $file -> number]
+            if {[regexp -nocase [format {%s\.([0-9]{1,4})(?:\.gz)?$} $extension] $file -> number]
                     && ![dict exists $files $number]} {
                 dict set files $number $file
             }

@@ -84,10 +84,9 @@ EbBytesOffset(const EbBytes *bytes, const uint8_t *address)
 }
 
 bool
-EbCheckLogSize(EbEngine *engine, const char *file, uint64_t size)
+EbFailAsTooLarge(EbEngine *engine, const char *file)
 {
-    return size <= EB_MAX_LOG_BYTES ||
-           EB_FAIL(engine, EB_ERROR_LIMIT, "bytes", NULL,
+    return EB_FAIL(engine, EB_ERROR_LIMIT, "bytes", NULL,
                    "%s: the log is larger than %" PRIu64 " GiB", file, EB_MAX_LOG_BYTES >> 30);
 }
 

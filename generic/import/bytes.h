@@ -38,8 +38,8 @@ void EbBytesCommit(EbBytes *bytes, size_t size);
 /* The offset in the log of an address in any segment. */
 uint64_t EbBytesOffset(const EbBytes *bytes, const uint8_t *address);
 
-/* Fails for a size above the limit. */
-bool EbCheckLogSize(EbEngine *engine, const char *file, uint64_t size);
+/* Sets the error for a log of more than EB_MAX_LOG_BYTES, and returns false. */
+bool EbFailAsTooLarge(EbEngine *engine, const char *file);
 
 void EbBytesFree(EbBytes *bytes);
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "import/sniff.h"
+#include "import/bytes.h"
 #include "util/memory.h"
 
 /* Real logs shrink to no less than a tenth. A short one may be mostly padding, and is let be. */
@@ -15,16 +15,16 @@ enum { GZIP_WINDOW = 16 + MAX_WBITS };
 
 struct EbInput {
     EbEngine *engine;
-    const char *file;
-    EbReadFile *read;
-    void *clientData;
+    EbFile file;
+    bool isStarted; /* it is known whether the file is packed */
+    bool hasShrunk;
     bool isPacked;
     bool isBetweenMembers;
     bool isCutOff; /* unless the file grows */
     uint64_t readCount;
     uint64_t unpackedCount;
     char loss[160];
-    uint8_t head[EB_SNIFFED_BYTES]; /* read ahead, to tell the format by */
+    uint8_t head[EB_HEAD_BYTES + EB_BYTES_SLACK]; /* read ahead, to tell the format by */
     size_t headLength;
     size_t headTaken;
     z_stream stream; /* its input is also what was read ahead of a plain file */
@@ -43,14 +43,24 @@ FreeForZlib(void *engine, void *block)
     EbFree(engine, block);
 }
 
+static bool
+ReadStored(EbInput *input, uint8_t *bytes, size_t *size)
+{
+    if (!input->file.read(&input->file, bytes, size)) {
+        return false;
+    }
+    input->hasShrunk |= *size == 0 && input->readCount < input->file.size;
+    input->readCount += *size;
+    return true;
+}
+
 /* Reads more after the first `kept` bytes of the buffer. */
 static bool
 Fill(EbInput *input, size_t kept, size_t size)
 {
-    if (!input->read(input->clientData, input->buffer + kept, &size)) {
+    if (!ReadStored(input, input->buffer + kept, &size)) {
         return false;
     }
-    input->readCount += size;
     input->stream.next_in = input->buffer;
     input->stream.avail_in = (unsigned)(kept + size);
     return true;
@@ -63,6 +73,9 @@ EbInputClose(EbInput *input)
         if (input->isPacked) {
             inflateEnd(&input->stream);
         }
+        if (input->file.close) {
+            input->file.close(&input->file);
+        }
         EbFree(input->engine, input);
     }
 }
@@ -73,9 +86,30 @@ EbInputIsPacked(const EbInput *input)
     return input->isPacked;
 }
 
+uint64_t
+EbInputSize(const EbInput *input)
+{
+    return input->file.size;
+}
+
+uint64_t
+EbInputPosition(const EbInput *input)
+{
+    return input->readCount;
+}
+
+void
+EbInputExpect(EbInput *input, uint64_t size)
+{
+    input->hasShrunk |= input->file.size < size;
+}
+
 const char *
 EbInputLoss(const EbInput *input)
 {
+    if (input->hasShrunk) {
+        return "the file was truncated while it was read";
+    }
     return input->loss[0] ? input->loss : input->isCutOff ? "the gzip data is cut off" : NULL;
 }
 
@@ -130,7 +164,7 @@ Unpack(EbInput *input, uint8_t *bytes, size_t *size)
            EB_FAIL(input->engine, EB_ERROR_LIMIT, "compression", NULL,
                    "%s: the gzip data unpacks to more than %d MiB, and to more than %d times its "
                    "size; if it is a log, unpack it first",
-                   input->file, UNCHECKED_BYTES >> 20, HIGHEST_RATIO);
+                   input->file.name, UNCHECKED_BYTES >> 20, HIGHEST_RATIO);
 }
 
 static bool
@@ -141,7 +175,7 @@ ReadPastHead(EbInput *input, uint8_t *bytes, size_t *size)
         return Unpack(input, bytes, size);
     }
     if (stream->avail_in == 0) {
-        return input->read(input->clientData, bytes, size);
+        return ReadStored(input, bytes, size);
     }
     *size = *size < stream->avail_in ? *size : stream->avail_in;
     memcpy(bytes, stream->next_in, *size);
@@ -150,53 +184,70 @@ ReadPastHead(EbInput *input, uint8_t *bytes, size_t *size)
     return true;
 }
 
-static bool
-ReadHead(EbInput *input)
-{
-    for (size_t size = 1; size > 0 && input->headLength < sizeof input->head;) {
-        size = sizeof input->head - input->headLength;
-        if (!ReadPastHead(input, input->head + input->headLength, &size)) {
-            return false;
-        }
-        input->headLength += size;
-    }
-    return true;
-}
-
 EbInput *
-EbInputOpen(EbEngine *engine, const char *file, EbReadFile *read, void *clientData)
+EbInputOpen(EbEngine *engine, EbFile file)
 {
     EbInput *input = EbAllocateZeroed(engine, 1, sizeof *input);
-    if (!input) {
-        return NULL;
-    }
-    input->engine = engine;
-    input->file = file;
-    input->read = read;
-    input->clientData = clientData;
-    input->stream = (z_stream){.zalloc = AllocateForZlib, .zfree = FreeForZlib, .opaque = engine};
-
-    /* A byte at a time, as a pipe may give no more. */
-    bool isOpen = Fill(input, 0, 1) && Fill(input, input->stream.avail_in, 1);
-    if (isOpen && input->stream.avail_in == 2 && memcmp(input->buffer, "\x1f\x8b", 2) == 0) {
-        isOpen = input->isPacked = inflateInit2(&input->stream, GZIP_WINDOW) == Z_OK;
-    }
-    if (!isOpen || !ReadHead(input)) {
-        EbInputClose(input);
-        return NULL;
+    if (input) {
+        input->engine = engine;
+        input->file = file;
+        input->stream =
+            (z_stream){.zalloc = AllocateForZlib, .zfree = FreeForZlib, .opaque = engine};
+    } else if (file.close) {
+        file.close(&file);
     }
     return input;
 }
 
 bool
-EbInputStartsWith(const EbInput *input, const char *magic)
+EbIsGzipped(const uint8_t *bytes, size_t length)
 {
-    return strlen(magic) <= input->headLength && memcmp(input->head, magic, strlen(magic)) == 0;
+    return length >= 2 && bytes[0] == 0x1f && bytes[1] == 0x8b;
+}
+
+/* Finds out whether the file is packed, if enough of it is there. */
+static bool
+Start(EbInput *input, bool isWhole)
+{
+    z_stream *stream = &input->stream;
+
+    /* A byte at a time, as a pipe may give no more. */
+    for (unsigned count = 0; count < 2; count++) {
+        if (stream->avail_in == count && !Fill(input, count, 1)) {
+            return false;
+        }
+    }
+    input->isStarted = isWhole || stream->avail_in == 2;
+    if (EbIsGzipped(input->buffer, stream->avail_in)) {
+        input->isPacked = inflateInit2(stream, GZIP_WINDOW) == Z_OK;
+        return input->isPacked;
+    }
+    return true;
+}
+
+const uint8_t *
+EbInputHead(EbInput *input, bool isWhole, size_t *length)
+{
+    if (!input->isStarted && !Start(input, isWhole)) {
+        return NULL;
+    }
+    for (size_t size = 1; input->isStarted && size > 0 && input->headLength < EB_HEAD_BYTES;) {
+        size = EB_HEAD_BYTES - input->headLength;
+        if (!ReadPastHead(input, input->head + input->headLength, &size)) {
+            return NULL;
+        }
+        input->headLength += size;
+    }
+    *length = input->headLength;
+    return input->head;
 }
 
 bool
 EbInputRead(EbInput *input, uint8_t *bytes, size_t *size)
 {
+    if (!input->isStarted && !Start(input, true)) {
+        return false;
+    }
     const size_t left = input->headLength - input->headTaken;
     if (left == 0) {
         return ReadPastHead(input, bytes, size);

@@ -9,24 +9,48 @@
 
 #include "util/engine.h"
 
+enum { EB_HEAD_BYTES = 4096 };
+
 typedef struct EbInput EbInput;
 
-/* Reads at most `*size` bytes, and sets `*size` to their number, which is 0 only at the end. */
-typedef bool EbReadFile(void *clientData, uint8_t *bytes, size_t *size);
+/* Where the bytes come from, as they are stored. */
+typedef struct EbFile {
+    const char *name; /* for messages; it must outlast the input */
+    uint64_t size;    /* 0 if it is not known */
 
-/* The file's name, which is for messages, must outlast the input. */
-EbInput *EbInputOpen(EbEngine *engine, const char *file, EbReadFile *read, void *clientData);
+    /* Reads at most `*size` bytes, and sets `*size` to their number, which is 0 only at the end. */
+    bool (*read)(const struct EbFile *file, uint8_t *bytes, size_t *size);
+    void (*close)(const struct EbFile *file); /* may be NULL */
+    void *owner;
+    void *handle;
+} EbFile;
+
+/* Takes over the file, also if it fails. */
+EbInput *EbInputOpen(EbEngine *engine, EbFile file);
 void EbInputClose(EbInput *input);
 
-bool EbInputIsPacked(const EbInput *input);
+bool EbIsGzipped(const uint8_t *bytes, size_t length);
 
-/* Looks at no more than the first EB_SNIFFED_BYTES, after unpacking. */
-bool EbInputStartsWith(const EbInput *input, const char *magic);
+/*
+ * Before the first read: looks ahead at up to EB_HEAD_BYTES, after unpacking. 16 zeros follow them.
+ * Unless the file `isWhole`, it may grow, and a later call may give more.
+ */
+const uint8_t *EbInputHead(EbInput *input, bool isWhole, size_t *length);
 
-/* Like EbReadFile. If the file grows after its end was reached, this goes on. */
+/* Like the file's own `read`. If the file grows after its end was reached, this goes on. */
 bool EbInputRead(EbInput *input, uint8_t *bytes, size_t *size);
 
-/* At the end: NULL, or a clause that says what is wrong with the gzip data. */
+/* Known once the head has been looked at. */
+bool EbInputIsPacked(const EbInput *input);
+
+/* The file's size, and how much of it has been read, both as it is stored. */
+uint64_t EbInputSize(const EbInput *input);
+uint64_t EbInputPosition(const EbInput *input);
+
+/* Says how large the file was earlier. If it is smaller now, that is a loss. */
+void EbInputExpect(EbInput *input, uint64_t size);
+
+/* At the end: NULL, or a clause that says how it is known that bytes are missing. */
 const char *EbInputLoss(const EbInput *input);
 
 #endif

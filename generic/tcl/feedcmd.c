@@ -1,11 +1,9 @@
 /*
- * eventbase::Feed: makes an empty base, and a command that pushes a .wvr log into it piece by
+ * eventbase::Feed: makes an empty base, and a command that pushes a log into it piece by
  * piece. Where the bytes come from, and when, is up to library/live.
  */
 #include <stdio.h>
 
-#include "formats/calls/format.h"
-#include "import/sniff.h"
 #include "store/derived.h"
 #include "store/rollback.h"
 #include "tcl/handle.h"
@@ -16,38 +14,21 @@ typedef struct Feed {
     size_t references; /* the command's, and a subcommand's, whose scripts may delete that */
     Tcl_Obj *root;     /* the base's first name, which those of its contexts start with */
     EbLoading load;
-    EbReader *reader; /* NULL once the log has ended */
-    EbInput *input;   /* NULL until there is a whole head to tell the format by */
     size_t warningsPrinted;
 
-    /* What has not been read: the rest of the head, and then of the latest piece. */
-    uint8_t head[EB_SNIFFED_BYTES];
-    size_t headLength;
-    size_t headTaken;
-    const uint8_t *piece;
+    const uint8_t *piece; /* what is unread of the latest piece */
     size_t pieceLength;
 
     char file[4096]; /* the reader points to this, so that a log can be named late */
 } Feed;
 
 static void
-CloseReader(Feed *feed)
-{
-    if (feed->reader) {
-        feed->reader->methods->destroy(feed->reader);
-    }
-    EbInputClose(feed->input);
-    feed->reader = NULL;
-    feed->input = NULL;
-}
-
-static void
 Release(void *clientData)
 {
     Feed *feed = clientData;
     if (--feed->references == 0) {
-        CloseReader(feed);
-        EbDefinitionsFree(feed->load.base->engine, &feed->load.definitions);
+        EbEndImport(&feed->load.import);
+        EbCloseHost(&feed->load.host);
         Tcl_DecrRefCount(feed->load.path);
         Tcl_DecrRefCount(feed->root);
         EbDetachAndFree(&feed->dependent);
@@ -61,60 +42,17 @@ FeedDeleted(void *feed)
     Release(feed);
 }
 
-static size_t
-TakeFromPiece(Feed *feed, uint8_t *bytes, size_t most)
-{
-    const size_t size = most < feed->pieceLength ? most : feed->pieceLength;
-    if (size > 0) {
-        memcpy(bytes, feed->piece, size);
-        feed->piece += size;
-        feed->pieceLength -= size;
-    }
-    return size;
-}
-
 static bool
-GiveBytes(void *clientData, uint8_t *bytes, size_t *size)
+ReadPiece(const EbFile *file, uint8_t *bytes, size_t *size)
 {
-    Feed *feed = clientData;
-    if (feed->headTaken < feed->headLength) {
-        *bytes = feed->head[feed->headTaken++];
-        *size = 1;
-    } else {
-        *size = TakeFromPiece(feed, bytes, *size);
+    Feed *feed = file->owner;
+    *size = *size < feed->pieceLength ? *size : feed->pieceLength;
+    if (*size > 0) {
+        memcpy(bytes, feed->piece, *size);
+        feed->piece += *size;
+        feed->pieceLength -= *size;
     }
     return true;
-}
-
-static bool
-OpenInput(Feed *feed)
-{
-    EbEngine *engine = feed->load.base->engine;
-    feed->input = EbInputOpen(engine, feed->file, GiveBytes, feed);
-    return feed->input &&
-           (!EbInputStartsWith(feed->input, CALLS_MAGIC) ||
-            EB_FAIL_AT(engine, EB_ERROR_FORMAT, feed->file, 0,
-                       "this is a recording of calls, which cannot be read as it grows: load it "
-                       "when the program has ended"));
-}
-
-static bool
-Decode(Feed *feed, bool isAtEnd)
-{
-    EbReader *reader = feed->reader;
-    feed->headLength +=
-        TakeFromPiece(feed, feed->head + feed->headLength, sizeof feed->head - feed->headLength);
-    if (feed->headLength < sizeof feed->head && !isAtEnd) {
-        return true;
-    }
-    bool isGood = feed->input || OpenInput(feed);
-    for (size_t size = 1; isGood && size > 0 && !reader->hasEnded;) {
-        size = feed->load.package->readSize;
-        uint8_t *room = reader->methods->reserve(reader, &size);
-        isGood = room && EbInputRead(feed->input, room, &size) &&
-                 (size == 0 || reader->methods->push(reader, size));
-    }
-    return isGood;
 }
 
 /* Where a load would fail, a live log ends, with the error as its last warning. */
@@ -122,7 +60,7 @@ static void
 KeepFailure(const Feed *feed)
 {
     EbPackage *package = feed->load.package;
-    EbBase *base = feed->load.base;
+    EbBase *base = feed->load.import.base;
     const char *message = package->engine.error.kind == EB_ERROR_HOST
                               ? EbGetText(package, Tcl_GetObjResult(package->interp))
                               : package->engine.error.message;
@@ -138,13 +76,13 @@ KeepFailure(const Feed *feed)
 static void
 EndLog(Feed *feed, bool isGood)
 {
-    if (!isGood || !EbMarkDamage(feed->load.base)) {
+    if (!isGood || !EbMarkDamage(feed->load.import.base)) {
         KeepFailure(feed);
-        EbMarkDamage(feed->load.base);
+        EbMarkDamage(feed->load.import.base);
     }
     /* A gap may have come with no row. */
-    EbInvalidateDerived(feed->load.base);
-    CloseReader(feed);
+    EbInvalidateDerived(feed->load.import.base);
+    EbEndImport(&feed->load.import);
 }
 
 /* Comes last, as the traces of a context's command may do anything. */
@@ -153,7 +91,7 @@ ShowGrowth(const EbCall *call)
 {
     Feed *feed = call->clientData;
     while (!EbHandleCatchUp(call->handle, feed->root)) {
-        if (!feed->reader) {
+        if (feed->load.import.hasEnded) {
             return EbTclError(call->package);
         }
         EndLog(feed, false);
@@ -164,7 +102,16 @@ ShowGrowth(const EbCall *call)
         EbPrintWarnings(&feed->load, first);
     }
     Tcl_ResetResult(call->interp);
-    return EbReturnInteger(call, feed->reader != NULL);
+    return EbReturnInteger(call, !feed->load.import.hasEnded);
+}
+
+static void
+Pump(Feed *feed, bool isAtEnd, const char *loss)
+{
+    const bool isGood = EbPump(&feed->load.import, isAtEnd, loss);
+    if (!isGood || feed->load.import.hasEnded) {
+        EndLog(feed, isGood);
+    }
 }
 
 /* Says whether more bytes are of any use. */
@@ -175,11 +122,10 @@ Push(const EbCall *call)
     Tcl_Size length = 0;
     feed->piece = Tcl_GetByteArrayFromObj(call->objv[0], &length);
     feed->pieceLength = feed->piece ? (size_t)length : 0;
-    const bool isGood = !feed->reader || Decode(feed, false);
-    feed->pieceLength = 0;
-    if (feed->reader && (!isGood || feed->reader->hasEnded)) {
-        EndLog(feed, isGood && feed->reader->methods->finish(feed->reader, NULL));
+    if (!feed->load.import.hasEnded) {
+        Pump(feed, false, NULL);
     }
+    feed->pieceLength = 0;
     return ShowGrowth(call);
 }
 
@@ -189,10 +135,8 @@ Finish(const EbCall *call)
 {
     Feed *feed = call->clientData;
     const char *loss = EbGetText(call->package, call->objv[0]);
-    if (feed->reader) {
-        EndLog(feed, Decode(feed, true) &&
-                         feed->reader->methods->finish(feed->reader,
-                                                       *loss ? loss : EbInputLoss(feed->input)));
+    if (!feed->load.import.hasEnded) {
+        Pump(feed, true, *loss ? loss : NULL);
     } else if (*loss && !EbBaseWarn(call->base, "%s", loss)) {
         return EbTclError(call->package);
     }
@@ -243,27 +187,45 @@ static Feed *
 NewFeed(EbLoading *load, Tcl_Obj *root)
 {
     EbPackage *package = load->package;
-    load->base = EbBaseCreate(&package->engine);
-    EbHandle *handle = load->base ? EbHandleCreate(package, load->base, load->separator) : NULL;
+    EbBase *base = load->import.base = EbBaseCreate(&package->engine);
+    EbHandle *handle = base ? EbHandleCreate(package, base, load->separator) : NULL;
     if (!handle) {
         return NULL;
     }
     handle->isQuiet = load->isQuiet;
-    load->base->info.format = "wvr";
-    load->base->info.os = "";
+    base->info.format = package->formats[0].name;
+    base->info.os = "";
     Feed *feed = EbAllocateZeroed(&package->engine, 1, sizeof *feed);
     if (feed) {
         EbAttach(handle, &feed->dependent);
         feed->references = 1;
         feed->root = EbQualify(package->interp, root);
         feed->load = *load;
-        feed->load.file = feed->file;
+        feed->load.import.file = feed->file;
+        feed->load.import.host = &feed->load.host.host;
         feed->load.path = Tcl_NewObj();
         Tcl_IncrRefCount(feed->root);
         Tcl_IncrRefCount(feed->load.path);
     }
     EbHandleRelease(handle);
     return feed;
+}
+
+/* The format is not known yet, but a mistake in a .e file should not wait for the log to come. */
+static bool
+CheckDefinitions(EbTclHost *host)
+{
+    bool mayBeMaps = false;
+    for (const EbFormat *format = host->host.formats; format->name; format++) {
+        mayBeMaps |= format->abilities & EB_CAN_GROW && format->abilities & EB_TAKES_MAPS;
+    }
+    for (EbPaths path = host->host.definitions; mayBeMaps && *path; path++) {
+        if (!EbHasExtension(*path, ".e") &&
+            host->host.status(&host->host, *path).kind != EB_NO_FILE) {
+            return true;
+        }
+    }
+    return EbParseEventFiles(host);
 }
 
 int
@@ -279,8 +241,13 @@ EbFeedCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const obj
     if (!feed) {
         return EbTclError(package);
     }
-    feed->reader = EbOpenWvr(&feed->load);
-    if (!feed->reader || !EbHandleInstall(feed->dependent.handle, feed->root)) {
+    EbImport *import = &feed->load.import;
+    if (EbOpenHost(&feed->load.host, package, load.definitions) &&
+        CheckDefinitions(&feed->load.host)) {
+        const EbFile file = {.name = feed->file, .read = ReadPiece, .owner = feed};
+        import->input = EbInputOpen(&package->engine, file);
+    }
+    if (!import->input || !EbHandleInstall(feed->dependent.handle, feed->root)) {
         Release(feed);
         return EbTclError(package);
     }

@@ -1,46 +1,17 @@
 /*
- * wvEventBaseLoad: finds a log's format, and feeds the log to that format's reader.
+ * wvEventBaseLoad: takes the options, has the pump read the log, and installs the base.
  */
 #include <ctype.h>
 #include <stdio.h>
 
-#include "formats/calls/format.h"
-#include "formats/calls/reader.h"
 #include "tcl/load.h"
 #include "tcl/options.h"
 #include "tcl/progress.h"
 
-typedef struct EbFormat {
-    const char *name;
-
-    /* A log of one file starts with its format's magic, and is pushed to its reader. */
-    const char *magic;
-    EbReader *(*open)(EbLoading *load);
-
-    /* Any other log is known by its path, and its format reads the files itself. */
-    bool (*claims)(EbLoading *load, bool *isClaimed);
-    bool (*read)(EbLoading *load);
-} Format;
-
-static EbReader *
-OpenCalls(EbLoading *load)
-{
-    return EbWarnOfOptions(load, load->given, "a recording of calls")
-               ? EbCallsReaderCreate(load->base, load->file)
-               : NULL;
-}
-
-/* The first takes whatever is not known, and says what it looks like if it is no log. */
-static const Format formats[] = {
-    {"wvr", .open = EbOpenWvr},
-    {"ctf", .claims = EbClaimCtf, .read = EbReadCtf},
-    {"calls", .magic = CALLS_MAGIC, .open = OpenCalls},
-    {.name = NULL},
-};
-
 static bool
-ParseFormat(EbPackage *package, Tcl_Obj *name, const Format **format)
+ParseFormat(EbPackage *package, Tcl_Obj *name, const EbFormat **format)
 {
+    const EbFormat *formats = package->formats;
     int index;
     if (Tcl_GetIndexFromObjStruct(package->interp, name, formats, sizeof *formats, "format",
                                   TCL_EXACT, &index) != TCL_OK) {
@@ -142,139 +113,60 @@ EbGetLoadOptions(EbLoading *load, bool isLive, int objc, Tcl_Obj *const objv[])
     if (!EbGetOptions(package, table, (1U << OPTION_COUNT) - 1 - refused, objc, objv, values)) {
         return false;
     }
-    load->definitionPaths = values[DEFINITIONS];
+    load->definitions = values[DEFINITIONS];
     load->progress = values[PROGRESS];
     load->separator = ":";
     load->isQuiet = values[QUIET] != NULL;
-    load->recovers = values[RECOVER] != NULL;
     load->isStrict = values[STRICT] != NULL;
-    load->given =
-        (values[DEFINITIONS] && *Tcl_GetString(values[DEFINITIONS]) ? EB_LOAD_DEFINITIONS : 0U) |
-        (values[FREQUENCY] ? EB_LOAD_FREQUENCY : 0U) |
-        (values[PROCESSORS] ? EB_LOAD_PROCESSORS : 0U) | (values[RECOVER] ? EB_LOAD_RECOVER : 0U);
-    return (!values[FORMAT] || ParseFormat(package, values[FORMAT], &load->format)) &&
-           (!values[FREQUENCY] || ParseFrequency(package, values[FREQUENCY], &load->frequency)) &&
+    const bool hasDefinitions = values[DEFINITIONS] && *Tcl_GetString(values[DEFINITIONS]);
+    EbImport *import = &load->import;
+    import->options = (hasDefinitions ? EB_TAKES_E_FILES | EB_TAKES_MAPS : 0U) |
+                      (values[FREQUENCY] ? EB_TAKES_FREQUENCY : 0U) |
+                      (values[PROCESSORS] ? EB_TAKES_PROCESSORS : 0U) |
+                      (values[RECOVER] ? EB_CAN_RECOVER : 0U);
+    return (!values[FORMAT] || ParseFormat(package, values[FORMAT], &import->format)) &&
+           (!values[FREQUENCY] || ParseFrequency(package, values[FREQUENCY], &import->frequency)) &&
            (!values[PROCESSORS] ||
             ParseProcessors(package, values[PROCESSORS], &load->processors)) &&
            (!values[SEPARATOR] || ParseSeparator(package, values[SEPARATOR], &load->separator));
 }
 
-bool
-EbWarnOfOptions(const EbLoading *load, unsigned unused, const char *log)
-{
-    static const char *const names[] = {"-definitions", "-frequency", "-processors", "-recover"};
-    EbLogInfo *info = &load->base->info;
-    for (size_t i = EB_COUNT_OF(names); i-- > 0;) {
-        if (!(load->given & unused & 1U << i)) {
-            continue;
-        }
-        if (!EbBaseWarn(load->base, "%s does not apply to %s, and is ignored", names[i], log)) {
-            return false;
-        }
-
-        /* It goes first, as the last warning of an incomplete log says what is missing. */
-        const char **warnings = info->warnings.items;
-        const char *warning = warnings[info->warnings.count - 1];
-        memmove((void *)(warnings + 1), (const void *)warnings,
-                (info->warnings.count - 1) * sizeof *warnings);
-        warnings[0] = warning;
-    }
-    return true;
-}
-
-/* Leaves `*format` as it is if none claims the log. */
 static bool
-FindByPath(EbLoading *load, const Format **format)
+WarnOfProcessors(const EbLoading *load)
 {
-    for (const Format *row = formats; row->name && !*format; row++) {
-        bool isClaimed = false;
-        if (row->claims && !row->claims(load, &isClaimed)) {
-            return false;
-        }
-        *format = isClaimed ? row : NULL;
-    }
-    return true;
-}
-
-static const Format *
-FindByContent(const EbInput *input)
-{
-    for (const Format *row = formats; row->name; row++) {
-        if (row->magic && EbInputStartsWith(input, row->magic)) {
-            return row;
-        }
-    }
-    return formats;
-}
-
-static bool
-Pump(const EbLoading *load, const EbLogFile *file, EbReader *reader)
-{
-    EbInput *input = file->input;
-    const EbReaderMethods *methods = reader->methods;
-    if (!EbInputIsPacked(input) && !methods->expect(reader, load->size)) {
+    Tcl_Obj *warning = EbCallLibrary(load->package, "::eventbase::ProcessorsWarning", load->path);
+    if (!warning) {
         return false;
     }
-    size_t size = 1;
-    while (size > 0 && !reader->hasEnded) {
-        size = load->package->readSize;
-        uint8_t *room = methods->reserve(reader, &size);
-        if (!room || !EbInputRead(input, room, &size) || !methods->push(reader, size) ||
-            !EbReportProgress(load)) {
-            return false;
-        }
-    }
-    return methods->finish(reader, EbLogFileLoss(file));
-}
-
-static bool
-ReadOneFile(EbLoading *load, const Format *format)
-{
-    EbLogFile file;
-    EbReader *reader = NULL;
-    if (EbLogFileOpen(&file, load, load->path)) {
-        load->size = file.size;
-        format = format ? format : FindByContent(file.input);
-        reader = format->open(load);
-    }
-    const bool isRead = reader && Pump(load, &file, reader);
-    if (reader) {
-        reader->methods->destroy(reader);
-    }
-    EbLogFileClose(&file);
-    return isRead;
-}
-
-bool
-EbMarkDamage(EbBase *base)
-{
-    EbLogInfo *info = &base->info;
-    const EbTime end = EbBaseEnd(base);
-    const EbGap rest = {EB_NONE, end, end, "damage", end};
-    return info->isComplete || info->gaps.count > 0 || EB_PUSH(base->engine, &info->gaps, rest);
+    const char *text = EbGetText(load->package, warning);
+    const bool isGood = !*text || EbBaseWarn(load->import.base, "%s", text);
+    Tcl_DecrRefCount(warning);
+    return isGood;
 }
 
 static bool
 Read(EbLoading *load)
 {
-    const Format *format = load->format;
-    if ((load->processors == EB_PROCESSORS_WARN && !EbWarnOfProcessors(load)) ||
-        !FindByPath(load, &format) ||
-        !(format && format->read ? format->read(load) : ReadOneFile(load, format)) ||
-        !EbMarkDamage(load->base)) {
-        return false;
-    }
-    const EbLogInfo *info = &load->base->info;
-    return info->isComplete || !load->isStrict ||
-           EB_FAIL_AT(&load->package->engine, EB_ERROR_FORMAT, load->file, info->damageOffset,
-                      "%s: %s", load->file, info->warnings.items[info->warnings.count - 1]);
+    EbImport *import = &load->import;
+    import->host = &load->host.host;
+    const bool isRead = EbOpenHost(&load->host, load->package, load->definitions) &&
+                        (load->processors != EB_PROCESSORS_WARN || WarnOfProcessors(load)) &&
+                        EbImportPath(import) && EbMarkDamage(import->base);
+    EbEndImport(import);
+    EbCloseHost(&load->host);
+
+    const EbLogInfo *info = &import->base->info;
+    return isRead &&
+           (info->isComplete || !load->isStrict ||
+            EB_FAIL_AT(&load->package->engine, EB_ERROR_FORMAT, import->file, info->damageOffset,
+                       "%s: %s", import->file, info->warnings.items[info->warnings.count - 1]));
 }
 
 void
 EbPrintWarnings(const EbLoading *load, size_t first)
 {
-    for (size_t i = first; i < load->base->info.warnings.count; i++) {
-        Tcl_Obj *warning = EbNewString(load->package, load->base->info.warnings.items[i]);
+    for (size_t i = first; i < load->import.base->info.warnings.count; i++) {
+        Tcl_Obj *warning = EbNewString(load->package, load->import.base->info.warnings.items[i]);
         EbPrintLine(TCL_STDERR, Tcl_ObjPrintf("warning: %s: %s", Tcl_GetString(load->path),
                                               Tcl_GetString(warning)));
         EbDiscard(warning);
@@ -307,23 +199,23 @@ LoadAs(EbLoading *load, Tcl_Obj *fullName)
     if (!EbCheckName(package, fullName, EbBaseCommandDeleted)) {
         return false;
     }
-    load->base = EbBaseCreate(&package->engine);
+    load->import.base = EbBaseCreate(&package->engine);
     EbProgress progress;
     EbBeginProgress(&progress, package, load->progress, "load");
-    const bool isRead = load->base && Read(load);
+    const bool isRead = load->import.base && Read(load);
     EbEndProgress(&progress);
     if (!isRead) {
-        EbBaseDestroy(load->base);
+        EbBaseDestroy(load->import.base);
         return false;
     }
-    EbHandle *handle = EbHandleCreate(package, load->base, load->separator);
+    EbHandle *handle = EbHandleCreate(package, load->import.base, load->separator);
     if (!handle) {
         return false;
     }
     handle->isQuiet = load->isQuiet;
     const bool isInstalled = EbHandleInstall(handle, fullName);
     if (isInstalled && !load->isQuiet) {
-        Announce(load, load->base);
+        Announce(load, load->import.base);
     }
     EbHandleRelease(handle);
     return isInstalled;
@@ -358,7 +250,10 @@ EbLoadCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const obj
     if (!path) {
         return EbTclError(package);
     }
-    EbLoading load = {.package = package, .path = path, .file = EbGetText(package, objv[1])};
+    EbLoading load = {
+        .package = package,
+        .path = path,
+        .import = {.path = EbGetText(package, path), .file = EbGetText(package, objv[1])}};
     Tcl_Obj *fullName = EbQualify(interp, objv[2]);
     Tcl_IncrRefCount(fullName);
     const bool isLoaded = EbGetLoadOptions(&load, false, objc - 3, objv + 3) &&
@@ -367,6 +262,5 @@ EbLoadCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const obj
                                : LoadAs(&load, fullName));
     Tcl_DecrRefCount(fullName);
     Tcl_DecrRefCount(path);
-    EbDefinitionsFree(&package->engine, &load.definitions);
     return EbReturn(package, isLoaded ? objv[2] : NULL);
 }

@@ -63,11 +63,12 @@ CreatePackage(Tcl_Interp *interp)
         .utf8 = Tcl_GetEncoding(NULL, "utf-8"),
         .integerType = zero->typePtr,
         .booleans = {zero, Tcl_NewWideIntObj(1)},
-        .readSize = READ_SIZE,
+        .engine.readSize = READ_SIZE,
         .text.engine = &package->engine,
         .convertedArguments.arena.engine = &package->engine,
         .engine.isLetterOrDigit = IsLetterOrDigit,
     };
+    EbAddBuiltInFormats(package);
     Tcl_IncrRefCount(package->booleans[0]);
     Tcl_IncrRefCount(package->booleans[1]);
     Tcl_SetAssocData(interp, EB_PACKAGE_KEY, ReleaseForInterp, package);
@@ -114,6 +115,10 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::Entries", EbEntriesCommand},
         {"::eventbase::PackedRows", EbPackedRowsCommand},
         {"::eventbase::Feed", EbFeedCommand},
+        {"::eventbase::Formats", EbFormatsCommand},
+        {"::eventbase::FormatOf", EbFormatOfCommand},
+        {"::eventbase::FormatOfBytes", EbFormatOfBytesCommand},
+        {"::eventbase::FilesOf", EbFilesOfCommand},
         {"::eventbase::AcceptWaiting", EbAcceptWaitingCommand},
         {"::eventbase::ReadSocket", EbReadSocketCommand},
         {"::eventbase::OpenDraft", EbOpenDraftCommand},

@@ -10,7 +10,7 @@
 #include <tcl.h>
 
 #include "formats/wvr/definitions/definitions.h"
-#include "store/context.h"
+#include "import/format.h"
 #include "util/value.h"
 
 #ifndef TCL_SIZE_MAX
@@ -21,27 +21,49 @@ typedef int Tcl_Size;
 /* The key of the interpreter's associated data. */
 #define EB_PACKAGE_KEY "eventbase"
 
+enum { EB_MAX_FORMATS = 24 };
+
 typedef struct EbPackage {
     size_t references;
     Tcl_Interp *interp;
     Tcl_Encoding utf8;
     const Tcl_ObjType *integerType;
     EbDefinitionStack definitions; /* from wvEvent and eventbase::define */
-    size_t readSize;               /* how much of a log to read at once */
     unsigned long counterCount;    /* for the names of eventbase::pmc's */
     EbBuffer text;                 /* scratch, never in use while a script runs */
     EbNames convertedArguments;
     Tcl_Obj *booleans[2];
     Tcl_Obj *states[EB_STATE_COUNT];
+    EbFormat formats[EB_MAX_FORMATS + 1]; /* up to a row that has no name */
     EbEngine engine;
 } EbPackage;
 
 void EbPackageRelease(EbPackage *package);
 
+/* Says whether there was room. It is inline, so that the tests' library can add a format too. */
+static inline bool
+EbAddFormat(EbPackage *package, const EbFormat *format)
+{
+    for (size_t i = 0; i < EB_MAX_FORMATS; i++) {
+        if (!package->formats[i].name) {
+            package->formats[i] = *format;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* formatscmd.c: adds those of formats.def. */
+void EbAddBuiltInFormats(EbPackage *package);
+
 /* The commands that the package starts with. Each has the package as its client data. */
 Tcl_ObjCmdProc EbLoadCommand;
 Tcl_ObjCmdProc EbMergeCommand;
 Tcl_ObjCmdProc EbFeedCommand;
+Tcl_ObjCmdProc EbFormatsCommand;
+Tcl_ObjCmdProc EbFormatOfCommand;
+Tcl_ObjCmdProc EbFormatOfBytesCommand;
+Tcl_ObjCmdProc EbFilesOfCommand;
 Tcl_ObjCmdProc EbCoordsCreateCommand;
 Tcl_ObjCmdProc EbWvEventCommand;
 Tcl_ObjCmdProc EbDefineCommand;

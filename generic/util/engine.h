@@ -73,6 +73,7 @@ typedef struct EbEngine {
     EbError error;
     size_t liveAllocations;
     uint64_t allocationsUntilFailure; /* for tests; 0 is never */
+    size_t readSize;                  /* how much of a log to read at once */
     bool (*isLetterOrDigit)(uint32_t character);
     EbPollHook poll;
 } EbEngine;

@@ -8,6 +8,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef _WIN32
+#define EB_NATIVE_SEPARATOR '\\'
+#else
+#define EB_NATIVE_SEPARATOR '/'
+#endif
+
 /* Much of a load's time goes to first touching memory. A system may ignore both of these hints. */
 
 void EbPreferHugePages(void *start, size_t size);

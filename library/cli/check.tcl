@@ -93,7 +93,7 @@ proc ::eventbase::cli::check::SpoilReport {arguments message} {
 
 proc ::eventbase::cli::check::ReadRules {path} {
     set text [ReadText $path]
-    if {[string first \0 $text] >= 0 || [string match *.wvr $path]} {
+    if {[string first \0 $text] >= 0 || [regexp [ExtensionPattern grow]$ $path]} {
         Mistake "$path is not a file of rules; usage: eventbase check RULES LOG..."
     }
     return $text

@@ -9,11 +9,8 @@ proc ::eventbase::cli::Inputs {options paths} {
     set definitions [Get $options --definitions]
     set files [list {*}$paths {*}$definitions {*}[dict values [dict filter $options key --labels]]]
     foreach path $paths {
-        set path [LiteralPath $path]
-        # The load will say what is wrong with one.
-        if {[IsTrace [list $path {}]] && ![catch {PlanTrace [list $path $definitions]} plan]} {
-            lappend files {*}[lmap {- file - -} [lrange $plan 1 end] {set file}]
-        }
+        # The load will say what is wrong with a log.
+        catch {lappend files {*}[FilesOf $path $definitions]}
     }
     return $files
 }

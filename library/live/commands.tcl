@@ -1,7 +1,7 @@
 # The commands of live logs. A source of bytes, which is a Listener or a Follower, gives them to a
 # Feeder, which keeps the base.
 
-::eventbase::Need common magics output live/feeder live/paced live/listener live/upload \
+::eventbase::Need common output live/feeder live/paced live/listener live/upload \
     live/follower
 
 proc ::eventbase::receive {root args} {

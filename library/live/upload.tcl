@@ -5,6 +5,8 @@
 namespace eval ::eventbase::live {
     # More than the systems' buffers hold.
     variable mostBytesInFlight [expr {32 << 20}]
+    # So many bytes show whether a connection sends a log.
+    variable magicSize 8
 }
 
 oo::class create ::eventbase::live::Upload {
@@ -72,11 +74,12 @@ oo::class create ::eventbase::live::Upload {
             return [my End "the connection failed ($piece)"]
         }
         lassign $piece bytes isClosed
+        set magicSize $::eventbase::live::magicSize
         if {$size == 0 && [$listener RefusesStrays]} {
             set bytes [binary format a*a* $held $bytes]
-            if {[::eventbase::KindByMagic $bytes] eq ""} {
+            if {[::eventbase::FormatOfBytes $bytes] eq ""} {
                 set held $bytes
-                set isStray [expr {$isClosed || [string length $held] >= $::eventbase::magicSize}]
+                set isStray [expr {$isClosed || [string length $held] >= $magicSize}]
                 return [expr {$isStray && [my End ""]}]
             }
         }
@@ -102,8 +105,8 @@ oo::class create ::eventbase::live::Upload {
         incr size [string length $bytes]
         my Describe 1 ""
         if {!$isCounted} {
-            append head [string range $bytes 0 $::eventbase::magicSize-1]
-            my Count [expr {$size >= $::eventbase::magicSize}]
+            append head [string range $bytes 0 $::eventbase::live::magicSize-1]
+            my Count [expr {$size >= $::eventbase::live::magicSize}]
         }
         if {$isFirst} {
             $sink begin [self] [::eventbase::Either $path "the upload from $peer"]
@@ -119,7 +122,7 @@ oo::class create ::eventbase::live::Upload {
 
     # Tells the listener whether this is a log, once the head shows that or will grow no more.
     method Count {isHeadWhole} {
-        set isLog [expr {[::eventbase::KindByMagic $head] ne ""}]
+        set isLog [expr {[::eventbase::FormatOfBytes $head] ne ""}]
         if {$isLog || $isHeadWhole} {
             set isCounted 1
             $listener Count $isLog
@@ -180,7 +183,7 @@ oo::class create ::eventbase::live::Upload {
 
 # The first bytes of binary data help to tell a port scanner from a target that is set up wrongly.
 proc ::eventbase::live::Likeness {bytes} {
-    set head [string range $bytes 0 $::eventbase::magicSize-1]
+    set head [string range $bytes 0 $::eventbase::live::magicSize-1]
     if {[regexp {[\0-\x08\x0e-\x1a\x1c-\x1f]} $head]} {
         return "binary data ([regexp -all -inline .. [binary encode hex $head]] ...)"
     }

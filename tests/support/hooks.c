@@ -6,6 +6,7 @@
  *                                 returns how far off the failure was that had been set before
  *     ebtest::liveAllocations     the number of the engine's blocks, scratch buffers aside
  *     ebtest::readSize n          makes loads read, and push to the reader, n bytes at a time
+ *     ebtest::addDumpFormat       adds the format "marked", which is any file with "MARK" in it
  */
 #include "tcl/package.h"
 
@@ -67,8 +68,39 @@ ReadSize(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
     if (!GetCount(interp, objc, objv, &count)) {
         return TCL_ERROR;
     }
-    ((EbPackage *)package)->readSize = (size_t)count;
+    ((EbPackage *)package)->engine.readSize = (size_t)count;
     return TCL_OK;
+}
+
+static EbMatch
+FindMark(const EbProbe *probe)
+{
+    for (size_t at = 0; at + 4 <= probe->length; at++) {
+        if (memcmp(probe->head + at, "MARK", 4) == 0) {
+            return EB_MATCHES;
+        }
+    }
+    return EB_NO_MATCH;
+}
+
+/* Makes no events, and gives the size of the dump as the number of records. */
+static bool
+ReadMarked(EbImport *import)
+{
+    import->base->info.os = "";
+    import->base->info.records = import->dump.size;
+    return true;
+}
+
+static int
+AddDumpFormat(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    static const EbFormat marked = {"marked",  "Marked dumps", "a marked dump", "a dump",
+                                    ".marked", EB_IS_IN_DUMPS, FindMark,        .read = ReadMarked};
+    (void)interp;
+    (void)objc;
+    (void)objv;
+    return EbAddFormat(package, &marked) ? TCL_OK : TCL_ERROR;
 }
 
 int
@@ -82,6 +114,7 @@ Ebtest_Init(Tcl_Interp *interp)
     Tcl_CreateObjCommand(interp, "::ebtest::failAllocation", FailAllocation, package, NULL);
     Tcl_CreateObjCommand(interp, "::ebtest::liveAllocations", LiveAllocations, package, NULL);
     Tcl_CreateObjCommand(interp, "::ebtest::readSize", ReadSize, package, NULL);
+    Tcl_CreateObjCommand(interp, "::ebtest::addDumpFormat", AddDumpFormat, package, NULL);
 #ifdef _WIN32
     CreateScreenCommands(interp);
     CreateConsoleCommand(interp);

@@ -1,8 +1,11 @@
-#include "formats/calls/reader.h"
-
+/*
+ * Reads a recording of function calls into a base. Threads write their chunks at their own pace,
+ * so no event's place is final, and none is published, until the file ends.
+ */
 #include <inttypes.h>
 
 #include "formats/calls/threads.h"
+#include "import/format.h"
 #include "import/sniff.h"
 #include "store/caveats.h"
 #include "store/gaps.h"
@@ -22,28 +25,11 @@ typedef struct Reader {
 } Reader;
 
 static bool
-Expect(EbReader *generalReader, uint64_t size)
-{
-    const Reader *reader = (Reader *)generalReader;
-    reader->source->bytes.expectedSize = size;
-    return EbCheckLogSize(reader->base->engine, reader->file, size);
-}
-
-static uint8_t *
-Reserve(EbReader *reader, size_t *size)
-{
-    return EbBytesReserve(&((Reader *)reader)->source->bytes, size);
-}
-
-static bool
 CheckHeader(const Reader *reader, const uint8_t *bytes, size_t length)
 {
     EbEngine *engine = reader->base->engine;
     const char *file = reader->file;
     const size_t versionAt = offsetof(EbCallsHeader, version);
-    if (length == 0) {
-        return EB_FAIL_AT(engine, EB_ERROR_FORMAT, file, 0, "%s: the file is empty", file);
-    }
     if (memcmp(bytes, CALLS_MAGIC, length < versionAt ? length : versionAt) != 0) {
         return EB_FAIL_AT(engine, EB_ERROR_FORMAT, file, 0,
                           "%s: this is not a recording of calls: it looks like %s", file,
@@ -82,7 +68,6 @@ ReadHeader(Reader *reader)
     bytes->unread += CALLS_PAGE;
     reader->source->counterCount = (uint32_t)HEADER_FIELD(reader, counterCount);
     EbLogInfo *info = &reader->base->info;
-    info->format = "calls";
     info->os = "Linux";
     info->board = EbCallsText(reader->header + offsetof(EbCallsHeader, machine),
                               sizeof((EbCallsHeader *)0)->machine);
@@ -222,13 +207,9 @@ Read(Reader *reader)
 }
 
 static bool
-Push(EbReader *generalReader, size_t size)
+Push(EbReader *reader)
 {
-    Reader *reader = (Reader *)generalReader;
-    EbBytes *bytes = &reader->source->bytes;
-    EbBytesCommit(bytes, size);
-    return EbCheckLogSize(reader->base->engine, reader->file, EbBytesOffset(bytes, bytes->end)) &&
-           Read(reader);
+    return Read((Reader *)reader);
 }
 
 /* The header says how much there should be, which shows damage that no chunk does. */
@@ -357,10 +338,11 @@ Destroy(EbReader *generalReader)
     EbFree(reader->base->engine, reader);
 }
 
-EbReader *
-EbCallsReaderCreate(EbBase *base, const char *file)
+static EbReader *
+Open(EbImport *import)
 {
-    static const EbReaderMethods methods = {Expect, Reserve, Push, Finish, Destroy};
+    static const EbReaderMethods methods = {Push, Finish, Destroy};
+    EbBase *base = import->base;
     Reader *reader = EbAllocate(base->engine, 1, sizeof *reader);
     if (!reader) {
         return NULL;
@@ -368,10 +350,27 @@ EbCallsReaderCreate(EbBase *base, const char *file)
     *reader = (Reader){.reader.methods = &methods,
                        .base = base,
                        .source = EbCallsSourceCreate(base->engine),
-                       .file = file};
+                       .file = import->file};
     if (!reader->source || !EbBaseAddSource(base, &reader->source->source)) {
         Destroy(&reader->reader);
         return NULL;
     }
+    reader->reader.bytes = &reader->source->bytes;
     return &reader->reader;
 }
+
+static EbMatch
+Probe(const EbProbe *probe)
+{
+    return EbHeadStartsWith(probe, CALLS_MAGIC) ? EB_MATCHES : EB_NO_MATCH;
+}
+
+const EbFormat ebCallsFormat = {
+    .name = "calls",
+    .title = "Recordings of calls",
+    .noun = "a recording of calls",
+    .fileNoun = "a recording",
+    .extensions = ".calls",
+    .probe = Probe,
+    .open = Open,
+};

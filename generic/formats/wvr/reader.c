@@ -1,11 +1,14 @@
-#include "formats/wvr/reader.h"
-
+/*
+ * Reads a VxWorks event log into a base. Damage is no failure: it gives a warning, and ends the log
+ * or, with -recover, is skipped.
+ */
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "formats/wvr/kernel.h"
 #include "formats/wvr/records.h"
 #include "formats/wvr/recover/gaps.h"
+#include "import/format.h"
 #include "import/sniff.h"
 
 enum { REVISION_END = 6 };
@@ -17,8 +20,7 @@ typedef struct EbWvrReader {
     EbBase *base;
     EbWvrSource *source;
     const char *file;
-    EbWvrDefine *define;
-    void *clientData;
+    const EbImport *import;
     Stage stage;
     const char *loss;
     EbWvrTokenizer tokenizer;
@@ -59,11 +61,7 @@ Identify(EbWvrReader *reader)
 {
     EbEngine *engine = reader->base->engine;
     const uint8_t *bytes = reader->source->bytes.unread;
-    const size_t length = bytes ? (size_t)(reader->source->bytes.end - bytes) : 0;
-    if (length == 0) {
-        return EB_FAIL_AT(engine, EB_ERROR_FORMAT, reader->file, 0, "%s: %s", reader->file,
-                          reader->loss ? reader->loss : "the file is empty");
-    }
+    const size_t length = (size_t)(reader->source->bytes.end - bytes);
     const bool isBigEndian = EbLoad16(bytes, true) == WVR_CONFIG;
     if (!isBigEndian && EbLoad16(bytes, false) != WVR_CONFIG) {
         return EB_FAIL_AT(engine, EB_ERROR_FORMAT, reader->file, 0,
@@ -75,7 +73,6 @@ Identify(EbWvrReader *reader)
                           "%s: the log is cut off inside its first record", reader->file);
     }
     reader->source->target.isBigEndian = reader->base->info.isBigEndian = isBigEndian;
-    reader->base->info.format = "wvr";
     reader->base->info.level = EB_LEVEL_STATES;
     return ReadRevision(reader, bytes);
 }
@@ -85,7 +82,8 @@ Define(EbWvrReader *reader)
 {
     EbBase *base = reader->base;
     EbDefinitionStack *stack = &reader->source->definitions;
-    if (!reader->define(reader->clientData, reader->source->target.revision, stack) ||
+    EbHost *host = reader->import->host;
+    if (!host->pushEventFiles(host, reader->source->target.revision, stack) ||
         !EbWvrCheckLayouts(reader->source)) {
         return false;
     }
@@ -368,7 +366,7 @@ Read(EbWvrReader *reader, bool isAtEnd)
         if (!Identify(reader) || !Define(reader)) {
             return false;
         }
-        if (reader->reader.recovers) {
+        if (reader->import->options & EB_CAN_RECOVER) {
             reader->scan = EbWvrScanCreate(reader->base->engine, reader->source);
             if (!reader->scan) {
                 return false;
@@ -381,27 +379,9 @@ Read(EbWvrReader *reader, bool isAtEnd)
 }
 
 static bool
-Expect(EbReader *generalReader, uint64_t size)
+Push(EbReader *reader)
 {
-    EbWvrReader *reader = (EbWvrReader *)generalReader;
-    reader->source->bytes.expectedSize = size;
-    return EbCheckLogSize(reader->base->engine, reader->file, size);
-}
-
-static uint8_t *
-Reserve(EbReader *reader, size_t *size)
-{
-    return EbBytesReserve(&((EbWvrReader *)reader)->source->bytes, size);
-}
-
-static bool
-Push(EbReader *generalReader, size_t size)
-{
-    EbWvrReader *reader = (EbWvrReader *)generalReader;
-    EbBytes *bytes = &reader->source->bytes;
-    EbBytesCommit(bytes, size);
-    return EbCheckLogSize(reader->base->engine, reader->file, EbBytesOffset(bytes, bytes->end)) &&
-           Read(reader, false);
+    return Read((EbWvrReader *)reader, false);
 }
 
 static bool
@@ -423,10 +403,11 @@ Destroy(EbReader *generalReader)
     EbFree(reader->base->engine, reader);
 }
 
-EbReader *
-EbWvrReaderCreate(EbBase *base, const char *file, EbWvrDefine *define, void *clientData)
+static EbReader *
+Open(EbImport *import)
 {
-    static const EbReaderMethods methods = {Expect, Reserve, Push, Finish, Destroy};
+    static const EbReaderMethods methods = {Push, Finish, Destroy};
+    EbBase *base = import->base;
     EbWvrReader *reader = EbAllocateZeroed(base->engine, 1, sizeof *reader);
     if (!reader) {
         return NULL;
@@ -435,13 +416,36 @@ EbWvrReaderCreate(EbBase *base, const char *file, EbWvrDefine *define, void *cli
     reader->base = base;
     reader->source = EbWvrSourceCreate(base->engine);
     EbWvrKernelInit(&reader->kernel, base, reader->source);
-    reader->file = file;
-    reader->define = define;
-    reader->clientData = clientData;
+    reader->file = import->file;
+    reader->import = import;
     if (!EbWvrTokenizerInit(&reader->tokenizer, base, reader->source) || !reader->source ||
         !EbBaseAddSource(base, &reader->source->source)) {
         Destroy(&reader->reader);
         return NULL;
     }
+    reader->reader.bytes = &reader->source->bytes;
     return &reader->reader;
 }
+
+/* A log starts with EVENT_CONFIG, whose first field is the revision. */
+static EbMatch
+Probe(const EbProbe *probe)
+{
+    const bool isBigEndian = probe->length > 0 && EbLoad16(probe->head, true) == WVR_CONFIG;
+    if (!isBigEndian && (probe->length == 0 || EbLoad16(probe->head, false) != WVR_CONFIG)) {
+        return EB_NO_MATCH;
+    }
+    const uint32_t system = EbLoad32(probe->head + WVR_ID_SIZE, isBigEndian) >> 16;
+    return (system >= 0xb000 && system <= 0xb1ff) || system == 0xcdcd ? EB_MATCHES : EB_MAY_MATCH;
+}
+
+const EbFormat ebWvrFormat = {
+    .name = "wvr",
+    .title = "VxWorks logs",
+    .noun = "a .wvr log",
+    .fileNoun = "a log",
+    .extensions = ".wvr",
+    .abilities = EB_TAKES_E_FILES | EB_TAKES_PROCESSORS | EB_CAN_RECOVER | EB_CAN_GROW,
+    .probe = Probe,
+    .open = Open,
+};

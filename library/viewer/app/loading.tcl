@@ -121,8 +121,14 @@ proc ::eventbase::viewer::loading::Folder {} {
 }
 
 proc ::eventbase::viewer::loading::ask {} {
-    LoadOrWarn [tk_getOpenFile -title "Open a log" -initialdir [Folder] \
-        -filetypes {{"All files" *} {"VxWorks logs" {.wvr .wvr.gz}}}]
+    set types {{"All files" *}}
+    foreach format [dict values [::eventbase::Formats]] {
+        set extensions [regsub -all {\S+} [dict get $format extensions] {& &.gz}]
+        if {[llength $extensions] > 0} {
+            lappend types [list [dict get $format title] $extensions]
+        }
+    }
+    LoadOrWarn [tk_getOpenFile -title "Open a log" -initialdir [Folder] -filetypes $types]
 }
 
 # A CTF trace is a folder.

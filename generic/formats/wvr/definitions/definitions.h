@@ -67,7 +67,11 @@ EbDefinitionFile *EbParseDefinitions(EbEngine *engine, const char *name, const c
 void EbDefinitionFileRelease(EbDefinitionFile *file);
 
 /* Files in the order in which they replace each other. All zeros is an empty stack. */
-typedef EB_ARRAY(EbDefinitionFile *) EbDefinitionStack;
+typedef struct EbDefinitionStack {
+    EbDefinitionFile **items;
+    size_t count;
+    size_t capacity;
+} EbDefinitionStack;
 
 /* Takes a reference of its own. */
 bool EbDefinitionsPush(EbDefinitionStack *stack, EbDefinitionFile *file);

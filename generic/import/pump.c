@@ -1,0 +1,239 @@
+#include "import/pump.h"
+
+#include "import/sniff.h"
+
+static EbMatch
+ProbeSome(const EbProbe *probe, unsigned abilities, const EbFormat **format)
+{
+    EbMatch best = EB_NO_MATCH;
+    *format = NULL;
+    for (const EbFormat *row = probe->host->formats; row->name; row++) {
+        const EbMatch match =
+            (row->abilities & abilities) == abilities ? row->probe(probe) : EB_NO_MATCH;
+        if (match == EB_PROBE_FAILED) {
+            return match;
+        }
+        if (match > best) {
+            best = match;
+            *format = match >= EB_MAY_MATCH ? row : NULL;
+        }
+    }
+    return best;
+}
+
+EbMatch
+EbProbeFormats(const EbProbe *probe, const EbFormat **format)
+{
+    return ProbeSome(probe, 0, format);
+}
+
+/* Leaves the format NULL also if a live log's head is too short so far. */
+static EbMatch
+ProbeHead(EbImport *import, bool isAtEnd)
+{
+    EbProbe probe = {import->host, import->path, NULL, 0};
+    if (import->input) {
+        probe.head = EbInputHead(import->input, isAtEnd, &probe.length);
+        if (!probe.head) {
+            return EB_PROBE_FAILED;
+        }
+    }
+    if (!isAtEnd && probe.length < EB_SNIFFED_BYTES) {
+        return EB_UNDECIDED;
+    }
+    const EbMatch match = import->format ? EB_IS_CHOSEN : EbProbeFormats(&probe, &import->format);
+    return match == EB_UNDECIDED && (isAtEnd || probe.length == EB_HEAD_BYTES) ? EB_NO_MATCH
+                                                                               : match;
+}
+
+static EbMatch
+OpenAndProbe(EbImport *import)
+{
+    EbHost *host = import->host;
+    const bool isFolder = host->status(host, import->path).kind == EB_FOLDER;
+    if (!isFolder || (import->format && import->format->open)) {
+        import->input = host->openFile(host, import->path);
+        if (!import->input) {
+            return EB_PROBE_FAILED;
+        }
+        import->total = EbInputSize(import->input);
+    }
+    return ProbeHead(import, true);
+}
+
+bool
+EbIdentify(EbImport *import)
+{
+    static const uint8_t nothing[EB_BYTES_SLACK] = {0};
+    const EbProbe blind = {import->host, import->path, nothing, 0};
+    const EbFileKind kind = import->host->status(import->host, import->path).kind;
+    const bool canOpen = kind == EB_PLAIN_FILE || kind == EB_FOLDER;
+    return (canOpen ? OpenAndProbe(import) : EbProbeFormats(&blind, &import->format)) !=
+           EB_PROBE_FAILED;
+}
+
+static bool
+RefuseUnknown(const EbImport *import, const uint8_t *head, size_t length)
+{
+    EbBuffer nouns = {.engine = import->host->engine};
+    for (const EbFormat *row = import->host->formats; row->name; row++) {
+        EbAppendString(&nouns, nouns.length == 0 ? "" : row[1].name ? ", " : " or ");
+        EbAppendString(&nouns, row->noun);
+    }
+    if (EbBufferText(&nouns)) {
+        EbSetErrorAt(nouns.engine, EB_ERROR_FORMAT, import->file, 0,
+                     "%s: this is not %s: it looks like %s", import->file, nouns.bytes,
+                     EbSniff(head, length));
+    }
+    EbBufferFree(&nouns);
+    return false;
+}
+
+static bool
+SearchDump(EbImport *import)
+{
+    EbContents dump;
+    if (!EbReadWhole(import, import->path, 0, EB_MAX_LOG_BYTES, &dump)) {
+        return false;
+    }
+    import->dump = dump;
+    const EbProbe probe = {import->host, import->path, dump.bytes, dump.size};
+    return ProbeSome(&probe, EB_IS_IN_DUMPS, &import->format) != EB_PROBE_FAILED &&
+           (import->format || RefuseUnknown(import, dump.bytes, dump.size));
+}
+
+static bool
+MayBeDump(const EbImport *import)
+{
+    unsigned abilities = 0;
+    for (const EbFormat *row = import->host->formats; row->name; row++) {
+        abilities |= row->abilities;
+    }
+    return abilities & EB_IS_IN_DUMPS && import->total > 0 && import->total <= EB_MAX_DUMP_BYTES;
+}
+
+/* Fails for a file that is empty or of no format, unless it is a dump that holds a log. */
+static bool
+Accept(EbImport *import, EbMatch match, const char *loss)
+{
+    if (!import->input || (match == EB_IS_CHOSEN && import->format->read)) {
+        return true;
+    }
+    size_t length;
+    const uint8_t *head = EbInputHead(import->input, false, &length);
+    if (head && length == 0) {
+        loss = loss ? loss : EbInputLoss(import->input);
+        return EB_FAIL_AT(import->host->engine, EB_ERROR_FORMAT, import->file, 0, "%s: %s",
+                          import->file, loss ? loss : "the file is empty");
+    }
+    return head && (import->format ||
+                    (MayBeDump(import) ? SearchDump(import) : RefuseUnknown(import, head, length)));
+}
+
+static bool
+WarnOfUnusedOptions(EbImport *import)
+{
+    return EbWarnOfOptions(import, ~import->format->abilities, import->format->noun);
+}
+
+static bool
+OpenReader(EbImport *import)
+{
+    import->base->info.format = import->format->name;
+    import->reader = WarnOfUnusedOptions(import) ? import->format->open(import) : NULL;
+    if (!import->reader) {
+        return false;
+    }
+    const uint64_t size = EbInputIsPacked(import->input) ? 0 : import->total;
+    import->reader->bytes->expectedSize = size;
+    return size <= EB_MAX_LOG_BYTES || EbFailAsTooLarge(import->host->engine, import->file);
+}
+
+static bool
+MoveBytes(EbImport *import, bool isAtEnd, const char *loss)
+{
+    EbEngine *engine = import->host->engine;
+    EbReader *reader = import->reader;
+    EbBytes *bytes = reader->bytes;
+    for (size_t size = 1; size > 0 && !reader->hasEnded;) {
+        size = engine->readSize;
+        uint8_t *room = EbBytesReserve(bytes, &size);
+        if (!room || !EbInputRead(import->input, room, &size)) {
+            return false;
+        }
+        EbBytesCommit(bytes, size);
+        import->done = EbInputPosition(import->input);
+        if (EbBytesOffset(bytes, bytes->end) > EB_MAX_LOG_BYTES) {
+            return EbFailAsTooLarge(engine, import->file);
+        }
+        if ((size > 0 && !reader->methods->push(reader)) ||
+            (import->path && !EbPoll(engine, import->done, import->total))) {
+            return false;
+        }
+    }
+    import->hasEnded = isAtEnd || reader->hasEnded;
+    return !import->hasEnded ||
+           reader->methods->finish(reader, loss ? loss : EbInputLoss(import->input));
+}
+
+bool
+EbImportPath(EbImport *import)
+{
+    const EbMatch match = OpenAndProbe(import);
+    if (match == EB_PROBE_FAILED || !Accept(import, match, NULL)) {
+        return false;
+    }
+    if (import->format->open) {
+        return OpenReader(import) && MoveBytes(import, true, NULL);
+    }
+    import->base->info.format = import->format->name;
+    return import->format->read(import) && WarnOfUnusedOptions(import) &&
+           EbPoll(import->host->engine, import->done, import->total);
+}
+
+bool
+EbPump(EbImport *import, bool isAtEnd, const char *loss)
+{
+    if (!import->reader) {
+        const EbMatch match = ProbeHead(import, isAtEnd);
+        if (match == EB_UNDECIDED) {
+            return true;
+        }
+        if (match == EB_PROBE_FAILED || !Accept(import, match, loss)) {
+            return false;
+        }
+        if (!(import->format->abilities & EB_CAN_GROW)) {
+            return EB_FAIL_AT(import->host->engine, EB_ERROR_FORMAT, import->file, 0,
+                              "this is %s, which cannot be read as it grows: load it when the "
+                              "program has ended",
+                              import->format->noun);
+        }
+        if (!OpenReader(import)) {
+            return false;
+        }
+    }
+    return MoveBytes(import, isAtEnd, loss);
+}
+
+bool
+EbMarkDamage(EbBase *base)
+{
+    EbLogInfo *info = &base->info;
+    const EbTime end = EbBaseEnd(base);
+    const EbGap rest = {EB_NONE, end, end, "damage", end};
+    return info->isComplete || info->gaps.count > 0 || EB_PUSH(base->engine, &info->gaps, rest);
+}
+
+void
+EbEndImport(EbImport *import)
+{
+    if (import->reader) {
+        import->reader->methods->destroy(import->reader);
+    }
+    EbInputClose(import->input);
+    EbFree(import->host->engine, import->dump.bytes);
+    import->reader = NULL;
+    import->input = NULL;
+    import->dump.bytes = NULL;
+    import->hasEnded = true;
+}
