@@ -150,12 +150,12 @@ proc seedFromFiles {} {
     foreach path [glob -directory [built::sourcePath tests recordings] *.gz] {
         seedRecording [zlib gunzip [scratch::read $path]]
     }
-    set manual [scratch::read [built::sourcePath doc rules.n.man]]
+    set manual [scratch::read [built::sourcePath doc rules.n.md]]
     foreach rule [regexp -all -inline -line {^[a-z]+ .* [<>=]=? \d.*$} $manual] {
         seed rules [regsub {\mt[A-Z]\w+} $rule *]
     }
     wvEventBaseLoad $::seeds/small.wvr eb -quiet
-    foreach question $answer::questions {
+    foreach question [answer::questions] {
         foreach column [dict keys [eb analyze {*}$question -describe]] {
             lappend ::ruleWords $column
         }
@@ -188,7 +188,7 @@ proc writeDictionaries {} {
     dictionary definitions [concat $numbers [literals $quoted generic/formats/wvr/definitions/*.c] <4> %d]
     dictionary tsdl [concat $numbers [literals $quoted $ctf/tsdl*.c $ctf/layout.c]]
     dictionary ctf2 [concat $numbers [literals {("[\w-]{2,50}")} $ctf/fragments.c] null]
-    dictionary map [concat $numbers [literals $quoted $ctf/mapping.c]]
+    dictionary map [concat $numbers [literals $quoted generic/import/maps/parser.c]]
     dictionary rules [concat $numbers $::ruleWords {[canary] $canary \;canary \\ \{ \} \" '} \
         [literals {"(-[a-zA-Z]+)"} generic/tcl/*.c] {<= >= == != rows ms us KiB % 1e99 0x}]
 }

@@ -7,6 +7,8 @@
 #define EB_CTF_STEPS_H
 
 #include "formats/ctf/metadata.h"
+#include "import/clock.h"
+#include "import/maps/rules.h"
 
 /* This many bytes past a packet's end may be read. */
 enum { CTF_SLACK = 16 };
@@ -68,17 +70,15 @@ struct EbCtfStep {
     const EbCtfClass *fieldClass;
 };
 
-typedef struct EbCtfSlot {
-    uint64_t value; /* a number, or the bit at which a text or an array starts */
-    uint64_t count; /* of its bytes or elements, or of a number's bits */
-    const EbCtfStep *step;
-} EbCtfSlot;
-
+/*
+ * In a slot, `decoder` is the step that filled it. For a text or an array, `value` is the bit at
+ * which that starts, and `count` the number of its bytes or elements.
+ */
 typedef struct EbCtfCursor {
     const uint8_t *packet;
     uint64_t at; /* these two in bits from the packet's start */
     uint64_t end;
-    EbCtfSlot *slots;
+    EbSlot *slots;
     uint64_t id;
     uint64_t clock;
 } EbCtfCursor;
@@ -93,13 +93,6 @@ void EbCtfLinkOptions(EbCtfStep *steps, size_t count);
 
 /* Words that follow "the event" or "the packet". */
 const char *EbCtfFaultText(EbCtfFault fault);
-
-/* The clock after a stamp that holds its low bits, and so has wrapped at most once. */
-static inline uint64_t
-EbCtfAdvance(uint64_t clock, uint64_t stamp, uint64_t bits)
-{
-    return bits >= 64 ? stamp : clock + ((stamp - clock) & ((UINT64_C(1) << bits) - 1));
-}
 
 static inline uint64_t
 EbCtfAlign(uint64_t at, uint32_t mask)
