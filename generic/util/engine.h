@@ -30,8 +30,12 @@
 #define EB_PREFETCH(address) ((void)(address))
 #endif
 
-/* Marks a function whose loops gain from wider vectors, to be compiled for those as well. */
-#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
+/*
+ * Marks a function whose loops gain from wider vectors, to be compiled for AVX2 as well. Under
+ * ThreadSanitizer, the code that picks a version would crash, as it runs before relocation.
+ */
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__) && \
+    !defined(__SANITIZE_THREAD__)
 #define EB_VECTORIZED __attribute__((target_clones("avx2", "default")))
 #else
 #define EB_VECTORIZED
