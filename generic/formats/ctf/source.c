@@ -171,7 +171,9 @@ BindRules(EbCtfSource *source, EbRuleSet *set, EbCtfType *type, EbRuleField *fie
         return false;
     }
     memset(isNeeded, 0, type->eventClass->stream->trace->slotCount * sizeof *isNeeded);
-    EbMarkNeededSlots(&type->mapped, isNeeded);
+    for (uint32_t i = 0; i < type->mapped.needCount; i++) {
+        isNeeded[type->mapped.needs[i]] = true;
+    }
     type->skim = EbCtfSkim(&source->mapped.arena, body->steps, isNeeded);
     return type->skim != NULL;
 }

@@ -75,16 +75,15 @@ EbIsIdleName(const EbMapped *model, EbLoggedName name, bool isSeenToIdle)
     return isSeenToIdle || at == length;
 }
 
-bool
-EbNameTasks(EbMapped *model)
+void
+EbListByName(EbMapped *model, uint32_t task)
 {
-    for (uint32_t i = 0; i < model->scheduler.activities.count; i++) {
-        const EbLoggedName name = EbDetailsOf(model, i)->name;
-        const size_t length = NameLength(model, name);
-        if (length > 0 && !EbContextsRename(&model->scheduler.base->contexts, i,
-                                            (const char *)name.bytes, length)) {
-            return false;
-        }
+    EbMappedDetails *details = EbDetailsOf(model, task);
+    const EbLoggedName name = {details->name.bytes, NameLength(model, details->name)};
+    if (name.length > 0 && (name.length != details->listedName.length ||
+                            memcmp(name.bytes, details->listedName.bytes, name.length) != 0)) {
+        details->listedName = name;
+        model->hasFailed |= !EbContextsRename(&model->scheduler.base->contexts, task,
+                                              (const char *)name.bytes, name.length);
     }
-    return true;
 }

@@ -21,6 +21,7 @@ EbMappedFree(EbMapped *model)
     EbEngine *engine = model->scheduler.base->engine;
     EbFreeBacklog(engine, &model->backlog);
     EbFree(engine, model->streams.items);
+    EbFree(engine, model->outOfSight.items);
     EbSchedulerFree(&model->scheduler);
 }
 
@@ -86,13 +87,24 @@ EbLoseTrack(EbMapped *model, uint32_t cpu, uint32_t streamCpu)
 }
 
 bool
-EbEndRules(EbMapped *model)
+EbPublishRules(EbMapped *model)
+{
+    EbEndSteps(&model->step);
+    const bool isPublished = !model->hasFailed && EbBasePublish(model->scheduler.base);
+    EbResumeSteps(&model->step);
+    return isPublished;
+}
+
+static bool
+RecordDoubts(const EbMapped *model)
 {
     EbBase *base = model->scheduler.base;
-    EbDrainBacklog(model);
-    EbEndSteps(&model->step);
-    if (model->hasFailed || !EbBasePublish(base) || !EbNameTasks(model)) {
-        return false;
+    for (size_t i = 0; i < model->outOfSight.count; i++) {
+        if (!EbBaseDoubtTask(base, model->outOfSight.items[i], EB_CAVEAT_UNLOGGED,
+                             "runs on a CPU that is not traced, so some of its work is missing; "
+                             "trace every CPU")) {
+            return false;
+        }
     }
     const bool isMixedUp =
         model->hasLeaves && (model->strayCount > 0 || model->idleCount > base->info.cpus);
@@ -101,4 +113,14 @@ EbEndRules(EbMapped *model)
                        "the switches do not fit one task at a time on each CPU, so who ran is not "
                        "known: either several CPUs write to one stream, and each event needs its "
                        "CPU's number, or the tracer dropped events, and needs a larger buffer");
+}
+
+bool
+EbEndRules(EbMapped *model)
+{
+    EbDrainBacklog(model);
+    for (uint32_t i = 0; i < model->scheduler.activities.count && !model->hasFailed; i++) {
+        EbListByName(model, i);
+    }
+    return EbPublishRules(model) && RecordDoubts(model);
 }

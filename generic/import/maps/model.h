@@ -29,7 +29,8 @@ typedef struct EbMappedDetails {
     bool isHalfWoken;    /* that wake-up is known only to have begun */
     EbTime wakingTime;   /* when that wake-up began */
     int64_t priority;
-    EbLoggedName name; /* the latest */
+    EbLoggedName name;       /* the latest */
+    EbLoggedName listedName; /* the name that the base has, without any NULs; or none yet */
 } EbMappedDetails;
 
 /* A CPU's latest switch. */
@@ -55,16 +56,19 @@ typedef struct EbMappedEvent {
     uint32_t cpu;
 } EbMappedEvent;
 
-/* It starts as zeros. A reader may also set `scheduler.isSmp`, before the first event. */
+/* It starts as zeros. Before the first event, a reader may set `scheduler.isSmp` and two more. */
 typedef struct EbMapped {
     EbScheduler scheduler;
+    bool gapsHideAll; /* any task may have been woken in any gap */
+    bool namesAtOnce; /* a task gets its first name when that is logged, as a live log needs */
+
     EbMappedSource *source;
     EB_ARRAY(EbMappedStream) streams;
     const char *placeholder; /* see EbRuleSet */
     bool hasSwitches;
     bool isOldLinux;
-    bool gapsHideAll; /* set by a reader: any task may have been woken in any gap */
     bool hasFailed;
+    EB_ARRAY(uint32_t) outOfSight; /* the tasks with `wasOutOfSight`, as they got it */
 
     EbStep step; /* the event in hand; it has no `cpu`, as it may be on none that is followed */
     uint32_t cpu;
@@ -95,6 +99,9 @@ bool EbApplyRules(EbMapped *model, const EbMappedEvent *event, const EbSlot *slo
 
 /* After the latest event, events of this CPU are lost. `streamCpu` is where that was noticed. */
 bool EbLoseTrack(EbMapped *model, uint32_t cpu, uint32_t streamCpu);
+
+/* Makes the events so far visible, but for those that are held back. */
+bool EbPublishRules(EbMapped *model);
 
 /* Adds the events that were held back, names the tasks, publishes, and records what is in doubt. */
 bool EbEndRules(EbMapped *model);

@@ -46,8 +46,8 @@ uint32_t EbAddInterruptOfRule(const EbRuleScope *scope, const EbRule *rule, uint
  */
 bool EbIsIdleName(const EbMapped *model, EbLoggedName name, bool isSeenToIdle);
 
-/* A task is listed by the last name that it had. */
-bool EbNameTasks(EbMapped *model);
+/* Gives the task, in the base, the latest name that the log has given it. */
+void EbListByName(EbMapped *model, uint32_t task);
 
 /* tasks.c */
 
@@ -127,7 +127,11 @@ EbTaskOf(const EbRuleScope *scope, const EbRule *rule, EbRuleKey key, bool isAli
     if (task != EB_NONE && EbRuleHas(rule, nameKey)) {
         const EbValue name = EbRuleText(rule, nameKey, scope->slots);
         if (name.length > 0 && *name.bytes) {
-            EbDetailsOf(model, task)->name = (EbLoggedName){name.bytes, name.length};
+            EbMappedDetails *details = EbDetailsOf(model, task);
+            details->name = (EbLoggedName){name.bytes, name.length};
+            if (EB_RARELY(model->namesAtOnce && details->listedName.length == 0)) {
+                EbListByName(model, task);
+            }
         }
     }
     return task;

@@ -142,6 +142,34 @@ TakeRoles(EbMappedType *type)
     }
 }
 
+static bool
+ListNeeds(EbArena *arena, EbMappedType *type, const EbRuleField *fields)
+{
+    const uint32_t count = type->rules.count > 0 ? type->type.parameterCount : 0;
+    uint32_t *needs = EbArenaAllocate(arena, count * sizeof *needs);
+    if (!needs) {
+        return false;
+    }
+    memset(needs, 0, count * sizeof *needs);
+    for (size_t i = 0; i < type->rules.count; i++) {
+        for (size_t key = 0; key < FIRST_HIDDEN_KEY; key++) {
+            const uint32_t parameter = type->rules.items[i].operands[key].parameter;
+            if (parameter != EB_NONE) {
+                needs[parameter] = true;
+            }
+        }
+    }
+
+    /* The marks make way for the list, which cannot overtake them. */
+    for (uint32_t i = 0; i < count; i++) {
+        if (needs[i]) {
+            needs[type->needCount++] = fields[i].slot;
+        }
+    }
+    type->needs = needs;
+    return true;
+}
+
 bool
 EbMapType(EbMappedSource *source, EbRuleSet *set, EbMappedType *type, const EbRuleField *fields)
 {
@@ -157,20 +185,7 @@ EbMapType(EbMappedSource *source, EbRuleSet *set, EbMappedType *type, const EbRu
         const EbRule *rule = &type->rules.items[i];
         source->hasLaterResults |= rule->action == EB_DO_PROCEED && EbRuleHas(rule, EB_KEY_RESULT);
     }
-    return true;
-}
-
-void
-EbMarkNeededSlots(const EbMappedType *type, bool *isNeeded)
-{
-    for (size_t i = 0; i < type->rules.count; i++) {
-        for (size_t key = 0; key < FIRST_HIDDEN_KEY; key++) {
-            const uint32_t slot = type->rules.items[i].operands[key].slot;
-            if (slot != EB_NONE) {
-                isNeeded[slot] = true;
-            }
-        }
-    }
+    return ListNeeds(&source->arena, type, fields);
 }
 
 /* Returns its place among the variants, or EB_NONE. */

@@ -14,6 +14,8 @@
 typedef struct EbMappedType {
     EbType type;
     EbBoundRules rules;
+    const uint32_t *needs; /* the slots that a load must fill; the others are for `readSlots` */
+    uint32_t needCount;
     uint32_t number;       /* in the base; EB_NONE until it occurs */
     uint32_t plainVariant; /* where no guard holds; EB_NONE until it is made */
 } EbMappedType;
@@ -59,9 +61,6 @@ EbValue EbHiddenParameter(const EbType *type, uint64_t locator, uint32_t paramet
 /* Gives a type, whose name and parameters are set, its rules and its role. */
 bool EbMapType(EbMappedSource *source, EbRuleSet *set, EbMappedType *type,
                const EbRuleField *fields);
-
-/* Marks the slots that a load must fill. The others are read only through `readSlots`. */
-void EbMarkNeededSlots(const EbMappedType *type, bool *isNeeded);
 
 /* For a type whose rules have guards: the variant for the event in the slots. NULL on failure. */
 EbMappedType *EbVariantOf(EbMappedSource *source, EbMappedType *type, const EbSlot *slots);

@@ -3,7 +3,6 @@
  */
 #include "import/linux.h"
 #include "import/maps/scope.h"
-#include "store/caveats.h"
 
 /* A wake-up that began longer ago than this cannot have met the task on its way to sleep. */
 enum { LONGEST_SWITCH_NANOSECONDS = 1000000 };
@@ -113,11 +112,8 @@ LoseSight(EbMapped *model, uint32_t context)
 {
     EbMappedDetails *task = EbDetailsOf(model, context);
     *EbWaitsOfContext(model, context) = EB_STATE_UNKNOWN;
-    model->hasFailed |=
-        !task->wasOutOfSight &&
-        !EbBaseDoubtTask(
-            model->scheduler.base, context, EB_CAVEAT_UNLOGGED,
-            "runs on a CPU that is not traced, so some of its work is missing; trace every CPU");
+    model->hasFailed |= !task->wasOutOfSight &&
+                        !EB_PUSH(model->scheduler.base->engine, &model->outOfSight, context);
     task->wasOutOfSight = true;
 }
 
