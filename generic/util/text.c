@@ -25,7 +25,7 @@ EbNextCharacter(const uint8_t *bytes, size_t length, uint32_t *character)
     return size;
 }
 
-/* Not controls, nor what breaks or reorders a line, nor what XML forbids. */
+/* Excludes control characters, those that break or reorder a line, and those that XML forbids. */
 static bool
 IsPrintable(uint32_t c)
 {
@@ -96,7 +96,7 @@ IsSpecialInList(char character)
            (character >= '[' && character <= ']') || character == '{' || character == '}';
 }
 
-/* Whether braces around the text would end where it does. A backslash hides what follows it. */
+/* Whether the text can be quoted with braces. A brace after a backslash does not count. */
 static bool
 IsBalanced(const char *text, size_t length)
 {
@@ -141,15 +141,15 @@ EbQuoteElement(EbBuffer *buffer, size_t start)
 }
 
 /* The NUL that ends the text also ends any sequence, so no length is needed. */
-static uint32_t
+static inline uint32_t
 Take(const char **text)
 {
-    uint32_t character;
-    *text += EbNextCharacter((const uint8_t *)*text, SIZE_MAX, &character);
+    uint32_t character = (uint8_t)(*text)[0];
+    *text += character < 0x80 ? 1 : EbNextCharacter((const uint8_t *)*text, SIZE_MAX, &character);
     return character;
 }
 
-/* Matches one character against what starts the pattern, which is not a star. */
+/* Matches a character against the pattern's next element, which is not a star, and passes it. */
 static bool
 MatchOne(const char **pattern, uint32_t character)
 {
@@ -174,24 +174,40 @@ MatchOne(const char **pattern, uint32_t character)
     return isInSet;
 }
 
+/* Passes the part of the text where the pattern, which follows a star, cannot start to match. */
+static const char *
+SkipToCandidate(const char *text, const char *pattern)
+{
+    const uint8_t first = (uint8_t)*pattern;
+    const bool isLiteral =
+        first < 0x80 && first != '*' && first != '?' && first != '[' && first != '\\';
+    while (isLiteral && *text && *text != *pattern) {
+        text++;
+    }
+    return text;
+}
+
 bool
 EbGlobMatches(const char *pattern, const char *text)
 {
-    /* Only the latest star need ever take more, so the time is at worst quadratic. */
+    /* Only the latest star is ever retried, so the time is at worst quadratic. */
     const char *afterStar = NULL;
     const char *starEnd = NULL;
     while (*text) {
         if (*pattern == '*') {
             afterStar = ++pattern;
-            starEnd = text;
+            text = starEnd = SkipToCandidate(text, pattern);
         } else if (!*pattern || !MatchOne(&pattern, Take(&text))) {
             if (!afterStar) {
                 return false;
             }
             Take(&starEnd);
             pattern = afterStar;
-            text = starEnd;
+            text = starEnd = SkipToCandidate(starEnd, pattern);
         }
     }
-    return pattern[strspn(pattern, "*")] == '\0';
+    while (*pattern == '*') {
+        pattern++;
+    }
+    return *pattern == '\0';
 }
