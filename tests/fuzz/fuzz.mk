@@ -2,11 +2,13 @@
 
 FUZZ_CC      = clang
 FUZZ_SECONDS = 60
-FUZZ_TARGETS = $(basename $(notdir $(wildcard $(srcdir)/tests/fuzz/*.fuzz)))
+FUZZ_FORMATS = $(shell sed -n 's/^EB_FORMAT(\(.*\))/\1/p' $(srcdir)/generic/formats/formats.def | \
+                   tr A-Z a-z)
+FUZZ_TARGETS = $(sort $(FUZZ_FORMATS) $(basename $(notdir $(wildcard $(srcdir)/tests/fuzz/*.fuzz))))
 FUZZ_FLAGS   =
 
 FUZZ_CFLAGS  = -O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined \
-               -fno-sanitize-recover=all -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+               -fno-sanitize-recover=all -DEB_TEST_FORMATS -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 FUZZ_OBJECTS = $(patsubst obj/%,fuzz/obj/%,$(call objects,$(ENGINE) unix/*.c tests/support/hooks.c))
 
 # To trace comparisons finds a parser's magic numbers, and would only slow the rest down.

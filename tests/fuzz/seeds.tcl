@@ -5,6 +5,7 @@
 
 set seeds [file normalize [lindex $argv 0]]
 set argv {}
+set testedLibrary ebexample
 source [file join [file dirname [info script]] .. support setup.tcl]
 foreach name {bundle words} {
     source [built::sourcePath tests fuzz $name.tcl]
@@ -57,7 +58,7 @@ proc seedTrace {folder mapping} {
         dict set ::choices $key [binary format c [dict size $::choices]]
     }
     if {[dict exists $::choices $key]} {
-        seed streams [dict get $::choices $key][bundle::pack $streams]
+        seed ctf [dict get $::choices $key][bundle::pack $streams]
     }
 }
 set choices {}
@@ -179,13 +180,26 @@ proc dictionary {target words} {
     }] \n]\n
 }
 
+# For format.tcl.
+proc seedFromSamples {} {
+    foreach format [dict keys [eventbase::Formats]] {
+        if {[file exists [built::sourcePath tests fuzz $format.fuzz]]} continue
+        set samples [source [built::sourcePath tests formats $format samples.tcl]]
+        foreach sample $samples {
+            seed $format [scratch::read [dict get $sample path]]
+        }
+        save $format.options [dict get [dict merge {options {}} [lindex $samples 0]] options]
+        dictionary $format [list \xff\xff\xff\xff]
+    }
+}
+
 proc writeDictionaries {} {
     set quoted {"([\w.:=-]{2,40})"}
     set numbers $words::numbers
     set ctf generic/formats/ctf
     dictionary wvr [list \x1f\x8b\x08 \xff\xff\xff\xff]
     dictionary calls [list CHNK $bundle::divider]
-    dictionary streams [list \xc1\x1f\xfc\xc1 $bundle::divider]
+    dictionary ctf [list \xc1\x1f\xfc\xc1 $bundle::divider]
     dictionary definitions [concat $numbers [literals $quoted generic/formats/wvr/definitions/*.c] <4> %d]
     dictionary tsdl [concat $numbers [literals $quoted $ctf/tsdl*.c $ctf/layout.c]]
     dictionary ctf2 [concat $numbers [literals {("[\w-]{2,50}")} $ctf/fragments.c] null]
@@ -197,6 +211,7 @@ proc writeDictionaries {} {
 set seedsLeft 0
 seedFromSimulator
 seedFromFiles
+seedFromSamples
 seedFromTests
 writeDictionaries
 scratch::remove

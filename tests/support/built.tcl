@@ -3,6 +3,7 @@
 namespace eval built {
     variable top [file dirname [file dirname [file dirname [file normalize [info script]]]]]
     variable folder [expr {[file exists pkgIndex.tcl] ? [pwd] : [file join $top build]}]
+    variable tested eventbase
 }
 
 proc built::isWindows {} {
@@ -31,7 +32,8 @@ proc built::python {} {
 
 # Goes by path, so that an installed copy is never the one that is tested.
 proc built::loadInto {interp} {
-    load [library] Eventbase $interp
+    variable tested
+    load [library $tested] Eventbase $interp
     load [library ebtest] Ebtest $interp
 }
 

@@ -22,6 +22,11 @@ apply {{folder} {
 
 # An installed WindView would add its definitions.
 unset -nocomplain env(WIND_BASE)
+
+# The tests of the example format ask for the copy of the library that has it.
+if {[info exists testedLibrary]} {
+    set built::tested $testedLibrary
+}
 built::loadInto {}
 peerConstraint python [llength [built::python]]
 

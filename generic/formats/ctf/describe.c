@@ -71,7 +71,7 @@ CheckOneKernel(EbBase *base, const EbCtfSource *source)
 }
 
 bool
-EbCtfDescribe(EbBase *base, EbCtfSource *source, const EbRuleSet *mapping)
+EbCtfDescribe(EbBase *base, EbCtfSource *source, const EbRuleSet *ruleSet)
 {
     EbLogInfo *info = &base->info;
     for (size_t i = 0; i < source->traces.count; i++) {
@@ -81,8 +81,8 @@ EbCtfDescribe(EbBase *base, EbCtfSource *source, const EbRuleSet *mapping)
     }
     info->format = "ctf";
     info->os = info->os ? info->os : "unknown";
-    info->level = EbLevelOfActions(mapping->actions);
+    info->level = EbLevelOfActions(ruleSet->actions);
     info->cpus = 1;
     info->hasOrigin = true;
-    return EbCheckRulesUsed(mapping, base) && CheckOneKernel(base, source);
+    return EbCheckRulesUsed(ruleSet, base) && CheckOneKernel(base, source);
 }

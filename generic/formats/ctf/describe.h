@@ -7,6 +7,6 @@
 #include "formats/ctf/source.h"
 
 /* Fills in the base's information, and checks that the mapping and the traces go together. */
-bool EbCtfDescribe(EbBase *base, EbCtfSource *source, const EbRuleSet *mapping);
+bool EbCtfDescribe(EbBase *base, EbCtfSource *source, const EbRuleSet *ruleSet);
 
 #endif

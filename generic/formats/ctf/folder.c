@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "formats/ctf/reader.h"
-#include "import/maps.h"
+#include "import/maps/files.h"
 #include "util/names.h"
 
 _Static_assert((int)EB_CTF_SPARE_BYTES <= (int)EB_BYTES_SLACK, "the reader reads past the end");
@@ -309,12 +309,6 @@ typedef struct Load {
 } Load;
 
 static bool
-AddMap(void *reader, const char *file, const char *text, bool isBuiltIn)
-{
-    return EbCtfAddMapping(reader, file, text, isBuiltIn);
-}
-
-static bool
 ReadFile(Load *load, const File *file)
 {
     EbImport *import = load->import;
@@ -373,7 +367,7 @@ Read(EbImport *import)
     for (size_t i = 0; i < plan.files.count; i++) {
         import->total += plan.files.items[i].size;
     }
-    bool isGood = load.reader && EbReadMaps(import, FindMetadata, AddMap, load.reader);
+    bool isGood = load.reader && EbReadMaps(import, FindMetadata, EbCtfRuleSet(load.reader));
     for (size_t i = 0; isGood && i < plan.files.count; i++) {
         isGood = ReadFile(&load, &plan.files.items[i]);
     }

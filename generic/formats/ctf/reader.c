@@ -17,7 +17,7 @@ enum { EVENTS_PER_REPORT = 1 << 18 };
 struct EbCtfReader {
     EbBase *base;
     EbCtfSource *source;
-    EbRuleSet mapping;
+    EbRuleSet ruleSet;
     EbCtfLosses losses;
     bool hasOrigin;
     EbTime time;               /* of the latest event, from the origin */
@@ -42,7 +42,7 @@ EbCtfReaderCreate(EbBase *base)
         EbCtfReaderDestroy(reader);
         return NULL;
     }
-    reader->mapping.arena = reader->losses.arena = &reader->source->mapped.arena;
+    reader->ruleSet.arena = reader->losses.arena = &reader->source->mapped.arena;
     return reader;
 }
 
@@ -52,7 +52,7 @@ EbCtfReaderDestroy(EbCtfReader *reader)
     if (reader) {
         EbEngine *engine = reader->base->engine;
         EbMappedFree(&reader->model);
-        EbFree(engine, reader->mapping.rules.items);
+        EbFree(engine, reader->ruleSet.rules.items);
         EbFree(engine, reader->losses.warnings.items);
         for (size_t i = 0; i < reader->given.count; i++) {
             EbFree(engine, reader->given.items[i].places);
@@ -80,11 +80,10 @@ KeepDefinitionFile(const EbCtfReader *reader, const char *file)
                                                                                             : NULL;
 }
 
-bool
-EbCtfAddMapping(EbCtfReader *reader, const char *file, const char *text, bool isBuiltIn)
+EbRuleSet *
+EbCtfRuleSet(EbCtfReader *reader)
 {
-    file = KeepDefinitionFile(reader, file);
-    return file && EbParseMap(&reader->mapping, file, text, isBuiltIn);
+    return &reader->ruleSet;
 }
 
 bool
@@ -105,7 +104,7 @@ EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents)
         return false;
     }
     source->slotCount = trace->slotCount > source->slotCount ? trace->slotCount : source->slotCount;
-    if (!EbCtfMakeTypes(source, trace, &reader->mapping)) {
+    if (!EbCtfMakeTypes(source, trace, &reader->ruleSet)) {
         return false;
     }
     for (size_t i = 0; i < trace->eventCount; i++) {
@@ -256,7 +255,7 @@ StartStreams(EbCtfReader *reader)
         }
     }
     info->clock = info->frequency ? EB_CLOCK_TIMER : EB_CLOCK_NONE;
-    reader->model.scheduler.isSmp |= info->cpus > 1 || reader->mapping.actions & EB_ACTION(CPU);
+    reader->model.scheduler.isSmp |= info->cpus > 1 || reader->ruleSet.actions & EB_ACTION(CPU);
     return !reader->losses.hasFailed;
 }
 
@@ -405,10 +404,10 @@ ReportLosses(EbCtfReader *reader)
 bool
 EbCtfRead(EbCtfReader *reader, EbCtfOptions *options, EbCtfProgress *progress, void *clientData)
 {
-    if (!EbCtfDescribe(reader->base, reader->source, &reader->mapping)) {
+    if (!EbCtfDescribe(reader->base, reader->source, &reader->ruleSet)) {
         return false;
     }
-    EbBeginRules(&reader->model, &reader->mapping);
+    EbBeginRules(&reader->model, &reader->ruleSet);
     return FindPackets(reader) && EbCtfSourceSeal(reader->source) && AddStreams(reader) &&
            PrepareStreams(reader, options) && StartStreams(reader) &&
            Merge(reader, progress, clientData) && ReportLosses(reader);

@@ -7,7 +7,7 @@
 #ifndef EB_CTF_READER_H
 #define EB_CTF_READER_H
 
-#include "store/base.h"
+#include "import/maps/rules.h"
 
 typedef struct EbCtfReader EbCtfReader;
 
@@ -26,7 +26,8 @@ enum { EB_CTF_SPARE_BYTES = 16 };
 EbCtfReader *EbCtfReaderCreate(EbBase *base);
 void EbCtfReaderDestroy(EbCtfReader *reader);
 
-bool EbCtfAddMapping(EbCtfReader *reader, const char *file, const char *text, bool isBuiltIn);
+/* For EbReadMaps. */
+EbRuleSet *EbCtfRuleSet(EbCtfReader *reader);
 
 /* These two take the bytes over, also if they fail. */
 bool EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents);

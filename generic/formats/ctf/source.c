@@ -203,13 +203,13 @@ MakeType(EbCtfSource *source, const EbCtfEventClass *eventClass)
 }
 
 bool
-EbCtfMakeTypes(EbCtfSource *source, EbCtfTrace *trace, EbRuleSet *mapping)
+EbCtfMakeTypes(EbCtfSource *source, EbCtfTrace *trace, EbRuleSet *ruleSet)
 {
     /* A trace that does not say it is of Linux may be of any system, Linux too. */
     const EbValue system = EbCtfSettingOf(&trace->metadata, "sysname");
     const bool isLinux =
         system.kind == EB_VALUE_TEXT && strcmp((const char *)system.bytes, "Linux") == 0;
-    mapping->system = isLinux ? "linux" : NULL;
+    ruleSet->system = isLinux ? "linux" : NULL;
 
     EbEngine *engine = source->mapped.arena.engine;
     bool *isNeeded = EbAllocate(engine, trace->slotCount, sizeof *isNeeded);
@@ -221,7 +221,7 @@ EbCtfMakeTypes(EbCtfSource *source, EbCtfTrace *trace, EbRuleSet *mapping)
         if (eventClass->id < CTF_COMMON_IDS) {
             eventClass->stream->commonTypes[eventClass->id] = type;
         }
-        isMade = type && BindRules(source, mapping, type, fields, isNeeded);
+        isMade = type && BindRules(source, ruleSet, type, fields, isNeeded);
     }
     EbFree(engine, isNeeded);
     EbFree(engine, fields);

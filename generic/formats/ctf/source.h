@@ -55,7 +55,7 @@ typedef struct EbCtfSource {
 EbCtfSource *EbCtfSourceCreate(EbEngine *engine);
 
 /* Gives each class of events its type, with the rules that apply to it. */
-bool EbCtfMakeTypes(EbCtfSource *source, EbCtfTrace *trace, EbRuleSet *mapping);
+bool EbCtfMakeTypes(EbCtfSource *source, EbCtfTrace *trace, EbRuleSet *ruleSet);
 
 /* Enough for any event, and zeroed. They last as long as the source. */
 EbSlot *EbCtfNewSlots(EbCtfSource *source);

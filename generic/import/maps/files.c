@@ -1,4 +1,4 @@
-#include "import/maps.h"
+#include "import/maps/files.h"
 
 #include <stdlib.h>
 
@@ -60,7 +60,7 @@ EbListMaps(const EbImport *import, EbFindMetadata *find, EbPathList *files)
 }
 
 bool
-EbReadMaps(const EbImport *import, EbFindMetadata *find, EbAddMap *add, void *clientData)
+EbReadMaps(const EbImport *import, EbFindMetadata *find, EbRuleSet *set)
 {
     EbHost *host = import->host;
     EbPathList files = {0};
@@ -69,7 +69,10 @@ EbReadMaps(const EbImport *import, EbFindMetadata *find, EbAddMap *add, void *cl
     isGood = isGood && AddUsersMaps(import, find, &files);
     for (size_t i = 0; isGood && i < files.count; i++) {
         const char *text = host->readText(host, files.items[i]);
-        isGood = text && add(clientData, files.items[i], text, i < builtInCount);
+        const char *file =
+            text ? EbArenaString(set->arena, files.items[i], strlen(files.items[i])) : NULL;
+        isGood = file && EB_PUSH(host->engine, &import->base->info.definitionFiles, file) &&
+                 EbParseMap(set, file, text, i < builtInCount);
     }
     EbFree(host->engine, (void *)files.items);
     return isGood;

@@ -1,0 +1,76 @@
+/*
+ * A ready-made source for a format whose log is a sequence of typed records. The format only cuts
+ * its bytes into records and gives each a CPU and a time. This puts them in order, applies the
+ * maps, and keeps the base's account of the log. formats/example shows how it is used.
+ *
+ * Times are nanoseconds on the target's own clock, and not negative; clock.h helps to get them.
+ */
+#ifndef EB_RECORDS_H
+#define EB_RECORDS_H
+
+#include "import/format.h"
+
+typedef struct EbRecords EbRecords;
+
+/* What the log's header says. */
+typedef struct EbTarget {
+    const char *system; /* as a map's `for` line names it */
+    uint32_t cpus;      /* from 1 to EB_MAX_CPUS */
+    uint64_t frequency; /* of the clock, in Hz */
+    bool isBigEndian;
+} EbTarget;
+
+enum { EB_MAX_FIELDS = 256, EB_NEXT = -1 };
+
+typedef struct EbFieldSpec {
+    const char *name;
+    EbValueKind kind; /* EB_VALUE_UNSIGNED, SIGNED, REAL or TEXT */
+    uint32_t size;    /* in bytes; 0 for a text of any length, which needs EbAddDecoded */
+    int32_t offset;   /* in the record, or EB_NEXT for just after the field before */
+} EbFieldSpec;
+
+EbRecords *EbRecordsCreate(EbImport *import);
+void EbRecordsDestroy(EbRecords *records);
+
+/* For the format's EbReader. They last as long as the base. */
+EbBytes *EbRecordsBytes(EbRecords *records);
+
+/* Call it once, before the rest. It reads the maps. */
+bool EbSetTarget(EbRecords *records, EbTarget target);
+
+/*
+ * Returns the type's number, which counts from 0, or EB_NONE on failure. The names are copied.
+ * Declare the types that maps may name before adding any record, as those decide how all are read.
+ */
+uint32_t EbDeclareType(EbRecords *records, uint64_t id, const char *name, const char *className,
+                       const EbFieldSpec *fields, size_t count);
+
+/* Records may come in any order. Of two with the same time, the first added stays first. */
+
+/* A record whose fields lie in EbRecordsBytes. The caller has checked that all of them are there.
+ */
+bool EbAddInPlace(EbRecords *records, uint32_t cpu, EbTime time, uint32_t type,
+                  const uint8_t *fields);
+
+/* A record that had to be decoded, with a value for each field. The values are copied. */
+bool EbAddDecoded(EbRecords *records, uint32_t cpu, EbTime time, uint32_t type,
+                  const EbValue *values);
+
+/*
+ * The CPU's records between two times are missing, which the format also says with EbWarnOfDamage.
+ * `cause` must be a constant, such as "dropped".
+ */
+bool EbAddLoss(EbRecords *records, uint32_t cpu, EbTime from, EbTime to, const char *cause);
+
+/* Says why the log is incomplete. Only the first few of these warnings are kept. */
+bool EbWarnOfDamage(EbRecords *records, uint64_t offset, const char *format, ...) EB_PRINTF(3);
+
+/* Says that no record before this time will come, so that those up to it can become events. */
+bool EbSettleUpTo(EbRecords *records, EbTime time);
+
+/* Call it after each piece of a log that can grow. In a live log, it shows what is settled. */
+bool EbRecordsPublish(EbRecords *records);
+
+bool EbRecordsFinish(EbRecords *records);
+
+#endif

@@ -1,0 +1,216 @@
+#include "import/recordtypes.h"
+
+static EbValue
+TextOf(const EbFieldSpec *field, uint64_t locator)
+{
+    const uint8_t *bytes = (const uint8_t *)(uintptr_t)locator + field->offset;
+    if (field->size == 0) {
+        const char *text;
+        memcpy((void *)&text, bytes, sizeof text);
+        return EbTextValue(text);
+    }
+    const uint8_t *nul = memchr(bytes, 0, field->size);
+    return (EbValue){EB_VALUE_TEXT, .bytes = bytes,
+                     .length = nul ? (size_t)(nul - bytes) : field->size};
+}
+
+static EbValue
+Decode(const EbType *type, uint64_t locator, uint32_t parameter)
+{
+    return parameter < type->parameterCount
+               ? TextOf(&((const EbRecordType *)type)->fields[parameter], locator)
+               : EbHiddenParameter(type, locator, parameter);
+}
+
+static inline void
+FillSlot(const EbRecordType *type, uint64_t locator, uint32_t field, EbSlot *slots)
+{
+    const EbValue value = EbParameterValue(&type->mapped.type, locator, field);
+    slots[field] =
+        value.kind == EB_VALUE_TEXT
+            ? (EbSlot){.count = value.length, .text = value.bytes}
+            : (EbSlot){.value = value.natural, .count = UINT64_C(8) * type->fields[field].size};
+}
+
+void
+EbFillNeededSlots(const EbRecordType *type, uint64_t locator, EbSlot *slots)
+{
+    for (uint32_t i = 0; i < type->mapped.needCount; i++) {
+        FillSlot(type, locator, type->mapped.needs[i], slots);
+    }
+}
+
+static const EbSlot *
+ReadSlots(const EbMappedType *type, uint64_t locator)
+{
+    EbSlot *slots = ((const EbRecordSource *)type->type.source)->slots;
+    for (uint32_t i = 0; i < type->type.parameterCount; i++) {
+        FillSlot((const EbRecordType *)type, locator, i, slots);
+    }
+    return slots;
+}
+
+static bool
+Defines(const EbSource *generalSource, EbVocabulary vocabulary, const char *pattern)
+{
+    const EbRecordSource *source = (const EbRecordSource *)generalSource;
+    for (size_t i = 0; i < source->types.count; i++) {
+        if (EbTypeHas(&source->types.items[i]->mapped.type, vocabulary, pattern)) {
+            return true;
+        }
+    }
+    return EbTypeHas(&source->mapped.stateChange, vocabulary, pattern);
+}
+
+static void
+Destroy(EbSource *generalSource)
+{
+    EbRecordSource *source = (EbRecordSource *)generalSource;
+    EbEngine *engine = source->bytes.engine;
+    EbBytesFree(&source->bytes);
+    EbFree(engine, (void *)source->types.items);
+    EbNamesFree(&source->texts);
+    EbMappedSourceFree(&source->mapped);
+    EbFree(engine, source);
+}
+
+EbRecordSource *
+EbRecordSourceCreate(EbEngine *engine)
+{
+    static const EbSourceMethods methods = {
+        .decode = Decode, .defines = Defines, .waitsPass = &ebMappedWaits, .destroy = Destroy};
+    EbRecordSource *source = EbAllocateZeroed(engine, 1, sizeof *source);
+    if (!source) {
+        return NULL;
+    }
+    EbMappedSourceInit(&source->mapped, engine, &methods, ReadSlots, sizeof(EbRecordType));
+    source->bytes.engine = source->texts.arena.engine = engine;
+    source->slots = EbArenaAllocate(&source->mapped.arena, EB_MAX_FIELDS * sizeof(EbSlot));
+    if (!source->slots) {
+        Destroy(&source->mapped.source);
+        return NULL;
+    }
+    return source;
+}
+
+static bool
+LayOut(EbRecordSource *source, EbRecordType *type, const EbFieldSpec *given, uint32_t count)
+{
+    EbArena *arena = &source->mapped.arena;
+    EbParameter *parameters = EbNewParameters(&source->mapped, count);
+    EbFieldSpec *fields = EbArenaAllocate(arena, count * sizeof *fields);
+    if (!parameters || !fields) {
+        return false;
+    }
+    size_t end = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        EbFieldSpec *field = &fields[i];
+        *field = given[i];
+        field->name = EbKeepPrintable(arena, "", field->name);
+        if (!field->name) {
+            return false;
+        }
+        field->offset = field->offset == EB_NEXT ? (int32_t)end : field->offset;
+        end = (size_t)field->offset + (field->size > 0 ? field->size : sizeof(const char *));
+        type->size = end > type->size ? end : type->size;
+        parameters[i] =
+            (EbParameter){field->name,
+                          field->kind == EB_VALUE_TEXT ? -1 : field->offset,
+                          {(uint8_t)field->kind, (uint8_t)field->size, source->isBigEndian}};
+    }
+    type->fields = fields;
+    type->mapped.type.parameters = parameters;
+    type->mapped.type.parameterCount = count;
+    return true;
+}
+
+static bool
+BindRules(EbRecordSource *source, EbRuleSet *set, EbRecordType *type)
+{
+    EbRuleField fields[EB_MAX_FIELDS];
+    for (uint32_t i = 0; i < type->mapped.type.parameterCount; i++) {
+        const EbValueKind kind = type->fields[i].kind;
+        fields[i] = (EbRuleField){type->fields[i].name, i, .isText = kind == EB_VALUE_TEXT,
+                                  .isNumber = kind == EB_VALUE_UNSIGNED || kind == EB_VALUE_SIGNED};
+    }
+    return EbMapType(&source->mapped, set, &type->mapped, fields);
+}
+
+bool
+EbAddRecordType(EbRecordSource *source, EbRuleSet *set, uint64_t id, const char *name,
+                const char *className, const EbFieldSpec *fields, size_t count)
+{
+    EbArena *arena = &source->mapped.arena;
+    if (count > EB_MAX_FIELDS) {
+        return EB_FAIL(arena->engine, EB_ERROR_LIMIT, "fields", NULL,
+                       "the event %.200s has more than %d fields", name, EB_MAX_FIELDS);
+    }
+    name = EbKeepPrintable(arena, "", name);
+    className = name ? EbKeepPrintable(arena, "", className) : NULL;
+    EbRecordType *type = className ? EbArenaAllocate(arena, sizeof *type) : NULL;
+    if (!type) {
+        return false;
+    }
+    *type = (EbRecordType){.mapped.type = EbPlainType(&source->mapped, name, name)};
+    type->mapped.type.id = id;
+    type->mapped.type.className = className;
+    type->mapped.type.isSearchable = true;
+    return LayOut(source, type, fields, (uint32_t)count) && BindRules(source, set, type) &&
+           EB_PUSH(arena->engine, &source->types, type);
+}
+
+/* Texts such as the names of tasks come again and again, and so each is kept once. */
+static bool
+EncodeText(EbRecordSource *source, const EbFieldSpec *field, const EbValue *value, uint8_t *bytes)
+{
+    if (field->size > 0) {
+        memcpy(bytes, value->bytes, value->length < field->size ? value->length : field->size);
+        return true;
+    }
+    EbBuffer text = {.engine = source->bytes.engine};
+    EbAppend(&text, value->bytes, value->length);
+    const EbName *kept = EbBufferText(&text) ? EbNamesAdd(&source->texts, text.bytes) : NULL;
+    EbBufferFree(&text);
+    if (kept) {
+        memcpy(bytes, (const void *)&kept->text, sizeof kept->text);
+    }
+    return kept != NULL;
+}
+
+static void
+EncodeNumber(const EbRecordSource *source, const EbFieldSpec *field, const EbValue *value,
+             uint8_t *bytes)
+{
+    uint64_t bits = value->natural;
+    if (field->kind == EB_VALUE_REAL && field->size == sizeof(float)) {
+        const union {
+            float number;
+            uint32_t bits;
+        } single = {(float)value->real};
+        bits = single.bits;
+    }
+    for (uint32_t i = 0; i < field->size; i++, bits >>= 8) {
+        bytes[source->isBigEndian ? field->size - 1 - i : i] = (uint8_t)bits;
+    }
+}
+
+const uint8_t *
+EbEncodeRecord(EbRecordSource *source, const EbRecordType *type, const EbValue *values)
+{
+    /* Even a record with no fields needs an address of its own, as its locator. */
+    const size_t size = type->size > 0 ? type->size : 1;
+    uint8_t *record = EbArenaAllocate(&source->mapped.arena, size);
+    if (!record) {
+        return NULL;
+    }
+    memset(record, 0, size);
+    for (uint32_t i = 0; i < type->mapped.type.parameterCount; i++) {
+        const EbFieldSpec *field = &type->fields[i];
+        if (field->kind != EB_VALUE_TEXT) {
+            EncodeNumber(source, field, &values[i], record + field->offset);
+        } else if (!EncodeText(source, field, &values[i], record + field->offset)) {
+            return NULL;
+        }
+    }
+    return record;
+}

@@ -1,0 +1,40 @@
+/*
+ * The source behind records.h: types with a fixed layout. An event's locator is the address of its
+ * fields, in the log's bytes or in a decoded copy. A text of any length is stored as a pointer.
+ */
+#ifndef EB_RECORDTYPES_H
+#define EB_RECORDTYPES_H
+
+#include "import/maps/source.h"
+#include "import/records.h"
+
+typedef struct EbRecordType {
+    EbMappedType mapped;
+    const EbFieldSpec *fields; /* each with its true offset */
+    size_t size;
+} EbRecordType;
+
+typedef struct EbRecordSource {
+    EbMappedSource mapped;
+    bool isBigEndian;
+    EbBytes bytes;
+    EB_ARRAY(EbRecordType *) types;
+    EbNames texts;
+    EbSlot *slots; /* for `readSlots` */
+} EbRecordSource;
+
+/* The caller gets the one reference. */
+EbRecordSource *EbRecordSourceCreate(EbEngine *engine);
+
+/* Adds to the source's types. */
+bool EbAddRecordType(EbRecordSource *source, EbRuleSet *set, uint64_t id, const char *name,
+                     const char *className, const EbFieldSpec *fields, size_t count);
+
+/* Lays values out as a record of the type. NULL on failure. */
+const uint8_t *EbEncodeRecord(EbRecordSource *source, const EbRecordType *type,
+                              const EbValue *values);
+
+/* Fills the slots that a load needs. A field's slot has the field's own number. */
+void EbFillNeededSlots(const EbRecordType *type, uint64_t locator, EbSlot *slots);
+
+#endif
