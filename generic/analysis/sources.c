@@ -2,6 +2,8 @@
 
 #include "store/derived.h"
 
+enum { LOOK_AHEAD = 64 }; /* waits end in nearly the order in which they start */
+
 /* Beside the kinds of wait, what tells one of a task's sources from another with the same key. */
 enum { TAG_OBJECT = EB_WAIT_KINDS, TAG_SHORT_DELAYS, TAGS };
 
@@ -274,6 +276,9 @@ CatchUp(EbBase *base, void *table)
     surveyor->rowCount = waits->rowCount;
     bool isGood = MakeRoom(surveyor);
     while (isGood && surveyor->endedCount < waits->endedWaits.count) {
+        if (surveyor->endedCount + LOOK_AHEAD < waits->all.count) {
+            EB_PREFETCH(&waits->all.items[surveyor->endedCount + LOOK_AHEAD]);
+        }
         isGood = TallyEndedWait(surveyor, waits->endedWaits.items[surveyor->endedCount++]);
     }
     for (size_t i = 0; isGood && i < waits->openWaits.count; i++) {

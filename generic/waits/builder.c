@@ -118,7 +118,7 @@ StartWait(EbWaitsBuilder *builder, EbRow row, uint32_t context, EbWaitKind kind,
 static void
 FindHolder(const EbWaitsBuilder *builder, EbWait *wait)
 {
-    if (wait->operation != EB_TAKE || wait->ending != EB_SERVED || wait->holder != EB_NONE ||
+    if (wait->operation != EB_TAKE || wait->holder != EB_NONE ||
         EbContextOf(builder->base, wait->waker)->kind != EB_TASK) {
         return;
     }
@@ -151,13 +151,16 @@ EndWait(EbWaitsBuilder *builder, EbRow row, uint32_t number, const EbCause *caus
     EbWait *wait = &builder->waits->all.items[number];
     wait->endRow = row;
     wait->waker = cause->waker;
-    wait->ending = (uint8_t)EndingOf(builder, wait, cause);
+    const EbEnding ending = EndingOf(builder, wait, cause);
+    wait->ending = (uint8_t)ending;
     if (!wait->isWhole && wait->kind == EB_WAIT_PEND && cause->ending == EB_SERVED) {
         TakeObject(wait, cause);
     }
     if (wait->waker != EB_NONE) {
         wait->entryRow = builder->waitStates[wait->waker].entryRow;
-        FindHolder(builder, wait);
+        if (ending == EB_SERVED) {
+            FindHolder(builder, wait);
+        }
     }
     return EB_PUSH(builder->base->engine, &builder->waits->endedWaits, number) &&
            (wait->operation != EB_TAKE || EbTrackWaitEnd(&builder->holders, number));

@@ -22,21 +22,35 @@ EbHoldersFree(EbHolders *holders)
     EbMapFree(engine, &holders->holdByPair);
 }
 
-static inline bool
-FindHold(EbHolders *holders, uint32_t context, uint64_t object, Hold *hold)
+static bool
+LookUpHold(EbHolders *holders, uint32_t context, uint64_t object, EbRecentHold *recent)
 {
     static const EbSemaphore fresh = {.owner = EB_NONE, .contender = EB_NONE};
     EbEngine *engine = holders->base->engine;
     const uint32_t number = EbNumberObject(engine, &holders->semaphoreByKey,
                                            EbObjectFor(holders->base, context, object));
-    hold->semaphore = EB_ITEM(engine, &holders->semaphores, number, fresh);
-    if (!hold->semaphore) {
+    const EbSemaphore *semaphore = EB_ITEM(engine, &holders->semaphores, number, fresh);
+    const uint32_t pair =
+        semaphore ? EbNumberKey(engine, &holders->holdByPair, (uint64_t)number << 32 | context)
+                  : EB_NONE;
+    const EbHolding *holding = EB_ITEM(engine, &holders->holds, pair, (EbHolding){0});
+    *recent = (EbRecentHold){object, holding ? context + 1 : 0, number, pair};
+    return holding != NULL;
+}
+
+/* Tasks use the same few semaphores again and again, so a small cache spares most look-ups. */
+static inline bool
+FindHold(EbHolders *holders, uint32_t context, uint64_t object, Hold *hold)
+{
+    const uint64_t hash = (object ^ (uint64_t)context << 40) * UINT64_C(0x9e3779b97f4a7c15);
+    EbRecentHold *recent = &holders->recent[hash >> (64 - EB_RECENT_HOLD_BITS)];
+    if (EB_RARELY(recent->object != object || recent->contextPlusOne != context + 1) &&
+        !LookUpHold(holders, context, object, recent)) {
         return false;
     }
-    const uint32_t pair =
-        EbNumberKey(engine, &holders->holdByPair, (uint64_t)number << 32 | context);
-    hold->holding = EB_ITEM(engine, &holders->holds, pair, (EbHolding){0});
-    return hold->holding != NULL;
+    *hold = (Hold){&holders->semaphores.items[recent->semaphore],
+                   &holders->holds.items[recent->holding]};
+    return true;
 }
 
 bool
@@ -144,7 +158,7 @@ EbTrackWait(EbHolders *holders, uint32_t wait)
     semaphore->waiters += about->isWhole;
     hold.holding->count -= about->callRow != EB_NONE && hold.holding->count > 0;
     holders->blockedIn.items[about->context] = wait;
-    return LookForCycle(holders, wait);
+    return semaphore->owner == EB_NONE || LookForCycle(holders, wait);
 }
 
 bool

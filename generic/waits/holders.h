@@ -52,6 +52,16 @@ typedef struct EbHolding {
     uint32_t gives;
 } EbHolding;
 
+/* The numbers that the two maps gave for a context and an object. All zeros is an unused entry. */
+typedef struct EbRecentHold {
+    uint64_t object;
+    uint32_t contextPlusOne;
+    uint32_t semaphore;
+    uint32_t holding;
+} EbRecentHold;
+
+enum { EB_RECENT_HOLD_BITS = 9 };
+
 typedef struct EbHolders {
     const EbBase *base;
     EbWaits *waits;
@@ -64,6 +74,7 @@ typedef struct EbHolders {
     EB_ARRAY(EbBlame) openBlames; /* the open waits as they were before EbSettleHolders */
     uint32_t formerOwner;         /* these two are from before the latest take */
     uint32_t formerContender;
+    EbRecentHold recent[1 << EB_RECENT_HOLD_BITS];
 } EbHolders;
 
 void EbHoldersFree(EbHolders *holders);

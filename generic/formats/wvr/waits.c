@@ -98,7 +98,7 @@ NamesObjectOfWait(uint64_t id, bool isWaking)
                                         (id < WVR_STOP || id > WVR_TICK_TIMEOUT);
 }
 
-static void
+static inline void
 TakeObject(const Pass *pass, bool isWaking, EbCause *cause)
 {
     const EbType *type =
@@ -116,28 +116,26 @@ TakeObject(const Pass *pass, bool isWaking, EbCause *cause)
     }
 }
 
-static EbCause
-CauseOf(const Pass *pass, uint64_t locator)
+static inline void
+FindCause(const Pass *pass, uint64_t locator, EbCause *cause)
 {
-    EbCause cause = EB_UNKNOWN_CAUSE;
-    /* The record that names a task also gives a state, but is no event and so no cause. */
+    /* The record that names a task also gives a state, but is no event and so no cause-> */
     if (pass->record.type == EB_NONE || locator != pass->record.locator) {
-        return cause;
+        return;
     }
     const uint64_t id = pass->common.base->types.items[pass->record.type]->id;
-    cause.isLogged = id != WVR_SET_STATE;
+    cause->isLogged = id != WVR_SET_STATE;
     if (id == WVR_PEND || id == WVR_PEND_GET) {
-        TakeObject(pass, id == WVR_PEND_GET, &cause);
+        TakeObject(pass, id == WVR_PEND_GET, cause);
     }
     if (id >= WVR_DISPATCH && id <= WVR_IDLE) {
-        return cause;
+        return;
     }
     const bool isByTick = id == WVR_TICK_UNDELAY || id == WVR_TICK_TIMEOUT;
     const EbContextKind kind = EbContextOf(pass->common.base, pass->context)->kind;
     const bool isLeftByInterrupt = isByTick || kind == EB_IDLE || kind == EB_UNKNOWN;
-    cause.waker = isLeftByInterrupt ? pass->lastInterrupt[pass->cpu] : pass->context;
-    cause.ending = isByTick ? EB_TIMED_OUT : id == WVR_PEND_GET ? EB_SERVED : EB_ENDED_OTHERWISE;
-    return cause;
+    cause->waker = isLeftByInterrupt ? pass->lastInterrupt[pass->cpu] : pass->context;
+    cause->ending = isByTick ? EB_TIMED_OUT : id == WVR_PEND_GET ? EB_SERVED : EB_ENDED_OTHERWISE;
 }
 
 static bool
@@ -180,7 +178,8 @@ ReportWakeUp(Pass *pass, EbRow row, const EbType *type)
     const uint32_t task =
         EbFindTask(builder, pass->context, EbParameterValue(type, pass->record.locator, 0).natural);
     if (task != EB_NONE && builder->waitStates[task].state == 0 && IsNewcomer(pass, task)) {
-        const EbCause cause = CauseOf(pass, pass->record.locator);
+        EbCause cause = EB_UNKNOWN_CAUSE;
+        FindCause(pass, pass->record.locator, &cause);
         EbContextWaits *waits = &builder->waits->contexts.items[task];
         waits->unseenWaitEnd = row;
         waits->isUnseenWaitNamed = cause.objectType != EB_NONE;
@@ -227,8 +226,10 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
 {
     const uint32_t context = rows->context[i];
     const uint32_t former = pass->common.builder->waitStates[context].state;
-    const EbCause cause = (former ^ rows->state[i]) & EB_WAIT_BITS ? CauseOf(pass, rows->locator[i])
-                                                                   : EB_UNKNOWN_CAUSE;
+    EbCause cause = EB_UNKNOWN_CAUSE;
+    if ((former ^ rows->state[i]) & EB_WAIT_BITS) {
+        FindCause(pass, rows->locator[i], &cause);
+    }
     return EbReportState(pass->common.builder, rows->first + (EbRow)i, context, rows->state[i],
                          &cause) &&
            (!IsNewcomer(pass, context) ||
@@ -247,8 +248,11 @@ Read(EbPass *common, const EbRows *rows, size_t first, size_t end)
             (TypeAction)pass->typeActions.items[rows->type[i] - firstType];
         if (typeAction != IGNORE) {
             Logged *latest = &pass->latest.items[context - firstContext];
-            pass->previous = *latest;
-            *latest = pass->record = (Logged){rows->locator[i], rows->type[i]};
+            /* Field by field: loading a whole Logged just after storing its parts stalls a CPU. */
+            pass->previous.locator = latest->locator;
+            pass->previous.type = latest->type;
+            pass->record.locator = latest->locator = rows->locator[i];
+            pass->record.type = latest->type = rows->type[i];
             pass->context = context;
             pass->cpu = rows->cpu[i];
             if (typeAction != JUST_REMEMBER &&
