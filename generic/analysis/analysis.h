@@ -181,6 +181,18 @@ EbPutObjectOfWait(EbTable *table, const EbBase *base, const EbWait *wait)
     }
 }
 
+/* The numbers of the waits that start in the window. */
+static inline EbRange
+EbWaitsInWindow(const EbRequest *request)
+{
+    const EbBase *base = request->base;
+    const EbFilter *window = &request->window;
+    const size_t first =
+        EbFirstWaitFrom(request->waits, EbColumnsSeek(&base->columns, window->from));
+    const size_t end = EbFirstWaitFrom(request->waits, EbRowAfter(base, window->to));
+    return (EbRange){(uint32_t)first, (uint32_t)(end > first ? end - first : 0)};
+}
+
 static inline bool
 EbWaitCrossesGap(const EbBase *base, const EbWait *wait)
 {

@@ -229,7 +229,8 @@ Run(EbRequest *request, EbTable *table)
     Tally tally = {.request = request};
     EbUnnamed unnamed = {.findEnd = EbFindUnnamedWaitEnd, .clientData = request->waits};
     bool isGood = true;
-    for (size_t i = 0; isGood && i < request->waits->all.count; i++) {
+    const EbRange waits = EbWaitsInWindow(request);
+    for (uint32_t i = waits.first; isGood && EbIsInRange(waits, i); i++) {
         const EbWait *wait = &request->waits->all.items[i];
         if (wait->kind != EB_WAIT_PEND) {
             continue;

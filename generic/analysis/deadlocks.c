@@ -81,10 +81,9 @@ DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTab
     bool isWanted = false;
     bool hasStoppedLoop = false;
     size_t unnamedWaits = 0;
-    for (size_t i = 0; i < request->waits->all.count; i++) {
-        const EbWait *wait = &request->waits->all.items[i];
-        if (wait->endRow != EB_NONE || !wait->isWhole || wait->isInDeadlock ||
-            EbPartOfContext(base, wait->context) != part) {
+    for (size_t i = 0; i < request->waits->openWaits.count; i++) {
+        const EbWait *wait = &request->waits->all.items[request->waits->openWaits.items[i]];
+        if (!wait->isWhole || wait->isInDeadlock || EbPartOfContext(base, wait->context) != part) {
             continue;
         }
         const bool mayBeAnything = !hasCalls && IsStuck(survey, wait);

@@ -12,6 +12,9 @@
  */
 enum { LEAST_INTRUSION_DIVISOR = 20 };
 
+/* In rows. If a CPU has been quiet for longer, the sweep starts where the log does. */
+enum { LONGEST_LEAD_IN = 1 << 16 };
+
 /* A wait for a task of lower priority. */
 typedef struct Suspect {
     const EbWait *wait;
@@ -28,7 +31,8 @@ typedef struct Sweep {
     EbTable *table;
     EbRange contexts; /* of one log, as each has a sweep of its own */
     EbOccupancy *occupancy;
-    size_t nextWait;
+    EbRange waits; /* that start in the window */
+    uint32_t nextWait;
     Suspect coming; /* the next to start; its wait is NULL after the last */
     EB_ARRAY(Suspect) open;
     EbRow nextEnd;
@@ -68,7 +72,7 @@ FindComing(Sweep *sweep)
 {
     const EbRequest *request = sweep->request;
     const EbBase *base = request->base;
-    while (sweep->nextWait < request->waits->all.count) {
+    while (EbIsInRange(sweep->waits, sweep->nextWait)) {
         const EbWait *wait = &request->waits->all.items[sweep->nextWait++];
         if (wait->holder == EB_NONE || !EbIsInRange(sweep->contexts, wait->context) ||
             !IsCandidate(request, sweep->survey, wait)) {
@@ -301,6 +305,28 @@ SweepRows(Sweep *sweep)
     return true;
 }
 
+/* A row from which a sweep sees a context start to run on each CPU, before `end`; or else 0. */
+static EbRow
+LeadIn(const EbBase *base, const EbPart *part, EbRow end)
+{
+    bool isSeen[EB_MAX_CPUS] = {0};
+    uint32_t seenCount = 0;
+    for (EbRow row = end; row-- > 0 && end - row <= LONGEST_LEAD_IN;) {
+        const uint32_t context = EbContextAt(base, row);
+        const uint32_t cpu = EbCpuAt(base, row);
+        if (isSeen[cpu] || !(EbStateAt(base, row) & EB_RUNNING) ||
+            !EbIsInRange(part->contexts, context)) {
+            continue;
+        }
+        const EbRow before = EbRowListBefore(&EbContextOf(base, context)->rows, row);
+        isSeen[cpu] = before == EB_NONE || !(EbStateAt(base, before) & EB_RUNNING);
+        if (isSeen[cpu] && ++seenCount == part->cpus.count) {
+            return row;
+        }
+    }
+    return 0;
+}
+
 static bool
 SweepPart(const EbRequest *request, const EbSurvey *survey, uint32_t number, EbTable *table)
 {
@@ -312,12 +338,19 @@ SweepPart(const EbRequest *request, const EbSurvey *survey, uint32_t number, EbT
                    .table = table,
                    .doubts = EbForEachContext(request, sizeof(const char *)),
                    .contexts = part.contexts,
-                   .occupancy = EbOccupancyAt(base, 0),
+                   .waits = EbWaitsInWindow(request),
                    .nextEnd = EB_NONE,
                    .holdings = EbForEachContext(request, sizeof(uint32_t)),
                    .names.engine = base->engine};
-    bool isGood = sweep.occupancy && sweep.holdings && sweep.doubts;
+    sweep.nextWait = sweep.waits.first;
     FindComing(&sweep);
+    const EbWait *first = sweep.coming.wait;
+    sweep.occupancy = EbOccupancyAt(base, first ? LeadIn(base, &part, first->startRow) : 0);
+    bool isGood = sweep.occupancy && sweep.holdings && sweep.doubts;
+    if (isGood) {
+        /* The lead-in shows who has each of this log's CPUs, and other logs' CPUs do not count. */
+        memset(sweep.occupancy->occupants, 0xff, sizeof sweep.occupancy->occupants);
+    }
     while (isGood && (sweep.coming.wait || sweep.open.count > 0) && EbSweep(sweep.occupancy, end)) {
         isGood = SweepRows(&sweep);
     }
@@ -368,7 +401,8 @@ BoundUndecided(const EbRequest *request, const EbSurvey *survey, EbTable *table)
 {
     const EbBase *base = request->base;
     const char **doubts = EbForEachContext(request, sizeof *doubts);
-    for (size_t i = 0; doubts && i < request->waits->all.count; i++) {
+    const EbRange waits = EbWaitsInWindow(request);
+    for (uint32_t i = waits.first; doubts && EbIsInRange(waits, i); i++) {
         const EbWait *wait = &request->waits->all.items[i];
         const char *missing = wait->kind == EB_WAIT_PEND ? MissingFor(survey, wait) : NULL;
         if (!missing || !IsCandidate(request, survey, wait) ||

@@ -213,6 +213,27 @@ SweepWindow(Sweep *sweep, EbTime from, EbTime to)
     return now == to || Charge(sweep, end, to - now);
 }
 
+/* The task's pend that is under way at `from`, or else its first wait up to `to`; or EB_NONE. */
+static uint32_t
+FirstWaitIn(const EbRequest *request, uint32_t task, EbTime from, EbTime to)
+{
+    const EbBase *base = request->base;
+    const EbWaits *waits = request->waits;
+    const EbRowList *rows = &EbContextOf(base, task)->rows;
+    EbRow first = EbRowAfter(base, from);
+    for (size_t place = EbRowListSeek(rows, first);
+         place-- > 0 && EbStateAt(base, EbRowListAt(rows, place)) & EB_PENDED;) {
+        first = EbRowListAt(rows, place);
+    }
+    const size_t end = EbFirstWaitFrom(waits, EbRowAfter(base, to));
+    for (size_t i = EbFirstWaitFrom(waits, first); i < end; i++) {
+        if (waits->all.items[i].context == task) {
+            return (uint32_t)i;
+        }
+    }
+    return EB_NONE;
+}
+
 static bool
 Explain(const EbRequest *request, uint32_t task, EbTime from, EbTime to, EbTable *table)
 {
@@ -222,7 +243,7 @@ Explain(const EbRequest *request, uint32_t task, EbTime from, EbTime to, EbTable
     Sweep sweep = {.request = request,
                    .task = task,
                    .occupancy = EbOccupancyAt(base, EbRowAfter(base, from)),
-                   .nextWait = request->waits->contexts.items[task].firstWait,
+                   .nextWait = FirstWaitIn(request, task, from, to),
                    .outlook.context = EB_NONE};
     const bool isGood = sweep.occupancy && SweepWindow(&sweep, from, to);
     for (size_t i = 0; isGood && i < sweep.causes.count; i++) {
