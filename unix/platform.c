@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <netdb.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -71,6 +72,65 @@ EbThreadJoin(const EbThread *thread)
     pthread_t id;
     memcpy(&id, thread->handle, sizeof id);
     pthread_join(id, NULL);
+}
+
+bool
+EbHasSecondCore(void)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return CPU_COUNT(&allowed) > 1;
+    }
+#endif
+    return sysconf(_SC_NPROCESSORS_ONLN) > 1;
+}
+
+_Static_assert(sizeof(pthread_mutex_t) <= sizeof((EbMonitor *)0)->lock, "a mutex must fit");
+_Static_assert(sizeof(pthread_cond_t) <= sizeof((EbMonitor *)0)->condition, "a condition must fit");
+
+bool
+EbMonitorInit(EbMonitor *monitor)
+{
+    if (pthread_mutex_init((void *)monitor->lock, NULL) != 0) {
+        return false;
+    }
+    if (pthread_cond_init((void *)monitor->condition, NULL) != 0) {
+        pthread_mutex_destroy((void *)monitor->lock);
+        return false;
+    }
+    return true;
+}
+
+void
+EbMonitorDestroy(EbMonitor *monitor)
+{
+    pthread_cond_destroy((void *)monitor->condition);
+    pthread_mutex_destroy((void *)monitor->lock);
+}
+
+void
+EbMonitorEnter(EbMonitor *monitor)
+{
+    pthread_mutex_lock((void *)monitor->lock);
+}
+
+void
+EbMonitorLeave(EbMonitor *monitor)
+{
+    pthread_mutex_unlock((void *)monitor->lock);
+}
+
+void
+EbMonitorWait(EbMonitor *monitor)
+{
+    pthread_cond_wait((void *)monitor->condition, (void *)monitor->lock);
+}
+
+void
+EbMonitorNotify(EbMonitor *monitor)
+{
+    pthread_cond_broadcast((void *)monitor->condition);
 }
 
 EbPath

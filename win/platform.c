@@ -50,6 +50,52 @@ EbThreadJoin(const EbThread *thread)
     CloseHandle(handle);
 }
 
+bool
+EbHasSecondCore(void)
+{
+    DWORD_PTR allowed;
+    DWORD_PTR all;
+    return GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) && allowed & (allowed - 1);
+}
+
+bool
+EbMonitorInit(EbMonitor *monitor)
+{
+    InitializeSRWLock((void *)monitor->lock);
+    InitializeConditionVariable((void *)monitor->condition);
+    return true;
+}
+
+void
+EbMonitorDestroy(EbMonitor *monitor)
+{
+    (void)monitor;
+}
+
+void
+EbMonitorEnter(EbMonitor *monitor)
+{
+    AcquireSRWLockExclusive((void *)monitor->lock);
+}
+
+void
+EbMonitorLeave(EbMonitor *monitor)
+{
+    ReleaseSRWLockExclusive((void *)monitor->lock);
+}
+
+void
+EbMonitorWait(EbMonitor *monitor)
+{
+    SleepConditionVariableSRW((void *)monitor->condition, (void *)monitor->lock, INFINITE, 0);
+}
+
+void
+EbMonitorNotify(EbMonitor *monitor)
+{
+    WakeAllConditionVariable((void *)monitor->condition);
+}
+
 EbPath
 EbLibraryFile(void)
 {

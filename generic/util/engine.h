@@ -73,11 +73,15 @@ typedef struct EbPollHook {
     void *clientData;
 } EbPollHook;
 
+/* When a worker gets its thread; see worker.h. Only tests change this. */
+typedef enum EbThreads { EB_THREADS_IF_WORTH_IT, EB_THREADS_ALWAYS, EB_THREADS_NEVER } EbThreads;
+
 typedef struct EbEngine {
     EbError error;
     size_t liveAllocations;
     uint64_t allocationsUntilFailure; /* for tests; 0 is never */
     size_t readSize;                  /* how much of a log to read at once */
+    EbThreads threads;
     bool (*isLetterOrDigit)(uint32_t character);
     EbPollHook poll;
 } EbEngine;

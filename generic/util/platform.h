@@ -31,6 +31,24 @@ typedef struct EbThread {
 bool EbThreadStart(EbThread *thread);
 void EbThreadJoin(const EbThread *thread);
 
+/* Whether this process may run on more than one core. */
+bool EbHasSecondCore(void);
+
+/* A lock and a condition variable. It must not move between its init and its destroy. */
+typedef struct EbMonitor {
+    uint64_t lock[8]; /* both are the system's */
+    uint64_t condition[8];
+} EbMonitor;
+
+bool EbMonitorInit(EbMonitor *monitor);
+void EbMonitorDestroy(EbMonitor *monitor);
+void EbMonitorEnter(EbMonitor *monitor);
+void EbMonitorLeave(EbMonitor *monitor);
+
+/* Leaves the monitor while it sleeps. It may wake for no reason. */
+void EbMonitorWait(EbMonitor *monitor);
+void EbMonitorNotify(EbMonitor *monitor);
+
 typedef struct EbPath {
     char text[4096];
 } EbPath;

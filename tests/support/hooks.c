@@ -6,6 +6,7 @@
  *                                 returns how far off the failure was that had been set before
  *     ebtest::liveAllocations     the number of the engine's blocks, scratch buffers aside
  *     ebtest::readSize n          makes loads read, and push to the reader, n bytes at a time
+ *     ebtest::threads when        auto, always or never: when work takes a second thread
  *     ebtest::addDumpFormat       adds the format "marked", which is any file with "MARK" in it
  */
 #include "tcl/package.h"
@@ -72,6 +73,22 @@ ReadSize(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
     return TCL_OK;
 }
 
+static int
+Threads(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    static const char *const names[] = {"auto", "always", "never", NULL};
+    int index;
+    if (objc != 2) {
+        Tcl_WrongNumArgs(interp, 1, objv, "when");
+        return TCL_ERROR;
+    }
+    if (Tcl_GetIndexFromObj(interp, objv[1], names, "when", TCL_EXACT, &index) != TCL_OK) {
+        return TCL_ERROR;
+    }
+    ((EbPackage *)package)->engine.threads = (EbThreads)index;
+    return TCL_OK;
+}
+
 static EbMatch
 FindMark(const EbProbe *probe)
 {
@@ -114,6 +131,7 @@ Ebtest_Init(Tcl_Interp *interp)
     Tcl_CreateObjCommand(interp, "::ebtest::failAllocation", FailAllocation, package, NULL);
     Tcl_CreateObjCommand(interp, "::ebtest::liveAllocations", LiveAllocations, package, NULL);
     Tcl_CreateObjCommand(interp, "::ebtest::readSize", ReadSize, package, NULL);
+    Tcl_CreateObjCommand(interp, "::ebtest::threads", Threads, package, NULL);
     Tcl_CreateObjCommand(interp, "::ebtest::addDumpFormat", AddDumpFormat, package, NULL);
 #ifdef _WIN32
     CreateScreenCommands(interp);

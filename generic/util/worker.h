@@ -1,0 +1,49 @@
+/*
+ * A second thread that does one job at a time beside the caller: as a rule it fills one batch while
+ * the caller uses the batch before. Without a thread the caller does each job itself, so the same
+ * code serves for one core.
+ *
+ *     EbWorkerStart(&worker, engine, inputSize);
+ *     while (there is more) {
+ *         EbWorkerRun(&worker, Decode, next);
+ *         Apply(ready);
+ *         EbWorkerWait(&worker);
+ *         swap ready and next;
+ *     }
+ *     EbWorkerStop(&worker);
+ *
+ * A job must not use the engine, and so cannot allocate, fail or poll, nor call the host. It should
+ * stop where it would need to, and leave that to the caller. Handing a job over takes tens of
+ * microseconds, so a job should take some hundreds.
+ */
+#ifndef EB_WORKER_H
+#define EB_WORKER_H
+
+#include "util/engine.h"
+#include "util/platform.h"
+
+/* All zeros is a worker with no thread. It must not move while it has one. */
+typedef struct EbWorker {
+    bool hasThread;
+    bool hasTried;
+    void (*job)(void *argument); /* NULL while there is none */
+    void *argument;
+    bool isStopping;
+    EbMonitor monitor;
+    EbThread thread;
+} EbWorker;
+
+/*
+ * Gives the worker a thread, if the input is large enough and there is a second core, and says
+ * whether it has one. It may be called again as an input of unknown size grows.
+ */
+bool EbWorkerStart(EbWorker *worker, const EbEngine *engine, uint64_t inputBytes);
+
+/* Until EbWorkerWait, the caller must leave alone whatever the job writes. */
+void EbWorkerRun(EbWorker *worker, void (*job)(void *argument), void *argument);
+void EbWorkerWait(EbWorker *worker);
+
+/* Waits for the job, if there is one, and ends the thread. */
+void EbWorkerStop(EbWorker *worker);
+
+#endif
