@@ -35,11 +35,12 @@ EbQuoteCsv(EbBuffer *buffer, size_t start)
     }
     char *cell = buffer->bytes + start;
     const char first = cell[strspn(cell, " ")];
-    if (first == '=' || first == '+' || first == '-' || first == '@') {
+    if (first == '=' || first == '+' || first == '-' || first == '@' ||
+        strspn(cell, "\t\r\n") > 0) {
         memmove(cell + 1, cell, ++buffer->length - start);
         *cell = '\'';
     }
-    if (strpbrk(cell, ",\";")) {
+    if (strpbrk(cell, ",\";\t\r\n")) {
         Enclose(buffer, start, '"');
     }
 }

@@ -25,9 +25,8 @@ EbNextCharacter(const uint8_t *bytes, size_t length, uint32_t *character)
     return size;
 }
 
-/* Excludes control characters, those that break or reorder a line, and those that XML forbids. */
-static bool
-IsPrintable(uint32_t c)
+bool
+EbIsPrintable(uint32_t c)
 {
     return !(c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0x61c || c == 0x200e || c == 0x200f ||
              (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069) || c == 0xfeff ||
@@ -54,7 +53,7 @@ EbAppendPrintable(EbBuffer *buffer, const uint8_t *bytes, size_t length)
         uint32_t character = bytes[at];
         const size_t size =
             character < 0x80 ? 1 : EbNextCharacter(bytes + at, length - at, &character);
-        if (!IsPrintable(character)) {
+        if (!EbIsPrintable(character)) {
             EbAppend(buffer, bytes + appended, at - appended);
             for (appended = at; appended < at + size; appended++) {
                 char escape[ESCAPE_LENGTH];
@@ -77,7 +76,7 @@ EbCopyPrintable(char *copy, size_t size, const char *text)
     while (*text && last - copy >= ESCAPE_LENGTH) {
         uint32_t character;
         const size_t length = EbNextCharacter((const uint8_t *)text, SIZE_MAX, &character);
-        if (IsPrintable(character)) {
+        if (EbIsPrintable(character)) {
             memcpy(copy, text, length);
             copy += length;
             text += length;

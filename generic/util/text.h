@@ -11,6 +11,9 @@
 /* Reads one character, or one ill-formed sequence as EB_BAD_CHARACTER, and returns its length. */
 size_t EbNextCharacter(const uint8_t *bytes, size_t length, uint32_t *character);
 
+/* Excludes control characters, those that break or reorder a line, and those that XML forbids. */
+bool EbIsPrintable(uint32_t character);
+
 /* Appends the bytes as UTF-8, with \xNN for each that is not part of a printable character. */
 void EbAppendPrintable(EbBuffer *buffer, const uint8_t *bytes, size_t length);
 

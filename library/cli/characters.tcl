@@ -1,22 +1,4 @@
-# Text that is not plain: what Printable, Width and ShellWord seldom need.
-
-proc ::eventbase::cli::EscapeControls {text byteFormat} {
-    set printable ""
-    foreach character [split $text ""] {
-        scan $character %c code
-        if {$code < 0x20 || ($code >= 0x7f && $code < 0xa0)} {
-            set character [format $byteFormat $code]
-        } elseif {$code >= 0xef80 && $code <= 0xefff} {
-            # A byte of a file's name that is not UTF-8.
-            set character [format $byteFormat [expr {$code & 0xff}]]
-        } elseif {($code >= 0x2028 && $code <= 0x202e) || ($code >= 0x2066 && $code <= 0x2069)
-                || $code in {1564 8206 8207}} {
-            set character [format {\u%04x} $code]
-        }
-        append printable $character
-    }
-    return $printable
-}
+# Text that is not plain: what Width and ShellWord seldom need.
 
 proc ::eventbase::cli::CountCells {text} {
     set width 0

@@ -34,7 +34,7 @@ proc ::eventbase::cli::PrintRow {format kinds isTerminal row} {
     set cells [AsDict $row]
     if {$format eq "json"} {
         set members [lmap {name kind} $kinds {
-            string cat [JsonText $name] : [JsonValue $kind [dict get $cells $name]]
+            string cat [Quoted json $name] : [JsonValue $kind [dict get $cells $name]]
         }]
         return [puts -nonewline "[expr {$rowCount > 1 ? "," : ""}]\n{[join $members ,]}"]
     }
@@ -43,24 +43,14 @@ proc ::eventbase::cli::PrintRow {format kinds isTerminal row} {
         if {$isTerminal} {
             set cell [Printable $cell]
         }
-        if {[IsNumber $kind $cell]} {set cell} else {CsvText $cell}
+        if {[IsNumber $kind $cell]} {set cell} else {Quoted csv $cell}
     }] ,]
-}
-
-proc ::eventbase::cli::CsvText {text} {
-    if {[regexp {^[\t\r\n]|^ *[-=+@]} $text]} {
-        set text '$text
-    }
-    if {[regexp {[",;\t\r\n]} $text]} {
-        return \"[string map {\" \"\"} $text]\"
-    }
-    return $text
 }
 
 # An object is a string, as it may be a label, and many readers round an id above 2^53.
 proc ::eventbase::cli::JsonValue {kind value} {
     if {$kind eq "list"} {
-        return "\[[join [lmap element $value {JsonText $element}] ,]\]"
+        return "\[[join [lmap element $value {Quoted json $element}] ,]\]"
     } elseif {$value eq ""} {
         return null
     } elseif {$kind eq "boolean"} {
@@ -68,15 +58,11 @@ proc ::eventbase::cli::JsonValue {kind value} {
     } elseif {[IsNumber $kind $value]} {
         return $value
     }
-    JsonText $value
+    Quoted json $value
 }
 
 proc ::eventbase::cli::IsNumber {kind value} {
     variable numericKinds
     expr {$kind in $numericKinds
         || ($kind eq "value" && [regexp {^-?(0|[1-9][0-9]*)(\.[0-9]+)?(e[-+][0-9]+)?$} $value])}
-}
-
-proc ::eventbase::cli::JsonText {text} {
-    return \"[Printable [string map {\\ \\\\ \" \\\"} $text] {\u%04x}]\"
 }

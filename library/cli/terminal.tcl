@@ -47,12 +47,8 @@ proc ::eventbase::cli::IsTerminal {channel} {
 }
 
 # Escapes what could move the cursor, or reorder the text around it.
-proc ::eventbase::cli::Printable {text {byteFormat {\x%02x}}} {
-    if {[string is print $text] && ![string match "*\[\u2028\u2029\]*" $text]} {
-        return $text
-    }
-    Use characters
-    EscapeControls $text $byteFormat
+proc ::eventbase::cli::Printable {text} {
+    Quoted terminal $text
 }
 
 # The cells that a text takes on a terminal.
