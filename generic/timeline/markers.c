@@ -23,25 +23,19 @@ Borrow(const char *owners[EB_SHAPE_COUNT], const char *className)
     return EB_SHAPE_RING;
 }
 
-bool
-EbAssignShapes(EbPlot *plot)
+void
+EbLendShapes(EbPlot *plot)
 {
     const EbType *const *types = plot->base->types.items;
     const char *owners[EB_SHAPE_COUNT] = {0};
-    plot->shapes.count = 0;
-    for (size_t i = 0; i < plot->base->types.count; i++) {
-        const EbShape shape = EbShapeOfClass(types[i]->className);
-        if (!EB_PUSH(plot->base->engine, &plot->shapes, shape)) {
-            return false;
-        }
-        owners[shape] = types[i]->className;
+    for (size_t i = 0; i < plot->shapes.count; i++) {
+        owners[plot->shapes.items[i]] = types[i]->className;
     }
     for (size_t i = 0; i < plot->shapes.count; i++) {
         if (plot->shapes.items[i] == EB_SHAPE_RING && types[i]->isSearchable) {
             plot->shapes.items[i] = Borrow(owners, types[i]->className);
         }
     }
-    return true;
 }
 
 EbShape

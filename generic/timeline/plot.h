@@ -87,7 +87,10 @@ bool EbDrawCallsRow(EbPlot *plot, const EbPlotRow *row, EbBox box);
 EbRow EbCallAt(const EbPlot *plot, uint32_t context, int y, EbTime from, EbTime to);
 
 /* signs.c. A sign stands for an event; where they would be a smear, a row has none. */
-bool EbAssignShapes(EbPlot *plot);
+
+/* Once `shapes` is filled in, gives the classes that have only the ring any shapes that are spare.
+ */
+void EbLendShapes(EbPlot *plot);
 EbShape EbShapeOfType(const EbPlot *plot, uint32_t type);
 void EbDrawMarkers(const EbPlot *plot, uint32_t context);
 void EbDrawSign(const EbPlot *plot, EbRow row);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { STAMP_SIZE = 7, SAMPLES = 4, PATTERN_OPACITY = 170, WASH_OPACITY = 90 };
 
@@ -185,22 +184,6 @@ EbDrawLook(const EbRaster *raster, const EbStyle *style, EbLook look, EbBox box)
     default:
         break;
     }
-}
-
-EbShape
-EbShapeOfClass(const char *className)
-{
-    static const char *const classes[EB_SHAPE_COUNT] = {
-        [EB_SHAPE_DOWN] = "sem",    [EB_SHAPE_UP] = "mem",    [EB_SHAPE_DIAMOND] = "user",
-        [EB_SHAPE_SQUARE] = "msgq", [EB_SHAPE_DISC] = "task", [EB_SHAPE_CROSS] = "sig",
-        [EB_SHAPE_TICK] = "tick",
-    };
-    for (EbShape shape = 0; shape < EB_SHAPE_COUNT; shape++) {
-        if (classes[shape] && strcmp(classes[shape], className) == 0) {
-            return shape;
-        }
-    }
-    return strcmp(className, "int") == 0 ? EB_SHAPE_TICK : EB_SHAPE_RING;
 }
 
 void

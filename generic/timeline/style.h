@@ -66,9 +66,6 @@ const char *EbLookName(EbLook look);
 /* The box is that of a full bar, of which most looks take only the middle. */
 void EbDrawLook(const EbRaster *raster, const EbStyle *style, EbLook look, EbBox box);
 
-/* The shape of a class of events that has one of its own; else the ring. */
-EbShape EbShapeOfClass(const char *className);
-
 /* Draws a shape about its center. */
 void EbDrawShape(const EbRaster *raster, const EbStyle *style, EbShape shape, int x, int y,
                  EbColor color);

@@ -2,6 +2,10 @@
 # order of generic/timeline/style.h; `hues` tell the contexts on a CPU apart.
 
 namespace eval ::eventbase::timeline {
+    # The classes of event that have a shape of their own, by its place in EbShape. Any other class
+    # borrows a shape that the log leaves spare, or else has the ring, which is 5.
+    variable shapes {sem 0  mem 1  user 2  msgq 3  task 4  sig 6  tick 7  int 7}
+
     variable palettes {
         light {
             paper 0xffffff  stripe 0xf6f7f9  band 0xeef0f3  grid 0xe4e7ec  rule 0xc6cbd3

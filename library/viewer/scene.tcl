@@ -10,7 +10,8 @@ oo::class create ::eventbase::timeline::Scene {
 
     constructor {base} {
         namespace path [list {*}[namespace path] ::eventbase::timeline]
-        set painter [::eventbase::Painter [namespace current]::painter $base]
+        set painter [::eventbase::Painter [namespace current]::painter $base \
+            $::eventbase::timeline::shapes]
         set extent [$painter extent]
         set contexts [$painter contexts]
         set settings {contexts {} cpus 0 hideclasses {} legend 0 note {} overview 0 scale 1

@@ -164,12 +164,34 @@ Rows(const EbCall *call)
     return isGood ? TCL_OK : TCL_ERROR;
 }
 
+static bool
+AssignShapes(const EbCall *call)
+{
+    EbPainter *painter = call->clientData;
+    painter->plot.shapes.count = 0;
+    for (size_t i = 0; i < call->base->types.count; i++) {
+        Tcl_Obj *name = EbNewString(call->package, call->base->types.items[i]->className);
+        Tcl_Obj *own = NULL;
+        int shape = EB_SHAPE_RING;
+        Tcl_DictObjGet(NULL, painter->shapes, name, &own);
+        EbDiscard(name);
+        if (own && !GetInteger(call, own, 0, EB_SHAPE_COUNT - 1, &shape)) {
+            return EbHostFailed(call->package);
+        }
+        if (!EB_PUSH(call->base->engine, &painter->plot.shapes, (EbShape)shape)) {
+            return false;
+        }
+    }
+    EbLendShapes(&painter->plot);
+    return true;
+}
+
 /* Returns a dict from each class whose events have signs, hidden or not, to its shape. */
 static int
 Hide(const EbCall *call)
 {
     EbPlot *plot = EbPlotOf(call);
-    if (!EbAssignShapes(plot)) {
+    if (!AssignShapes(call)) {
         return EbTclError(call->package);
     }
     Tcl_Obj *classes = Tcl_NewDictObj();
@@ -414,6 +436,7 @@ PainterDeleted(void *clientData)
 {
     EbPainter *painter = clientData;
     DropPicture(painter);
+    Tcl_DecrRefCount(painter->shapes);
     EbPlotFree(&painter->plot);
     EbDetachAndFree(&painter->dependent);
 }
@@ -422,8 +445,8 @@ int
 EbPainterCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
     EbPackage *package = clientData;
-    if (objc != 3) {
-        Tcl_WrongNumArgs(interp, 1, objv, "name base");
+    if (objc != 4) {
+        Tcl_WrongNumArgs(interp, 1, objv, "name base shapes");
         return TCL_ERROR;
     }
     EbHandle *handle = EbFindHandle(package, objv[2]);
@@ -436,6 +459,8 @@ EbPainterCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const 
     if (!painter) {
         return EbTclError(package);
     }
+    painter->shapes = objv[3];
+    Tcl_IncrRefCount(painter->shapes);
     painter->plot.base = handle->base;
     painter->plot.pyramid = handle->pyramid;
     EbSetScale(&painter->plot.style, 1);

@@ -12,6 +12,7 @@
 typedef struct EbPainter {
     EbDependent dependent;
     EbPlot plot;
+    Tcl_Obj *shapes;  /* a dict from classes of event to their shapes; any other has the ring */
     Tcl_Obj *picture; /* the bytes of a PPM file, in which the plot's raster lies */
 } EbPainter;
 
