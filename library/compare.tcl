@@ -61,7 +61,9 @@ proc ::eventbase::comparison::EachChange {bases analysis options wantsCaveats ch
         foreach caveat $found {
             dict set caveats $caveat 1
         }
+        lassign [list 0 [dict size $figures]] done total
         foreach subject [dict keys $figures] {
+            Poll [incr done] $total
             lassign [Unpacked [dict get $figures $subject]] was is
             # What the body keeps can have its room.
             dict unset figures $subject
@@ -133,6 +135,7 @@ proc ::eventbase::comparison::EachRow {table wanted valuesVar body} {
     set blocks [lassign $table kinds]
     set places [lmap column $wanted {lsearch -exact [dict keys $kinds] $column}]
     foreach block $blocks {
+        Poll [incr done] [llength $blocks]
         foreach row [Unpacked $block] {
             set values [lmap place $places {lindex $row $place}]
             uplevel 1 $body

@@ -28,7 +28,7 @@ proc ::eventbase::rules::AtLine {line script} {
     try {
         uplevel 1 $script
     } on error message {
-        throw [list EVENTBASE RULE $line] "line $line: $message"
+        throw [list EVENTBASE RULE $line] "line $line: [string map {{-progress, } {}} $message]"
     }
 }
 
@@ -112,7 +112,7 @@ proc ::eventbase::rules::ParseHead {words} {
             lappend operands $word
         } elseif {$kind eq "flag"} {
             dict set rule flags $option 1
-        } elseif {$option in {-caveats -bounds -describe}} {
+        } elseif {$option in {-caveats -bounds -describe -progress}} {
             Reject "a rule does not take $option"
         } elseif {[dict exists $rule options $option]} {
             Reject "$option is given twice"

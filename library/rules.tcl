@@ -5,18 +5,25 @@
 
 proc ::eventbase::Check {base args} {
     set base [BaseCommand $base]
+    set progress ""
+    if {[set at [lsearch -exact [lrange $args 0 end-1] -progress]] >= 0} {
+        set progress [lindex $args $at+1]
+        set args [lreplace $args $at $at+1]
+    }
     set texts [lsearch -all -inline -not -exact $args -allowIncomplete]
     if {[llength $texts] == 2 && [string match -* [lindex $texts 1]]} {
         throw [list EVENTBASE LOOKUP option [lindex $texts 1]] \
-            "bad option \"[lindex $texts 1]\": must be -allowIncomplete"
+            "bad option \"[lindex $texts 1]\": must be -allowIncomplete or -progress"
     }
     if {[llength $texts] != 1} {
-        throw {TCL WRONGARGS} \
-            "wrong # args: should be \"[namespace tail $base] check rules ?-allowIncomplete?\""
+        throw {TCL WRONGARGS} "wrong # args: should be \"[namespace tail $base] check rules\
+            ?-allowIncomplete? ?-progress command?\""
     }
     set rows {}
-    rules::EachVerdict $base [lindex $texts 0] [expr {[llength $args] > 1}] verdict {
-        lappend rows [lrange $verdict 0 end-4]
+    WithProgress check $progress {
+        rules::EachVerdict $base [lindex $texts 0] [expr {[llength $args] > 1}] verdict {
+            lappend rows [lrange $verdict 0 end-4]
+        }
     }
     return $rows
 }
@@ -35,6 +42,7 @@ proc ::eventbase::rules::EachVerdict {base text isLossAllowed verdictVar body} {
     dict for {- group} $byRequest {
         set answer [AtLine [dict get [lindex $group 0] line] {Answer $base [lindex $group 0]}]
         foreach rule $group {
+            Poll $next [llength $rules]
             set rule [dict replace $rule base $base isLossAllowed $isLossAllowed]
             dict set byLine [dict get $rule line] [Judge $rule $answer]
             # Verdicts are held only until those of the rules above them are known.

@@ -102,6 +102,7 @@ EbAnalyze(EbRequest *request, EbTable *table)
     request->table = table;
     EbDoubtLog(table, &request->window);
     if (!EbRequire(request, analysis->needs, analysis->name) ||
+        !EbPoll(base->engine, 0, EbBaseCount(base)) ||
         (analysis->traits & EB_USES_WAITS && !(request->waits = EbWaitsOf(base)))) {
         return false;
     }

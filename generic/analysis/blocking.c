@@ -232,7 +232,8 @@ Run(EbRequest *request, EbTable *table)
     const EbRange waits = EbWaitsInWindow(request);
     for (uint32_t i = waits.first; isGood && EbIsInRange(waits, i); i++) {
         const EbWait *wait = &request->waits->all.items[i];
-        if (wait->kind != EB_WAIT_PEND) {
+        isGood = EbPollAtStep(base->engine, i, request->waits->all.count);
+        if (!isGood || wait->kind != EB_WAIT_PEND) {
             continue;
         }
         if (EbContextOf(base, wait->context)->kind != EB_TASK) {

@@ -214,7 +214,7 @@ SweepBuckets(Sweep *sweep, EbTime from, EbTime to, EbRow end, EbTable *table)
     }
     EbExpectRows(table, contexts * (uint64_t)count);
     EbTime start = from;
-    for (EbTime i = 1; i <= count && !table->hasFailed; i++) {
+    for (EbTime i = 1; i <= count && !table->hasFailed && !sweep->occupancy->isCancelled; i++) {
         const EbTime next = from + length / count * i + length % count * i / count;
         const EbRow nextRow = EbColumnsSeek(&request->base->columns, next);
         SweepBucket(sweep, start, next, i == count || nextRow > end ? end : nextRow, table);
@@ -240,9 +240,10 @@ Run(EbRequest *request, EbTable *table)
     if (isReady) {
         (EbIsList(request) ? ListRuns : SweepBuckets)(&sweep, from, to, end, table);
     }
+    const bool isGood = isReady && !sweep.occupancy->isCancelled;
     EbOccupancyFree(sweep.occupancy);
     EbFree(base->engine, sweep.accounts);
-    return isReady;
+    return isGood;
 }
 
 static bool

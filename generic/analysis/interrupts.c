@@ -150,7 +150,7 @@ Run(EbRequest *request, EbTable *table)
     while (isGood && EbSweep(occupancy, EbBaseCount(base))) {
         isGood = SweepRows(&sweep, occupancy);
     }
-    isGood = isGood && NoteAllOpen(&sweep);
+    isGood = isGood && !occupancy->isCancelled && NoteAllOpen(&sweep);
     for (size_t i = 0; sweep.interrupts && i < EbContextCount(request); i++) {
         Interrupt *interrupt = &sweep.interrupts[request->order[i]];
         if (isGood && interrupt->count > 0 && !EbIsList(request)) {

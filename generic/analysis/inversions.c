@@ -354,6 +354,7 @@ SweepPart(const EbRequest *request, const EbSurvey *survey, uint32_t number, EbT
     while (isGood && (sweep.coming.wait || sweep.open.count > 0) && EbSweep(sweep.occupancy, end)) {
         isGood = SweepRows(&sweep);
     }
+    isGood = isGood && !sweep.occupancy->isCancelled;
     table->hasFailed |= !isGood;
     Close(&sweep, EB_NONE);
     EbOccupancyFree(sweep.occupancy);

@@ -17,7 +17,8 @@ typedef struct EbOccupancy {
     bool *isImplied;  /* by type */
     bool *isInterrupt;
     EbOccupant occupants[EB_MAX_CPUS];
-    EbRows rows; /* those that EbSweep gave last */
+    EbRows rows;      /* those that EbSweep gave last */
+    bool isCancelled; /* by a poll, which ends the sweep early */
 } EbOccupancy;
 
 /* As things are just before a row. */
@@ -29,8 +30,11 @@ static inline bool
 EbSweep(EbOccupancy *occupancy, EbRow end)
 {
     EbRows *rows = &occupancy->rows;
-    return EbColumnsRead(&occupancy->base->columns, rows->first + (EbRow)rows->count, end,
-                         EB_WANT_ALL & ~EB_WANT(LOCATOR), rows);
+    const EbRow first = rows->first + (EbRow)rows->count;
+    occupancy->isCancelled = occupancy->isCancelled ||
+                             !EbPoll(occupancy->base->engine, first, EbBaseCount(occupancy->base));
+    return !occupancy->isCancelled && EbColumnsRead(&occupancy->base->columns, first, end,
+                                                    EB_WANT_ALL & ~EB_WANT(LOCATOR), rows);
 }
 
 /*

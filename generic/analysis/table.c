@@ -1,7 +1,6 @@
 #include "analysis/table.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "util/text.h"
 
@@ -163,13 +162,31 @@ typedef struct Place {
     size_t row;
 } Place;
 
-static int
-ComparePlaces(const void *left, const void *right)
+/*
+ * A merge sort, which unlike qsort is stable and can be cancelled. Returns whichever of the two
+ * arrays ends up with the places, or NULL.
+ */
+static Place *
+SortPlaces(const EbEngine *engine, Place *places, Place *spare, size_t count)
 {
-    const Place *a = left;
-    const Place *b = right;
-    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
-                            : (a->row > b->row) - (a->row < b->row);
+    for (size_t run = 1; run < count; run *= 2) {
+        for (size_t out = 0; out < count;) {
+            const size_t middle = count - out < run ? count : out + run;
+            const size_t end = count - middle < run ? count : middle + run;
+            for (size_t left = out, right = middle; out < end; out++) {
+                if (!EbPollAtStep(engine, out, count)) {
+                    return NULL;
+                }
+                const bool isLeft =
+                    right == end || (left < middle && places[left].key <= places[right].key);
+                spare[out] = places[isLeft ? left++ : right++];
+            }
+        }
+        Place *const merged = spare;
+        spare = places;
+        places = merged;
+    }
+    return places;
 }
 
 /* Takes the former rows in their new order, and uses their keys as scratch space. */
@@ -195,23 +212,26 @@ EbSortRows(EbTable *table, const char *column, bool isDescending)
         return;
     }
     const size_t count = table->cells.count / width;
-    Place *places = EbAllocate(engine, count, sizeof *places);
+    Place *room = EbAllocate(engine, 2 * count, sizeof *room);
+    for (size_t row = 0; room && row < count; row++) {
+        const uint64_t key = table->cells.items[row * width + index].natural;
+        room[row] = (Place){isDescending ? ~key : key, row};
+    }
+    Place *places = room ? SortPlaces(engine, room, room + count, count) : NULL;
     EbValue *sorted = places ? EbAllocate(engine, table->cells.count, sizeof *sorted) : NULL;
     table->hasFailed = !sorted;
-    if (sorted) {
-        for (size_t row = 0; row < count; row++) {
-            const uint64_t key = table->cells.items[row * width + index].natural;
-            places[row] = (Place){isDescending ? ~key : key, row};
-        }
-        qsort(places, count, sizeof *places, ComparePlaces);
-        for (size_t row = 0; row < count; row++) {
-            memcpy(sorted + row * width, table->cells.items + places[row].row * width,
-                   width * sizeof *sorted);
-        }
+    for (size_t row = 0; sorted && !table->hasFailed && row < count; row++) {
+        memcpy(sorted + row * width, table->cells.items + places[row].row * width,
+               width * sizeof *sorted);
+        table->hasFailed = !EbPollAtStep(engine, row, count);
+    }
+    if (!table->hasFailed) {
         MoveBounds(table, places, count);
-        EbFree(engine, table->cells.items);
+        EbValue *const unsorted = table->cells.items;
         table->cells.items = sorted;
         table->cells.capacity = table->cells.count;
+        sorted = unsorted;
     }
-    EbFree(engine, places);
+    EbFree(engine, sorted);
+    EbFree(engine, room);
 }

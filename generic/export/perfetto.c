@@ -111,6 +111,9 @@ WriteStates(EbExport *export, uint32_t context)
          place++) {
         const EbRow row = EbRowListAt(&about->rows, place);
         const char *next = StateName(about, EbStateAt(base, row));
+        if (!EbPollAtStep(base->engine, place, EbRowListCount(&about->rows))) {
+            return false;
+        }
         if (next && name ? strcmp(next, name) != 0 : next != name) {
             if (!WriteSlice(export, context, name, start, EbTimeAt(base, row))) {
                 return false;

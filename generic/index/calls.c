@@ -112,6 +112,10 @@ Refill(EbCallWalk *walk)
     const EbColumns *columns = &walk->base->columns;
     const EbRowList *rows = &EbContextOf(walk->base, walk->context)->rows;
     const size_t left = EbRowListCount(rows) - walk->place;
+    if (left > 0 && !EbPoll(walk->base->engine, walk->place, EbRowListCount(rows))) {
+        walk->hasFailed = true;
+        return false;
+    }
     walk->next = 0;
     walk->count = left < EB_BLOCK_ROWS ? left : EB_BLOCK_ROWS;
     EbRowListCopy(rows, walk->place, walk->count, walk->rows);

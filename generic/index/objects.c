@@ -24,8 +24,11 @@ CatchUp(EbBase *base, void *table)
     EbObjects *objects = table;
     objects->arena.engine = base->engine;
     EbRows rows;
-    while (EbColumnsRead(&base->columns, objects->indexed, EbBaseCount(base),
-                         EB_WANT(TYPE) | EB_WANT(LOCATOR), &rows)) {
+    bool isGood = true;
+
+    /* The poll's script may index rows too, and so the next block is chosen after each poll. */
+    while (isGood && EbColumnsRead(&base->columns, objects->indexed, EbBaseCount(base),
+                                   EB_WANT(TYPE) | EB_WANT(LOCATOR), &rows)) {
         for (size_t i = 0; i < rows.count; i++, objects->indexed++) {
             EbObjectKey key;
             if (EbObjectOfEvent(base, rows.type[i], rows.locator[i], &key) &&
@@ -33,8 +36,9 @@ CatchUp(EbBase *base, void *table)
                 return false;
             }
         }
+        isGood = EbPoll(base->engine, objects->indexed, EbBaseCount(base));
     }
-    return true;
+    return isGood;
 }
 
 static void

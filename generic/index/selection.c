@@ -112,7 +112,7 @@ EbSelect(EbBase *base, const EbCursorLocks *locks)
 }
 
 static bool
-JudgeNewTypes(const EbBase *base, EbSelection *selection)
+MatchNewTypes(const EbBase *base, EbSelection *selection)
 {
     const char *pattern = selection->locks.type;
     for (size_t i = selection->typePasses.count; i < base->types.count; i++) {
@@ -144,6 +144,9 @@ ScanTypes(const EbBase *base, EbSelection *selection)
             }
         }
         selection->indexed = rows.first + (EbRow)rows.count;
+        if (!EbPoll(base->engine, selection->indexed, EbBaseCount(base))) {
+            return false;
+        }
     }
     return true;
 }
@@ -160,15 +163,22 @@ Passes(const EbBase *base, const EbSelection *selection, EbRow row)
                           locks->object));
 }
 
+/* A poll's script may sift rows too, and so the place is sought again after each poll. */
 static bool
 Sift(const EbBase *base, EbSelection *selection, const EbRowList *candidates)
 {
     const size_t count = EbRowListCount(candidates);
-    for (size_t place = EbRowListSeek(candidates, selection->indexed); place < count; place++) {
-        const EbRow row = EbRowListAt(candidates, place);
-        selection->indexed = row;
-        if (Passes(base, selection, row) &&
-            !EbRowListAppend(&selection->ownRows, &selection->arena, row)) {
+    for (size_t place; (place = EbRowListSeek(candidates, selection->indexed)) < count;) {
+        const size_t end = count - place < EB_BLOCK_ROWS ? count : place + EB_BLOCK_ROWS;
+        for (; place < end; place++) {
+            const EbRow row = EbRowListAt(candidates, place);
+            if (Passes(base, selection, row) &&
+                !EbRowListAppend(&selection->ownRows, &selection->arena, row)) {
+                return false;
+            }
+            selection->indexed = row + 1;
+        }
+        if (!EbPoll(base->engine, end, count)) {
             return false;
         }
     }
@@ -193,7 +203,7 @@ EbSelectionCatchUp(EbBase *base, EbSelection *selection)
         }
     }
     if (locks->type || (hasContext && locks->hasObject)) {
-        if (!JudgeNewTypes(base, selection) ||
+        if (!MatchNewTypes(base, selection) ||
             !(shortest ? Sift(base, selection, shortest) : ScanTypes(base, selection))) {
             return false;
         }

@@ -290,7 +290,8 @@ EbInterleave(EbBase *merged, const EbPlacedBase *bases, size_t count)
         FillBatch(&batches[0]);
     }
     for (size_t turn = 0; isGood && batches[turn].count > 0; turn = 1 - turn) {
-        isGood = PublishBatch(merged, &batches[turn], &batches[1 - turn]);
+        isGood = PublishBatch(merged, &batches[turn], &batches[1 - turn]) &&
+                 EbPoll(merged->engine, EbBaseCount(merged), events);
     }
     EbArenaFree(&arena);
     return isGood;

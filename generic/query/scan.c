@@ -73,6 +73,7 @@ EbScanBegin(EbScan *scan, EbFilter *filter)
                        !Consider(scan, &byObject, first, end)) ||
                       (byType.type && !Consider(scan, &byType, first, end));
     const EbSelection *index = scan->index;
+    scan->first = scan->next;
     scan->testsContext = filter->contexts && !(index && index->locks.context != EB_NONE);
     scan->testsType = filter->types && !IndexCoversTypes(scan);
     scan->testsObject = filter->hasObject && !(index && index->locks.hasObject);
@@ -170,7 +171,9 @@ EbScanMore(EbScan *scan)
 {
     scan->count = 0;
     while (scan->count == 0 && scan->next < scan->end && !scan->hasFailed) {
-        if (!TakeCandidates(scan) || !Sift(scan)) {
+        if (!EbPoll(scan->filter->base->engine, scan->next - scan->first,
+                    scan->end - scan->first) ||
+            !TakeCandidates(scan) || !Sift(scan)) {
             scan->hasFailed = true;
             scan->count = 0;
         }

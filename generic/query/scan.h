@@ -12,7 +12,8 @@
 typedef struct EbScan {
     EbFilter *filter;
     EbSelection *index; /* NULL to go through every row */
-    size_t next;        /* a place in the index, or a row */
+    size_t first;       /* these three are places in the index, or rows */
+    size_t next;
     size_t end;
     bool testsContext;
     bool testsType;

@@ -64,7 +64,9 @@ NewRows(EbHandle *handle, const EbTable *table)
     Tcl_Obj **above = NULL;
     const size_t width = table->columns.count;
     for (size_t first = 0; rows && first < table->cells.count; first += width) {
-        Tcl_Obj *row = Tcl_NewListObj(length, NULL);
+        Tcl_Obj *row = EbPollAtStep(table->arena.engine, first / width, table->cells.count / width)
+                           ? Tcl_NewListObj(length, NULL)
+                           : NULL;
         for (size_t i = 0; row && i < width; i++) {
             const EbValue *cell = &table->cells.items[first + i];
             Tcl_ListObjAppendElement(NULL, row, keys[2 * i]);
@@ -109,7 +111,7 @@ NewPackedRows(EbHandle *handle, const EbTable *table)
     for (size_t first = 0; packed && first < table->cells.count;) {
         Tcl_DString text;
         Tcl_DStringInit(&text);
-        bool isGood = true;
+        bool isGood = EbPoll(table->arena.engine, first, table->cells.count);
         while (isGood && first < table->cells.count && Tcl_DStringLength(&text) < BLOCK_BYTES) {
             isGood = AppendRow(handle, table, &table->cells.items[first], &text);
             first += table->columns.count;
@@ -209,11 +211,14 @@ Analyze(const EbCall *call, RowMaker *newRows)
     EbTable table = {.arena.engine = call->base->engine};
     Answer answer = {0};
     bool isGood = EbRequestInit(&request, call->base, EbGetText(package, call->objv[0])) &&
-                  EbGetAnalysisWords(call, request.analysis, &words) &&
-                  EbGetRequest(call, &words, &request) &&
-                  MakeAnswer(call, &words, &request, &table, newRows, &answer);
+                  EbGetAnalysisWords(call, request.analysis, &words);
+    EbProgress progress;
+    EbBeginQuestion(&progress, package, call->handle, EbWordOf(&words, "-progress"), "analysis");
+    isGood = isGood && EbGetRequest(call, &words, &request) &&
+             MakeAnswer(call, &words, &request, &table, newRows, &answer);
     EbTableFree(&table);
     EbRequestFree(&request);
+    EbEndProgress(&progress);
     isGood = isGood && SetVariable(package, EbWordOf(&words, "-caveats"), answer.caveats) &&
              SetVariable(package, EbWordOf(&words, "-bounds"), answer.bounds);
     const int status = EbReturn(package, isGood ? answer.rows : NULL);

@@ -204,7 +204,7 @@ EbBaseCommand(void *handle, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
     static const EbSubcommand subcommands[] = {
         {"analyze", EbAnalyzeSubcommand, 1, EB_ANY_NUMBER, "name ?option ...?"},
         {"caveats", EbCaveatsSubcommand, 0, 4, "?-from time? ?-to time?"},
-        {"check", Check, 1, 2, "rules ?-allowIncomplete?"},
+        {"check", Check, 1, 4, "rules ?-allowIncomplete? ?-progress command?"},
         {"export", EbExportSubcommand, 2, EB_ANY_NUMBER, "format file ?filter?"},
         EB_QUERY_SUBCOMMANDS,
         {"destroy", Destroy, 0, 0, NULL},

@@ -88,8 +88,12 @@ Export(const EbCall *call, EbExporter *exporter, Output *output)
 {
     EbQuery query;
     EbWords fields = {0};
-    bool isGood = EbGetQuery(call, call->objc - 2, call->objv + 2,
-                             1U << EB_QUERY_FIELDS | 1U << EB_QUERY_LIMIT, &query);
+    bool isGood =
+        EbGetQuery(call, call->objc - 2, call->objv + 2,
+                   1U << EB_QUERY_FIELDS | 1U << EB_QUERY_LIMIT | 1U << EB_QUERY_PROGRESS, &query);
+    EbProgress progress;
+    EbBeginQuestion(&progress, call->package, call->handle, query.values[EB_QUERY_PROGRESS],
+                    "export");
     if (isGood && query.values[EB_QUERY_FIELDS]) {
         isGood = EbGetFieldNames(call->package, query.values[EB_QUERY_FIELDS], &fields);
         output->fields = fields.list;
@@ -104,6 +108,7 @@ Export(const EbCall *call, EbExporter *exporter, Output *output)
     isGood = isGood && EbRunExport(&export, exporter);
     EbWordsFree(call->package, &fields);
     EbFilterFree(&query.filter);
+    EbEndProgress(&progress);
     return isGood;
 }
 
@@ -129,10 +134,6 @@ EbExportSubcommand(const EbCall *call)
         return EbForward(call, "::eventbase::ExportPng", 1);
     }
     Output output = {.package = call->package, .path = call->objv[1]};
-    call->handle->references++;
-    const int code =
-        Close(&output,
-              Export(call, formats[format].exporter, &output) ? TCL_OK : EbTclError(call->package));
-    EbHandleRelease(call->handle);
-    return code;
+    const bool isWritten = Export(call, formats[format].exporter, &output);
+    return Close(&output, isWritten ? TCL_OK : EbTclError(call->package));
 }

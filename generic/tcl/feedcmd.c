@@ -166,13 +166,20 @@ Name(const EbCall *call)
     return TCL_OK;
 }
 
+/* Says whether a question is under way, until whose end nothing may be pushed. */
+static int
+IsPinned(const EbCall *call)
+{
+    return EbReturnInteger(call, call->handle->pins > 0);
+}
+
 static int
 FeedCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
     static const EbSubcommand subcommands[] = {
-        {"base", Base, 0, 0, NULL},   {"finish", Finish, 1, 1, "loss"},
-        {"name", Name, 1, 1, "file"}, {"push", Push, 1, 1, "bytes"},
-        {NULL, NULL, 0, 0, NULL},
+        {"base", Base, 0, 0, NULL},         {"finish", Finish, 1, 1, "loss"},
+        {"isPinned", IsPinned, 0, 0, NULL}, {"name", Name, 1, 1, "file"},
+        {"push", Push, 1, 1, "bytes"},      {NULL, NULL, 0, 0, NULL},
     };
     (void)interp;
     Feed *feed = clientData;

@@ -14,6 +14,7 @@ typedef EB_ARRAY(Tcl_Obj *) EbObjCache;
 
 typedef struct EbHandle {
     size_t references;
+    size_t pins; /* questions under way; while there are any, a live feed must wait */
     EbPackage *package;
     EbBase *base;
     Tcl_Command token; /* NULL once the command is deleted */
@@ -108,6 +109,21 @@ EbReturnInteger(const EbCall *call, Tcl_WideInt number)
 /* Takes over the base, also when it fails. The caller gets the one reference. */
 EbHandle *EbHandleCreate(EbPackage *package, EbBase *base, const char *separator);
 void EbHandleRelease(EbHandle *handle);
+
+/* Keeps the base alive and the same size, whatever a script does meanwhile. */
+static inline void
+EbPin(EbHandle *handle)
+{
+    handle->references++;
+    handle->pins++;
+}
+
+static inline void
+EbUnpin(EbHandle *handle)
+{
+    handle->pins--;
+    EbHandleRelease(handle);
+}
 
 Tcl_CmdDeleteProc EbBaseCommandDeleted;
 

@@ -3,20 +3,24 @@
  */
 #include "merge/merge.h"
 #include "tcl/options.h"
+#include "tcl/progress.h"
 
-enum { OFFSETS, PREFIXES, OPTION_COUNT };
+/* The options before -progress have a value for each base. */
+enum { OFFSETS, PREFIXES, PROGRESS, OPTION_COUNT, LIST_COUNT = PROGRESS };
 
 static const EbOptionName options[OPTION_COUNT + 1] = {
     [OFFSETS] = {"-offsets", false},
     [PREFIXES] = {"-prefixes", false},
+    [PROGRESS] = {"-progress", false},
 };
 
 typedef struct Request {
     EbPackage *package;
     EbWords bases;
-    EbWords lists[OPTION_COUNT]; /* with no words, for an option that is not given */
+    EbWords lists[LIST_COUNT]; /* with no words, for an option that is not given */
     EbMergeInput *inputs;
-    const EbHandle *first;
+    EbHandle **handles; /* pinned, as far as they have been found */
+    Tcl_Obj *progress;
     bool isQuiet; /* all the bases are */
 } Request;
 
@@ -29,11 +33,12 @@ GetLists(Request *request, int objc, Tcl_Obj *const objv[])
         !EbGetWords(package, objv[2], &request->bases)) {
         return false;
     }
+    request->progress = values[PROGRESS];
     if (request->bases.count == 0) {
         return EB_FAIL(&package->engine, EB_ERROR_VALUE, "bases", NULL,
                        "a merge needs at least one event base");
     }
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
+    for (size_t i = 0; i < LIST_COUNT; i++) {
         if (values[i] && !EbGetWords(package, values[i], &request->lists[i])) {
             return false;
         }
@@ -59,11 +64,12 @@ static bool
 GetInput(Request *request, size_t i)
 {
     EbPackage *package = request->package;
-    const EbHandle *handle = EbFindHandle(package, request->bases.objects[i]);
+    EbHandle *handle = EbFindHandle(package, request->bases.objects[i]);
     if (!handle) {
         return false;
     }
-    request->first = i == 0 ? handle : request->first;
+    EbPin(handle);
+    request->handles[i] = handle;
     request->isQuiet &= handle->isQuiet;
     EbMergeInput *input = &request->inputs[i];
     input->base = handle->base;
@@ -74,19 +80,23 @@ GetInput(Request *request, size_t i)
            EbGetTime(package, request->lists[OFFSETS].objects[i], &input->offset);
 }
 
-/* No script runs until the merge is whole, so the bases need no holding. */
 static bool
 MergeAs(Request *request, Tcl_Obj *fullName)
 {
     EbPackage *package = request->package;
     const size_t count = request->bases.count;
     request->inputs = EbAllocateZeroed(&package->engine, count, sizeof *request->inputs);
-    bool isGood = request->inputs && EbCheckName(package, fullName, EbBaseCommandDeleted);
+    request->handles =
+        request->inputs ? EbAllocateZeroed(&package->engine, count, sizeof(EbHandle *)) : NULL;
+    bool isGood = request->handles && EbCheckName(package, fullName, EbBaseCommandDeleted);
     for (size_t i = 0; isGood && i < count; i++) {
         isGood = GetInput(request, i);
     }
+    EbProgress progress;
+    EbBeginQuestion(&progress, package, NULL, request->progress, "merge");
     EbBase *base = isGood ? EbMerge(&package->engine, request->inputs, count) : NULL;
-    EbHandle *handle = base ? EbHandleCreate(package, base, request->first->separator) : NULL;
+    EbEndProgress(&progress);
+    EbHandle *handle = base ? EbHandleCreate(package, base, request->handles[0]->separator) : NULL;
     if (!handle) {
         return false;
     }
@@ -101,7 +111,8 @@ EbMergeCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const ob
 {
     EbPackage *package = clientData;
     if (objc < 3) {
-        Tcl_WrongNumArgs(interp, 1, objv, "root bases ?-offsets times? ?-prefixes names?");
+        Tcl_WrongNumArgs(interp, 1, objv,
+                         "root bases ?-offsets times? ?-prefixes names? ?-progress command?");
         return TCL_ERROR;
     }
     Request request = {.package = package, .isQuiet = true};
@@ -109,9 +120,13 @@ EbMergeCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const ob
     Tcl_IncrRefCount(fullName);
     const bool isMerged = GetLists(&request, objc, objv) && MergeAs(&request, fullName);
     Tcl_DecrRefCount(fullName);
+    for (size_t i = 0; request.handles && i < request.bases.count && request.handles[i]; i++) {
+        EbUnpin(request.handles[i]);
+    }
+    EbFree(&package->engine, (void *)request.handles);
     EbFree(&package->engine, request.inputs);
     EbWordsFree(package, &request.bases);
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
+    for (size_t i = 0; i < LIST_COUNT; i++) {
         EbWordsFree(package, &request.lists[i]);
     }
     return EbReturn(package, isMerged ? objv[1] : NULL);

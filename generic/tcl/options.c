@@ -170,11 +170,13 @@ bool
 EbGetQuery(const EbCall *call, int objc, Tcl_Obj *const objv[], unsigned extras, EbQuery *query)
 {
     static const EbOptionName table[] = {
-        {"-by", false},     {"-class", false}, {"-context", false}, {"-cpu", false},
-        {"-fields", false}, {"-from", false},  {"-limit", false},   {"-object", false},
-        {"-to", false},     {"-type", false},  {"-where", false},   {NULL, false},
+        {"-by", false},       {"-class", false}, {"-context", false}, {"-cpu", false},
+        {"-fields", false},   {"-from", false},  {"-limit", false},   {"-object", false},
+        {"-progress", false}, {"-to", false},    {"-type", false},    {"-where", false},
+        {NULL, false},
     };
-    const unsigned optional = 1U << EB_QUERY_BY | 1U << EB_QUERY_FIELDS | 1U << EB_QUERY_LIMIT;
+    const unsigned optional =
+        1U << EB_QUERY_BY | 1U << EB_QUERY_FIELDS | 1U << EB_QUERY_LIMIT | 1U << EB_QUERY_PROGRESS;
     const unsigned allowed = (((1U << EB_QUERY_OPTION_COUNT) - 1) & ~optional) | extras;
     EbPackage *package = call->package;
     EbFilter *filter = &query->filter;

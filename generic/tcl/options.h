@@ -38,7 +38,7 @@ size_t EbFindOption(const EbOptionName *table, const char *name);
 bool EbGetOptions(EbPackage *package, const EbOptionName *table, unsigned allowed, int objc,
                   Tcl_Obj *const objv[], Tcl_Obj *values[]);
 
-/* The options of a filter, and the three that some queries have beside them. */
+/* The options of a filter, and the four that some queries have beside them. */
 typedef enum EbQueryOption {
     EB_QUERY_BY,
     EB_QUERY_CLASS,
@@ -48,6 +48,7 @@ typedef enum EbQueryOption {
     EB_QUERY_FROM,
     EB_QUERY_LIMIT,
     EB_QUERY_OBJECT,
+    EB_QUERY_PROGRESS,
     EB_QUERY_TO,
     EB_QUERY_TYPE,
     EB_QUERY_WHERE,
@@ -60,7 +61,8 @@ typedef struct EbQuery {
     Tcl_Obj *values[EB_QUERY_OPTION_COUNT];
 } EbQuery;
 
-/* `extras` has the bits of -by, -fields and -limit. The caller frees the filter, come what may. */
+/* `extras` has the bits of -by, -fields, -limit and -progress. The caller always frees the filter.
+ */
 bool EbGetQuery(const EbCall *call, int objc, Tcl_Obj *const objv[], unsigned extras,
                 EbQuery *query);
 

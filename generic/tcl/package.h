@@ -29,6 +29,7 @@ typedef struct EbPackage {
     Tcl_Encoding utf8;
     const Tcl_ObjType *integerType;
     EbDefinitionStack definitions; /* from wvEvent and eventbase::define */
+    int64_t progressInterval;      /* between calls of a question's -progress, in microseconds */
     unsigned long counterCount;    /* for the names of eventbase::pmc's */
     EbBuffer text;                 /* scratch, never in use while a script runs */
     EbNames convertedArguments;
@@ -73,6 +74,8 @@ Tcl_ObjCmdProc EbPainterCommand;
 Tcl_ObjCmdProc EbEntriesCommand;
 Tcl_ObjCmdProc EbAnalysesCommand;
 Tcl_ObjCmdProc EbPackedRowsCommand;
+Tcl_ObjCmdProc EbWithProgressCommand;
+Tcl_ObjCmdProc EbPollCommand;
 Tcl_ObjCmdProc EbAcceptWaitingCommand;
 Tcl_ObjCmdProc EbReadSocketCommand;
 Tcl_ObjCmdProc EbOpenDraftCommand;

@@ -4,13 +4,17 @@
 #ifndef EB_PROGRESS_H
 #define EB_PROGRESS_H
 
-#include "tcl/package.h"
+#include "tcl/handle.h"
 
 typedef struct EbProgress {
     EbPackage *package;
     Tcl_Obj *command;
     const char *work;
-    EbPollHook outer; /* the hook to put back */
+    EbPollHook outer;        /* the hook to put back */
+    EbHandle *pinned;        /* or NULL */
+    int64_t interval;        /* the least time between calls of the command, in microseconds */
+    int64_t dueAt;           /* of the next call */
+    Tcl_InterpState failure; /* once the command has stopped the work */
 } EbProgress;
 
 /*
@@ -18,6 +22,15 @@ typedef struct EbProgress {
  * may be NULL or empty, for none. `work`, such as "load", names the work if the command cancels it.
  */
 void EbBeginProgress(EbProgress *progress, EbPackage *package, Tcl_Obj *command, const char *work);
+
+/*
+ * The same for work on bases, which polls far more often than a script should run: the command is
+ * called at the first poll, and then at the package's interval. Pins the handle, unless it is NULL.
+ */
+void EbBeginQuestion(EbProgress *progress, EbPackage *package, EbHandle *handle, Tcl_Obj *command,
+                     const char *work);
+
+/* May free a pinned base. If the command has stopped the work, leaves its error in the result. */
 void EbEndProgress(const EbProgress *progress);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "analysis/table.h"
 #include "tcl/options.h"
+#include "tcl/progress.h"
 
 /* querycmd.c */
 EbSubcommandProc EbCountSubcommand;

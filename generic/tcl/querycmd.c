@@ -11,9 +11,13 @@ EbCountSubcommand(const EbCall *call)
 {
     EbQuery query;
     uint64_t count = 0;
-    const bool isCounted =
-        EbGetQuery(call, call->objc, call->objv, 0, &query) && EbCountEvents(&query.filter, &count);
+    EbProgress progress;
+    bool isCounted = EbGetQuery(call, call->objc, call->objv, 1U << EB_QUERY_PROGRESS, &query);
+    EbBeginQuestion(&progress, call->package, call->handle, query.values[EB_QUERY_PROGRESS],
+                    "query");
+    isCounted = isCounted && EbCountEvents(&query.filter, &count);
     EbFilterFree(&query.filter);
+    EbEndProgress(&progress);
     return isCounted ? EbReturnInteger(call, (Tcl_WideInt)count) : EbTclError(call->package);
 }
 
@@ -46,7 +50,8 @@ DescribeGroups(EbPackage *package, const EbStatistics *statistics)
     Tcl_Obj *dict = Tcl_NewListObj(0, NULL);
     for (size_t i = 0; dict && i < statistics->groups.count; i++) {
         EbGroupSamples *group = &statistics->groups.items[i];
-        dict = EbListAppend(dict, EbNewValue(package, &group->key));
+        const bool goesOn = EbPoll(&package->engine, i, statistics->groups.count);
+        dict = EbListAppend(dict, goesOn ? EbNewValue(package, &group->key) : NULL);
         dict =
             dict ? EbListAppend(dict, DescribeSamples(package, statistics, &group->samples)) : NULL;
     }
@@ -62,8 +67,11 @@ EbStatsSubcommand(const EbCall *call)
     EbField by = {0};
     EbStatistics statistics = {0};
     Tcl_Obj *result = NULL;
-    if (EbGetQuery(call, call->objc - 1, call->objv + 1, 1U << EB_QUERY_BY, &query) &&
-        EbFieldInit(&field, call->base, EbGetText(package, call->objv[0]))) {
+    EbProgress progress;
+    const bool hasQuery = EbGetQuery(call, call->objc - 1, call->objv + 1,
+                                     1U << EB_QUERY_BY | 1U << EB_QUERY_PROGRESS, &query);
+    EbBeginQuestion(&progress, package, call->handle, query.values[EB_QUERY_PROGRESS], "query");
+    if (hasQuery && EbFieldInit(&field, call->base, EbGetText(package, call->objv[0]))) {
         Tcl_Obj *byName = query.values[EB_QUERY_BY];
         if ((!byName || EbFieldInit(&by, call->base, EbGetText(package, byName))) &&
             EbGatherStatistics(&statistics, &query.filter, &field, byName ? &by : NULL)) {
@@ -76,6 +84,7 @@ EbStatsSubcommand(const EbCall *call)
     EbFieldFree(&field);
     EbFieldFree(&by);
     EbFilterFree(&query.filter);
+    EbEndProgress(&progress);
     return EbReturn(package, result);
 }
 

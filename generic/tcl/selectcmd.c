@@ -96,7 +96,7 @@ GetFields(const EbCall *call, Selection *selection)
 
 /* The first argument has the fields, and `optionCount` more have the options. */
 static Selection *
-NewSelection(const EbCall *call, int optionCount)
+NewSelection(const EbCall *call, int optionCount, unsigned extras)
 {
     Selection *selection = EbAllocateZeroed(call->base->engine, 1, sizeof *selection);
     if (!selection) {
@@ -105,8 +105,7 @@ NewSelection(const EbCall *call, int optionCount)
     selection->handle = call->handle;
     call->handle->references++;
     if (GetFields(call, selection) &&
-        EbGetQuery(call, optionCount, call->objv + 1, 1U << EB_QUERY_LIMIT, &selection->query) &&
-        EbWalkBegin(&selection->walk, &selection->query.filter)) {
+        EbGetQuery(call, optionCount, call->objv + 1, extras, &selection->query)) {
         return selection;
     }
     FreeSelection(selection);
@@ -138,11 +137,18 @@ CheckSize(Selection *selection)
 int
 EbSelectSubcommand(const EbCall *call)
 {
-    Selection *selection = NewSelection(call, call->objc - 1);
+    Selection *selection =
+        NewSelection(call, call->objc - 1, 1U << EB_QUERY_LIMIT | 1U << EB_QUERY_PROGRESS);
     if (!selection) {
         return EbTclError(call->package);
     }
-    Tcl_Obj *list = CheckSize(selection) ? Tcl_NewListObj(0, NULL) : NULL;
+    EbProgress progress;
+    EbQuery *query = &selection->query;
+    EbBeginQuestion(&progress, call->package, call->handle, query->values[EB_QUERY_PROGRESS],
+                    "query");
+    Tcl_Obj *list = EbWalkBegin(&selection->walk, &query->filter) && CheckSize(selection)
+                        ? Tcl_NewListObj(0, NULL)
+                        : NULL;
     for (EbRow row = NextRow(selection); list && row != EB_NONE; row = NextRow(selection)) {
         for (size_t i = 0; list && i < selection->names.count; i++) {
             list = EbListAppend(list, FieldObj(call->handle, &selection->fields[i], row));
@@ -153,6 +159,7 @@ EbSelectSubcommand(const EbCall *call)
         list = NULL;
     }
     FreeSelection(selection);
+    EbEndProgress(&progress);
     return EbReturn(call->package, list);
 }
 
@@ -203,10 +210,13 @@ Loop(void *data[], Tcl_Interp *interp, int code)
 int
 EbForeachSubcommand(const EbCall *call)
 {
-    Selection *selection = NewSelection(call, call->objc - 2);
+    Selection *selection = NewSelection(call, call->objc - 2, 1U << EB_QUERY_LIMIT);
     if (!selection) {
         return EbTclError(call->package);
     }
+
+    /* The loop reports a failure to begin, as it does any other of the scan. */
+    EbWalkBegin(&selection->walk, &selection->query.filter);
     selection->body = call->objv[call->objc - 1];
     Tcl_IncrRefCount(selection->body);
     void *data[] = {selection};

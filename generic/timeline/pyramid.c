@@ -207,6 +207,7 @@ CatchUp(EbPyramid *pyramid, EbRow *indexed, unsigned wanted,
     while (isGood && EbColumnsRead(&base->columns, *indexed, EbBaseCount(base), wanted, rows)) {
         isGood = add(pyramid, rows);
         *indexed += (EbRow)rows->count;
+        isGood = isGood && EbPoll(base->engine, *indexed, EbBaseCount(base));
     }
     EbFree(base->engine, rows);
     return isGood;

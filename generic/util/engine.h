@@ -93,6 +93,13 @@ EbPoll(const EbEngine *engine, uint64_t done, uint64_t total)
     return !engine->poll.call || engine->poll.call(engine->poll.clientData, done, total);
 }
 
+/* For a loop whose steps are short: polls at the first step, and at every 1024th after it. */
+static inline bool
+EbPollAtStep(const EbEngine *engine, uint64_t step, uint64_t total)
+{
+    return step % 1024 != 0 || EbPoll(engine, step, total);
+}
+
 /* An error or a warning may quote a file, and so is made printable. */
 void EbFormatMessage(char message[EB_MESSAGE_SPACE], const char *format, va_list arguments);
 

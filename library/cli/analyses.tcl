@@ -129,6 +129,6 @@ proc ::eventbase::cli::WithShellSpelling {script} {
     } on error {message details} {
         set message [Respell $message [dict keys [OptionKinds]]]
         return -options $details \
-            [string map {"-describe, " "" "-bounds, " "" "-caveats, " ""} $message]
+            [string map {"-describe, " "" "-bounds, " "" "-caveats, " "" "-progress, " ""} $message]
     }
 }

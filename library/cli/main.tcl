@@ -80,5 +80,10 @@ proc ::eventbase::cli::Dispatch {arguments} {
         Use help
         return [PrintHelp $name $usage]
     }
+    # The other commands wait for the user or for another program, and show only a load's progress.
+    if {[IsTerminal stderr] && $name ni {view shell receive record}} {
+        Use progress
+        return [RunWithProgress [list ${name}::run $options {*}$operands]]
+    }
     ${name}::run $options {*}$operands
 }

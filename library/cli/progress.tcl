@@ -1,31 +1,81 @@
-# The progress bar of a load, on a terminal.
+# The progress line on a terminal. It is on stderr, and is erased before anything else is printed.
+
+::eventbase::Need output
 
 namespace eval ::eventbase::cli {
-    variable progressShownAt ""
+    variable progressDrawnAt 0
+    variable isProgressShown 0
+    # Once the output has begun to reach the screen in ways that cannot be followed from here.
+    variable isProgressOff 0
 }
 
-# Shows nothing until the load has taken long enough to wonder about.
-proc ::eventbase::cli::ShowProgress {startedAt done total} {
-    variable progressShownAt
+# Draws nothing until the work has taken long enough to wonder about.
+proc ::eventbase::cli::ShowProgress {verb startedAt done total} {
+    variable progressDrawnAt
+    variable isProgressOff
     set now [clock milliseconds]
-    if {$now - $startedAt < 250 || ($progressShownAt ne "" && $now - $progressShownAt < 80)} return
-    set progressShownAt $now
-    set line [Readable bytes $done]
-    # The size of a pipe is not known.
-    if {$done < $total} {
-        set line [format {[%-30s] %s} [Bar [expr {1.0 * $done / $total}] 30] $line]
+    if {$isProgressOff || $now - $startedAt < 250 || $now - $progressDrawnAt < 80} return
+    set progressDrawnAt $now
+    set line [if {$verb eq "loading"} {
+        Readable bytes $done
+    } else {
+        format "%.1f s" [expr {($now - $startedAt) / 1000.0}]
+    }]
+    # The size of a pipe is not known. Other work is in passes, and the bar is that of the latest.
+    if {$done < $total || $verb ne "loading"} {
+        set line [format {[%-30s] %s} [Bar [expr {1.0 * $done / max($total, 1)}] 30] $line]
     }
-    puts -nonewline stderr [format "\rloading %-50s" $line]
+    variable isProgressShown 1
+    chan puts -nonewline stderr [format "\r%s %-50s" $verb $line]
+}
+
+proc ::eventbase::cli::EraseProgress {} {
+    variable isProgressShown
+    if {$isProgressShown} {
+        chan puts -nonewline stderr "\r[string repeat { } 58]\r"
+    }
+    set isProgressShown 0
 }
 
 proc ::eventbase::cli::LoadWithProgress {args} {
-    variable progressShownAt ""
     try {
         wvEventBaseLoad {*}$args \
-            -progress [list ::eventbase::cli::ShowProgress [clock milliseconds]]
+            -progress [list ::eventbase::cli::ShowProgress loading [clock milliseconds]]
     } finally {
-        if {$progressShownAt ne ""} {
-            puts -nonewline stderr "\r[string repeat { } 58]\r"
+        EraseProgress
+    }
+}
+
+proc ::eventbase::cli::RunWithProgress {command} {
+    set kind [expr {[IsTerminal stdout] ? "terminal" : [chan tell stdout] < 0 ? "pipe" : "file"}]
+    trace add execution ::puts enter [list ::eventbase::cli::BeforePuts $kind]
+    trace add execution ::eventbase::OpenOutput enter [list ::eventbase::cli::BeforeOpen $kind]
+    try {
+        WithProgress command [list ::eventbase::cli::ShowProgress working [clock milliseconds]] \
+            $command
+    } finally {
+        EraseProgress
+    }
+}
+
+# A whole line on a terminal leaves room for progress below. But a part of a line would be drawn
+# over, and a pipe may lead to a pager.
+proc ::eventbase::cli::BeforePuts {stdoutKind command -} {
+    set words [lrange $command 1 end-1]
+    if {"stderr" in $words} {
+        EraseProgress
+    } elseif {$stdoutKind ne "file" && [lindex $words end] in {"" -nonewline stdout}} {
+        EraseProgress
+        if {$stdoutKind eq "pipe" || "-nonewline" in $words} {
+            variable isProgressOff 1
         }
+    }
+}
+
+# The engine writes an export without `puts`.
+proc ::eventbase::cli::BeforeOpen {stdoutKind command -} {
+    if {$stdoutKind ne "file" && [lindex $command 1] in {- /dev/stdout}} {
+        EraseProgress
+        variable isProgressOff 1
     }
 }

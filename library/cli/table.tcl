@@ -45,6 +45,7 @@ proc ::eventbase::cli::PrintTable {options kinds rows {main all}} {
     Use formats
     StreamRows [Format $options] $kinds print {
         foreach row $rows {
+            Poll [incr done] [llength $rows]
             {*}$print $row
         }
     }
@@ -53,7 +54,10 @@ proc ::eventbase::cli::PrintTable {options kinds rows {main all}} {
 # The kind `number` is for cells that are readable already, and are set to the right.
 proc ::eventbase::cli::PrintText {kinds rows {indent ""}} {
     set widths {}
-    set lines [lmap row $rows {TabbedLine $kinds $row widths}]
+    set lines [lmap row $rows {
+        Poll [incr done] [llength $rows]
+        TabbedLine $kinds $row widths
+    }]
     PrintTabbed $kinds $widths $lines $indent
 }
 
@@ -77,6 +81,7 @@ proc ::eventbase::cli::PrintTabbed {kinds widths texts {indent ""}} {
     set names [dict keys $kinds]
     set widths [lmap name $names width $widths {tcl::mathfunc::max [Width $name] {*}$width}]
     foreach text [linsert $texts 0 [join $names \t]\n] {
+        Poll [incr done] [llength $texts]
         foreach line [lrange [split $text \n] 0 end-1] {
             set cells [lmap cell [split $line \t] width $widths isToTheRight $sides {
                 Justified $cell $width $isToTheRight

@@ -21,6 +21,7 @@ namespace eval ::eventbase::live {
 # to ended. It is replacing while it makes the next base, and gone at last.
 oo::class create ::eventbase::live::Feeder {
     variable source options loadOptions feed state log taken names heads news isTelling pending
+    variable backlog
 
     constructor {givenSource namespace root givenOptions givenLoadOptions} {
         lassign [list $givenOptions $givenLoadOptions] options loadOptions
@@ -41,7 +42,7 @@ oo::class create ::eventbase::live::Feeder {
     method NewBase {namespace root} {
         set next [namespace current]::feed[info cmdcount]
         namespace eval $namespace [list ::eventbase::Feed $next $root {*}$loadOptions]
-        set feed $next
+        lassign [list $next] feed backlog
         trace add command $feed delete [list [namespace which my] BaseDeleted]
     }
 
@@ -169,8 +170,17 @@ oo::class create ::eventbase::live::Feeder {
         }
     }
 
+    # The base must not grow under a question whose -progress script has entered the event loop.
     method Feed {args} {
-        try {$feed {*}$args} finally {incr ::eventbase::growths}
+        if {[llength $backlog] > 0 || [$feed isPinned]} {
+            lappend backlog $args
+            return 1
+        }
+        my Grow $args
+    }
+
+    method Grow {words} {
+        try {$feed {*}$words} finally {incr ::eventbase::growths}
     }
 
     method warn {message} {
@@ -187,6 +197,15 @@ oo::class create ::eventbase::live::Feeder {
 
     # The script is not called again while it runs, although it may let the base grow.
     method rest {} {
+        while {$state ne "gone" && [llength $backlog] > 0} {
+            if {[$feed isPinned]} {
+                after cancel $pending
+                set pending [after 10 [list [self] rest]]
+                return
+            }
+            set backlog [lassign $backlog words]
+            my Grow $words
+        }
         if {$isTelling} return
         set isTelling 1
         while {$state ne "gone" && [llength $news] > 0} {

@@ -5,6 +5,7 @@
  *     ebtest::failAllocation n    makes the engine's nth allocation from now fail, or none for 0;
  *                                 returns how far off the failure was that had been set before
  *     ebtest::liveAllocations     the number of the engine's blocks, scratch buffers aside
+ *     ebtest::progressInterval n  makes questions call -progress at most every n microseconds
  *     ebtest::readSize n          makes loads read, and push to the reader, n bytes at a time
  *     ebtest::threads when        auto, always or never: when work takes a second thread
  *     ebtest::addDumpFormat       adds the format "marked", which is any file with "MARK" in it
@@ -59,6 +60,17 @@ LiveAllocations(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const o
     (void)objv;
     Tcl_SetObjResult(interp,
                      Tcl_NewWideIntObj((Tcl_WideInt)package->engine.liveAllocations - scratch));
+    return TCL_OK;
+}
+
+static int
+ProgressInterval(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    Tcl_WideInt count;
+    if (!GetCount(interp, objc, objv, &count)) {
+        return TCL_ERROR;
+    }
+    ((EbPackage *)package)->progressInterval = count;
     return TCL_OK;
 }
 
@@ -130,6 +142,7 @@ Ebtest_Init(Tcl_Interp *interp)
     Tcl_CreateObjCommand(interp, "::ebtest::empty", Empty, package, NULL);
     Tcl_CreateObjCommand(interp, "::ebtest::failAllocation", FailAllocation, package, NULL);
     Tcl_CreateObjCommand(interp, "::ebtest::liveAllocations", LiveAllocations, package, NULL);
+    Tcl_CreateObjCommand(interp, "::ebtest::progressInterval", ProgressInterval, package, NULL);
     Tcl_CreateObjCommand(interp, "::ebtest::readSize", ReadSize, package, NULL);
     Tcl_CreateObjCommand(interp, "::ebtest::threads", Threads, package, NULL);
     Tcl_CreateObjCommand(interp, "::ebtest::addDumpFormat", AddDumpFormat, package, NULL);

@@ -33,14 +33,17 @@ def html(text):
     return [tags, pieces]
 
 
-def on_terminal(words):
-    """Types the first word at the command that the others make up, and returns all it shows."""
+def on_terminal(words, cue=""):
+    """Types the first word at the command that the others make up, once that has shown the cue.
+    Returns all that the command shows."""
     child, terminal = os.forkpty()
     if child == 0:
         os.execvp(words[1], words[1:])
-    os.write(terminal, words[0].encode())
     shown = b""
     try:
+        while cue.encode() not in shown and (piece := os.read(terminal, 65536)):
+            shown += piece
+        os.write(terminal, words[0].encode())
         while piece := os.read(terminal, 65536):
             shown += piece
     except OSError:  # Linux's way to say that the other end is closed

@@ -210,7 +210,7 @@ SweepWindow(Sweep *sweep, EbTime from, EbTime to)
             EbOccupy(sweep->occupancy, i);
         }
     }
-    return now == to || Charge(sweep, end, to - now);
+    return !sweep->occupancy->isCancelled && (now == to || Charge(sweep, end, to - now));
 }
 
 /* The task's pend that is under way at `from`, or else its first wait up to `to`; or EB_NONE. */
