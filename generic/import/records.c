@@ -127,6 +127,7 @@ Begin(EbRecords *records)
     base->info.level = EbLevelOfActions(rules->actions);
     EbBeginRules(&records->model, rules);
     return EbCheckRulesUsed(rules, base) && AddCpuStreams(records) &&
+           (!records->import->path || EbUseSecondThread(&records->model, records->import->total)) &&
            (!(rules->actions & (EB_ACTION(TIME) | EB_ACTION(CPU))) ||
             EbBaseWarn(base, "the actions time and cpu do not apply to %s, and are ignored",
                        records->import->format->noun));
@@ -203,15 +204,19 @@ TakeLoss(EbRecords *records, EbGap gap)
     if (count > 0 && gap.from < base->info.gaps.items[count - 1].from) {
         EbSortGaps(base);
     }
-    return EbLoseTrack(&records->model, gap.cpu, gap.cpu);
+    const EbMappedEvent loss = {
+        .newsCpu = gap.cpu, .cpu = (uint16_t)gap.cpu, .kind = EB_CPU_IS_LOST};
+    return EbApplyRules(&records->model, &loss, NULL);
 }
 
 static bool
 TraceAllCpus(EbRecords *records, const EbMappedEvent *first)
 {
     for (uint32_t cpu = 0; cpu < records->base->info.cpus; cpu++) {
+        const EbMappedEvent start = {first->time, first->locator, .newsCpu = cpu,
+                                     .kind = EB_CPU_IS_TRACED};
         if (records->model.streams.items[cpu].isScheduled &&
-            !EbTraceCpu(&records->model, cpu, first)) {
+            !EbApplyRules(&records->model, &start, NULL)) {
             return false;
         }
     }
@@ -230,7 +235,8 @@ TakeEvent(EbRecords *records, const EbQueuedEvent *queued, uint32_t cpu)
         return TakeLoss(records, records->losses.items[queued->locator]);
     }
     EbRecordType *type = records->source->types.items[queued->type];
-    EbMappedEvent event = {queued->time - info->origin, queued->locator, &type->mapped, cpu, cpu};
+    EbMappedEvent event = {queued->time - info->origin, queued->locator, &type->mapped,
+                           .stream = cpu, .cpu = (uint16_t)cpu};
     EbFillNeededSlots(type, event.locator, records->slots);
     if (EB_RARELY(type->mapped.rules.hasGuards)) {
         event.type = EbVariantOf(&records->source->mapped, event.type, records->slots);

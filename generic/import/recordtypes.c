@@ -85,6 +85,7 @@ EbRecordSourceCreate(EbEngine *engine)
     }
     EbMappedSourceInit(&source->mapped, engine, &methods, ReadSlots, sizeof(EbRecordType));
     source->bytes.engine = source->texts.arena.engine = engine;
+    source->mapped.slotCount = EB_MAX_FIELDS;
     source->slots = EbArenaAllocate(&source->mapped.arena, EB_MAX_FIELDS * sizeof(EbSlot));
     if (!source->slots) {
         Destroy(&source->mapped.source);

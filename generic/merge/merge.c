@@ -25,7 +25,7 @@ Keep(Merge *merge)
 {
     EbBuffer *text = &merge->text;
     const char *kept =
-        EbBufferText(text) ? EbArenaString(&merge->base->arena, text->bytes, text->length) : NULL;
+        EbBufferText(text) ? EbArenaString(&merge->base->texts, text->bytes, text->length) : NULL;
     EbBufferClear(text);
     return kept;
 }

@@ -13,7 +13,7 @@ EbBaseCreate(EbEngine *engine)
         return NULL;
     }
     base->engine = engine;
-    base->arena.engine = engine;
+    base->arena.engine = base->texts.engine = engine;
     base->labels.byText.arena.engine = engine;
     base->info.isComplete = true;
     EbContextsInit(&base->contexts, engine);
@@ -48,6 +48,7 @@ EbBaseDestroy(EbBase *base)
     EbFree(engine, base->info.gaps.items);
     EbFree(engine, base->info.caveats.items);
     EbArenaFree(&base->arena);
+    EbArenaFree(&base->texts);
     EbFree(engine, base);
 }
 
@@ -75,7 +76,7 @@ EbBaseWarn(EbBase *base, const char *format, ...)
     va_start(arguments, format);
     EbFormatMessage(text, format, arguments);
     va_end(arguments);
-    const char *warning = EbArenaString(&base->arena, text, strlen(text));
+    const char *warning = EbArenaString(&base->texts, text, strlen(text));
     return warning && EB_PUSH(base->engine, &base->info.warnings, warning);
 }
 

@@ -97,7 +97,8 @@ typedef struct EbBase {
     EB_ARRAY(EbSource *) sources;
     EB_ARRAY(struct EbPart) parts; /* these two are empty but in a merge; see parts.h */
     EB_ARRAY(uint32_t) partByType;
-    EbArena arena; /* for the contexts' indexes, and strings */
+    EbArena arena; /* for the contexts' indexes */
+    EbArena texts; /* apart, as a reader may warn while another thread publishes */
     EbLabels labels;
     EB_ARRAY(EbDerivedTable) derived;
     EbColumns columns;

@@ -5,6 +5,14 @@
 
 #include "util/text.h"
 
+static _Thread_local EbError *divertedError;
+
+void
+EbDivertErrors(EbError *error)
+{
+    divertedError = error;
+}
+
 void
 EbFormatMessage(char message[EB_MESSAGE_SPACE], const char *format, va_list arguments)
 {
@@ -25,23 +33,25 @@ void
 EbSetError(EbEngine *engine, EbErrorKind kind, const char *subject, const char *detail,
            const char *format, ...)
 {
+    EbError *error = divertedError ? divertedError : &engine->error;
     va_list arguments;
     va_start(arguments, format);
-    EbFormatMessage(engine->error.message, format, arguments);
+    EbFormatMessage(error->message, format, arguments);
     va_end(arguments);
-    Classify(&engine->error, kind, subject, detail);
+    Classify(error, kind, subject, detail);
 }
 
 void
 EbSetErrorAt(EbEngine *engine, EbErrorKind kind, const char *file, uint64_t place,
              const char *format, ...)
 {
+    EbError *error = divertedError ? divertedError : &engine->error;
     va_list arguments;
     va_start(arguments, format);
-    EbFormatMessage(engine->error.message, format, arguments);
+    EbFormatMessage(error->message, format, arguments);
     va_end(arguments);
 
     char detail[24];
     snprintf(detail, sizeof detail, "%" PRIu64, place);
-    Classify(&engine->error, kind, file, detail);
+    Classify(error, kind, file, detail);
 }

@@ -78,9 +78,9 @@ typedef enum EbThreads { EB_THREADS_IF_WORTH_IT, EB_THREADS_ALWAYS, EB_THREADS_N
 
 typedef struct EbEngine {
     EbError error;
-    size_t liveAllocations;
-    uint64_t allocationsUntilFailure; /* for tests; 0 is never */
-    size_t readSize;                  /* how much of a log to read at once */
+    _Atomic size_t liveAllocations;
+    _Atomic uint64_t allocationsUntilFailure; /* for tests; 0 is never */
+    size_t readSize;                          /* how much of a log to read at once */
     EbThreads threads;
     bool (*isLetterOrDigit)(uint32_t character);
     EbPollHook poll;
@@ -102,6 +102,9 @@ void EbSetError(EbEngine *engine, EbErrorKind kind, const char *subject, const c
 /* For the errors whose detail is an offset or a line. */
 void EbSetErrorAt(EbEngine *engine, EbErrorKind kind, const char *file, uint64_t place,
                   const char *format, ...) EB_PRINTF(5);
+
+/* A second thread calls this, and may then allocate and fail: its errors go there instead. */
+void EbDivertErrors(EbError *error);
 
 #define EB_FAIL(...) (EbSetError(__VA_ARGS__), false)
 #define EB_FAIL_AT(...) (EbSetErrorAt(__VA_ARGS__), false)

@@ -1,5 +1,6 @@
 #include "util/memory.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,11 @@ enum { WORTH_HUGE_PAGES = 4 << 20 };
 static size_t
 Request(EbEngine *engine, size_t count, size_t size)
 {
-    if (engine->allocationsUntilFailure > 0 && --engine->allocationsUntilFailure == 0) {
+    uint64_t left = engine->allocationsUntilFailure;
+    while (left > 0 &&
+           !atomic_compare_exchange_weak(&engine->allocationsUntilFailure, &left, left - 1)) {
+    }
+    if (left == 1) {
         return 0;
     }
     if (count == 0 || size == 0) {

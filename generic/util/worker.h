@@ -12,9 +12,8 @@
  *     }
  *     EbWorkerStop(&worker);
  *
- * A job must not use the engine, and so cannot allocate, fail or poll, nor call the host. It should
- * stop where it would need to, and leave that to the caller. Handing a job over takes tens of
- * microseconds, so a job should take some hundreds.
+ * A job must not poll or call the host. It may allocate and fail only after EbDivertErrors. Handing
+ * a job over takes tens of microseconds, so a job should take some hundreds.
  */
 #ifndef EB_WORKER_H
 #define EB_WORKER_H

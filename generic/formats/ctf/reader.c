@@ -103,7 +103,8 @@ EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents)
     if (!isParsed || !EbCtfCompileAmended(trace)) {
         return false;
     }
-    source->slotCount = trace->slotCount > source->slotCount ? trace->slotCount : source->slotCount;
+    source->mapped.slotCount =
+        trace->slotCount > source->mapped.slotCount ? trace->slotCount : source->mapped.slotCount;
     if (!EbCtfMakeTypes(source, trace, &reader->ruleSet)) {
         return false;
     }
@@ -261,12 +262,14 @@ StartStreams(EbCtfReader *reader)
 
 /* A CPU with a stream of its own is traced from the first event on. */
 static bool
-StartCpus(EbCtfReader *reader, const EbMappedEvent *first)
+StartCpus(EbCtfReader *reader, uint64_t locator)
 {
     for (size_t i = 0; i < reader->streams.count; i++) {
         const EbCtfStream *stream = &reader->streams.items[i];
-        if (stream->followsCpu && reader->model.streams.items[i].isOfOneCpu &&
-            !EbTraceCpu(&reader->model, stream->cpu, first)) {
+        const EbMappedEvent start = {reader->time, locator, .newsCpu = stream->cpu,
+                                     .kind = EB_CPU_IS_TRACED};
+        if (stream->followsCpu && stream->streamClass->roles[CTF_CPU] != EB_NONE &&
+            !EbApplyRules(&reader->model, &start, NULL)) {
             return false;
         }
     }
@@ -294,8 +297,10 @@ static bool
 LoseTrack(EbCtfReader *reader, const EbCtfStream *stream)
 {
     for (uint32_t cpu = 0; stream->followsCpu && cpu < reader->base->info.cpus; cpu++) {
+        const EbMappedEvent loss = {
+            .newsCpu = cpu, .cpu = (uint16_t)stream->cpu, .kind = EB_CPU_IS_LOST};
         if ((cpu == stream->cpu || stream->hasManyCpus) &&
-            !EbLoseTrack(&reader->model, cpu, stream->cpu)) {
+            !EbApplyRules(&reader->model, &loss, NULL)) {
             return false;
         }
     }
@@ -316,16 +321,16 @@ TakeEvent(EbCtfReader *reader, uint32_t number)
     } else if (!SetUnusualTime(reader, stream)) {
         return false;
     }
-    EbMappedEvent event = {reader->time, stream->locator, &stream->type->mapped, number,
-                           stream->cpu};
-    if (EB_RARELY(info->records++ == 0) && !StartCpus(reader, &event)) {
+    if (EB_RARELY(info->records++ == 0) && !StartCpus(reader, stream->locator)) {
         return false;
     }
-    if (EB_RARELY(event.type->rules.actions & EB_ACTION(CPU))) {
-        const EbRule *rule = EbRuleFor(&event.type->rules, EB_DO_CPU);
+    EbMappedType *type = &stream->type->mapped;
+    if (EB_RARELY(type->rules.actions & EB_ACTION(CPU))) {
+        const EbRule *rule = EbRuleFor(&type->rules, EB_DO_CPU);
         EbCtfSetCpu(stream, EbRuleNumber(rule, EB_KEY_VALUE, stream->cursor.slots));
-        event.cpu = stream->cpu;
     }
+    const EbMappedEvent event = {reader->time, stream->locator, type, .stream = number,
+                                 .cpu = (uint16_t)stream->cpu};
     return EbApplyRules(&reader->model, &event, stream->cursor.slots);
 }
 
@@ -342,6 +347,13 @@ BytesDone(const EbCtfReader *reader)
 static bool
 Merge(EbCtfReader *reader, EbCtfProgress *progress, void *clientData)
 {
+    uint64_t size = 0;
+    for (size_t i = 0; i < reader->given.count; i++) {
+        size += reader->given.items[i].size;
+    }
+    if (!EbUseSecondThread(&reader->model, size)) {
+        return false;
+    }
     uint32_t taken = 0;
     while (reader->heap.count > 0) {
         const uint32_t stream = reader->heap.items->stream;

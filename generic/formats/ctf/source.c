@@ -251,7 +251,7 @@ EbCtfSourceSeal(EbCtfSource *source)
 EbSlot *
 EbCtfNewSlots(EbCtfSource *source)
 {
-    const size_t size = source->slotCount * sizeof(EbSlot);
+    const size_t size = source->mapped.slotCount * sizeof(EbSlot);
     EbSlot *slots = EbArenaAllocate(&source->mapped.arena, size);
     return slots ? memset(slots, 0, size) : NULL;
 }

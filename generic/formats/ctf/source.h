@@ -46,7 +46,6 @@ typedef struct EbCtfSource {
     EB_ARRAY(EbCtfTrace *) traces;
     EB_ARRAY(uint8_t *) files;
     EB_ARRAY(EbCtfPacket) packets; /* by address, once the source is sealed */
-    uint32_t slotCount;            /* the most that any trace needs */
     EbCtfDecoded *decoded;
     EbType setting; /* of the notes; the locator is an EbCtfSetting's address */
 } EbCtfSource;

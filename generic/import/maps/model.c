@@ -1,4 +1,5 @@
 #include "import/linux.h"
+#include "import/maps/relay.h"
 #include "import/maps/scope.h"
 #include "store/caveats.h"
 
@@ -19,6 +20,7 @@ void
 EbMappedFree(EbMapped *model)
 {
     EbEngine *engine = model->scheduler.base->engine;
+    EbCloseRelay(model);
     EbFreeBacklog(engine, &model->backlog);
     EbFree(engine, model->streams.items);
     EbFree(engine, model->outOfSight.items);
@@ -42,47 +44,49 @@ EbAddStream(EbMapped *model, EbMappedStream stream)
     return EB_PUSH(model->scheduler.base->engine, &model->streams, stream);
 }
 
-static inline void
-TakeInHand(EbMapped *model, const EbMappedEvent *event)
+static void
+TakeNews(EbMapped *model, const EbMappedEvent *event)
 {
-    model->step.time = event->time;
-    model->step.locator = event->locator;
-    model->cpu = event->cpu;
+    if (event->kind == EB_CPU_IS_TRACED) {
+        model->step.time = event->time;
+        model->step.locator = event->locator;
+        EbStartCpu(model, event->newsCpu);
+    } else if (model->backlog.isHolding) {
+        EbHoldGap(model, event->newsCpu);
+    } else {
+        EbForgetCpuTask(model, event->newsCpu);
+    }
 }
 
-bool
-EbTraceCpu(EbMapped *model, uint32_t cpu, const EbMappedEvent *event)
-{
-    TakeInHand(model, event);
-    return EbStartCpu(model, cpu) && !model->hasFailed;
-}
-
-bool
-EbApplyRules(EbMapped *model, const EbMappedEvent *event, const EbSlot *slots)
+void
+EbTakeEvent(EbMapped *model, const EbMappedEvent *event, const EbSlot *slots)
 {
     EbMappedType *type = event->type;
+    model->cpu = event->cpu;
+    if (EB_RARELY(!type)) {
+        TakeNews(model, event);
+        return;
+    }
     if (EB_RARELY(type->number == EB_NONE)) {
         type->number = EbBaseAddType(model->scheduler.base, &type->type);
         model->hasFailed |= type->number == EB_NONE;
     }
-    TakeInHand(model, event);
+    model->step.time = event->time;
+    model->step.locator = event->locator;
     if (EB_RARELY(model->backlog.isHolding)) {
         EbHold(model, event->stream, type, slots);
     } else {
         EbFollowRules(model, event->stream, type, slots);
     }
-    return !model->hasFailed;
 }
 
 bool
-EbLoseTrack(EbMapped *model, uint32_t cpu, uint32_t streamCpu)
+EbApplyRules(EbMapped *model, const EbMappedEvent *event, const EbSlot *slots)
 {
-    model->cpu = streamCpu;
-    if (model->backlog.isHolding) {
-        EbHoldGap(model, cpu);
-    } else {
-        EbForgetCpuTask(model, cpu);
+    if (model->relay) {
+        return EbRelayEvent(model->relay, event, slots);
     }
+    EbTakeEvent(model, event, slots);
     return !model->hasFailed;
 }
 
@@ -118,6 +122,10 @@ RecordDoubts(const EbMapped *model)
 bool
 EbEndRules(EbMapped *model)
 {
+    if (model->relay && !EbFlushRelay(model->relay)) {
+        return false;
+    }
+    EbCloseRelay(model);
     EbDrainBacklog(model);
     for (uint32_t i = 0; i < model->scheduler.activities.count && !model->hasFailed; i++) {
         EbListByName(model, i);

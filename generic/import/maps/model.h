@@ -48,16 +48,28 @@ typedef struct EbMappedStream {
     uint32_t context; /* for its events that are in no task or interrupt; set by the model */
 } EbMappedStream;
 
+/* Apart from the log's own events, a reader hands in news about a CPU. */
+typedef enum EbEventKind {
+    EB_LOGGED_EVENT,
+    EB_CPU_IS_TRACED, /* from the next event on, whose time and locator this has */
+    EB_CPU_IS_LOST    /* its events are missing after the latest event; this has no time */
+} EbEventKind;
+
 typedef struct EbMappedEvent {
     EbTime time;
     uint64_t locator;
-    EbMappedType *type;
-    uint32_t stream;
-    uint32_t cpu;
+    EbMappedType *type; /* NULL for news */
+    union {
+        uint32_t stream;
+        uint32_t newsCpu; /* which the news is about */
+    };
+    uint16_t cpu;
+    uint8_t kind;
 } EbMappedEvent;
 
 /* It starts as zeros. Before the first event, a reader may set `scheduler.isSmp` and two more. */
 typedef struct EbMapped {
+    struct EbRelay *relay; /* NULL while the model runs on the reader's thread */
     EbScheduler scheduler;
     bool gapsHideAll; /* any task may have been woken in any gap */
     bool namesAtOnce; /* a task gets its first name when that is logged, as a live log needs */
@@ -67,11 +79,11 @@ typedef struct EbMapped {
     const char *placeholder; /* see EbRuleSet */
     bool hasSwitches;
     bool isOldLinux;
-    bool hasFailed;
     EB_ARRAY(uint32_t) outOfSight; /* the tasks with `wasOutOfSight`, as they got it */
 
     EbStep step; /* the event in hand; it has no `cpu`, as it may be on none that is followed */
     uint32_t cpu;
+    bool hasFailed;
     EbBacklog backlog;
     EbLatestSwitch switches[EB_MAX_CPUS];
     bool isTarget[EB_MAX_CPUS]; /* some event has put a task on that CPU */
@@ -91,16 +103,16 @@ void EbBeginRules(EbMapped *model, const EbRuleSet *set);
 /* Streams are numbered from 0, as they are added. */
 bool EbAddStream(EbMapped *model, EbMappedStream stream);
 
-/* Says that a CPU is traced from this event on, which is about to be applied. */
-bool EbTraceCpu(EbMapped *model, uint32_t cpu, const EbMappedEvent *event);
+/*
+ * For a load, once the streams are added: from here to EbEndRules the model may run on a second
+ * thread (relay.h). The reader must then leave the base's contexts, types and rows alone.
+ */
+bool EbUseSecondThread(EbMapped *model, uint64_t inputBytes);
 
-/* Adds the event to the base, with the changes of state that it brings. */
+/* Adds the event to the base, with the changes of state that it brings. News needs no slots. */
 bool EbApplyRules(EbMapped *model, const EbMappedEvent *event, const EbSlot *slots);
 
-/* After the latest event, events of this CPU are lost. `streamCpu` is where that was noticed. */
-bool EbLoseTrack(EbMapped *model, uint32_t cpu, uint32_t streamCpu);
-
-/* Makes the events so far visible, but for those that are held back. */
+/* For a live log: makes the events so far visible, but for those that are held back. */
 bool EbPublishRules(EbMapped *model);
 
 /* Adds the events that were held back, names the tasks, publishes, and records what is in doubt. */

@@ -17,6 +17,9 @@ typedef struct EbRuleScope {
     uint32_t touched[2 * EB_ACTION_COUNT]; /* contexts to be shown after the event */
 } EbRuleScope;
 
+/* model.c: what EbApplyRules does, on whichever thread the model runs. */
+void EbTakeEvent(EbMapped *model, const EbMappedEvent *event, const EbSlot *slots);
+
 /* cpus.c. These go by the time, locator and CPU of the event in hand. */
 
 /* Follows an event's rules, and adds its rows. */

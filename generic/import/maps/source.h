@@ -27,7 +27,8 @@ typedef struct EbMappedSource {
     EbSource source;
     EbArena arena;
     EbSlotReader *readSlots;
-    size_t typeSize; /* of the format's own structure */
+    size_t typeSize;    /* of the format's own structure */
+    uint32_t slotCount; /* the most that any type has; the format sets it */
     EbType stateChange;
     EB_ARRAY(EbMappedType *) variants;
     EbMap variantByGuard; /* by a variant, and the place of one more guard that holds */
