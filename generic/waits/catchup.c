@@ -217,10 +217,13 @@ Advance(EbBase *base, Tables *tables)
         !Start(base, tables, count)) {
         return false;
     }
+    if (tables->isSettled) {
+        return true;
+    }
     const EbRow done = tables->waits.rowCount;
     return ReadUpTo(tables,
                     count - done > ROWS_BETWEEN_POLLS ? done + ROWS_BETWEEN_POLLS : count) &&
-           (tables->waits.rowCount < count || tables->isSettled || Settle(tables));
+           (tables->waits.rowCount < count || Settle(tables));
 }
 
 /* A row may be half read at a failure, so the next question starts again. */

@@ -119,7 +119,7 @@ TakeObject(const Pass *pass, bool isWaking, EbCause *cause)
 static inline void
 FindCause(const Pass *pass, uint64_t locator, EbCause *cause)
 {
-    /* The record that names a task also gives a state, but is no event and so no cause-> */
+    /* The record that names a task also gives a state, but is no event and so no cause. */
     if (pass->record.type == EB_NONE || locator != pass->record.locator) {
         return;
     }
