@@ -63,10 +63,10 @@ BeginPass(Tables *tables, uint32_t number)
     const EbBase *base = tables->builder.base;
     const EbPart part = EbPartAt(base, number);
     Reader *reader = &tables->readers[number];
-    reader->methods = part.source ? part.source->methods->waitsPass : NULL;
-    if (!reader->methods) {
+    if (!part.source || !part.source->methods->waitsPass) {
         return true;
     }
+    reader->methods = part.source->methods->waitsPass;
     if (reader->pass && reader->methods->finish) {
         tables->builder.isOutdated = true;
         return true;

@@ -30,9 +30,11 @@ LookUpHold(EbHolders *holders, uint32_t context, uint64_t object, EbRecentHold *
     const uint32_t number = EbNumberObject(engine, &holders->semaphoreByKey,
                                            EbObjectFor(holders->base, context, object));
     const EbSemaphore *semaphore = EB_ITEM(engine, &holders->semaphores, number, fresh);
+    if (!semaphore) {
+        return false;
+    }
     const uint32_t pair =
-        semaphore ? EbNumberKey(engine, &holders->holdByPair, (uint64_t)number << 32 | context)
-                  : EB_NONE;
+        EbNumberKey(engine, &holders->holdByPair, (uint64_t)number << 32 | context);
     const EbHolding *holding = EB_ITEM(engine, &holders->holds, pair, (EbHolding){0});
     *recent = (EbRecentHold){object, holding ? context + 1 : 0, number, pair};
     return holding != NULL;
