@@ -87,9 +87,11 @@ proc ::eventbase::Greatest {column rows} {
 
 # Of a context's occurrences, those that a row about one object sums up.
 proc ::eventbase::OfSameObject {row occurrences} {
-    set object [Get $row object]
+    if {![dict exists [lindex $occurrences 0] object]} {
+        return $occurrences
+    }
     lmap occurrence $occurrences {
-        if {[Get $occurrence object $object] ne $object} continue
+        if {[Cell $occurrence object] ne [dict get $row object]} continue
         set occurrence
     }
 }

@@ -26,11 +26,11 @@ typedef enum EbOptionKind {
 typedef struct EbOptionSpec {
     const char *name; /* "-releasedBy"; the command line derives --released-by */
     EbOptionKind kind;
-    size_t offset;    /* of the EbOptionValue, in the analysis's structure */
+    unsigned offset;  /* of the EbOptionValue, in the analysis's structure */
     const char *help; /* `eventbase analyze` offers an option if any analysis gives help for it */
-    bool isRequired;
     const char *example;        /* a value for a required option, for the viewer to start with */
     const char *const *choices; /* ends in NULL */
+    bool isRequired;
 } EbOptionSpec;
 
 /* The waits that end a job. */

@@ -15,7 +15,9 @@ proc ::eventbase::cli::Occurrences {base name options row} {
         dict set options -context [list [dict get $row context]]
     }
     set measure [AnalysisTrait $name measure]
-    lmap occurrence [OfSameObject $row [$base analyze $name {*}$options -list]] {
+    set occurrences [OfSameObject $row [$base analyze $name {*}$options -list]]
+    lmap occurrence $occurrences {
+        Poll [incr done] [llength $occurrences]
         if {[dict get $occurrence $measure] eq ""} continue
         set occurrence
     }

@@ -89,6 +89,7 @@ proc ::eventbase::cli::plots::OverTime {occurrences measure length} {
             [Label [expr {$left - 6}] [expr {$y + 4}] end [Exact duration [Seconds $tick]]]
     }]
     foreach occurrence [list {*}$occurrences $worst] {
+        Poll [incr done] [llength $occurrences]
         set x [expr {$left + round(1e9 * $width * [dict get $occurrence start] / max($length, 1))}]
         set rise [expr {round(1e9 * $height * [dict get $occurrence $measure] / $most)}]
         set y [expr {$top + $height - $rise}]
