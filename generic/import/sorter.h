@@ -28,6 +28,17 @@ EbIsEarlier(EbStreamHead a, EbStreamHead b)
     return a.time < b.time || (a.time == b.time && a.order < b.order);
 }
 
+/* The first stream can go on up to this, with no need of the heap. */
+static inline EbStreamHead
+EbHeapSecond(const EbStreamHeap *heap)
+{
+    const EbStreamHead *items = heap->items;
+    if (heap->count < 2) {
+        return (EbStreamHead){INT64_MAX, UINT32_MAX, EB_NONE};
+    }
+    return items[heap->count > 2 && EbIsEarlier(items[2], items[1]) ? 2 : 1];
+}
+
 static inline void
 EbHeapReplaceFirst(const EbStreamHeap *heap, EbStreamHead head)
 {

@@ -206,9 +206,9 @@ AddStream(EbCtfReader *reader, const EbCtfFile *first, const EbCtfFile *last)
 
 /* Events at one time come in the order of their streams. */
 static inline EbStreamHead
-HeadOf(const EbCtfReader *reader, uint32_t stream)
+HeadOf(const EbCtfStream *stream, uint32_t number)
 {
-    return (EbStreamHead){reader->streams.items[stream].time, stream, stream};
+    return (EbStreamHead){stream->time, number, number};
 }
 
 static bool
@@ -251,7 +251,7 @@ StartStreams(EbCtfReader *reader)
     EbLogInfo *info = &reader->base->info;
     for (uint32_t i = 0; i < reader->streams.count; i++) {
         if (EbCtfNextEvent(&reader->streams.items[i]) &&
-            !EbHeapAdd(reader->base->engine, &reader->heap, HeadOf(reader, i))) {
+            !EbHeapAdd(reader->base->engine, &reader->heap, HeadOf(&reader->streams.items[i], i))) {
             return false;
         }
     }
@@ -308,9 +308,8 @@ LoseTrack(EbCtfReader *reader, const EbCtfStream *stream)
 }
 
 static inline bool
-TakeEvent(EbCtfReader *reader, uint32_t number)
+TakeEvent(EbCtfReader *reader, EbCtfStream *stream, uint32_t number)
 {
-    EbCtfStream *stream = &reader->streams.items[number];
     if (EB_RARELY(!stream->type)) {
         return LoseTrack(reader, stream);
     }
@@ -354,20 +353,23 @@ Merge(EbCtfReader *reader, EbCtfProgress *progress, void *clientData)
     if (!EbUseSecondThread(&reader->model, size)) {
         return false;
     }
-    uint32_t taken = 0;
-    while (reader->heap.count > 0) {
-        const uint32_t stream = reader->heap.items->stream;
-        if (!TakeEvent(reader, stream)) {
-            return false;
-        }
-        if (EbCtfNextEvent(&reader->streams.items[stream])) {
-            EbHeapReplaceFirst(&reader->heap, HeadOf(reader, stream));
+    for (uint32_t taken = 0; reader->heap.count > 0;) {
+        const uint32_t number = reader->heap.items->stream;
+        const EbStreamHead rival = EbHeapSecond(&reader->heap);
+        EbCtfStream *stream = &reader->streams.items[number];
+        bool hasEvent;
+        do {
+            if (!TakeEvent(reader, stream, number) ||
+                (EB_RARELY(++taken % EVENTS_PER_REPORT == 0) &&
+                 !progress(clientData, BytesDone(reader)))) {
+                return false;
+            }
+            hasEvent = EbCtfNextEvent(stream);
+        } while (hasEvent && EbIsEarlier(HeadOf(stream, number), rival));
+        if (hasEvent) {
+            EbHeapReplaceFirst(&reader->heap, HeadOf(stream, number));
         } else {
             EbHeapRemoveFirst(&reader->heap);
-        }
-        if (EB_RARELY(++taken % EVENTS_PER_REPORT == 0) &&
-            !progress(clientData, BytesDone(reader))) {
-            return false;
         }
     }
     return !reader->losses.hasFailed && EbEndRules(&reader->model);
