@@ -63,6 +63,7 @@ CreatePackage(Tcl_Interp *interp)
         .utf8 = Tcl_GetEncoding(NULL, "utf-8"),
         .integerType = zero->typePtr,
         .booleans = {zero, Tcl_NewWideIntObj(1)},
+        .progressInterval = 10000,
         .engine.readSize = READ_SIZE,
         .text.engine = &package->engine,
         .convertedArguments.arena.engine = &package->engine,
@@ -115,6 +116,8 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::Entries", EbEntriesCommand},
         {"::eventbase::Analyses", EbAnalysesCommand},
         {"::eventbase::PackedRows", EbPackedRowsCommand},
+        {"::eventbase::WithProgress", EbWithProgressCommand},
+        {"::eventbase::Poll", EbPollCommand},
         {"::eventbase::Feed", EbFeedCommand},
         {"::eventbase::Formats", EbFormatsCommand},
         {"::eventbase::FormatOf", EbFormatOfCommand},
@@ -129,6 +132,7 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::Record", EbRecordCommand},
         {"::eventbase::Painter", EbPainterCommand},
         {"::eventbase::PrintableText", EbPrintableTextCommand},
+        {"::eventbase::Quoted", EbQuotedCommand},
     };
     if (!Tcl_InitStubs(interp, "8.6-", 0) || SourceLibrary(interp) != TCL_OK) {
         return TCL_ERROR;

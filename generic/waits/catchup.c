@@ -63,10 +63,10 @@ BeginPass(Tables *tables, uint32_t number)
     const EbBase *base = tables->builder.base;
     const EbPart part = EbPartAt(base, number);
     Reader *reader = &tables->readers[number];
-    reader->methods = part.source ? part.source->methods->waitsPass : NULL;
-    if (!reader->methods) {
+    if (!part.source || !part.source->methods->waitsPass) {
         return true;
     }
+    reader->methods = part.source->methods->waitsPass;
     if (reader->pass && reader->methods->finish) {
         tables->builder.isOutdated = true;
         return true;
@@ -217,10 +217,13 @@ Advance(EbBase *base, Tables *tables)
         !Start(base, tables, count)) {
         return false;
     }
+    if (tables->isSettled) {
+        return true;
+    }
     const EbRow done = tables->waits.rowCount;
     return ReadUpTo(tables,
                     count - done > ROWS_BETWEEN_POLLS ? done + ROWS_BETWEEN_POLLS : count) &&
-           (tables->waits.rowCount < count || tables->isSettled || Settle(tables));
+           (tables->waits.rowCount < count || Settle(tables));
 }
 
 /* A row may be half read at a failure, so the next question starts again. */
