@@ -6,14 +6,14 @@
 
 #include "util/number.h"
 
-/* The count after a stamp that holds only its low bits, and has wrapped at most once since. */
+/* Extends a stamp of `bits` bits to a full count. It has wrapped at most once since `count`. */
 static inline uint64_t
 EbUnwrap(uint64_t count, uint64_t stamp, uint64_t bits)
 {
     return bits >= 64 ? stamp : count + ((stamp - count) & ((UINT64_C(1) << bits) - 1));
 }
 
-/* Exact, and rounded down. UINT64_MAX if that is too much. */
+/* Rounds down, and returns UINT64_MAX on overflow. */
 static inline uint64_t
 EbNanoseconds(uint64_t cycles, uint64_t frequency)
 {

@@ -4,13 +4,13 @@
 #include "util/text.h"
 
 enum {
-    /* These have meant the same in every version. */
+    /* Bits of prev_state. The first four mean the same in every version. */
     UNINTERRUPTIBLE = 0x02,
     SLEEPING = 0x01 | UNINTERRUPTIBLE,
     STOPPED = 0x0c,
     EXITED = 0x30,
 
-    DEAD_OR_WAITING = 0xc0, /* by the version */
+    DEAD_OR_WAITING = 0xc0, /* which of the two depends on the version */
     NO_LOAD = 0x400         /* with UNINTERRUPTIBLE, a kernel thread that has nothing to do */
 };
 
@@ -23,7 +23,7 @@ EbIsOldLinux(const char *os)
 uint32_t
 EbWaitsOfLinuxState(uint64_t state, bool isOldLinux, bool isDying)
 {
-    /* A preempted task has a single bit, above all of its version's states. */
+    /* A preempted task has 0, or a single bit above all of its version's state bits. */
     if (state % 256 == 0 && (state != 512 || isOldLinux)) {
         return 0;
     }

@@ -12,7 +12,7 @@
 
 enum { MOST_WARNINGS = 10, EVENTS_PER_POLL = 1 << 18 };
 
-/* In the sorter, a loss has this type, and its place among the losses for a locator. */
+/* A loss goes through the sorter with this type, and with its index in `losses` as its locator. */
 #define LOSS EB_NONE
 
 struct EbRecords {
@@ -23,7 +23,7 @@ struct EbRecords {
     EbSorter sorter;
     EB_ARRAY(EbGap) losses; /* by the target's clock */
     bool hasBegun;
-    EbTime settled;
+    EbTime settled;          /* see EbSettleUpTo */
     uint32_t addedWhenTaken; /* the sorter's count when events were last taken from it */
     uint64_t lateCount;      /* of the records that came after their time was settled */
     uint64_t damageCount;
@@ -112,7 +112,7 @@ AddCpuStreams(EbRecords *records)
     return true;
 }
 
-/* The types have been declared. */
+/* Runs before the first record or warning, when the types have been declared. */
 static bool
 Begin(EbRecords *records)
 {
@@ -189,7 +189,7 @@ EbWarnOfDamage(EbRecords *records, uint64_t offset, const char *format, ...)
     return EbBaseWarn(base, "%s", text);
 }
 
-/* A loss may have begun before what is settled, and so the gaps are sorted as they come. */
+/* A loss may start before the settled time, and so before earlier gaps, which must stay sorted. */
 static bool
 TakeLoss(EbRecords *records, EbGap gap)
 {
@@ -205,7 +205,7 @@ TakeLoss(EbRecords *records, EbGap gap)
         EbSortGaps(base);
     }
     const EbMappedEvent loss = {
-        .newsCpu = gap.cpu, .cpu = (uint16_t)gap.cpu, .kind = EB_CPU_IS_LOST};
+        .noticeCpu = gap.cpu, .cpu = (uint16_t)gap.cpu, .kind = EB_CPU_IS_LOST};
     return EbApplyRules(&records->model, &loss, NULL);
 }
 
@@ -213,7 +213,7 @@ static bool
 TraceAllCpus(EbRecords *records, const EbMappedEvent *first)
 {
     for (uint32_t cpu = 0; cpu < records->base->info.cpus; cpu++) {
-        const EbMappedEvent start = {first->time, first->locator, .newsCpu = cpu,
+        const EbMappedEvent start = {first->time, first->locator, .noticeCpu = cpu,
                                      .kind = EB_CPU_IS_TRACED};
         if (records->model.streams.items[cpu].isScheduled &&
             !EbApplyRules(&records->model, &start, NULL)) {
@@ -261,7 +261,7 @@ TakeSettled(EbRecords *records)
     return isGood;
 }
 
-/* A format may settle at every record, and so this waits until there is a batch. */
+/* A format may call this for every record, so events are taken only once there is a batch. */
 bool
 EbSettleUpTo(EbRecords *records, EbTime time)
 {

@@ -1,9 +1,10 @@
 /*
  * A ready-made source for a format whose log is a sequence of typed records. The format only cuts
- * its bytes into records and gives each a CPU and a time. This puts them in order, applies the
- * maps, and keeps the base's account of the log. formats/example shows how it is used.
+ * its bytes into records and gives each a CPU and a time. This module sorts the records, applies
+ * the maps, and fills in the base's `info`. formats/example shows how to use it.
  *
- * Times are nanoseconds on the target's own clock, and not negative; clock.h helps to get them.
+ * Times are nanoseconds on the target's own clock, and not negative; clock.h helps to compute them.
+ * The format must check that each CPU number is below the target's `cpus`.
  */
 #ifndef EB_RECORDS_H
 #define EB_RECORDS_H
@@ -32,23 +33,23 @@ typedef struct EbFieldSpec {
 EbRecords *EbRecordsCreate(EbImport *import);
 void EbRecordsDestroy(EbRecords *records);
 
-/* For the format's EbReader. They last as long as the base. */
+/* The input buffer for the format's EbReader. Its bytes last as long as the base. */
 EbBytes *EbRecordsBytes(EbRecords *records);
 
-/* Call it once, before the rest. It reads the maps. */
+/* Call this once, before any function below. It reads the maps. */
 bool EbSetTarget(EbRecords *records, EbTarget target);
 
 /*
  * Returns the type's number, which counts from 0, or EB_NONE on failure. The names are copied.
- * Declare the types that maps may name before adding any record, as those decide how all are read.
+ * Declare every type that a map may name before adding any record: the rules of those types decide
+ * how the whole log is interpreted.
  */
 uint32_t EbDeclareType(EbRecords *records, uint64_t id, const char *name, const char *className,
                        const EbFieldSpec *fields, size_t count);
 
 /* Records may come in any order. Of two with the same time, the first added stays first. */
 
-/* A record whose fields lie in EbRecordsBytes. The caller has checked that all of them are there.
- */
+/* A record whose fields lie in EbRecordsBytes. The caller must check that none is cut off. */
 bool EbAddInPlace(EbRecords *records, uint32_t cpu, EbTime time, uint32_t type,
                   const uint8_t *fields);
 
@@ -57,18 +58,18 @@ bool EbAddDecoded(EbRecords *records, uint32_t cpu, EbTime time, uint32_t type,
                   const EbValue *values);
 
 /*
- * The CPU's records between two times are missing, which the format also says with EbWarnOfDamage.
- * `cause` must be a constant, such as "dropped".
+ * Records that the CPU's records between two times are missing. Call EbWarnOfDamage as well.
+ * `cause` must be a string constant, such as "dropped".
  */
 bool EbAddLoss(EbRecords *records, uint32_t cpu, EbTime from, EbTime to, const char *cause);
 
 /* Says why the log is incomplete. Only the first few of these warnings are kept. */
 bool EbWarnOfDamage(EbRecords *records, uint64_t offset, const char *format, ...) EB_PRINTF(3);
 
-/* Says that no record before this time will come, so that those up to it can become events. */
+/* Promises that no earlier record will come, so the records up to this time can become events. */
 bool EbSettleUpTo(EbRecords *records, EbTime time);
 
-/* Call it after each piece of a log that can grow. In a live log, it shows what is settled. */
+/* Call this after each piece of input. In a live log, it makes the settled events visible. */
 bool EbRecordsPublish(EbRecords *records);
 
 bool EbRecordsFinish(EbRecords *records);

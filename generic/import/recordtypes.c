@@ -160,7 +160,7 @@ EbAddRecordType(EbRecordSource *source, EbRuleSet *set, uint64_t id, const char 
            EB_PUSH(arena->engine, &source->types, type);
 }
 
-/* Texts such as the names of tasks come again and again, and so each is kept once. */
+/* Texts such as task names repeat often, so each is stored only once. */
 static bool
 EncodeText(EbRecordSource *source, const EbFieldSpec *field, const EbValue *value, uint8_t *bytes)
 {

@@ -10,7 +10,7 @@
 
 typedef struct EbRecordType {
     EbMappedType mapped;
-    const EbFieldSpec *fields; /* each with its true offset */
+    const EbFieldSpec *fields; /* with EB_NEXT resolved to an offset */
     size_t size;
 } EbRecordType;
 
@@ -23,7 +23,7 @@ typedef struct EbRecordSource {
     EbSlot *slots; /* for `readSlots` */
 } EbRecordSource;
 
-/* The caller gets the one reference. */
+/* The caller gets the only reference. */
 EbRecordSource *EbRecordSourceCreate(EbEngine *engine);
 
 /* Adds to the source's types. */
@@ -34,7 +34,7 @@ bool EbAddRecordType(EbRecordSource *source, EbRuleSet *set, uint64_t id, const 
 const uint8_t *EbEncodeRecord(EbRecordSource *source, const EbRecordType *type,
                               const EbValue *values);
 
-/* Fills the slots that a load needs. A field's slot has the field's own number. */
+/* Fills the slots that a load needs. Slot N holds field N. */
 void EbFillNeededSlots(const EbRecordType *type, uint64_t locator, EbSlot *slots);
 
 #endif

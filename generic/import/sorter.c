@@ -45,7 +45,7 @@ CompareEvents(const void *left, const void *right)
            EbIsEarlier(HeadOf(left, 0), HeadOf(right, 0));
 }
 
-/* Moves the events only when most have been taken, so that a long queue is not moved each time. */
+/* Drops the taken events and sorts the rest. To save copying, it drops them only if most are. */
 static void
 Tidy(EbEventQueue *queue)
 {

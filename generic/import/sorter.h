@@ -1,8 +1,8 @@
 /*
- * Merges streams of events into the order of time.
+ * Merges streams of events into time order.
  *
- * A reader that can take the next event of any stream when it likes needs only the heap. A reader
- * that gets its events in the file's order puts them into the sorter's queues.
+ * A reader that can fetch any stream's next event on demand needs only the heap. A reader that gets
+ * its events in file order puts them into the sorter's queues.
  */
 #ifndef EB_SORTER_H
 #define EB_SORTER_H
@@ -10,7 +10,7 @@
 #include "util/memory.h"
 #include "util/number.h"
 
-/* A stream's next event. Events with the same time go by `order`. */
+/* A stream's next event. `order` breaks ties in time. */
 typedef struct EbStreamHead {
     EbTime time;
     uint32_t order;
@@ -28,7 +28,7 @@ EbIsEarlier(EbStreamHead a, EbStreamHead b)
     return a.time < b.time || (a.time == b.time && a.order < b.order);
 }
 
-/* The first stream can go on up to this, with no need of the heap. */
+/* The second earliest head. Events before it can be taken without updating the heap. */
 static inline EbStreamHead
 EbHeapSecond(const EbStreamHeap *heap)
 {
@@ -61,7 +61,7 @@ EbHeapRemoveFirst(EbStreamHeap *heap)
     EbHeapReplaceFirst(heap, heap->items[heap->count]);
 }
 
-/* The sorter looks only at the time. */
+/* The sorter only carries `locator` and `type` for its caller. */
 typedef struct EbQueuedEvent {
     EbTime time;
     uint64_t locator;
@@ -71,11 +71,11 @@ typedef struct EbQueuedEvent {
 
 typedef struct EbEventQueue {
     EB_ARRAY(EbQueuedEvent) events;
-    size_t first; /* of the events that have not been taken */
+    size_t first; /* the index of the first event that has not been taken */
     bool isOutOfOrder;
 } EbEventQueue;
 
-/* All zeros but for the engine is empty. */
+/* The owner sets `engine`, and the rest starts as zeros. */
 typedef struct EbSorter {
     EbEngine *engine;
     EB_ARRAY(EbEventQueue) queues; /* by stream */
@@ -85,7 +85,7 @@ typedef struct EbSorter {
 
 bool EbSorterAdd(EbSorter *sorter, uint32_t stream, EbTime time, uint32_t type, uint64_t locator);
 
-/* Call it after adding and before taking. It sorts only the queues that have lost their order. */
+/* Call this between adding and taking. It sorts only the queues that are out of order. */
 bool EbSorterPrepare(EbSorter *sorter);
 
 /* Takes the earliest event, unless that is after `last`. Ties come out as they were added. */

@@ -1,40 +1,40 @@
 #include "formats/ctf/ahead.h"
 
 EbCtfStream
-EbCtfFork(const EbCtfStream *stream)
+EbCtfPeekCopy(const EbCtfStream *stream)
 {
-    EbCtfStream fork = *stream;
-    fork.cursor.slots = memmove(stream->spareSlots, stream->cursor.slots,
+    EbCtfStream peek = *stream;
+    peek.cursor.slots = memmove(stream->spareSlots, stream->cursor.slots,
                                 stream->streamClass->trace->slotCount * sizeof(EbSlot));
-    return fork;
+    return peek;
 }
 
-EbCtfSight
-EbCtfLookAhead(EbCtfStream *fork)
+EbCtfSeen
+EbCtfLookAhead(EbCtfStream *peek)
 {
-    EbCtfCursor *cursor = &fork->cursor;
-    const EbCtfStreamClass *streamClass = fork->streamClass;
+    EbCtfCursor *cursor = &peek->cursor;
+    const EbCtfStreamClass *streamClass = peek->streamClass;
     const uint64_t start = cursor->at;
-    if (start >= fork->stop) {
+    if (start >= peek->stop) {
         return CTF_SEES_END;
     }
     cursor->id = streamClass->defaultId;
     EbCtfFault fault = EbCtfRun(streamClass->eventHeader, cursor);
     if (fault == CTF_FINE) {
         const EbCtfEventClass *amended = streamClass->amended;
-        fork->type = amended && amended->id == cursor->id ? amended->type
+        peek->type = amended && amended->id == cursor->id ? amended->type
                                                           : EbCtfTypeOf(streamClass, cursor->id);
-        if (!fork->type) {
+        if (!peek->type) {
             return CTF_SEES_DAMAGE;
         }
-        cursor->at = EbCtfAlign(cursor->at, fork->type->mask);
-        fork->locator = EbCtfLocator(cursor->packet, fork->type->needsHeaders ? start : cursor->at);
-        fault = EbCtfRun(fork->type->skim, cursor);
+        cursor->at = EbCtfAlign(cursor->at, peek->type->mask);
+        peek->locator = EbCtfLocator(cursor->packet, peek->type->needsHeaders ? start : cursor->at);
+        fault = EbCtfRun(peek->type->skim, cursor);
     }
     if (fault != CTF_FINE || cursor->at == start) {
         return fault == CTF_OVERRUN ? CTF_SEES_CUT : CTF_SEES_DAMAGE;
     }
-    fork->time = EbCtfDateEvent(fork, fork->type);
+    peek->time = EbCtfDateEvent(peek, peek->type);
     return CTF_SEES_EVENT;
 }
 

@@ -1,23 +1,28 @@
 /*
- * Types and dates a stream's events, and looks at those that are still to come.
+ * Finds the type and time of a stream's events, and peeks at the events that are still to come.
  */
 #ifndef EB_CTF_AHEAD_H
 #define EB_CTF_AHEAD_H
 
 #include "formats/ctf/streams.h"
 
-typedef enum EbCtfSight { CTF_SEES_EVENT, CTF_SEES_END, CTF_SEES_CUT, CTF_SEES_DAMAGE } EbCtfSight;
+typedef enum EbCtfSeen { CTF_SEES_EVENT, CTF_SEES_END, CTF_SEES_CUT, CTF_SEES_DAMAGE } EbCtfSeen;
 
-/* A copy to look ahead with, which leaves the values of the stream's current event alone. */
-EbCtfStream EbCtfFork(const EbCtfStream *stream);
+/*
+ * A copy of the stream to peek ahead with, so that the stream's current event stays intact. All
+ * such copies share one set of slots.
+ */
+EbCtfStream EbCtfPeekCopy(const EbCtfStream *stream);
 
-/* Passes the fork's next event in this packet, and sets its type, locator and time as stamped. */
-EbCtfSight EbCtfLookAhead(EbCtfStream *fork);
+/*
+ * Moves the copy over its next event in this packet. Sets its type, locator and uncorrected time.
+ */
+EbCtfSeen EbCtfLookAhead(EbCtfStream *peek);
 
-/* The time in which stamps of so many bits wrap, or 0 if they never do. */
+/* The period in ns with which stamps of this width wrap, or 0 if they never do. */
 uint64_t EbCtfWrapPeriod(uint64_t bits, uint64_t frequency);
 
-/* INT64_MAX if that is too late. */
+/* Cycles as nanoseconds plus `offset`, or INT64_MAX on overflow. */
 static inline EbTime
 EbCtfTimeOf(uint64_t cycles, uint64_t frequency, EbTime offset)
 {
@@ -40,7 +45,7 @@ EbCtfClockTime(const EbCtfStream *stream, uint64_t cycles)
     return frequency ? EbCtfTimeOf(cycles, frequency, EbCtfClockZero(stream)) : CTF_NO_TIME;
 }
 
-/* For an event whose time is a field that a mapping names. */
+/* For an event whose time is in a field, which a map's `time` rule names. */
 static inline uint64_t
 EbCtfFieldFrequency(const EbCtfStream *stream, const EbRule *rule)
 {
@@ -55,7 +60,7 @@ EbCtfFieldBits(const EbCtfStream *stream, const EbRule *rule)
     return slot == EB_NONE ? 64 : stream->cursor.slots[slot].count;
 }
 
-/* The time of the event that has just been passed. */
+/* The uncorrected time of the event that has just been read. */
 static inline EbTime
 EbCtfDateEvent(EbCtfStream *stream, const EbCtfType *type)
 {

@@ -13,7 +13,7 @@ typedef struct Trial {
 } Trial;
 
 static const EbCtfDeclaration *
-FindLacking(const EbCtfMetadata *metadata)
+FindAffectedEvent(const EbCtfMetadata *metadata)
 {
     for (size_t i = 0; metadata->streams.count == 1 && i < metadata->events.count; i++) {
         const EbCtfDeclaration *event = &metadata->events.items[i];
@@ -31,11 +31,11 @@ bool
 EbCtfCompileAmended(EbCtfTrace *trace)
 {
     EbCtfMetadata *metadata = &trace->metadata;
-    const EbCtfDeclaration *lacking = FindLacking(metadata);
-    if (!lacking) {
+    const EbCtfDeclaration *affected = FindAffectedEvent(metadata);
+    if (!affected) {
         return EbCtfCompile(trace);
     }
-    EbCtfDeclaration event = *lacking;
+    EbCtfDeclaration event = *affected;
     EbCtfClass payload = *event.scopes[CTF_PAYLOAD];
     const EbCtfMember members[] = {*payload.members,
                                    {"timeout", "timeout", payload.members->fieldClass, NULL, 0}};
@@ -62,18 +62,18 @@ EbCtfDeferAmendment(const EbCtfTrace *trace)
     }
 }
 
-/* With the wrong class, what follows is soon no event, or has a wild stamp. */
+/* With the wrong class, the following bytes soon fail to decode, or give a wild stamp. */
 static Trial
 Try(const EbCtfStream *stream)
 {
-    EbCtfStream fork = EbCtfFork(stream);
-    EbCtfSight sight = EbCtfLookAhead(&fork);
-    const EbTime start = fork.time;
+    EbCtfStream peek = EbCtfPeekCopy(stream);
+    EbCtfSeen seen = EbCtfLookAhead(&peek);
+    const EbTime start = peek.time;
     Trial trial = {0};
-    for (; sight == CTF_SEES_EVENT && trial.events < TRIAL_EVENTS; sight = EbCtfLookAhead(&fork)) {
-        trial = (Trial){trial.events + 1, (uint64_t)fork.time - (uint64_t)start};
+    for (; seen == CTF_SEES_EVENT && trial.events < TRIAL_EVENTS; seen = EbCtfLookAhead(&peek)) {
+        trial = (Trial){trial.events + 1, (uint64_t)peek.time - (uint64_t)start};
     }
-    trial.events = sight == CTF_SEES_END ? TRIAL_EVENTS : trial.events;
+    trial.events = seen == CTF_SEES_END ? TRIAL_EVENTS : trial.events;
     return trial;
 }
 

@@ -1,7 +1,7 @@
 /*
- * Some releases of Zephyr log a timeout with timer_status_sync_blocking, and do not declare it in
- * their metadata. Such metadata gets a second, amended class for that event. Where the event first
- * occurs, the events that follow show which of the two classes the stream has.
+ * Some releases of Zephyr log a timeout with timer_status_sync_blocking, but do not declare that
+ * field in their metadata. Such metadata gets a second, amended class for the event, with the
+ * field. At the event's first occurrence, the events after it show which class is right.
  */
 #ifndef EB_CTF_AMEND_H
 #define EB_CTF_AMEND_H
@@ -11,10 +11,10 @@
 /* Like EbCtfCompile, but adds the amended class if the metadata may need it. */
 bool EbCtfCompileAmended(EbCtfTrace *trace);
 
-/* Once the classes have types: makes the event's id unknown, so that a stream stops at it. */
+/* Call this once the classes have types. Hides the event's id, so that a stream stops there. */
 void EbCtfDeferAmendment(const EbCtfTrace *trace);
 
-/* Gives the id its type for good. The stream's next event has that id. */
+/* Chooses between the two classes for good. The stream's next event must have their id. */
 void EbCtfSettleAmendment(const EbCtfStream *stream);
 
 #endif

@@ -9,12 +9,12 @@
 enum {
     SHORT_STEP = 1000000,
     HARMLESS_STEP_BACK = 10000,
-    LONGEST_RACE = 1000000,           /* with an interrupt, between taking a stamp and writing it */
-    LONGEST_PREEMPTED_RACE = 1 << 28, /* with other threads, which Zephyr lets happen there */
-    LEAST_JUMP = 1 << 26              /* of Zephyr's stamps, at the rates that processors have */
+    LONGEST_RACE = 1000000,           /* an interrupt between taking and writing a stamp */
+    LONGEST_PREEMPTED_RACE = 1 << 28, /* a preemption there, which Zephyr allows */
+    LEAST_JUMP = 1 << 26              /* in Zephyr's stamps, at realistic counter rates */
 };
 
-enum { SURVEYED_EVENTS = 1024, EVENTS_BEFORE_DAMAGE = 8, COUNTER_BITS = 32 };
+enum { SAMPLED_EVENTS = 1024, EVENTS_BEFORE_DAMAGE = 8, COUNTER_BITS = 32 };
 
 /* From one event to the next. */
 typedef struct Step {
@@ -22,10 +22,10 @@ typedef struct Step {
     size_t offset;
     bool isInterrupt;
     uint64_t frequency;
-    uint64_t period; /* in which the stamps wrap, or 0 */
+    uint64_t period; /* with which the stamps wrap, or 0 */
     EbTime from;
     EbTime to;
-    uint64_t before; /* the same two in nanoseconds since the clock read 0 */
+    uint64_t before; /* `from` and `to` in nanoseconds since the clock read 0 */
     uint64_t after;
 } Step;
 
@@ -36,7 +36,7 @@ Larger(uint64_t a, uint64_t b)
 }
 
 static uint64_t
-Longest(const EbCtfTimekeeper *clock)
+Longest(const EbCtfClockState *clock)
 {
     return Larger(clock->longestSteps[0], clock->longestSteps[1]);
 }
@@ -65,7 +65,7 @@ EbCtfNoteStepBack(EbCtfStream *stream, EbTime from, EbTime to)
         Larger(stream->clock.longestStepBack, (uint64_t)from - (uint64_t)to);
 }
 
-/* Makes the step last so long, and moves all later times with it. */
+/* Gives the step this length, and shifts all later times to match. */
 static EbTime
 Retime(const Step *step, uint64_t length)
 {
@@ -79,56 +79,56 @@ Retime(const Step *step, uint64_t length)
     return time;
 }
 
-/* The step takes at least so long. The gap keeps analyses from measuring across it. */
+/* Gives a jump its least possible length, and adds a gap so that no analysis measures across it. */
 static EbTime
-Doubt(const Step *step, uint64_t least)
+MarkJump(const Step *step, uint64_t least)
 {
     EbCtfStream *stream = step->stream;
     EbBase *base = stream->losses->base;
     const EbTime time = Retime(step, least);
 
-    /* From here on, this stream's times do not fit those of any other. */
-    const EbGap gap = {EB_NONE, step->from, stream->clock.isAlone ? time : INT64_MAX,
+    /* From here on, this stream's times are out of step with any other stream's. */
+    const EbGap gap = {EB_NONE, step->from, stream->clock.isOnlyStream ? time : INT64_MAX,
                        .cause = "clock"};
     Count(&stream->clock.jumps, step->offset, gap.from, gap.to);
     stream->losses->hasFailed |= !EB_PUSH(base->engine, &base->info.gaps, gap);
     return time;
 }
 
-/* The longest step so far says little early in a log, so this adds the next ones. */
+/* Adds the coming steps to `longestSteps`, which says little early in a log. */
 static void
-Survey(const Step *step)
+SampleStepsAhead(const Step *step)
 {
     EbCtfStream *stream = step->stream;
-    EbCtfTimekeeper *clock = &stream->clock;
+    EbCtfClockState *clock = &stream->clock;
     const EbCtfCursor *cursor = &stream->cursor;
-    if (clock->surveyed >= cursor->packet + cursor->at / 8 &&
-        clock->surveyed <= cursor->packet + cursor->end / 8) {
+    if (clock->sampledTo >= cursor->packet + cursor->at / 8 &&
+        clock->sampledTo <= cursor->packet + cursor->end / 8) {
         return;
     }
-    EbCtfStream fork = EbCtfFork(stream);
+    EbCtfStream peek = EbCtfPeekCopy(stream);
     uint64_t before = step->after;
-    clock->surveyed = cursor->packet;
-    for (uint32_t i = 0; i < SURVEYED_EVENTS && EbCtfLookAhead(&fork) == CTF_SEES_EVENT; i++) {
-        const uint64_t after = step->after + ((uint64_t)fork.time - (uint64_t)step->to);
-        uint64_t *longest = &clock->longestSteps[IsInterrupt(fork.type)];
+    clock->sampledTo = cursor->packet;
+    for (uint32_t i = 0; i < SAMPLED_EVENTS && EbCtfLookAhead(&peek) == CTF_SEES_EVENT; i++) {
+        const uint64_t after = step->after + ((uint64_t)peek.time - (uint64_t)step->to);
+        uint64_t *longest = &clock->longestSteps[IsInterrupt(peek.type)];
         if (step->period ? after / step->period == before / step->period : after > before) {
             *longest = Larger(*longest, after - before);
         }
         before = after;
-        clock->surveyed = cursor->packet + fork.cursor.at / 8;
+        clock->sampledTo = cursor->packet + peek.cursor.at / 8;
     }
 }
 
-/* Whether the next event is back where time had got to, which shows that one stamp was stale. */
+/* Whether the next event makes up for the step back, which shows that only one stamp was stale. */
 static bool
-IsLone(const Step *step, uint64_t back)
+IsOneStaleStamp(const Step *step, uint64_t back)
 {
-    EbCtfStream fork = EbCtfFork(step->stream);
-    if (EbCtfLookAhead(&fork) != CTF_SEES_EVENT || fork.time < step->to) {
+    EbCtfStream peek = EbCtfPeekCopy(step->stream);
+    if (EbCtfLookAhead(&peek) != CTF_SEES_EVENT || peek.time < step->to) {
         return false;
     }
-    const uint64_t onward = (uint64_t)fork.time - (uint64_t)step->to;
+    const uint64_t onward = (uint64_t)peek.time - (uint64_t)step->to;
     return onward >= back && (!step->period || onward - back < step->period / 16);
 }
 
@@ -136,28 +136,29 @@ static bool
 IsRace(const Step *step, uint64_t back)
 {
     const bool mayBePreempted = step->stream->clock.isZephyr && !step->isInterrupt;
-    return back <= (mayBePreempted ? LONGEST_PREEMPTED_RACE : LONGEST_RACE) && IsLone(step, back);
+    return back <= (mayBePreempted ? LONGEST_PREEMPTED_RACE : LONGEST_RACE) &&
+           IsOneStaleStamp(step, back);
 }
 
-/* Dates the event like the one before it. */
+/* Gives an event that steps back the time of the previous event. */
 static EbTime
-Hold(const Step *step, uint64_t back)
+Clamp(const Step *step, uint64_t back)
 {
     EbCtfStream *stream = step->stream;
     const EbTime stamped = (EbTime)((uint64_t)step->from - back);
     if (back > HARMLESS_STEP_BACK && !IsRace(step, back)) {
-        Count(&stream->clock.held, step->offset, stamped, step->from);
+        Count(&stream->clock.clamped, step->offset, stamped, step->from);
     }
     EbCtfNoteStepBack(stream, step->from, stamped);
     return step->from;
 }
 
-/* A wide stamp has fallen back, as it does when the counter behind it wraps or is restarted. */
+/* The stamp has fallen far back, as when a narrower counter behind it wraps or is restarted. */
 static EbTime
-MendFall(const Step *step)
+CorrectFallBack(const Step *step)
 {
-    const EbCtfTimekeeper *clock = &step->stream->clock;
-    Survey(step);
+    const EbCtfClockState *clock = &step->stream->clock;
+    SampleStepsAhead(step);
     const uint64_t periods[] = {
         clock->counterPeriod, EbCtfWrapPeriod(COUNTER_BITS, step->frequency),
         EbCtfWrapPeriod(24, step->frequency), EbCtfWrapPeriod(16, step->frequency)};
@@ -167,38 +168,41 @@ MendFall(const Step *step)
             return Retime(step, length);
         }
     }
-    return Doubt(step, step->after);
+    return MarkJump(step, step->after);
 }
 
 /*
- * Zephyr's stamp starts again from 0 when the counter wraps. Without the counter's rate, that shows
- * as a step that is far longer than any other, and yet ends within an ordinary one of 0.
+ * Zephyr's stamp starts again from 0 when the counter wraps. If the counter's rate is unknown, the
+ * only sign is a step that is far longer than any other, and ends within an ordinary step of 0.
  */
 static bool
 LooksLikeJump(const Step *step)
 {
-    const EbCtfTimekeeper *clock = &step->stream->clock;
+    const EbCtfClockState *clock = &step->stream->clock;
     const uint64_t length = step->after - step->before;
     const uint64_t stamp = step->after % step->period;
     const uint64_t *usual = &clock->longestSteps[step->isInterrupt];
     if (length < stamp + LEAST_JUMP || length <= *usual + *usual / 4) {
         return false;
     }
-    Survey(step);
-    const bool isTelling = stamp < LEAST_JUMP && *usual < step->period / 4;
+    SampleStepsAhead(step);
+    const bool isClearCase = stamp < LEAST_JUMP && *usual < step->period / 4;
     return stamp <= Longest(clock) + Longest(clock) / 8 &&
-           length > (isTelling ? *usual + *usual / 4 : 4 * *usual);
+           length > (isClearCase ? *usual + *usual / 4 : 4 * *usual);
 }
 
-/* The stamps wrap several times for each wrap of the counter, and a log may start at any. */
+/*
+ * Corrects a step across a wrap of a counter whose rate is known. The stamps wrap several times for
+ * each wrap of the counter, and a log may start in any of those rounds.
+ */
 static EbTime
 FollowCounter(const Step *step)
 {
-    EbCtfTimekeeper *clock = &step->stream->clock;
+    EbCtfClockState *clock = &step->stream->clock;
     const uint64_t length = step->after - step->before;
     const uint64_t last = step->before % step->period;
     const uint64_t stamp = step->after % step->period;
-    const uint64_t highest = clock->counterPeriod % step->period; /* the stamp as it wraps */
+    const uint64_t highest = clock->counterPeriod % step->period; /* when the counter wraps */
     const bool fits = stamp < last && last <= highest;
     const bool isDue = step->after - clock->counterZero > clock->counterPeriod;
     if (highest == 0 || (!isDue && (!fits || clock->knowsCounterZero))) {
@@ -206,7 +210,7 @@ FollowCounter(const Step *step)
     }
     const uint64_t acrossWrap = fits ? highest - last + stamp : stamp < length ? stamp : length;
     if (!isDue) {
-        Survey(step);
+        SampleStepsAhead(step);
         const uint64_t usual = clock->longestSteps[step->isInterrupt];
         if (length <= usual + usual / 4) {
             return step->to;
@@ -214,10 +218,10 @@ FollowCounter(const Step *step)
     }
     clock->knowsCounterZero = fits && (isDue || acrossWrap / 2 <= Longest(clock));
     clock->counterZero = step->after - stamp;
-    return clock->knowsCounterZero ? Retime(step, acrossWrap) : Doubt(step, acrossWrap);
+    return clock->knowsCounterZero ? Retime(step, acrossWrap) : MarkJump(step, acrossWrap);
 }
 
-/* Without packets, bytes that have slipped may pass for a few events, with wild stamps. */
+/* In a stream without packets, misaligned bytes may decode as a few events with wild stamps. */
 static bool
 PrecedesDamage(const Step *step)
 {
@@ -226,15 +230,15 @@ PrecedesDamage(const Step *step)
         (step->after - step->before) / 4 <= Longest(&stream->clock)) {
         return false;
     }
-    EbCtfStream fork = EbCtfFork(stream);
+    EbCtfStream peek = EbCtfPeekCopy(stream);
     for (uint32_t i = 0; i < EVENTS_BEFORE_DAMAGE; i++) {
-        const EbCtfSight sight = EbCtfLookAhead(&fork);
-        if (sight != CTF_SEES_EVENT) {
-            return sight == CTF_SEES_DAMAGE;
+        const EbCtfSeen seen = EbCtfLookAhead(&peek);
+        if (seen != CTF_SEES_EVENT) {
+            return seen == CTF_SEES_DAMAGE;
         }
 
-        /* The events after wild stamps go on where time was, which may seem a wrap later. */
-        const uint64_t elapsed = (uint64_t)fork.time - (uint64_t)step->from;
+        /* After wild stamps, the time returns to where it was, though it may seem a wrap later. */
+        const uint64_t elapsed = (uint64_t)peek.time - (uint64_t)step->from;
         if (step->period ? elapsed >= step->period && elapsed % step->period < step->period / 256
                          : elapsed < (step->after - step->before) / 1024) {
             return true;
@@ -244,25 +248,25 @@ PrecedesDamage(const Step *step)
 }
 
 static bool
-IsWatched(const EbCtfTimekeeper *clock)
+CanJump(const EbCtfClockState *clock)
 {
     return clock->isZephyr || clock->counterPeriod;
 }
 
 static EbTime
-MendStepOn(const Step *step)
+CorrectStepForward(const Step *step)
 {
-    EbCtfTimekeeper *clock = &step->stream->clock;
+    EbCtfClockState *clock = &step->stream->clock;
     const uint64_t length = step->after - step->before;
 
-    /* A narrow stamp that steps back looks like one that has all but wrapped. */
+    /* A narrow stamp that steps back looks like a step forward of almost a whole period. */
     const uint64_t back = step->period - length;
     if (length < step->period && back <= step->period / 16 &&
         (back <= step->period / 4096 || (clock->isZephyr && IsRace(step, back))) &&
         length > Longest(clock)) {
-        const EbTime held = Hold(step, back);
+        const EbTime clamped = Clamp(step, back);
         clock->shift = (EbTime)((uint64_t)clock->shift - step->period);
-        return held;
+        return clamped;
     }
     if (step->to >= step->stream->ceiling || PrecedesDamage(step)) {
         return INT64_MAX;
@@ -271,17 +275,17 @@ MendStepOn(const Step *step)
     if (step->period && clock->counterPeriod) {
         time = FollowCounter(step);
     } else if (step->period && clock->isZephyr && LooksLikeJump(step)) {
-        time = Doubt(step, step->after % step->period);
+        time = MarkJump(step, step->after % step->period);
     }
     uint64_t *longest = &clock->longestSteps[step->isInterrupt];
     *longest = Larger(*longest, (uint64_t)time - (uint64_t)step->from);
-    clock->plainStep =
-        IsWatched(clock) && Longest(clock) > LEAST_JUMP / 4 ? LEAST_JUMP / 4 : Longest(clock);
+    clock->uncheckedStep =
+        CanJump(clock) && Longest(clock) > LEAST_JUMP / 4 ? LEAST_JUMP / 4 : Longest(clock);
     return time;
 }
 
 EbTime
-EbCtfMendTime(EbCtfStream *stream, const EbCtfType *type, EbTime time, uint64_t start)
+EbCtfCorrectTime(EbCtfStream *stream, const EbCtfType *type, EbTime time, uint64_t start)
 {
     if (stream->time == CTF_NO_TIME || time == INT64_MAX) {
         return time;
@@ -300,17 +304,17 @@ EbCtfMendTime(EbCtfStream *stream, const EbCtfType *type, EbTime time, uint64_t 
 
     /* Stamps of fewer bits wrap too often for a step's length to tell anything. */
     step.period = bits >= 24 ? EbCtfWrapPeriod(bits, step.frequency) : 0;
-    if (time >= stream->lastSign && stream->lastSign > step.from) {
-        step.from = stream->lastSign;
+    if (time >= stream->intactUntil && stream->intactUntil > step.from) {
+        step.from = stream->intactUntil;
     }
     step.before = (uint64_t)step.from - zero;
     if (time >= step.from) {
-        return MendStepOn(&step);
+        return CorrectStepForward(&step);
     }
     const uint64_t back = (uint64_t)step.from - (uint64_t)time;
-    return step.after < step.before / 2 && back > LONGEST_RACE && !IsLone(&step, back)
-               ? MendFall(&step)
-               : Hold(&step, back);
+    return step.after < step.before / 2 && back > LONGEST_RACE && !IsOneStaleStamp(&step, back)
+               ? CorrectFallBack(&step)
+               : Clamp(&step, back);
 }
 
 static uint64_t
@@ -365,10 +369,10 @@ EbCtfStartClocks(EbBase *base, const EbCtfSource *source, EbCtfStream *streams, 
         const uint64_t counter =
             isConverted && *frequency ? *frequency : DeclaredCounterFrequency(streamClass->trace);
         streams[i].clock =
-            (EbCtfTimekeeper){.plainStep = SHORT_STEP,
+            (EbCtfClockState){.uncheckedStep = SHORT_STEP,
                               .fieldFrequency = isZephyr ? 0 : *frequency,
                               .isZephyr = isConverted,
-                              .isAlone = count == 1,
+                              .isOnlyStream = count == 1,
                               .counterPeriod = EbCtfWrapPeriod(COUNTER_BITS, counter),
                               .longestSteps = {SHORT_STEP, SHORT_STEP}};
         isUsed |= streamClass->frequency != 0;
@@ -400,23 +404,23 @@ static bool
 ReportStepsBack(const EbCtfStream *stream)
 {
     EbBase *base = stream->losses->base;
-    const EbCtfTimekeeper *clock = &stream->clock;
+    const EbCtfClockState *clock = &stream->clock;
     char text[1024];
     snprintf(text, sizeof text,
              "%.500s: time steps back by up to %" PRIu64 " ns, at %" PRIu64
              " of the events and packets; the events keep their order",
              stream->name, clock->longestStepBack, clock->stepsBack);
-    return clock->held.count == 0
+    return clock->clamped.count == 0
                ? EbBaseWarn(base, "%s", text)
-               : EbBaseDoubt(base, EB_CAVEAT_CLOCK, EbCtfWithinLog(base, clock->held.from),
-                             EbCtfWithinLog(base, clock->held.to), "%s", text);
+               : EbBaseDoubt(base, EB_CAVEAT_CLOCK, EbCtfWithinLog(base, clock->clamped.from),
+                             EbCtfWithinLog(base, clock->clamped.to), "%s", text);
 }
 
 static bool
 ReportJumps(const EbCtfStream *stream)
 {
     EbBase *base = stream->losses->base;
-    const EbCtfTimekeeper *clock = &stream->clock;
+    const EbCtfClockState *clock = &stream->clock;
     const EbCtfTally *jumps = &clock->jumps;
     const char *advice =
         clock->counterPeriod ? "the counter's rate does not settle that, so check -frequency, or "

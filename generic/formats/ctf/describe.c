@@ -47,7 +47,7 @@ DescribeTrace(EbBase *base, EbCtfSource *source, const EbCtfTrace *trace)
     return NameSystem(base, source, trace);
 }
 
-/* There is one model of the CPUs and tasks. The chunks of a rotated session have one UUID. */
+/* A base models one kernel only. The chunks of a rotated session share a UUID, and are fine. */
 static bool
 CheckOneKernel(EbBase *base, const EbCtfSource *source)
 {

@@ -44,7 +44,7 @@ EbCtfCheckIndex(const EbCtfFile *file, const uint8_t *index, size_t size, EbCtfL
     }
     const uint8_t *first = entries + present * entrySize;
 
-    /* LTTng has a stream for each CPU, and numbers them alike. */
+    /* LTTng has a stream for each CPU, whose instance id is the CPU's number. */
     const uint64_t cpu =
         entrySize >= INSTANCE_AT + WORD ? EbLoad(first + INSTANCE_AT, WORD, true) : EB_NONE;
     const EbTime from = EntryTime(file->trace, first, BEGIN_AT, CTF_NO_TIME);
@@ -70,7 +70,7 @@ typedef struct Extent {
     EbTime to;
 } Extent;
 
-/* What the streams that span the session cover between them. */
+/* From the earliest start to the latest end of the streams that should span the session. */
 static Extent
 FindSession(const EbBase *base, const EbCtfStream *streams, size_t count)
 {
@@ -104,7 +104,9 @@ EbCtfCheckExtents(EbBase *base, const EbCtfStream *streams, size_t count)
     const EbTime skew = EbBaseEnd(base) / 100 < LONGEST_SKEW ? EbBaseEnd(base) / 100 : LONGEST_SKEW;
     const Extent session = FindSession(base, streams, count);
 
-    /* Of the streams that start late, the last says from when on the log is whole. */
+    /*
+     * The log is complete only from the start of the last stream to the end of the first to stop.
+     */
     const EbCtfStream *lastToStart = NULL;
     const EbCtfStream *firstToEnd = NULL;
     Extent whole = {0, EbBaseEnd(base)};
@@ -133,9 +135,9 @@ EbCtfCheckExtents(EbBase *base, const EbCtfStream *streams, size_t count)
            (!firstToEnd || DoubtStretch(base, firstToEnd, false, whole.to));
 }
 
-/* What is missing of the tasks that left the traced CPUs was then logged, and is lost. */
+/* The CPU was traced after all, so the caveats about its tasks mean lost, not unlogged, events. */
 static void
-BlameLoss(const EbBase *base)
+MarkCaveatsAsLoss(const EbBase *base)
 {
     for (size_t i = 0; i < base->info.caveats.count; i++) {
         EbCaveat *caveat = &base->info.caveats.items[i];
@@ -143,7 +145,7 @@ BlameLoss(const EbBase *base)
     }
 }
 
-/* LTTng traces every CPU, where perf may be asked for just some. */
+/* Only for LTTng, which traces every CPU. perf may be asked to trace just some. */
 bool
 EbCtfCheckCpus(EbBase *base, const EbCtfStream *streams, size_t count,
                const bool isTarget[EB_MAX_CPUS])
@@ -156,7 +158,7 @@ EbCtfCheckCpus(EbBase *base, const EbCtfStream *streams, size_t count,
     }
     for (size_t cpu = 0; isFromLttng && cpu < EB_MAX_CPUS; cpu++) {
         if (isTarget[cpu] && !hasStream[cpu]) {
-            BlameLoss(base);
+            MarkCaveatsAsLoss(base);
             return EbBaseDoubt(base, EB_CAVEAT_LOST, 0, EB_FOREVER,
                                "tasks are put on CPU %zu, but its stream is empty or missing; load "
                                "the trace with all of its files",

@@ -2,7 +2,7 @@
 
 #include "formats/ctf/ahead.h"
 
-/* With no bytes, the event has no such field. */
+/* `bytes` is NULL if the event has no such field. */
 typedef struct Field {
     const uint8_t *bytes;
     size_t size;
@@ -49,31 +49,31 @@ AreEqual(Field a, Field b)
     return a.bytes && b.bytes && a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
 }
 
-/* Whether the two differ, but only from where the buffer is unused. */
+/* Whether the two fields differ, but only from the buffer's first unused byte on. */
 static bool
-IsStumpOf(Field stump, Field whole, const uint8_t *unused)
+IsTruncationOf(Field cut, Field whole, const uint8_t *unused)
 {
-    if (!stump.bytes || !whole.bytes || stump.size != whole.size || AreEqual(stump, whole)) {
+    if (!cut.bytes || !whole.bytes || cut.size != whole.size || AreEqual(cut, whole)) {
         return false;
     }
-    const size_t kept = unused > stump.bytes ? (size_t)(unused - stump.bytes) : 0;
-    return kept < stump.size && memcmp(stump.bytes, whole.bytes, kept) == 0;
+    const size_t kept = unused > cut.bytes ? (size_t)(unused - cut.bytes) : 0;
+    return kept < cut.size && memcmp(cut.bytes, whole.bytes, kept) == 0;
 }
 
-/* A fork whose next event is the first of the stream's packet. */
+/* A copy of the stream whose next event is the first of the current packet. */
 static EbCtfStream
-ForkAtStart(const EbCtfStream *stream)
+PeekFromStart(const EbCtfStream *stream)
 {
-    EbCtfStream fork = EbCtfFork(stream);
+    EbCtfStream peek = EbCtfPeekCopy(stream);
     EbCtfPacketInfo info;
-    EbCtfEnterPacket(&stream->file->places[stream->nextPacket - 1].packet, &fork.cursor, &info);
-    return fork;
+    EbCtfEnterPacket(&stream->file->places[stream->nextPacket - 1].packet, &peek.cursor, &info);
+    return peek;
 }
 
 bool
 EbCtfIsFilledIn(const EbCtfStream *stream, const EbCtfType *type)
 {
-    /* Other tracers may number their tasks, and a new number can look like an old one's stump. */
+    /* Other tracers may number their tasks, and a new number can look like an old one cut short. */
     if (!stream->clock.isZephyr || stream->cursor.at >= stream->cursor.end) {
         return false;
     }
@@ -82,16 +82,16 @@ EbCtfIsFilledIn(const EbCtfStream *stream, const EbCtfType *type)
     bool isKnown = false;
     bool hasCutAddress = false;
     bool hasCutName = false;
-    EbCtfStream fork = ForkAtStart(stream);
-    while (last.address.bytes && EbCtfLookAhead(&fork) == CTF_SEES_EVENT &&
-           fork.cursor.at < stream->cursor.at) {
-        const Subject earlier = SubjectOf(&fork, fork.type);
+    EbCtfStream peek = PeekFromStart(stream);
+    while (last.address.bytes && EbCtfLookAhead(&peek) == CTF_SEES_EVENT &&
+           peek.cursor.at < stream->cursor.at) {
+        const Subject earlier = SubjectOf(&peek, peek.type);
         if (AreEqual(last.address, earlier.address)) {
             isKnown = true;
             hasCutName =
-                earlier.name.bytes ? IsStumpOf(last.name, earlier.name, unused) : hasCutName;
+                earlier.name.bytes ? IsTruncationOf(last.name, earlier.name, unused) : hasCutName;
         } else {
-            hasCutAddress |= IsStumpOf(last.address, earlier.address, unused);
+            hasCutAddress |= IsTruncationOf(last.address, earlier.address, unused);
         }
     }
     const bool mayRename = type->mapped.rules.actions & (EB_ACTION(CREATE) | EB_ACTION(DECLARE));

@@ -21,7 +21,7 @@ struct EbCtfReader {
     EbCtfLosses losses;
     bool hasOrigin;
     EbTime time;               /* of the latest event, from the origin */
-    EB_ARRAY(EbCtfFile) given; /* as they were added; they own their places */
+    EB_ARRAY(EbCtfFile) given; /* in the order added; these own their `places` */
     EbCtfFiles files;
     EB_ARRAY(EbCtfStream) streams;
     EbStreamHeap heap;
@@ -186,7 +186,7 @@ AddStream(EbCtfReader *reader, const EbCtfFile *first, const EbCtfFile *last)
                           .file = first,
                           .lastFile = last,
                           .name = first->name,
-                          .lastSign = CTF_NO_TIME,
+                          .intactUntil = CTF_NO_TIME,
                           .firstBegin = CTF_NO_TIME,
                           .openGap = EB_NONE};
     for (const EbCtfFile *file = first; file <= last; file++) {
@@ -204,7 +204,7 @@ AddStream(EbCtfReader *reader, const EbCtfFile *first, const EbCtfFile *last)
            EbAddStream(&reader->model, mapped);
 }
 
-/* Events at one time come in the order of their streams. */
+/* Events with the same time come in the order of their streams. */
 static inline EbStreamHead
 HeadOf(const EbCtfStream *stream, uint32_t number)
 {
@@ -266,7 +266,7 @@ StartCpus(EbCtfReader *reader, uint64_t locator)
 {
     for (size_t i = 0; i < reader->streams.count; i++) {
         const EbCtfStream *stream = &reader->streams.items[i];
-        const EbMappedEvent start = {reader->time, locator, .newsCpu = stream->cpu,
+        const EbMappedEvent start = {reader->time, locator, .noticeCpu = stream->cpu,
                                      .kind = EB_CPU_IS_TRACED};
         if (stream->followsCpu && stream->streamClass->roles[CTF_CPU] != EB_NONE &&
             !EbApplyRules(&reader->model, &start, NULL)) {
@@ -298,7 +298,7 @@ LoseTrack(EbCtfReader *reader, const EbCtfStream *stream)
 {
     for (uint32_t cpu = 0; stream->followsCpu && cpu < reader->base->info.cpus; cpu++) {
         const EbMappedEvent loss = {
-            .newsCpu = cpu, .cpu = (uint16_t)stream->cpu, .kind = EB_CPU_IS_LOST};
+            .noticeCpu = cpu, .cpu = (uint16_t)stream->cpu, .kind = EB_CPU_IS_LOST};
         if ((cpu == stream->cpu || stream->hasManyCpus) &&
             !EbApplyRules(&reader->model, &loss, NULL)) {
             return false;

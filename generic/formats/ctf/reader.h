@@ -1,8 +1,8 @@
 /*
- * Reads CTF traces into a base. It is given the mappings, then each trace's metadata followed by
- * that trace's stream files, and at last merges all their events by time.
+ * Reads CTF traces into a base. The caller gives the maps, then each trace's metadata followed by
+ * that trace's stream files. EbCtfRead then merges all their events by time.
  *
- * Damage to a stream is a warning, and costs the other streams nothing. Names are copied.
+ * Damage to a stream is a warning, and does not affect the other streams. Names are copied.
  */
 #ifndef EB_CTF_READER_H
 #define EB_CTF_READER_H
@@ -11,7 +11,7 @@
 
 typedef struct EbCtfReader EbCtfReader;
 
-/* Called as the work goes on, with the bytes of the streams that are done. False cancels. */
+/* Called now and then with the number of stream bytes read so far. Return false to cancel. */
 typedef bool EbCtfProgress(void *clientData, uint64_t done);
 
 /* A whole file, from EbAllocate, with EB_CTF_SPARE_BYTES of room after it. */
@@ -29,11 +29,11 @@ void EbCtfReaderDestroy(EbCtfReader *reader);
 /* For EbReadMaps. */
 EbRuleSet *EbCtfRuleSet(EbCtfReader *reader);
 
-/* These two take the bytes over, also if they fail. */
+/* These two take ownership of the bytes, even if they fail. */
 bool EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents);
 bool EbCtfAddStreamFile(EbCtfReader *reader, const char *name, EbCtfContents contents);
 
-/* LTTng's index of the stream file that has, or would have, this name. It frees the bytes. */
+/* LTTng's index for the stream file of this name, which may be missing. Frees the bytes. */
 bool EbCtfAddIndex(EbCtfReader *reader, const char *name, EbCtfContents contents);
 
 typedef struct EbCtfOptions {
@@ -41,7 +41,7 @@ typedef struct EbCtfOptions {
     bool recovers;      /* from damage in a stream that has no packets */
 } EbCtfOptions;
 
-/* Clears the options that do not apply to these traces. */
+/* Reads all events. Also clears the options that do not apply to these traces. */
 bool EbCtfRead(EbCtfReader *reader, EbCtfOptions *options, EbCtfProgress *progress,
                void *clientData);
 

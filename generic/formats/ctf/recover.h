@@ -1,7 +1,8 @@
 /*
- * For -recover: goes ahead in a stream that has no packets, such as a capture from a serial line,
- * and says which stretches can be trusted. Nothing marks where an event starts, so it goes by
- * whether the bytes decode, and by whether their stamps fit those around them.
+ * For -recover: scans ahead in a stream that has no packets, such as a capture from a serial line,
+ * and finds the stretches that can be trusted. Nothing marks where an event starts, so the tests
+ * are whether the bytes decode, and whether each stamp fits its neighbours. A step is the time from
+ * one event to the next. It is ordinary if it is no longer than a limit learned from the stream.
  */
 #ifndef EB_CTF_RECOVER_H
 #define EB_CTF_RECOVER_H
@@ -9,8 +10,8 @@
 #include "formats/ctf/streams.h"
 
 /*
- * Both set the stream's `stop` to the end of the stretch that starts at its cursor. The scout is
- * then active if something is to be skipped there. The first is for the start of the file.
+ * Both set the stream's `stop` to the end of the trusted stretch that starts at its cursor, and set
+ * `scan.isActive` if bytes must be skipped there. EbCtfStartScan is for the start of the file.
  */
 void EbCtfStartScan(EbCtfStream *stream);
 void EbCtfScanOn(EbCtfStream *stream);

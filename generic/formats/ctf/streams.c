@@ -10,7 +10,7 @@
 
 enum { PREFETCH_BYTES = 1024 };
 
-typedef enum Outcome { GO_ON, AT_MARK, AT_END } Outcome;
+typedef enum Outcome { GO_ON, AT_LOSS_MARK, AT_END } Outcome;
 
 /* The gap lasts to the end of the log, unless it is closed. */
 static Outcome
@@ -18,15 +18,15 @@ OpenGap(EbCtfStream *stream, const char *cause)
 {
     EbBase *base = stream->losses->base;
     if (stream->openGap == EB_NONE) {
-        const EbGap gap = {stream->hasManyCpus ? EB_NONE : stream->cpu, stream->lastSign, INT64_MAX,
-                           .cause = cause};
+        const EbGap gap = {stream->hasManyCpus ? EB_NONE : stream->cpu, stream->intactUntil,
+                           INT64_MAX, .cause = cause};
         if (!EB_PUSH(base->engine, &base->info.gaps, gap)) {
             stream->losses->hasFailed = true;
             return AT_END;
         }
         stream->openGap = (uint32_t)base->info.gaps.count - 1;
     }
-    return AT_MARK;
+    return AT_LOSS_MARK;
 }
 
 static void
@@ -54,7 +54,7 @@ EbCtfPacketEnd(const EbCtfStream *stream)
                                            info->bits[CTF_END_TIMESTAMP]));
 }
 
-/* How far a counter that may wrap has gone on. 0 if it has gone back. */
+/* The increase of a packet counter that may wrap, or 0 if it has gone back. */
 static uint64_t
 Increase(const EbCtfPacketInfo *before, const EbCtfPacketInfo *now, EbCtfRole role)
 {
@@ -63,7 +63,7 @@ Increase(const EbCtfPacketInfo *before, const EbCtfPacketInfo *now, EbCtfRole ro
     return increase > mask / 2 && now->values[role] < before->values[role] ? 0 : increase;
 }
 
-/* A tracer counts what it has dropped as it closes a packet, and so does not say just when. */
+/* A tracer counts dropped events only as it closes a packet, so their exact time is unknown. */
 static Outcome
 NoteLosses(EbCtfStream *stream, const EbCtfPacketInfo *before, bool followsDamage)
 {
@@ -80,7 +80,7 @@ NoteLosses(EbCtfStream *stream, const EbCtfPacketInfo *before, bool followsDamag
     }
     if (now->bits[CTF_TIMESTAMP] && begin < INT64_MAX) {
         if (!stream->hasPacket) {
-            stream->lastSign = stream->firstBegin = begin;
+            stream->intactUntil = stream->firstBegin = begin;
             stream->firstSequence = now->values[CTF_SEQUENCE_NUMBER];
         }
         CloseGap(stream, begin);
@@ -89,29 +89,29 @@ NoteLosses(EbCtfStream *stream, const EbCtfPacketInfo *before, bool followsDamag
     const uint64_t dropped = isCounted ? Increase(before, now, CTF_DISCARDED) : 0;
     if (dropped > 0) {
         stream->droppedEvents += dropped;
-        stream->owesMark = true;
+        stream->needsLossMark = true;
         outcome = OpenGap(stream, "dropped events");
         stream->droppedGap = stream->openGap;
         stream->openGap = EB_NONE;
     } else if (now->bits[CTF_TIMESTAMP] && begin < INT64_MAX) {
-        stream->lastSign = begin;
+        stream->intactUntil = begin;
     }
     return outcome;
 }
 
-/* Ends the gap of the packet that has just been passed. */
+/* Ends the gap for the events that were dropped during the packet just read. */
 static Outcome
 EndDropping(EbCtfStream *stream)
 {
-    stream->owesMark = false;
+    stream->needsLossMark = false;
     if (stream->droppedGap != EB_NONE) {
         const EbTime time = EbCtfPacketEnd(stream);
-        EndGap(stream, stream->droppedGap, time > stream->lastSign ? time : stream->lastSign);
+        EndGap(stream, stream->droppedGap, time > stream->intactUntil ? time : stream->intactUntil);
     }
-    return AT_MARK;
+    return AT_LOSS_MARK;
 }
 
-/* A stamp that is far past the next packet's start would hold back all the events after it. */
+/* A stamp far past the next packet's start is damage, and would delay all the events after it. */
 static EbTime
 FindCeiling(const EbCtfStream *stream)
 {
@@ -151,7 +151,7 @@ EbCtfSetCpu(EbCtfStream *stream, uint64_t cpu)
     info->cpus = stream->cpu < info->cpus ? info->cpus : stream->cpu + 1;
 }
 
-/* Where a packet does not say how much of it is used, the unused end could pass for events. */
+/* If a packet does not give its content's size, its unwritten end could decode as events. */
 static uint64_t
 FindStop(const EbCtfStream *stream)
 {
@@ -222,7 +222,7 @@ ReportTotals(EbCtfStream *stream)
     }
 }
 
-/* Goes from a stretch that the scout trusts to the next. */
+/* With -recover: skips from the end of one trusted stretch to the start of the next. */
 static Outcome
 Resume(EbCtfStream *stream)
 {
@@ -248,7 +248,7 @@ LeavePacket(EbCtfStream *stream)
     if (stream->scan.isActive) {
         return Resume(stream);
     }
-    if (stream->owesMark) {
+    if (stream->needsLossMark) {
         return EndDropping(stream);
     }
     if (stream->isCut) {
@@ -329,9 +329,9 @@ MeetUnknownId(EbCtfStream *stream, uint64_t start, uint64_t clock)
     return Abandon(stream, start, CTF_FINE, cause);
 }
 
-/* Sets the stream's type if there is a good event. */
+/* Reads one event, and sets the stream's `type` if the event is good. */
 static inline Outcome
-PassEvent(EbCtfStream *stream)
+ReadEvent(EbCtfStream *stream)
 {
     EbCtfCursor *cursor = &stream->cursor;
     const EbCtfStreamClass *streamClass = stream->streamClass;
@@ -364,13 +364,13 @@ PassEvent(EbCtfStream *stream)
         }
     }
     EbTime time = EbCtfDateEvent(stream, type);
-    if (EB_RARELY((uint64_t)time - (uint64_t)stream->time > stream->clock.plainStep)) {
-        time = EbCtfMendTime(stream, type, time, start);
+    if (EB_RARELY((uint64_t)time - (uint64_t)stream->time > stream->clock.uncheckedStep)) {
+        time = EbCtfCorrectTime(stream, type, time, start);
     }
     if (EB_RARELY(time >= stream->ceiling)) {
         return Abandon(stream, start, CTF_FINE, "has an impossible time");
     }
-    stream->lastSign = stream->time = time;
+    stream->intactUntil = stream->time = time;
     if (EB_RARELY(streamClass->eventsGiveCpu)) {
         EbCtfSetCpu(stream, cursor->slots[type->eventClass->cpuSlot].value);
     }
@@ -387,7 +387,7 @@ EbCtfNextEvent(EbCtfStream *stream)
     Outcome outcome = GO_ON;
     stream->type = NULL;
     while (outcome == GO_ON && !stream->type) {
-        outcome = stream->cursor.at < stream->stop ? PassEvent(stream) : LeavePacket(stream);
+        outcome = stream->cursor.at < stream->stop ? ReadEvent(stream) : LeavePacket(stream);
     }
     return outcome != AT_END;
 }

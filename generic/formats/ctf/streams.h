@@ -1,6 +1,6 @@
 /*
- * From files to events. packets.c finds each file's packets, order.c puts them together into
- * streams, and streams.c passes a stream's events one at a time. All go on past damage.
+ * From files to events. packets.c finds each file's packets, order.c joins them into streams, and
+ * streams.c reads a stream's events one at a time. All three continue after damage.
  */
 #ifndef EB_CTF_STREAMS_H
 #define EB_CTF_STREAMS_H
@@ -10,12 +10,12 @@
 /* The time of events before a stream's first stamp. */
 #define CTF_NO_TIME INT64_MIN
 
-/* A packet, with what it takes to find its place in a stream. */
+/* A packet, with the header fields that determine its place in a stream. */
 typedef struct EbCtfPlace {
     EbCtfPacket packet;
     bool followsDamage;
     bool isCut;           /* the file ends before the packet does */
-    uint8_t streamIdBits; /* these three are 0 for what the packet leaves out */
+    uint8_t streamIdBits; /* these three are 0 if the packet lacks the field */
     uint8_t sequenceBits;
     uint8_t stampBits;
     uint64_t streamId;
@@ -26,7 +26,7 @@ typedef struct EbCtfPlace {
     uint64_t key; /* to sort by */
 } EbCtfPlace;
 
-/* A stream file, or where that holds the packets of several streams, those of one. */
+/* A stream file. A file with the packets of several streams is split into one for each stream. */
 typedef struct EbCtfFile {
     const char *name; /* for messages */
     const EbCtfTrace *trace;
@@ -37,14 +37,14 @@ typedef struct EbCtfFile {
     const char *lastGap; /* the cause of a gap after its last packet, or NULL */
     EbCtfPlace *places;  /* in the order of the stream; they last as long as the load */
     size_t packetCount;
-    bool isShared;        /* with other streams */
-    bool sharesNumbering; /* their packets are numbered together, and none is missing */
+    bool isShared;        /* the file also holds other streams */
+    bool sharesNumbering; /* those streams number their packets together, and none is missing */
 } EbCtfFile;
 
-/* What packets say of themselves. What they leave out is 0. */
+/* The fields of a packet's header and context, by role. A missing field is 0. */
 typedef struct EbCtfPacketInfo {
     uint64_t values[CTF_ROLE_COUNT];
-    uint8_t bits[CTF_ROLE_COUNT]; /* 0 if it is left out */
+    uint8_t bits[CTF_ROLE_COUNT]; /* 0 if the field is missing */
     uint64_t totalBits;
 } EbCtfPacketInfo;
 
@@ -53,50 +53,50 @@ typedef struct EbCtfLosses {
     EbBase *base;
     EbArena *arena;
     EB_ARRAY(const char *) warnings;
-    uint64_t unlisted; /* the warnings beyond those */
-    bool hasFailed;    /* for want of memory */
+    uint64_t unlisted; /* the number of further warnings */
+    bool hasFailed;    /* out of memory */
 } EbCtfLosses;
 
 typedef EB_ARRAY(EbCtfFile) EbCtfFiles;
 
-/* A stretch of a stream in which something has happened so many times. */
+/* How often something has happened in a stream, and the time range that it affects. */
 typedef struct EbCtfTally {
     uint64_t count;
     EbTime from;
     EbTime to;
-    size_t offset; /* of the first time */
+    size_t offset; /* in the file, of the first occurrence */
 } EbCtfTally;
 
-/* What clock.c knows of a stream's stamps. Durations are in nanoseconds. */
-typedef struct EbCtfTimekeeper {
-    uint64_t plainStep; /* from one event to the next, up to which there is nothing to look into */
-    EbTime shift;       /* that mending has added to the times so far */
-    uint64_t fieldFrequency; /* in place of the mapping's, or 0 */
+/* What clock.c knows of a stream's stamps; clock.h has the terms. Durations are in ns. */
+typedef struct EbCtfClockState {
+    uint64_t uncheckedStep;  /* a step up to this long needs no check */
+    EbTime shift;            /* the sum of the corrections so far */
+    uint64_t fieldFrequency; /* overrides the frequency of a `time` rule, or 0 */
     bool isZephyr;           /* its stamps are a 32-bit counter's value, converted to nanoseconds */
-    bool isAlone;            /* the log has no other stream */
-    uint64_t counterPeriod;  /* of such a counter, or 0 if it is not known */
-    uint64_t counterZero;    /* the clock when that counter read 0, or later */
+    bool isOnlyStream;
+    uint64_t counterPeriod; /* of the counter behind the stamps, or 0 if unknown */
+    uint64_t counterZero;   /* the time when that counter read 0, or a later time */
     bool knowsCounterZero;
-    uint64_t longestSteps[2]; /* to any other event, and to an interrupt */
-    const uint8_t *surveyed;  /* the steps up to here are among those */
+    uint64_t longestSteps[2]; /* [1] of steps to an interrupt's entry, [0] of the rest */
+    const uint8_t *sampledTo; /* `longestSteps` includes the steps up to this byte */
     uint64_t longestStepBack;
     uint64_t stepsBack;
-    EbCtfTally held;  /* steps back that leave times in doubt */
-    EbCtfTally jumps; /* of an unknown length */
-} EbCtfTimekeeper;
+    EbCtfTally clamped; /* steps back that leave times in doubt */
+    EbCtfTally jumps;
+} EbCtfClockState;
 
-/* What scout.c has found in a stream that has no packets. Positions are in bits. */
+/* What recover.c has found in a stream that has no packets. Positions are in bits. */
 typedef struct EbCtfScan {
-    bool isActive;
-    uint64_t ordinaryStep; /* in nanoseconds */
+    bool isActive;         /* there are bytes to skip at the stream's `stop` */
+    uint64_t ordinaryStep; /* in nanoseconds; a longer step is suspect */
     uint64_t end;          /* where events stop */
-    uint64_t resume;       /* where they go on after the stretch that is being read */
-    bool skipsText;        /* all that lies between is a console's lines, and nothing is lost */
+    uint64_t resume;       /* where events resume after the skipped bytes */
+    bool skipsText;        /* the skipped bytes are console lines, so no event is lost */
     uint64_t textBytes;
 } EbCtfScan;
 
 typedef struct EbCtfStream {
-    /* The current event. With no type, it marks where the stream loses track of its CPU. */
+    /* The current event. With no type, it is a loss mark: the CPU's events are missing here. */
     EbTime time; /* by the trace's clock */
     EbCtfType *type;
     uint64_t locator;
@@ -104,32 +104,32 @@ typedef struct EbCtfStream {
     uint32_t cpu;
     uint64_t stop; /* no event is read from this bit of the packet on */
 
-    bool hasManyCpus; /* its events say which they are on */
-    bool followsCpu;  /* its trace says what its CPU does */
+    bool hasManyCpus; /* each event gives its own CPU */
+    bool followsCpu;  /* its trace has switches or interrupts */
 
     const EbCtfStreamClass *streamClass;
     EbCtfSource *source;
     EbCtfLosses *losses;
-    const EbCtfFile *file; /* the current one; those of a stream are adjacent */
+    const EbCtfFile *file; /* the current file; a stream's files are adjacent */
     const EbCtfFile *lastFile;
     const char *name;
     uint64_t bytesDone;
     size_t nextPacket; /* in that file */
     bool hasLeftFile;
     bool recovers;
-    EbSlot *spareSlots; /* for looking ahead; all streams have the same */
+    EbSlot *spareSlots; /* for peeking ahead; shared by all streams */
     EbCtfPacketInfo packet;
     const EbCtfFile *packetFile;
     uint64_t packetClock;
     bool hasPacket;
-    bool isCut;       /* the file ends before the packet does */
-    bool owesMark;    /* at the end of the packet */
-    EbTime lastSign;  /* the latest time before which nothing is known to be missing */
-    EbTime ceiling;   /* above which a time is damage */
-    uint32_t openGap; /* among the base's, or EB_NONE */
-    uint32_t droppedGap;
+    bool isCut;          /* the file ends before the packet does */
+    bool needsLossMark;  /* the packet dropped events, so a loss mark follows it */
+    EbTime intactUntil;  /* no event is known to be missing before this time */
+    EbTime ceiling;      /* a time from here on is damage */
+    uint32_t openGap;    /* an index in the base's gaps, or EB_NONE */
+    uint32_t droppedGap; /* the same, for the events that this packet dropped */
     uint64_t fieldClock; /* for events whose time is a field */
-    EbCtfTimekeeper clock;
+    EbCtfClockState clock;
     EbCtfScan scan;
     EbTime firstBegin;      /* of its first packet, or CTF_NO_TIME */
     uint64_t firstSequence; /* and that packet's number */
@@ -149,17 +149,17 @@ bool EbCtfFindPackets(EbCtfSource *source, EbCtfFile *file, EbSlot *slots, EbCtf
 /* Decodes a packet's header and context, and leaves the cursor at its first event. */
 void EbCtfEnterPacket(const EbCtfPacket *packet, EbCtfCursor *cursor, EbCtfPacketInfo *info);
 
-/* In bits. `*content` comes in as all that is left, which is so if the packet gives no size. */
+/* In bits. Pass the rest of the file in `*content`, the default if the packet gives no size. */
 void EbCtfPacketSizes(const EbCtfPacketInfo *info, uint64_t *content, uint64_t *total);
 
-/* The bytes from this offset on are what a buffer holds before it is written: zeros, or 0xff. */
+/* The offset of a buffer's unwritten end, from which all bytes are zeros or all are 0xff. */
 size_t EbCtfFindUnused(const uint8_t *bytes, size_t size);
 
 bool EbCtfIsFromLttng(const EbCtfTrace *trace);
 
 /* order.c */
 
-/* Adds the file to the others, as one for each stream that it holds, with its packets in order. */
+/* Adds an item to `files` for each stream that the file holds, with its packets in order. */
 bool EbCtfSplitFile(EbEngine *engine, EbCtfFile file, EbCtfFiles *files);
 
 /* Puts the files of each stream next to each other, in the order of their packets. */
@@ -168,10 +168,10 @@ bool EbCtfAreOneStream(const EbCtfFile *a, const EbCtfFile *b);
 
 /* streams.c */
 
-/* Puts the stream's next events on this CPU, which the log then has. */
+/* Puts the stream's next events on this CPU, and raises the log's count of CPUs if needed. */
 void EbCtfSetCpu(EbCtfStream *stream, uint64_t cpu);
 
-/* Goes to the next event, or returns false. Gaps are added to the base, by the trace's clock. */
+/* Goes to the next event or loss mark; false at the end. Adds gaps to the base, in trace time. */
 bool EbCtfNextEvent(EbCtfStream *stream);
 
 /* The end of the current packet, or its start if it gives none. */
@@ -184,7 +184,7 @@ EbCtfIsSized(const EbCtfPacketInfo *packet)
     return packet->bits[CTF_TOTAL_SIZE] || packet->bits[CTF_CONTENT_SIZE];
 }
 
-/* The byte of the current file in which a bit of the current packet is. */
+/* The offset in the current file of bit `at` of the current packet. */
 static inline size_t
 EbCtfOffsetOf(const EbCtfStream *stream, uint64_t at)
 {

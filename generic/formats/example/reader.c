@@ -1,10 +1,10 @@
 /*
- * A small format to copy when adding one. Only the tests' build of the library has it.
+ * A small format to copy when adding a new format. It is built only into the tests' library.
  *
- * All numbers are little-endian. A log starts with the 8 bytes of MAGIC, the clock's frequency in 4
- * bytes and the number of CPUs in 4. Each record has its kind in 1 byte, its CPU in 1, the size of
- * its fields in 2, and the low 32 bits of the clock in 4. Each CPU writes its own buffer out when
- * that is full, so records of different CPUs are not in the order of time.
+ * All numbers are little-endian. A log starts with MAGIC (8 bytes), the clock's frequency (4) and
+ * the number of CPUs (4). A record starts with its kind (1), its CPU (1), the size of its fields
+ * (2) and the low 32 bits of the clock (4). Each CPU writes out its own buffer when the buffer is
+ * full, so the records of different CPUs are not in time order.
  */
 #include <inttypes.h>
 
@@ -15,10 +15,10 @@
 
 enum { HEADER_SIZE = 16, RECORD_HEAD_SIZE = 8, MAX_CPUS = 256 };
 
-/* A LOST record follows records that were dropped. After a SYNC, no earlier record comes. */
+/* LOST follows dropped records. SYNC promises that no record with an earlier time will come. */
 enum { SWITCH, WAKE, IRQ_ENTER, IRQ_EXIT, NAME, EVENT_KINDS, LOST = EVENT_KINDS, SYNC };
 
-/* Step 1: describe the events. What they mean is for example.map to say. */
+/* Step 1: describe the events. example.map says what they mean. */
 static const struct {
     const char *name;
     size_t leastSize;
@@ -42,7 +42,7 @@ typedef struct Reader {
     EbReader reader;
     EbImport *import;
     EbRecords *records;
-    EbTarget target; /* no CPUs until the header has been read */
+    EbTarget target; /* `cpus` is 0 until the header has been read */
     uint64_t clocks[MAX_CPUS];
 } Reader;
 
@@ -54,8 +54,8 @@ Probe(const EbProbe *probe)
 }
 
 /*
- * Step 3: read the header. Without it nothing can be kept, so a bad header is an error. The magic
- * is checked again, as -format passes the probe by.
+ * Step 3: read the header. Without it nothing can be loaded, so a bad header is an error. The magic
+ * is checked again, as -format skips the probe.
  */
 static bool
 ReadHeader(Reader *reader, const uint8_t *header, size_t size)
@@ -120,7 +120,7 @@ ReadRecord(Reader *reader, const uint8_t *record, size_t size)
     return EbAddInPlace(reader->records, cpu, (EbTime)time, kind, fields);
 }
 
-/* Step 5: take the records that are whole. The rest of the bytes stay for the next piece. */
+/* Step 5: read the complete records. A partial record stays unread until more bytes arrive. */
 static bool
 Push(EbReader *common)
 {

@@ -20,14 +20,14 @@ EbFreeBacklog(EbEngine *engine, EbBacklog *backlog)
 }
 
 static EbHeldEvent
-EventAtHand(const EbMapped *model)
+CurrentEvent(const EbMapped *model)
 {
     return (EbHeldEvent){
         .time = model->step.time, .locator = model->step.locator, .cpu = (uint16_t)model->cpu};
 }
 
 static void
-TakeInHand(EbMapped *model, const EbHeldEvent *event)
+SetCurrentEvent(EbMapped *model, const EbHeldEvent *event)
 {
     model->step.time = event->time;
     model->step.locator = event->locator;
@@ -43,7 +43,7 @@ Wake(EbMapped *model, uint32_t context)
     }
 }
 
-/* Gives the CPU to the task that is the next to leave it. */
+/* For a log with no switches: the task that leaves the CPU next must be running now. */
 static void
 RunNextToLeave(EbMapped *model, EbCpu *cpu, size_t index)
 {
@@ -59,7 +59,7 @@ RunNextToLeave(EbMapped *model, EbCpu *cpu, size_t index)
     }
 }
 
-/* Applies what hindsight found of the task that leaves. The switch that follows shows it. */
+/* Applies what inference.c found about the outgoing task. The switch then shows its state. */
 static void
 SettleLeaver(EbMapped *model, const EbHeldEvent *event, uint32_t context)
 {
@@ -80,7 +80,7 @@ Replay(EbMapped *model, size_t index)
 {
     EbBacklog *backlog = &model->backlog;
     const EbHeldEvent *event = &backlog->events.items[index];
-    TakeInHand(model, event);
+    SetCurrentEvent(model, event);
     if (!event->type) {
         EbForgetCpuTask(model, event->cpu);
         return;
@@ -106,24 +106,24 @@ Replay(EbMapped *model, size_t index)
 }
 
 void
-EbAskIfWoken(EbMapped *model, uint32_t context)
+EbHoldForSleeper(EbMapped *model, uint32_t context)
 {
     model->backlog.sleeper = context;
-    model->backlog.sleep = EventAtHand(model);
+    model->backlog.sleep = CurrentEvent(model);
     model->backlog.sleep.task = EbContextOf(model->scheduler.base, context)->id;
     model->backlog.isHolding = true;
 }
 
 static bool
-IsAnswer(const EbBacklog *backlog, const EbHeldEvent *event)
+DecidesSleep(const EbBacklog *backlog, const EbHeldEvent *event)
 {
     return !event->type || (event->task == backlog->sleep.task &&
                             EbActionsOf(event) & (EB_ACTION(WAKE) | EB_ACTION(SWITCH)));
 }
 
 /*
- * Wakes the sleeper if later events show that it never slept. A second wake-up shows that the first
- * came to nothing. Returns false if it takes more events to tell.
+ * Wakes the sleeper if later events show that it never slept. A second uncertain wake-up shows that
+ * it did sleep. Returns false if more events are needed to tell.
  */
 static bool
 SettleSleeper(EbMapped *model, bool isAtEnd)
@@ -134,9 +134,9 @@ SettleSleeper(EbMapped *model, bool isAtEnd)
             return isAtEnd;
         }
         const EbHeldEvent *event = &backlog->events.items[i];
-        if (IsAnswer(backlog, event)) {
-            if (event->type && !event->isHalfWaking) {
-                TakeInHand(model, &backlog->sleep);
+        if (DecidesSleep(backlog, event)) {
+            if (event->type && !event->isWakeUncertain) {
+                SetCurrentEvent(model, &backlog->sleep);
                 Wake(model, backlog->sleeper);
             }
             break;
@@ -145,12 +145,12 @@ SettleSleeper(EbMapped *model, bool isAtEnd)
     return true;
 }
 
-/* Passes on as many events as can be. */
+/* Replays held events until they run out, or a sleeper's state is still undecided. */
 static void
 Release(EbMapped *model, bool isAtEnd)
 {
     EbBacklog *backlog = &model->backlog;
-    const EbHeldEvent latest = EventAtHand(model);
+    const EbHeldEvent latest = CurrentEvent(model);
     while (!model->hasFailed && (backlog->sleeper == EB_NONE || SettleSleeper(model, isAtEnd))) {
         backlog->sleeper = EB_NONE;
         if (backlog->first == backlog->events.count) {
@@ -160,7 +160,7 @@ Release(EbMapped *model, bool isAtEnd)
         }
         Replay(model, backlog->first++);
     }
-    TakeInHand(model, &latest);
+    SetCurrentEvent(model, &latest);
 }
 
 static void
@@ -177,7 +177,7 @@ Keep(EbMapped *model, const EbHeldEvent *event)
         return;
     }
     backlog->unseen &= ~EbActionsOf(event);
-    if (backlog->unseen == 0 && (backlog->sleeper == EB_NONE || IsAnswer(backlog, event) ||
+    if (backlog->unseen == 0 && (backlog->sleeper == EB_NONE || DecidesSleep(backlog, event) ||
                                  backlog->events.count - backlog->first >= LONGEST_SEARCH)) {
         Release(model, false);
     }
@@ -186,7 +186,7 @@ Keep(EbMapped *model, const EbHeldEvent *event)
 void
 EbHoldGap(EbMapped *model, uint32_t cpu)
 {
-    EbHeldEvent gap = EventAtHand(model);
+    EbHeldEvent gap = CurrentEvent(model);
     gap.cpu = (uint16_t)cpu;
     Keep(model, &gap);
 }
@@ -195,14 +195,14 @@ void
 EbHold(EbMapped *model, uint32_t stream, const EbMappedType *type, const EbSlot *slots)
 {
     const EbBoundRules *rules = &type->rules;
-    EbHeldEvent event = EventAtHand(model);
+    EbHeldEvent event = CurrentEvent(model);
     event.type = type;
     event.stream = stream;
     if (rules->actions & (EB_ACTION(WAKE) | EB_ACTION(SWITCH))) {
         const bool wakes = rules->actions & EB_ACTION(WAKE);
         const EbRule *rule = EbRuleFor(rules, wakes ? EB_DO_WAKE : EB_DO_SWITCH);
         event.task = EbRuleNumber(rule, EB_KEY_TASK, slots);
-        event.isHalfWaking = wakes && !EbRuleIsCertain(rule, slots);
+        event.isWakeUncertain = wakes && !EbRuleIsCertain(rule, slots);
     }
     Keep(model, &event);
 }

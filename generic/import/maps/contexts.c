@@ -13,7 +13,7 @@ EbAddStreamContext(EbMapped *model, const EbMappedStream *stream)
     if (context != EB_NONE) {
         *EbWaitsOfContext(model, context) = EB_STATE_UNKNOWN;
     }
-    return EbChecked(model, context);
+    return EbFailIfNone(model, context);
 }
 
 static size_t
@@ -42,7 +42,7 @@ EbAddInterruptOfRule(const EbRuleScope *scope, const EbRule *rule, uint64_t key,
         EbBufferText(&name) ? EbAddInterrupt(&model->scheduler, scope->cpu, key, number, name.bytes)
                             : EB_NONE;
     EbBufferFree(&name);
-    return EbChecked(model, interrupt);
+    return EbFailIfNone(model, interrupt);
 }
 
 /* 0 if the task has no name. */
@@ -76,13 +76,13 @@ EbIsIdleName(const EbMapped *model, EbLoggedName name, bool isSeenToIdle)
 }
 
 void
-EbListByName(EbMapped *model, uint32_t task)
+EbApplyTaskName(EbMapped *model, uint32_t task)
 {
     EbMappedDetails *details = EbDetailsOf(model, task);
     const EbLoggedName name = {details->name.bytes, NameLength(model, details->name)};
-    if (name.length > 0 && (name.length != details->listedName.length ||
-                            memcmp(name.bytes, details->listedName.bytes, name.length) != 0)) {
-        details->listedName = name;
+    if (name.length > 0 && (name.length != details->appliedName.length ||
+                            memcmp(name.bytes, details->appliedName.bytes, name.length) != 0)) {
+        details->appliedName = name;
         model->hasFailed |= !EbContextsRename(&model->scheduler.base->contexts, task,
                                               (const char *)name.bytes, name.length);
     }

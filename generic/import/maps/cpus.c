@@ -7,7 +7,7 @@
 /* Interrupts that seem to nest deeper have lost their exits. */
 enum { MAX_INTERRUPTS = 32 };
 
-/* One event can bring more rows than the draft has slack for, so each row ends a record. */
+/* One event can add more than EB_DRAFT_SLACK rows, so the draft is checked after every row. */
 static inline void
 AddRow(EbMapped *model, uint32_t context, uint32_t type, uint32_t cpu)
 {
@@ -51,7 +51,7 @@ SetCpuTask(const EbMapped *model, EbCpu *cpu, uint32_t task)
     coming->isWoken = coming->isFoundLeaving = false;
 }
 
-/* Ends the interrupts above a depth. The context that is then current is not shown. */
+/* Ends the interrupts nested deeper than `depth`. Does not show the context that resumes. */
 static void
 Unwind(EbMapped *model, EbCpu *cpu, uint32_t depth)
 {
@@ -85,9 +85,9 @@ EbStartCpu(EbMapped *model, uint32_t number)
                                                      : model->scheduler.cpus[number];
 }
 
-/* A task has left its CPU, or has got one, and no switch has said when. */
+/* For a task that has left or got a CPU at an unknown time, as no switch was logged. */
 static void
-ShowAsLost(EbMapped *model, uint32_t context)
+ShowAsUnknown(EbMapped *model, uint32_t context)
 {
     uint32_t *waits = EbWaitsOfContext(model, context);
     if (EbIsTask(model, context) && !(*waits & EB_DEAD)) {
@@ -106,16 +106,16 @@ EbForgetCpuTask(EbMapped *model, uint32_t number)
     const uint32_t task = cpu->task;
     Unwind(model, cpu, 0);
     SetCpuTask(model, cpu, cpu->unknown);
-    ShowAsLost(model, task);
+    ShowAsUnknown(model, task);
     EbShowContext(model, cpu->unknown);
     for (uint32_t i = 0; model->gapsHideAll && i < model->scheduler.activities.count; i++) {
         if (EbIsTask(model, i) && EbDetailsOf(model, i)->cpu == EB_NONE) {
-            ShowAsLost(model, i);
+            ShowAsUnknown(model, i);
         }
     }
 }
 
-/* The other CPU's event for the task's leaving may come late, or be lost. */
+/* The task turns up on a new CPU. Its old CPU's switch may be logged late, or be lost. */
 static void
 TakeFromItsCpu(EbMapped *model, uint32_t task)
 {
@@ -138,9 +138,9 @@ EbSwitchUnlogged(EbMapped *model, EbCpu *cpu, uint32_t task)
     EbShowContext(model, task);
 }
 
-/* The event is in a task that no switch has put on this CPU. */
+/* The event is in a task that no switch has put on this CPU, so a switch must be missing. */
 static void
-Adopt(EbRuleScope *scope, uint32_t task, bool isLeaving)
+AssumeSwitch(EbRuleScope *scope, uint32_t task, bool isLeaving)
 {
     EbMapped *model = scope->model;
     EbCpu *cpu = scope->cpu;
@@ -156,17 +156,17 @@ Adopt(EbRuleScope *scope, uint32_t task, bool isLeaving)
     }
     const uint32_t waits = isLeaving ? *EbWaitsOfContext(model, task) & EB_WAIT_BITS : 0;
     if (waits == 0) {
-        ShowAsLost(model, task);
+        ShowAsUnknown(model, task);
     }
     SetCpuTask(model, cpu, task);
     *EbWaitsOfContext(model, task) = waits;
     EbDetailsOf(model, task)->isFoundLeaving = isLeaving && waits == 0;
-    ShowAsLost(model, running);
+    ShowAsUnknown(model, running);
     EbShowContext(model, task);
     scope->context = cpu->current;
 }
 
-/* Switches have the last word, as a thread's id in a container is not the kernel's. */
+/* Switches override a `thread` rule, as a thread's id in a container is not the kernel's. */
 static inline void
 FollowThread(EbRuleScope *scope, const EbRule *rule, const EbMappedType *type)
 {
@@ -178,12 +178,12 @@ FollowThread(EbRuleScope *scope, const EbRule *rule, const EbMappedType *type)
                (cpu->task == cpu->unknown || EbValueInScope(scope, rule, EB_KEY_CERTAIN))) {
         const uint32_t task = EbTaskOf(scope, rule, EB_KEY_TASK, false);
         if (task != cpu->task && task != EB_NONE) {
-            Adopt(scope, task, type->rules.actions & EB_ACTION(LEAVE));
+            AssumeSwitch(scope, task, type->rules.actions & EB_ACTION(LEAVE));
         }
     }
 }
 
-/* Whether the CPU's task is known and alive, so that it cannot go without a `leave`. */
+/* Whether the CPU's task is known and alive, so that a leave must come before the next switch. */
 static bool
 OwesLeave(const EbMapped *model, const EbCpu *cpu)
 {
@@ -195,10 +195,10 @@ Leave(const EbRuleScope *scope, const EbRule *rule)
 {
     EbMapped *model = scope->model;
     const EbContext *running = EbContextOf(model->scheduler.base, scope->cpu->task);
-    model->strayCount += running->hasId &&
-                         running->id != EbValueInScope(scope, rule, EB_KEY_TASK) &&
-                         OwesLeave(model, scope->cpu);
-    model->hasLeaves = model->switches[scope->cpu->number].isNextDue = true;
+    model->mismatchCount += running->hasId &&
+                            running->id != EbValueInScope(scope, rule, EB_KEY_TASK) &&
+                            OwesLeave(model, scope->cpu);
+    model->hasLeaves = model->switches[scope->cpu->number].expectsSwitch = true;
 }
 
 static void
@@ -214,8 +214,8 @@ Switch(EbRuleScope *scope, const EbRule *rule)
     if (model->hasFailed) {
         return;
     }
-    model->strayCount +=
-        !model->switches[cpu->number].isNextDue && next != running && OwesLeave(model, cpu);
+    model->mismatchCount +=
+        !model->switches[cpu->number].expectsSwitch && next != running && OwesLeave(model, cpu);
     Unwind(model, cpu, 0);
     if (next != running && EbDetailsOf(model, next)->cpu != EB_NONE) {
         TakeFromItsCpu(model, next);
@@ -224,12 +224,12 @@ Switch(EbRuleScope *scope, const EbRule *rule)
     EbNotePriority(scope, rule, EB_KEY_PREVIOUS_PRIORITY, previous);
     EbNotePriority(scope, rule, EB_KEY_PRIORITY, next);
     if (running != previous && running != next) {
-        ShowAsLost(model, running);
+        ShowAsUnknown(model, running);
     }
     if (EB_RARELY(running == cpu->unknown)) {
         EbMappedDetails *placeholder = EbDetailsOf(model, running);
-        EbDetailsOf(model, previous)->isSleepy = placeholder->isSleepy;
-        placeholder->isSleepy = false;
+        EbDetailsOf(model, previous)->isInSleepCall = placeholder->isInSleepCall;
+        placeholder->isInSleepCall = false;
     }
     if (EbDetailsOf(model, previous)->cpu == EB_NONE) {
         if (EbIsTask(model, previous)) {
@@ -241,7 +241,7 @@ Switch(EbRuleScope *scope, const EbRule *rule)
     scope->context = next;
 }
 
-/* An interrupt with no number goes by how deep it is nested. */
+/* An interrupt with no number is identified by its nesting depth. */
 static uint64_t
 InterruptKey(const EbRuleScope *scope, const EbRule *rule, uint64_t *number)
 {
@@ -250,7 +250,7 @@ InterruptKey(const EbRuleScope *scope, const EbRule *rule, uint64_t *number)
     return *number ^ rule->operands[EB_KEY_PREFIX].constant;
 }
 
-/* The interrupt's place on the stack, or else the stack's depth. */
+/* The interrupt's index on the CPU's stack, or the stack's depth if it is not there. */
 static uint32_t
 DepthOf(const EbCpu *cpu, uint32_t interrupt)
 {
@@ -275,13 +275,13 @@ Interrupt(EbRuleScope *scope, const EbRule *rule)
             return;
         }
     }
-    /* It is on the stack already, or the stack is full, only if exits are missing. */
+    /* If the interrupt is already on the stack, or the stack is full, then exits were lost. */
     const uint32_t depth = DepthOf(cpu, interrupt);
     Unwind(model, cpu, depth < MAX_INTERRUPTS ? depth : 0);
 
     EbShowContext(model, EbEnterInterrupt(&model->scheduler, cpu, interrupt));
     scope->context = interrupt;
-    model->switches[cpu->number].isNextDue = true;
+    model->switches[cpu->number].expectsSwitch = true;
 }
 
 /* The exit is the interrupt's own last event. An exit with no entry changes nothing. */
@@ -315,7 +315,7 @@ MarkIdle(const EbRuleScope *scope, const EbRule *rule)
     }
 }
 
-/* A wake-up that has only begun names the task's former CPU, which may be offline by then. */
+/* An uncertain wake-up names the task's former CPU, which may be offline by then. */
 static void
 NoteTarget(const EbRuleScope *scope, const EbRule *rule)
 {

@@ -23,7 +23,7 @@ EbMappedFree(EbMapped *model)
     EbCloseRelay(model);
     EbFreeBacklog(engine, &model->backlog);
     EbFree(engine, model->streams.items);
-    EbFree(engine, model->outOfSight.items);
+    EbFree(engine, model->untracedTasks.items);
     EbSchedulerFree(&model->scheduler);
 }
 
@@ -45,16 +45,16 @@ EbAddStream(EbMapped *model, EbMappedStream stream)
 }
 
 static void
-TakeNews(EbMapped *model, const EbMappedEvent *event)
+TakeNotice(EbMapped *model, const EbMappedEvent *event)
 {
     if (event->kind == EB_CPU_IS_TRACED) {
         model->step.time = event->time;
         model->step.locator = event->locator;
-        EbStartCpu(model, event->newsCpu);
+        EbStartCpu(model, event->noticeCpu);
     } else if (model->backlog.isHolding) {
-        EbHoldGap(model, event->newsCpu);
+        EbHoldGap(model, event->noticeCpu);
     } else {
-        EbForgetCpuTask(model, event->newsCpu);
+        EbForgetCpuTask(model, event->noticeCpu);
     }
 }
 
@@ -64,7 +64,7 @@ EbTakeEvent(EbMapped *model, const EbMappedEvent *event, const EbSlot *slots)
     EbMappedType *type = event->type;
     model->cpu = event->cpu;
     if (EB_RARELY(!type)) {
-        TakeNews(model, event);
+        TakeNotice(model, event);
         return;
     }
     if (EB_RARELY(type->number == EB_NONE)) {
@@ -100,18 +100,18 @@ EbPublishRules(EbMapped *model)
 }
 
 static bool
-RecordDoubts(const EbMapped *model)
+RecordCaveats(const EbMapped *model)
 {
     EbBase *base = model->scheduler.base;
-    for (size_t i = 0; i < model->outOfSight.count; i++) {
-        if (!EbBaseDoubtTask(base, model->outOfSight.items[i], EB_CAVEAT_UNLOGGED,
+    for (size_t i = 0; i < model->untracedTasks.count; i++) {
+        if (!EbBaseDoubtTask(base, model->untracedTasks.items[i], EB_CAVEAT_UNLOGGED,
                              "runs on a CPU that is not traced, so some of its work is missing; "
                              "trace every CPU")) {
             return false;
         }
     }
     const bool isMixedUp =
-        model->hasLeaves && (model->strayCount > 0 || model->idleCount > base->info.cpus);
+        model->hasLeaves && (model->mismatchCount > 0 || model->idleCount > base->info.cpus);
     return !isMixedUp ||
            EbBaseDoubt(base, EB_CAVEAT_SCHEDULE, 0, EB_FOREVER,
                        "the switches do not fit one task at a time on each CPU, so who ran is not "
@@ -128,7 +128,7 @@ EbEndRules(EbMapped *model)
     EbCloseRelay(model);
     EbDrainBacklog(model);
     for (uint32_t i = 0; i < model->scheduler.activities.count && !model->hasFailed; i++) {
-        EbListByName(model, i);
+        EbApplyTaskName(model, i);
     }
-    return EbPublishRules(model) && RecordDoubts(model);
+    return EbPublishRules(model) && RecordCaveats(model);
 }

@@ -83,7 +83,7 @@ Mistake(const Parser *parser, const char *what, const char *found)
                       found ? "\"" : "");
 }
 
-/* A rule goes on over a line that ends in a backslash. */
+/* A backslash at the end of a line continues the rule. */
 static bool
 IsContinuation(const char *at)
 {
@@ -185,7 +185,7 @@ ParseValue(Parser *parser, EbRuleKey key, char *text)
            Mistake(parser, mayBeField ? "a field or a text in quotes" : "a text in quotes", text);
 }
 
-/* Says which keys could have stood in the word's place. */
+/* Fails with a list of the keys that are allowed here. */
 static bool
 ExpectedKey(const Parser *parser, uint32_t choices)
 {

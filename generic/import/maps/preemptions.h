@@ -1,6 +1,6 @@
 /*
- * Which of two tasks is more urgent, in a trace that logs no priorities. A task may also stop of
- * its own accord just as another is woken, so the switches between the two are put to a vote.
+ * Which of two tasks is more urgent, in a trace that logs no priorities. One switch proves little,
+ * as a task may block just when another is woken. So each switch between the two adds to a score.
  */
 #ifndef EB_PREEMPTIONS_H
 #define EB_PREEMPTIONS_H
@@ -8,20 +8,27 @@
 #include "util/memory.h"
 #include "util/pairids.h"
 
-/* What a switch says. A waker that loses the CPU before its call returns is surely preempted. */
-typedef enum EbVote { EB_UNPROMPTED = -1, EB_PROMPT = 1, EB_IN_CALL = 1 << 20 } EbVote;
+/*
+ * How strongly a switch suggests a preemption. A prompt switch comes straight after an interrupt or
+ * a wake-up. A waker that loses the CPU before its call returns is certainly preempted.
+ */
+typedef enum EbSwitchWeight {
+    EB_UNPROMPTED = -1,
+    EB_PROMPT = 1,
+    EB_IN_CALL = 1 << 20
+} EbSwitchWeight;
 
-/* Of the switches from one task to another, after which the first may still be ready. */
-typedef struct EbRivalry {
+/* The switches from one task to another, after which the first may still be ready. */
+typedef struct EbPairScore {
     uint32_t from;
     uint32_t to;
-    int64_t lead; /* the sum of their votes */
-} EbRivalry;
+    int64_t score; /* the sum of their weights */
+} EbPairScore;
 
 /* All zeros is empty. */
 typedef struct EbPreemptions {
     EbMap numbers;
-    EB_ARRAY(EbRivalry) rivalries;
+    EB_ARRAY(EbPairScore) pairs;
 } EbPreemptions;
 
 static inline uint64_t
@@ -31,35 +38,36 @@ EbTaskPair(uint32_t first, uint32_t second)
 }
 
 static inline bool
-EbCountSwitch(EbEngine *engine, EbPreemptions *preemptions, uint32_t from, uint32_t to, EbVote vote)
+EbCountSwitch(EbEngine *engine, EbPreemptions *preemptions, uint32_t from, uint32_t to,
+              EbSwitchWeight weight)
 {
-    const EbRivalry fresh = {from, to, 0};
+    const EbPairScore fresh = {from, to, 0};
     const uint32_t number = EbNumberKey(engine, &preemptions->numbers, EbTaskPair(from, to));
-    EbRivalry *rivalry = EB_ITEM(engine, &preemptions->rivalries, number, fresh);
-    if (rivalry) {
-        rivalry->lead += vote;
+    EbPairScore *pair = EB_ITEM(engine, &preemptions->pairs, number, fresh);
+    if (pair) {
+        pair->score += weight;
     }
-    return rivalry != NULL;
+    return pair != NULL;
 }
 
 static inline int64_t
-EbLeadOver(const EbPreemptions *preemptions, uint32_t task, uint32_t rival)
+EbScoreOver(const EbPreemptions *preemptions, uint32_t task, uint32_t rival)
 {
     const uint32_t number = EbMapGet(&preemptions->numbers, EbTaskPair(rival, task));
-    return number == EB_NONE ? 0 : preemptions->rivalries.items[number].lead;
+    return number == EB_NONE ? 0 : preemptions->pairs.items[number].score;
 }
 
 static inline bool
 EbPreempts(const EbPreemptions *preemptions, uint32_t task, uint32_t rival)
 {
-    return EbLeadOver(preemptions, task, rival) > 0;
+    return EbScoreOver(preemptions, task, rival) > 0;
 }
 
 /* One prompt switch may be a coincidence. */
 static inline bool
 EbSurelyPreempts(const EbPreemptions *preemptions, uint32_t task, uint32_t rival)
 {
-    return EbLeadOver(preemptions, task, rival) > EB_PROMPT;
+    return EbScoreOver(preemptions, task, rival) > EB_PROMPT;
 }
 
 /* Tasks that preempt each other share a priority, and take turns by time slices. */
@@ -73,7 +81,7 @@ static inline void
 EbFreePreemptions(EbEngine *engine, EbPreemptions *preemptions)
 {
     EbMapFree(engine, &preemptions->numbers);
-    EbFree(engine, preemptions->rivalries.items);
+    EbFree(engine, preemptions->pairs.items);
 }
 
 #endif

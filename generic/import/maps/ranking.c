@@ -1,29 +1,30 @@
 /*
- * Puts the tasks of a preemptive kernel in order of urgency where the trace gives no priorities.
- * The ranks stand in for priorities in the meaning's tables, and are never shown. As they also
- * order tasks that never met, the meaning gets the relations that the trace does show as well.
+ * Ranks the tasks of a preemptive kernel by urgency, where the trace gives no priorities. The ranks
+ * stand in for priorities in EbWaits, and are never shown. Ranks also order tasks that never
+ * competed, so EbWaits also gets the relations between pairs that the trace really shows.
  */
 #include "import/maps/preemptions.h"
 #include "import/maps/source.h"
 #include "waits/builder.h"
 
-/* Later tasks get no rank. Logged priorities are spread this far apart, to make room for ranks. */
+/* Tasks beyond MOST_TASKS get no rank. Logged priorities are scaled to leave room for ranks. */
 enum { MOST_TASKS = 1024, SPREAD = 2 * MOST_TASKS };
 
 /* How many rows can lie between a wake-up, or an interrupt's end, and the switch that it causes. */
 enum { ROWS_AFTER_WAKE = 32, ROWS_AFTER_INTERRUPT = 4 };
 
 /*
- * Who goes first where nothing shows. Any task that keeps a semaphore's holder from running is then
- * an intruder, but none that outdoes a mutex's holder, which has inherited the waiter's priority.
+ * The order, most urgent first, of tasks that the trace does not relate. With it, any task that
+ * keeps a semaphore's holder from running counts as causing an inversion. A task that preempts a
+ * mutex's holder does not, as the holder has inherited the waiter's priority.
  */
-typedef enum Turn { BEHIND_SEMAPHORE, BYSTANDER, BEHIND_MUTEX, HOLDER, PLACED } Turn;
+typedef enum TieBreak { SEMAPHORE_WAITER, BYSTANDER, MUTEX_WAITER, HOLDER, PLACED } TieBreak;
 
 typedef struct Task {
     uint32_t context;
     int64_t priority; /* as logged, or EB_NO_PRIORITY */
-    Turn scope;
-    uint32_t superiors[EB_RELATIONS]; /* how many are not placed yet */
+    TieBreak tieBreak;
+    uint32_t superiors[EB_RELATIONS]; /* by relation: how many tasks over it have no rank yet */
     int64_t peersRank;                /* of a task with the same priority, or EB_NO_PRIORITY */
 } Task;
 
@@ -33,7 +34,7 @@ typedef struct Ranking {
     EbMap numbers; /* of the tasks, by context */
     EB_ARRAY(Task) tasks;
     EbPreemptions preemptions;
-    uint8_t *relations; /* of each task to each */
+    uint8_t *relations; /* a matrix of EbRelation, by task and rival */
 } Ranking;
 
 static uint8_t *
@@ -42,8 +43,7 @@ RelationOf(const Ranking *ranking, size_t task, size_t rival)
     return &ranking->relations[task * ranking->tasks.count + rival];
 }
 
-/* A task may have any priority until one is logged, but most likely the one that it keeps longest.
- */
+/* The priority that a task keeps longest, loans aside: the best guess until one is logged. */
 static int64_t
 UsualPriority(const Ranking *ranking, uint32_t context)
 {
@@ -101,7 +101,7 @@ FollowsInterrupt(const EbBase *base, EbRow row)
     return false;
 }
 
-/* Whether the woken task got the CPU from the task that had it then, before that went on. */
+/* Whether the woken task got the CPU at once, before the displaced task made any progress. */
 static bool
 IsPrompt(const EbBase *base, const EbWait *wait, uint32_t displaced)
 {
@@ -119,7 +119,7 @@ IsPrompt(const EbBase *base, const EbWait *wait, uint32_t displaced)
     return true;
 }
 
-/* Whether the waker got any further, or began to wait, before the task that it woke had run. */
+/* Whether the waker made progress, or began to wait, before the task that it woke had run. */
 static bool
 HasWakerGoneOn(const EbBase *base, const EbWait *wait)
 {
@@ -137,7 +137,7 @@ HasWakerGoneOn(const EbBase *base, const EbWait *wait)
     return false;
 }
 
-/* The task's number, or EB_NONE if it has none, or another priority than its usual at the row. */
+/* The task's number, or EB_NONE if it has none or is not at its usual priority at the row. */
 static uint32_t
 AtUsualPriority(const Ranking *ranking, uint32_t context, EbRow row)
 {
@@ -149,7 +149,7 @@ AtUsualPriority(const Ranking *ranking, uint32_t context, EbRow row)
 }
 
 static bool
-Weigh(Ranking *ranking, const EbWait *wait)
+WeighWakeUp(Ranking *ranking, const EbWait *wait)
 {
     const EbBase *base = ranking->base;
     const uint32_t task = AtUsualPriority(ranking, wait->context, wait->resumeRow);
@@ -174,7 +174,7 @@ Weigh(Ranking *ranking, const EbWait *wait)
                                           : EB_PROMPT);
 }
 
-/* A kernel that logs its loans would have logged one if the mutex's owner were less urgent. */
+/* A kernel that logs inheritance would have done so if the mutex's owner were less urgent. */
 static void
 WeighLackOfLoan(const Ranking *ranking, const EbHolders *holders, const EbWait *wait)
 {
@@ -193,7 +193,7 @@ WeighLackOfLoan(const Ranking *ranking, const EbHolders *holders, const EbWait *
     }
 }
 
-/* A loan shows that the holder's own priority is below the waiter's. */
+/* Inheritance shows that the holder's own priority is below the waiter's. */
 static bool
 WeighLoan(Ranking *ranking, const EbWait *wait)
 {
@@ -234,21 +234,21 @@ NoteInversion(const Ranking *ranking, const EbWait *wait)
     }
     Task *tasks = ranking->tasks.items;
     if (!EbIsForMutex(ranking->base, wait)) {
-        tasks[waiter].scope = BEHIND_SEMAPHORE;
-    } else if (tasks[waiter].scope != BEHIND_SEMAPHORE) {
-        tasks[waiter].scope = BEHIND_MUTEX;
+        tasks[waiter].tieBreak = SEMAPHORE_WAITER;
+    } else if (tasks[waiter].tieBreak != SEMAPHORE_WAITER) {
+        tasks[waiter].tieBreak = MUTEX_WAITER;
     }
-    tasks[holder].scope = tasks[holder].scope == BYSTANDER ? HOLDER : tasks[holder].scope;
+    tasks[holder].tieBreak = tasks[holder].tieBreak == BYSTANDER ? HOLDER : tasks[holder].tieBreak;
 }
 
-/* The lower, the sooner. */
+/* The task with the lowest value gets the next rank. */
 static uint32_t
 PlaceInLine(const Task *task)
 {
-    return task->scope == PLACED
+    return task->tieBreak == PLACED
                ? EB_NONE
                : (uint32_t)(task->superiors[EB_ABOVE] > 0) << 5 |
-                     (uint32_t)(task->superiors[EB_NOT_BELOW] > 0) << 4 | task->scope;
+                     (uint32_t)(task->superiors[EB_NOT_BELOW] > 0) << 4 | task->tieBreak;
 }
 
 static void
@@ -260,7 +260,7 @@ Place(const Ranking *ranking, uint32_t number, int64_t rank)
     for (size_t i = 0; i < waits->priorities.count; i++) {
         waits->priorities.items[i].priority = Spread(waits->priorities.items[i].priority);
     }
-    tasks[number].scope = PLACED;
+    tasks[number].tieBreak = PLACED;
     for (uint32_t i = 0; i < ranking->tasks.count; i++) {
         tasks[i].superiors[*RelationOf(ranking, number, i)] -= i != number;
         if (*RelationOf(ranking, i, number) == EB_NOT_BELOW &&
@@ -270,7 +270,7 @@ Place(const Ranking *ranking, uint32_t number, int64_t rank)
     }
 }
 
-/* For a task with no logged priority: the next rank, but none that a logged priority rules out. */
+/* For a task with no logged priority: the next rank that the logged priorities allow. */
 static int64_t
 FreeRank(const Ranking *ranking, uint32_t number, int64_t latest)
 {
@@ -310,9 +310,9 @@ PlaceAll(const Ranking *ranking)
     }
 }
 
-/* Each task that is related to the one in the middle becomes so to all that are below that one. */
+/* One round of a transitive closure: a task over `middle` is also over all tasks below it. */
 static void
-ChainThrough(const Ranking *ranking, uint32_t middle)
+RelateThrough(const Ranking *ranking, uint32_t middle)
 {
     const size_t count = ranking->tasks.count;
     const uint8_t *onward = RelationOf(ranking, middle, 0);
@@ -320,13 +320,13 @@ ChainThrough(const Ranking *ranking, uint32_t middle)
         uint8_t *own = RelationOf(ranking, task, 0);
         const uint8_t first = own[middle];
         for (size_t i = 0; first != EB_UNRELATED && i < count; i++) {
-            const uint8_t chain = first > onward[i] ? first : onward[i];
-            own[i] = onward[i] != EB_UNRELATED && chain > own[i] ? chain : own[i];
+            const uint8_t indirect = first > onward[i] ? first : onward[i];
+            own[i] = onward[i] != EB_UNRELATED && indirect > own[i] ? indirect : own[i];
         }
     }
 }
 
-/* What two tasks show of each other outweighs any chain, as a link may be a coincidence. */
+/* Adds the indirect relations too, except where they form a cycle: a link may be a coincidence. */
 static bool
 PublishRelations(const Ranking *ranking)
 {
@@ -344,17 +344,17 @@ PublishRelations(const Ranking *ranking)
         memcpy(waits->relations, RelationOf(ranking, i, 0), count);
     }
     for (uint32_t i = 0; i < count; i++) {
-        ChainThrough(ranking, i);
+        RelateThrough(ranking, i);
     }
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t j = 0; j < i; j++) {
             uint8_t *forth = &contexts[tasks[i].context].relations[j];
             uint8_t *back = &contexts[tasks[j].context].relations[i];
-            const uint8_t forthChain = *RelationOf(ranking, i, j);
-            const uint8_t backChain = *RelationOf(ranking, j, i);
-            if (forthChain == EB_UNRELATED || backChain == EB_UNRELATED) {
-                *forth = forthChain;
-                *back = backChain;
+            const uint8_t forthIndirect = *RelationOf(ranking, i, j);
+            const uint8_t backIndirect = *RelationOf(ranking, j, i);
+            if (forthIndirect == EB_UNRELATED || backIndirect == EB_UNRELATED) {
+                *forth = forthIndirect;
+                *back = backIndirect;
             }
         }
     }
@@ -372,7 +372,8 @@ Rank(Ranking *ranking, const EbHolders *holders)
     }
     for (size_t i = 0; i < waits->all.count; i++) {
         WeighLackOfLoan(ranking, holders, &waits->all.items[i]);
-        if (!Weigh(ranking, &waits->all.items[i]) || !WeighLoan(ranking, &waits->all.items[i])) {
+        if (!WeighWakeUp(ranking, &waits->all.items[i]) ||
+            !WeighLoan(ranking, &waits->all.items[i])) {
             return false;
         }
     }

@@ -18,14 +18,14 @@ struct EbRelay {
     EbEngine *engine;
     EbWorker worker;
 
-    /* The second thread's, while it has a job. */
+    /* The second thread owns these while it has a job. */
     EbMapped *model;
     Batch applying;
-    EbSlot *slots; /* of the event in hand */
+    EbSlot *slots; /* of the current event */
     EbError error;
 };
 
-/* The last event of a batch may take its slots past the limit. */
+/* The last event of a batch may need slots beyond BATCH_SLOTS. */
 static bool
 MakeBatch(EbEngine *engine, Batch *batch, size_t slotsOfEvent)
 {

@@ -2,8 +2,8 @@
  * Runs the model on a second thread. The reader's events are collected in a batch, with copies of
  * the slots that they need, and the thread applies one batch while the reader fills the next.
  *
- * Meanwhile the model's thread owns the model, and the base's contexts, types and rows. The reader
- * keeps the base's `info` and the source. A failure shows at the next hand-over.
+ * Meanwhile the second thread owns the model and the base's contexts, types and rows. The reader
+ * keeps the base's `info` and the source, and learns of a failure when it hands a batch over.
  */
 #ifndef EB_RELAY_H
 #define EB_RELAY_H
@@ -14,7 +14,7 @@ typedef struct EbRelay EbRelay;
 
 bool EbRelayEvent(EbRelay *relay, const EbMappedEvent *event, const EbSlot *slots);
 
-/* Waits until the model has had every event. */
+/* Waits until the model has applied every event. */
 bool EbFlushRelay(EbRelay *relay);
 
 /* Ends the thread, and drops the events that are left. */

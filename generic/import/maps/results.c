@@ -1,6 +1,6 @@
 /*
- * Finds how a call ends. Many tracers log its result only with the event at which it returns, but
- * the model of locks and queues needs to know when it starts.
+ * Finds a call's result. Many tracers log the result only when the call returns, but the model of
+ * locks and queues needs it when the call starts.
  */
 #include "import/maps/source.h"
 

@@ -17,7 +17,7 @@ EbNameSignature(const char *text, bool isPattern)
     return signature;
 }
 
-/* A plain name is the payload's, or else a context's; "context.name" is only a context's. */
+/* A plain name means a payload field, or else a context field; "context.name" only the latter. */
 static uint32_t
 FindField(const EbRuleField *fields, uint32_t count, const char *name)
 {
@@ -54,7 +54,7 @@ Bind(EbRule *rule, const EbRuleField *fields, uint32_t count)
     return NULL;
 }
 
-/* Binds the rule to the type if it applies to that. */
+/* If the rule applies to the type, binds it to the type's fields and returns true. */
 static bool
 Fits(EbRuleSet *set, EbRule *rule, const EbType *type, const EbRuleField *fields)
 {
@@ -65,9 +65,9 @@ Fits(EbRuleSet *set, EbRule *rule, const EbType *type, const EbRuleField *fields
         rule->isForOtherSystem = true;
         return false;
     }
-    const char *misfit = Bind(rule, fields, type->parameterCount);
-    if (misfit) {
-        rule->misfit = misfit;
+    const char *missingField = Bind(rule, fields, type->parameterCount);
+    if (missingField) {
+        rule->missingField = missingField;
         return false;
     }
     if (EbRuleHas(rule, EB_KEY_PLACEHOLDER)) {
@@ -76,7 +76,7 @@ Fits(EbRuleSet *set, EbRule *rule, const EbType *type, const EbRuleField *fields
     return rule->isUsed = true;
 }
 
-/* A later rule takes the place of one with its action, and `ignore` drops them all. */
+/* A later rule replaces an earlier rule with the same action, and `ignore` drops all so far. */
 static void
 Choose(const EbRule *chosen[EB_ACTION_COUNT], const EbRule *rule)
 {
@@ -106,7 +106,7 @@ KeepChosen(EbArena *arena, const EbRule *chosen[EB_ACTION_COUNT], EbBoundRules *
     return items != NULL;
 }
 
-/* Whether a later rule with no guard takes the rule's place. `last` has these, by action. */
+/* Whether a later unguarded rule replaces this rule. `last` has each action's last unguarded. */
 static bool
 IsOverruled(const EbRule *rule, const EbRule *const last[EB_ACTION_COUNT])
 {
@@ -114,7 +114,7 @@ IsOverruled(const EbRule *rule, const EbRule *const last[EB_ACTION_COUNT])
            (last[EB_DO_IGNORE] && last[EB_DO_IGNORE] >= rule);
 }
 
-/* Keeps those of the fitting rules that can apply to some event. */
+/* Keeps the fitting rules that are not overruled. */
 static bool
 KeepGuarded(EbRuleSet *set, const EbRule *const *fitting, size_t count, EbBoundRules *rules)
 {
@@ -197,7 +197,7 @@ EbRuleFor(const EbBoundRules *rules, EbAction action)
     return NULL;
 }
 
-/* A user's rule that applies to nothing must not look like an honest lack of events. */
+/* A user's rule that fits no type is reported, or the mistake would look like a lack of events. */
 bool
 EbCheckRulesUsed(const EbRuleSet *set, EbBase *base)
 {
@@ -206,10 +206,10 @@ EbCheckRulesUsed(const EbRuleSet *set, EbBase *base)
         if (rule->isBuiltIn || rule->isUsed) {
             continue;
         }
-        if (rule->misfit) {
+        if (rule->missingField) {
             return EB_FAIL_AT(base->engine, EB_ERROR_DEFINITION, rule->file, rule->line,
                               "%s: line %u: %.200s has no field \"%.200s\" of the right kind",
-                              rule->file, rule->line, rule->pattern, rule->misfit);
+                              rule->file, rule->line, rule->pattern, rule->missingField);
         }
         if (rule->isForOtherSystem
                 ? !EbBaseWarn(base, "%s: line %u: the map is for %.200s, and this log is not",

@@ -9,7 +9,7 @@
 
 #include "store/base.h"
 
-/* The value of one field of the event in hand. A reader fills the slots that the rules read. */
+/* The value of one field of the current event. A reader fills the slots that the rules read. */
 typedef struct EbSlot {
     uint64_t value;
     uint64_t count;      /* of a text's bytes, or of a number's bits */
@@ -22,7 +22,7 @@ typedef struct EbRuleField {
     const char *name;
     uint32_t slot;
     bool isOfContext; /* the tracer adds it to every event */
-    bool isNumber;    /* if it is neither of these, or is not in every event, no rule can read it */
+    bool isNumber;    /* both are false for a field that some events of the type lack */
     bool isText;
 } EbRuleField;
 
@@ -52,7 +52,7 @@ typedef enum EbAction {
     EB_DO_DELETE,
     EB_DO_SLEEP,
     EB_DO_PROCEED,
-    EB_DO_AWAIT, /* from here on, they change no state, and only the waits and roles need them */
+    EB_DO_AWAIT, /* this and the rest change no state; only waits and roles need them */
     EB_DO_TAKE,
     EB_DO_GIVE,
     EB_DO_FLUSH,
@@ -72,7 +72,7 @@ typedef enum EbAction {
 _Static_assert(EB_ACTION_COUNT <= 64, "a set of actions is a uint64_t");
 
 typedef enum EbRuleKey {
-    EB_KEY_NAME, /* up to EB_KEY_KIND, they are texts */
+    EB_KEY_NAME, /* the keys up to EB_KEY_KIND take texts */
     EB_KEY_PREVIOUS_NAME,
     EB_KEY_PREFIX,
     EB_KEY_PLACEHOLDER,
@@ -92,13 +92,13 @@ typedef enum EbRuleKey {
     EB_KEY_CPU,
     EB_KEY_TIMED_OUT,
     EB_KEY_WHEN,
-    EB_KEY_TIMEOUT, /* from here on, a load does not read them */
+    EB_KEY_TIMEOUT, /* a load does not read this key or the rest */
     EB_KEY_URGENT,
     EB_KEY_RESULT,
     EB_KEY_ADDRESS,
     EB_KEY_FORMER,
     EB_KEY_SIZE,
-    EB_KEY_OBJECT, /* from here on, they are plain fields */
+    EB_KEY_OBJECT, /* this and the rest take a field with no operator */
     EB_KEY_FUNCTION,
     EB_KEY_CALLER,
     EB_KEY_COUNT
@@ -114,13 +114,13 @@ typedef struct EbOperand {
     const char *text;
     EbOperator operation;
     uint64_t constant;  /* or the text's hash */
-    uint32_t parameter; /* these two are EB_NONE until the rule is bound to a type */
+    uint32_t parameter; /* this and `slot` are EB_NONE until the rule is bound */
     uint32_t slot;
 } EbOperand;
 
 typedef struct EbRule {
     EbAction action;
-    uint32_t keys; /* a bit for each that is given */
+    uint32_t keys; /* a bit for each key that is given */
     EbOperand operands[EB_KEY_COUNT];
     const char *pattern;
     uint64_t signature; /* of the pattern; see EbNameSignature */
@@ -130,10 +130,10 @@ typedef struct EbRule {
     bool isBuiltIn;
     bool isUsed;
     bool isForOtherSystem;
-    const char *misfit; /* a field that an event of its name lacks, or NULL */
+    const char *missingField; /* a field that a type with a matching name lacks, or NULL */
 } EbRule;
 
-/* The rules of all the maps of a load. It starts as zeros but for the arena. */
+/* The rules of all the maps of a load. The owner sets `arena`, and the rest starts as zeros. */
 typedef struct EbRuleSet {
     EbArena *arena;
     EB_ARRAY(EbRule) rules; /* the owner frees this */
@@ -142,25 +142,25 @@ typedef struct EbRuleSet {
     /* What binding has found so far. */
     uint64_t actions;        /* a bit for each action that some type has */
     const char *placeholder; /* what the kernel logs for a task that has no name, or NULL */
-    size_t guardedCount;     /* of the rules with a guard, once for each type that they fit */
+    size_t guardedCount;     /* guarded rules, counted once for each type that they fit */
 } EbRuleSet;
 
 /*
- * The rules of one type: at most one for each action, in the order of the actions. If some have
- * guards, these are all that may apply, in the order of the maps; see EbSettleGuards.
+ * The rules of one type: at most one for each action, in the order of the actions. But if any has a
+ * guard (`when`), the list has every rule that may apply, in the maps' order; see EbSettleGuards.
  */
 typedef struct EbBoundRules {
-    uint64_t actions; /* a bit for each */
+    uint64_t actions; /* a bit for each action */
     bool hasGuards;
     uint32_t count;
-    uint32_t countForStates; /* those before EB_DO_AWAIT */
+    uint32_t countForStates; /* of the rules whose action is before EB_DO_AWAIT */
     const EbRule *items;
 } EbBoundRules;
 
 #define EB_ACTION(name) (UINT64_C(1) << EB_DO_##name)
 #define EB_SWITCHING (EB_ACTION(LEAVE) | EB_ACTION(SWITCH))
 
-/* The kind of object that its owner may lock again, and for which it inherits priorities. */
+/* The kind of object whose owner may lock it recursively, and inherits its waiters' priorities. */
 #define EB_MUTEX_KIND "mutex"
 
 /* The file's name must last as long as the arena. */
@@ -170,23 +170,23 @@ bool EbParseMap(EbRuleSet *set, const char *file, const char *text, bool isBuilt
 bool EbBindRules(EbRuleSet *set, const EbType *type, const EbRuleField *fields,
                  EbBoundRules *rules);
 
-/* The rules for one event of a type with guards. The guards from `end` on count as false. */
+/* Picks the rules for one event. The guards of the rules from index `end` on count as false. */
 bool EbSettleGuards(EbArena *arena, const EbBoundRules *guarded, size_t end, const EbSlot *slots,
                     EbBoundRules *rules);
 
-/* Once all types are bound: fails or warns for each rule of the user's that applies to none. */
+/* Once all types are bound: fails or warns for each of the user's rules that fits no type. */
 bool EbCheckRulesUsed(const EbRuleSet *set, EbBase *base);
 
-/* How much a log shows whose types have these actions. */
+/* The level of detail of a log whose types have these actions. */
 EbLevel EbLevelOfActions(uint64_t actions);
 
 /*
- * A bit for each pair of adjacent characters. A name can match a pattern only if it has all of the
- * pattern's bits, which spares most of the tests: a kernel trace declares thousands of types.
+ * Hashes each pair of adjacent characters to a bit. A name can match a pattern only if it has all
+ * the pattern's bits. This saves most glob matches, as a kernel trace declares thousands of types.
  */
 uint64_t EbNameSignature(const char *text, bool isPattern);
 
-/* NULL if there is none for the action. */
+/* NULL if no rule has the action. */
 const EbRule *EbRuleFor(const EbBoundRules *rules, EbAction action);
 
 static inline bool
@@ -195,7 +195,7 @@ EbRuleHas(const EbRule *rule, EbRuleKey key)
     return rule->keys >> key & 1;
 }
 
-/* Whether it starts a call on a semaphore or a queue. */
+/* Whether the rule starts a call on a semaphore or a queue. */
 static inline bool
 EbRuleIsCall(const EbRule *rule)
 {
@@ -208,7 +208,7 @@ EbRuleIsAboutMemory(const EbRule *rule)
     return rule->action >= EB_DO_ALLOCATE && rule->action <= EB_DO_RESIZE;
 }
 
-/* Whether it names an object that its task may block on, or wake another from. */
+/* Whether the rule names an object on which its task may block, or may wake another task. */
 static inline bool
 EbRuleNamesObjectOfWait(const EbRule *rule)
 {
@@ -228,14 +228,14 @@ EbRuleNumber(const EbRule *rule, EbRuleKey key, const EbSlot *slots)
                : (value == operand->constant) == (operand->operation == EB_EQUALS);
 }
 
-/* For the actions that are certain unless the rule says otherwise. */
+/* The rule's `certain` key, which is true by default. */
 static inline bool
 EbRuleIsCertain(const EbRule *rule, const EbSlot *slots)
 {
     return !EbRuleHas(rule, EB_KEY_CERTAIN) || EbRuleNumber(rule, EB_KEY_CERTAIN, slots);
 }
 
-/* The text may go on past a NUL. */
+/* The value's length may include a NUL and padding after it. */
 static inline EbValue
 EbRuleText(const EbRule *rule, EbRuleKey key, const EbSlot *slots)
 {

@@ -1,5 +1,6 @@
 /*
- * What the files of the model share. A function here that fails sets the model's `hasFailed`.
+ * Private to the model's files; model.h defines the terms. A function here that fails sets the
+ * model's `hasFailed`.
  */
 #ifndef EB_SCOPE_H
 #define EB_SCOPE_H
@@ -20,21 +21,21 @@ typedef struct EbRuleScope {
 /* model.c: what EbApplyRules does, on whichever thread the model runs. */
 void EbTakeEvent(EbMapped *model, const EbMappedEvent *event, const EbSlot *slots);
 
-/* cpus.c. These go by the time, locator and CPU of the event in hand. */
+/* cpus.c. These use the time, locator and CPU of the model's current event. */
 
 /* Follows an event's rules, and adds its rows. */
 void EbFollowRules(EbMapped *model, uint32_t stream, const EbMappedType *type, const EbSlot *slots);
 
-/* Adds a stateChange event, unless the context's state is shown already. */
+/* Adds a stateChange event, unless the context's latest event already has its state. */
 void EbShowContext(EbMapped *model, uint32_t context);
 
-/* The CPU with this number, whose task is unknown if the CPU is new. */
+/* The CPU with this number. A new CPU starts with its placeholder as its task. */
 EbCpu *EbStartCpu(EbMapped *model, uint32_t number);
 
-/* A switch that has no event. */
+/* Makes a context switch for which the log has no event. */
 void EbSwitchUnlogged(EbMapped *model, EbCpu *cpu, uint32_t task);
 
-/* The CPU's task is not known from here on. */
+/* Gives the CPU to its placeholder, as after a gap. */
 void EbForgetCpuTask(EbMapped *model, uint32_t number);
 
 /* contexts.c */
@@ -44,20 +45,20 @@ uint32_t EbAddInterruptOfRule(const EbRuleScope *scope, const EbRule *rule, uint
                               uint64_t number);
 
 /*
- * Whether this is an idle task's name: "idle", perhaps with a CPU's number. For a task that is seen
- * to idle, any name that starts with "idle" will do, and so will no name.
+ * Whether this is an idle task's name: "idle", perhaps with a CPU's number. If the task is seen to
+ * idle, any name that starts with "idle" counts, and so does a missing name.
  */
 bool EbIsIdleName(const EbMapped *model, EbLoggedName name, bool isSeenToIdle);
 
-/* Gives the task, in the base, the latest name that the log has given it. */
-void EbListByName(EbMapped *model, uint32_t task);
+/* Renames the task in the base to its latest logged name. */
+void EbApplyTaskName(EbMapped *model, uint32_t task);
 
 /* tasks.c */
 
 /* Follows a rule whose action comes after EB_DO_IDLE. */
 void EbChangeTask(EbRuleScope *scope, const EbRule *rule);
 
-/* Gives the task that a switch has taken off its CPU the state that the rule says. */
+/* Sets the state of a switch's outgoing task, as the rule says. */
 void EbSetWaitsOnLeaving(const EbRuleScope *scope, const EbRule *rule, uint32_t context);
 
 static inline EbMappedDetails *
@@ -73,9 +74,9 @@ EbWaitsOfContext(const EbMapped *model, uint32_t context)
     return &EbActivityOf(&model->scheduler, context)->waits;
 }
 
-/* Passes on a context that has just been added, and notes if that has failed. */
+/* Returns its argument, a context that was just added. EB_NONE sets `hasFailed`. */
 static inline uint32_t
-EbChecked(EbMapped *model, uint32_t context)
+EbFailIfNone(EbMapped *model, uint32_t context)
 {
     model->hasFailed |= context == EB_NONE;
     return context;
@@ -103,13 +104,13 @@ static inline uint32_t
 EbIdleOf(const EbRuleScope *scope)
 {
     if (scope->cpu->idle == EB_NONE) {
-        scope->cpu->idle =
-            EbChecked(scope->model, EbAddCpuContext(&scope->model->scheduler, scope->cpu, EB_IDLE));
+        scope->cpu->idle = EbFailIfNone(
+            scope->model, EbAddCpuContext(&scope->model->scheduler, scope->cpu, EB_IDLE));
     }
     return scope->cpu->idle;
 }
 
-/* The task that a key names. A task that is seen alive cannot be the dead task of that id. */
+/* The task that a key names, added if it is new. With `isAlive`, a dead task's id is reused. */
 static inline uint32_t
 EbTaskOf(const EbRuleScope *scope, const EbRule *rule, EbRuleKey key, bool isAlive)
 {
@@ -124,7 +125,7 @@ EbTaskOf(const EbRuleScope *scope, const EbRule *rule, EbRuleKey key, bool isAli
                                  : id;
     uint32_t task = EbMapGet(&model->scheduler.tasks, taskKey);
     if (EB_RARELY(task == EB_NONE || (isAlive && *EbWaitsOfContext(model, task) & EB_DEAD))) {
-        task = EbChecked(model, EbAddTask(&model->scheduler, taskKey, id, EB_NO_PRIORITY));
+        task = EbFailIfNone(model, EbAddTask(&model->scheduler, taskKey, id, EB_NO_PRIORITY));
     }
     const EbRuleKey nameKey = key == EB_KEY_TASK ? EB_KEY_NAME : EB_KEY_PREVIOUS_NAME;
     if (task != EB_NONE && EbRuleHas(rule, nameKey)) {
@@ -132,15 +133,15 @@ EbTaskOf(const EbRuleScope *scope, const EbRule *rule, EbRuleKey key, bool isAli
         if (name.length > 0 && *name.bytes) {
             EbMappedDetails *details = EbDetailsOf(model, task);
             details->name = (EbLoggedName){name.bytes, name.length};
-            if (EB_RARELY(model->namesAtOnce && details->listedName.length == 0)) {
-                EbListByName(model, task);
+            if (EB_RARELY(model->namesAtOnce && details->appliedName.length == 0)) {
+                EbApplyTaskName(model, task);
             }
         }
     }
     return task;
 }
 
-/* A context is listed with the first priority of its own that it is seen to have. */
+/* The priority that the base lists for a task is the first that was not inherited. */
 static inline void
 EbNotePriority(const EbRuleScope *scope, const EbRule *rule, EbRuleKey key, uint32_t task)
 {

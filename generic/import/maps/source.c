@@ -5,7 +5,10 @@
 
 enum { MAX_VARIANTS = 10000 };
 
-/* A role's numbers may have operators, so they are hidden parameters, after the event's own. */
+/*
+ * A role refers to parameters, but a rule's value may be an expression such as `ret==0`. So each
+ * such key is a hidden parameter, numbered after the event's own.
+ */
 enum { FIRST_HIDDEN_KEY = EB_KEY_TIMEOUT, HIDDEN_COUNT = EB_KEY_OBJECT - EB_KEY_TIMEOUT };
 
 EbType
@@ -72,7 +75,7 @@ EbNewParameters(EbMappedSource *source, uint32_t count)
     return parameters;
 }
 
-/* As in the role, the last rule with the key holds. */
+/* If several rules have the key, the last wins, as in TakeRoles. */
 EbValue
 EbHiddenParameter(const EbType *type, uint64_t locator, uint32_t parameter)
 {
@@ -160,7 +163,7 @@ ListNeeds(EbArena *arena, EbMappedType *type, const EbRuleField *fields)
         }
     }
 
-    /* The marks make way for the list, which cannot overtake them. */
+    /* Turns the flags into a list in place. A write never passes the flag that is being read. */
     for (uint32_t i = 0; i < count; i++) {
         if (needs[i]) {
             needs[type->needCount++] = fields[i].slot;
@@ -188,7 +191,7 @@ EbMapType(EbMappedSource *source, EbRuleSet *set, EbMappedType *type, const EbRu
     return ListNeeds(&source->arena, type, fields);
 }
 
-/* Returns its place among the variants, or EB_NONE. */
+/* Returns the new variant's index, or EB_NONE. */
 static uint32_t
 AddVariant(EbMappedSource *source, const EbMappedType *type, size_t guardsEnd, const EbSlot *slots)
 {

@@ -1,10 +1,10 @@
 /*
- * What tasks wait for: the actions that change a task's state, whoever has the CPUs.
+ * What tasks wait for: the actions that change a task's state without a context switch.
  */
 #include "import/linux.h"
 #include "import/maps/scope.h"
 
-/* A wake-up that began longer ago than this cannot have met the task on its way to sleep. */
+/* An uncertain wake-up that is older than this cannot have raced with the task's sleep. */
 enum { LONGEST_SWITCH_NANOSECONDS = 1000000 };
 
 void
@@ -19,18 +19,19 @@ EbSetWaitsOnLeaving(const EbRuleScope *scope, const EbRule *rule, uint32_t conte
     } else if (EbRuleHas(rule, EB_KEY_BLOCKED) && !(waits & EB_DEAD)) {
         waits = !EbValueInScope(scope, rule, EB_KEY_BLOCKED) ? 0 : waits ? waits : EB_PENDED;
     }
-    *EbWaitsOfContext(model, context) = waits == EB_PENDED && task->isSleepy ? EB_DELAYED : waits;
-    task->isSleepy &= waits == 0;
-    if (EB_RARELY(task->isWoken) && task->isHalfWoken && waits == EB_PENDED &&
+    *EbWaitsOfContext(model, context) =
+        waits == EB_PENDED && task->isInSleepCall ? EB_DELAYED : waits;
+    task->isInSleepCall &= waits == 0;
+    if (EB_RARELY(task->isWoken) && task->isWakeUncertain && waits == EB_PENDED &&
         model->step.time - task->wakingTime < LONGEST_SWITCH_NANOSECONDS) {
-        EbAskIfWoken(model, context);
+        EbHoldForSleeper(model, context);
     }
     task->isWoken = false;
 }
 
-/* A new task has the id of a task that has run, which must then have ended unseen. */
+/* If a new task reuses the id of a task that has run, the old task must have ended unlogged. */
 static void
-Retire(EbRuleScope *scope, const EbRule *rule)
+EndFormerTask(EbRuleScope *scope, const EbRule *rule)
 {
     const EbMapped *model = scope->model;
     const uint32_t former =
@@ -81,14 +82,14 @@ ChangePriority(const EbRuleScope *scope, const EbRule *rule, uint32_t context)
     EbSetWhileRunning(EbActivityOf(&scope->model->scheduler, context), EB_INHERITED, isInherited);
 }
 
-/* Nobody wakes a task twice before it runs, so after the first time it ran out of sight. */
+/* A task is not woken twice without running, so a second wake-up shows an unlogged run. */
 static void
 NoteWaking(const EbRuleScope *scope, const EbRule *rule, uint32_t context)
 {
     EbMapped *model = scope->model;
     EbMappedDetails *task = EbDetailsOf(model, context);
-    task->isHalfWoken = !EbRuleIsCertain(rule, scope->slots);
-    const bool hasWaitedUnseen = (task->isHalfWoken && task->isWoken) || task->isFoundLeaving;
+    task->isWakeUncertain = !EbRuleIsCertain(rule, scope->slots);
+    const bool hasWaitedUnseen = (task->isWakeUncertain && task->isWoken) || task->isFoundLeaving;
     task->isFoundLeaving = false;
     if (EB_RARELY(hasWaitedUnseen && task->cpu == EB_NONE &&
                   *EbWaitsOfContext(model, context) == 0)) {
@@ -101,20 +102,20 @@ NoteWaking(const EbRuleScope *scope, const EbRule *rule, uint32_t context)
 
 /* Whether the rule puts its task on a CPU that is not traced. */
 static bool
-IsBoundOutOfSight(const EbRuleScope *scope, const EbRule *rule)
+TargetsUntracedCpu(const EbRuleScope *scope, const EbRule *rule)
 {
     const uint64_t cpu = EbValueInScope(scope, rule, EB_KEY_CPU);
     return scope->stream->isOfOneCpu && (cpu >= EB_MAX_CPUS || !scope->model->scheduler.cpus[cpu]);
 }
 
 static void
-LoseSight(EbMapped *model, uint32_t context)
+MarkUntraced(EbMapped *model, uint32_t context)
 {
     EbMappedDetails *task = EbDetailsOf(model, context);
     *EbWaitsOfContext(model, context) = EB_STATE_UNKNOWN;
-    model->hasFailed |= !task->wasOutOfSight &&
-                        !EB_PUSH(model->scheduler.base->engine, &model->outOfSight, context);
-    task->wasOutOfSight = true;
+    model->hasFailed |= !task->ranUntraced &&
+                        !EB_PUSH(model->scheduler.base->engine, &model->untracedTasks, context);
+    task->ranUntraced = true;
 }
 
 void
@@ -123,7 +124,7 @@ EbChangeTask(EbRuleScope *scope, const EbRule *rule)
     const EbMapped *model = scope->model;
     const EbAction action = rule->action;
     if (action == EB_DO_CREATE) {
-        Retire(scope, rule);
+        EndFormerTask(scope, rule);
     }
     const uint32_t context = EbRuleHas(rule, EB_KEY_TASK)
                                  ? EbTaskOf(scope, rule, EB_KEY_TASK, action == EB_DO_CREATE)
@@ -132,7 +133,7 @@ EbChangeTask(EbRuleScope *scope, const EbRule *rule)
         return;
     }
     EbMappedDetails *task = EbDetailsOf(model, context);
-    task->isSleepy = action == EB_DO_SLEEP || (task->isSleepy && action != EB_DO_PROCEED);
+    task->isInSleepCall = action == EB_DO_SLEEP || (task->isInSleepCall && action != EB_DO_PROCEED);
     if (!EbIsTask(model, context)) {
         return;
     }
@@ -151,8 +152,8 @@ EbChangeTask(EbRuleScope *scope, const EbRule *rule)
         *waits = WaitsAfter(action, *waits);
     }
     if (EbRuleHas(rule, EB_KEY_CPU) && *waits == 0 && task->cpu == EB_NONE &&
-        IsBoundOutOfSight(scope, rule)) {
-        LoseSight(scope->model, context);
+        TargetsUntracedCpu(scope, rule)) {
+        MarkUntraced(scope->model, context);
     }
     EbShowAfterEvent(scope, context);
 }

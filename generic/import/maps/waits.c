@@ -1,52 +1,54 @@
 /*
- * Reports the waits, calls and priorities of a mapped log, by following the rules of its rows.
+ * Reports the waits, calls and priorities of a mapped log to waits/builder.h, by following the
+ * rules of each row. A loan is priority inheritance: a waiter lends its priority to the borrower,
+ * which holds the mutex.
  */
 #include "import/linux.h"
 #include "import/maps/source.h"
 #include "waits/builder.h"
 
-/* A change of another task's priority is a loan if the one that makes it blocks this soon after. */
+/* A task that raises another's priority has lent its own if it blocks within this time. */
 enum { LOAN_NANOSECONDS = 50000 };
 
-/* What a context is in the middle of. */
+/* The kernel call that a context is in. */
 typedef struct PendingCall {
     uint64_t object;
-    uint32_t objectType; /* EB_NONE if it deals with no object */
+    uint32_t objectType; /* EB_NONE if the call has no object */
     EbOperation operation;
-    uint32_t borrower; /* of its priority, ahead of its wait; or EB_NONE */
-    EbRow changeRow;   /* where that is not known to be a loan; or EB_NONE */
+    uint32_t borrower; /* got the caller's priority before the caller blocked; or EB_NONE */
+    EbRow changeRow;   /* of that priority change, if it may not be a loan; else EB_NONE */
     uint64_t sleepCall;
 
-    /* What it awaits, which outlasts the calls inside: a wait for a condition unlocks a mutex. */
+    /* The object of an `await`. It outlasts nested calls: a condition's wait unlocks a mutex. */
     uint64_t awaited;
     uint32_t awaitedType;
 } PendingCall;
 
-/* What outlasts a context's calls. */
-typedef struct Memory {
-    uint32_t endedWait; /* for an object, in a call that has not returned; or EB_NONE */
-    EbCause waking;     /* the latest that found it running */
-} Memory;
+/* A context's latest wake-ups, which must outlast its PendingCall. */
+typedef struct LastWake {
+    uint32_t endedWait; /* an ended wait for an object whose call has not returned; or EB_NONE */
+    EbCause waking;     /* the latest wake-up that came while the task was not waiting */
+} LastWake;
 
 typedef struct Pass {
     EbPass common;
-    PendingCall *pendingCalls; /* these two by context, from the pass's first */
-    Memory *memories;
+    PendingCall *pendingCalls; /* both arrays are by context, from the pass's first */
+    LastWake *lastWakes;
     bool hasSwitched[EB_MAX_CPUS];
-    uint32_t latestPend; /* and the locator of the event that began it */
+    uint32_t latestPend; /* the latest pend to begin, and the locator of its event */
     uint64_t latestPendLocator;
-    uint32_t placeholder; /* the latest to lose its CPU, and by which event */
+    uint32_t placeholder; /* the latest placeholder to lose its CPU, and that event's locator */
     uint64_t placeholderLocator;
 
-    /* The latest event of the trace's own. */
+    /* The latest logged event, as opposed to a stateChange. */
     const EbMappedType *type;
     uint32_t typeNumber;
     uint64_t locator;
     uint32_t context;
-    PendingCall endedSend; /* that returned in the event before, or in that one */
+    PendingCall endedSend; /* the call that returned in this event or the previous one */
 } Pass;
 
-static const PendingCall nothing = {
+static const PendingCall noCall = {
     .objectType = EB_NONE, .borrower = EB_NONE, .changeRow = EB_NONE, .awaitedType = EB_NONE};
 
 static PendingCall *
@@ -55,10 +57,10 @@ PendingCallOf(const Pass *pass, uint32_t context)
     return &pass->pendingCalls[context - pass->common.contexts.first];
 }
 
-static Memory *
-MemoryOf(const Pass *pass, uint32_t context)
+static LastWake *
+LastWakeOf(const Pass *pass, uint32_t context)
 {
-    return &pass->memories[context - pass->common.contexts.first];
+    return &pass->lastWakes[context - pass->common.contexts.first];
 }
 
 static uint64_t
@@ -86,7 +88,10 @@ ReportLoan(const Pass *pass, uint32_t lender, uint32_t borrower)
     return EbReportLending(builder, lender, borrower);
 }
 
-/* A wait that names its object is no mutex's, or it would have begun before the change. */
+/*
+ * The task that borrows from a wait that begins at this row. A mere priority change is no loan to a
+ * wait that names its object: a logged wait for a mutex would have begun before the change.
+ */
 static uint32_t
 BorrowerAt(const Pass *pass, const PendingCall *pending, EbRow row)
 {
@@ -98,7 +103,7 @@ BorrowerAt(const Pass *pass, const PendingCall *pending, EbRow row)
                : EB_NONE;
 }
 
-/* A priority is lent before the lender is seen to block, unless Zephyr logs the mutex's calls. */
+/* A loan is logged before the lender blocks, except where Zephyr logs the mutex's calls. */
 static bool
 ReportPriority(Pass *pass, EbRow row, const EbRule *rule)
 {
@@ -111,7 +116,7 @@ ReportPriority(Pass *pass, EbRow row, const EbRule *rule)
     const int64_t former = builder->waitStates[task].priority;
     if (rule->action == EB_DO_PRIORITY &&
         builder->waits->contexts.items[task].priorities.count == 0) {
-        /* It is a change even if the task is listed with it, for want of an earlier one. */
+        /* Record a change even if the task is listed with this priority, as its first known. */
         builder->waitStates[task].priority = EB_NO_PRIORITY;
     }
     const bool isLent = task != pass->context && (former == EB_NO_PRIORITY || priority <= former) &&
@@ -149,9 +154,9 @@ ReportObject(Pass *pass, EbRow row, const EbRule *rule)
 }
 
 /*
- * A wait is served if it ends while the waker deals with its object, and not by a timer. The idle
- * task wakes nobody: what happens in it is the work of an interrupt that is not traced. Zephyr
- * logs the end of a put just before it wakes the reader.
+ * Finds who ended a wait, and how. A wait is served if it ends while the waker is in a call on the
+ * same object, and not by a timer. The idle task wakes nobody: its events are the work of an
+ * untraced interrupt. Zephyr logs the end of a put just before it wakes the reader.
  */
 static void
 FindWaker(const Pass *pass, uint32_t context, EbCause *cause)
@@ -165,24 +170,24 @@ FindWaker(const Pass *pass, uint32_t context, EbCause *cause)
                                    ? &pass->endedSend
                                    : PendingCallOf(pass, pass->context);
     cause->waker = isKnown && pass->context != context ? pass->context : EB_NONE;
-    const bool isWhole = waiter->objectType != EB_NONE;
+    const bool hasObject = waiter->objectType != EB_NONE;
     if ((cause->waker != EB_NONE || kind == EB_IDLE || kind == EB_UNKNOWN) &&
         waker->objectType != EB_NONE &&
-        (isWhole ? waiter->object == waker->object : waker->operation > EB_TAKE)) {
+        (hasObject ? waiter->object == waker->object : waker->operation > EB_TAKE)) {
         cause->ending = waker->operation == EB_FLUSH ? EB_ENDED_OTHERWISE : EB_SERVED;
         cause->object = waker->object;
         cause->objectType = waker->objectType;
         cause->operation = waker->operation == EB_SEND      ? EB_RECEIVE
                            : waker->operation == EB_RECEIVE ? EB_SEND
                                                             : EB_TAKE;
-    } else if (isInInterrupt && isWhole && pass->type->rules.actions & EB_ACTION(WAKE)) {
+    } else if (isInInterrupt && hasObject && pass->type->rules.actions & EB_ACTION(WAKE)) {
         cause->ending = EB_TIMED_OUT;
     }
 }
 
-/* The call's result outweighs the look of the wake-up, and a timeout is no task's doing. */
+/* The call's result overrides what the wake-up suggested. A timeout has no task as its waker. */
 static void
-JudgeWait(const Pass *pass, const EbRule *rule, EbWait *wait)
+ApplyCallResult(const Pass *pass, const EbRule *rule, EbWait *wait)
 {
     if (!Number(pass, rule, EB_KEY_TIMED_OUT)) {
         wait->ending = wait->ending == EB_TIMED_OUT ? EB_ENDED_OTHERWISE : wait->ending;
@@ -198,10 +203,10 @@ static void
 Proceed(Pass *pass, const EbRule *rule)
 {
     PendingCall *pending = PendingCallOf(pass, pass->context);
-    Memory *memory = MemoryOf(pass, pass->context);
+    LastWake *lastWake = LastWakeOf(pass, pass->context);
     const PendingCall former = *pending;
     const bool isNamed = EbRuleHas(rule, EB_KEY_OBJECT);
-    *pending = nothing;
+    *pending = noCall;
     pass->endedSend = former;
     if (former.awaitedType != EB_NONE && isNamed &&
         former.awaited != Number(pass, rule, EB_KEY_OBJECT)) {
@@ -209,19 +214,19 @@ Proceed(Pass *pass, const EbRule *rule)
         pending->awaitedType = pending->objectType = former.awaitedType;
         pending->operation = EB_TAKE;
     }
-    if (memory->endedWait == EB_NONE) {
+    if (lastWake->endedWait == EB_NONE) {
         return;
     }
-    EbWait *wait = &pass->common.builder->waits->all.items[memory->endedWait];
+    EbWait *wait = &pass->common.builder->waits->all.items[lastWake->endedWait];
     if (!isNamed || wait->object == Number(pass, rule, EB_KEY_OBJECT)) {
-        memory->endedWait = EB_NONE;
+        lastWake->endedWait = EB_NONE;
         if (EbRuleHas(rule, EB_KEY_TIMED_OUT)) {
-            JudgeWait(pass, rule, wait);
+            ApplyCallResult(pass, rule, wait);
         }
     }
 }
 
-/* One call may pass several hooks, of which the first tells which call it is. */
+/* One sleep may log several nested events. The first identifies the call. */
 static void
 NoteSleep(const Pass *pass, const EbRule *rule)
 {
@@ -232,14 +237,14 @@ NoteSleep(const Pass *pass, const EbRule *rule)
     }
 }
 
-/* The task may be on its way to a sleep, which this wake-up then ends. */
+/* The task may be about to sleep, and this wake-up then ends that sleep. */
 static void
 NoteEarlyWaking(const Pass *pass, const EbRule *rule)
 {
     const uint32_t task = SubjectOf(pass, rule);
     if (task != EB_NONE && !(pass->common.builder->waitStates[task].state & EB_WAIT_BITS)) {
-        MemoryOf(pass, task)->waking = EB_UNKNOWN_CAUSE;
-        FindWaker(pass, task, &MemoryOf(pass, task)->waking);
+        LastWakeOf(pass, task)->waking = EB_UNKNOWN_CAUSE;
+        FindWaker(pass, task, &LastWakeOf(pass, task)->waking);
     }
 }
 
@@ -257,7 +262,7 @@ ReportFirstTask(Pass *pass, EbRow row, const EbRule *rule, EbRuleKey key)
     return EB_PUSH(pass->common.base->engine, &builder->waits->firstTasks, first);
 }
 
-/* What a switch says of the task that it has taken off. */
+/* Reports what a switch says about its outgoing task. */
 static bool
 ReportPrevious(Pass *pass, EbRow row, const EbRule *rule)
 {
@@ -278,7 +283,7 @@ FollowRule(Pass *pass, EbRow row, const EbRule *rule)
 {
     if (rule->action == EB_DO_INTERRUPT) {
         EbReportEntry(pass->common.builder, row, pass->context);
-        *PendingCallOf(pass, pass->context) = nothing;
+        *PendingCallOf(pass, pass->context) = noCall;
     } else if (rule->action == EB_DO_PROCEED) {
         Proceed(pass, rule);
     } else if (rule->action == EB_DO_DELAY || rule->action == EB_DO_SLEEP) {
@@ -303,12 +308,15 @@ CauseOfEnd(const Pass *pass, uint32_t context, uint32_t state, uint64_t actions)
     if (actions & waking) {
         FindWaker(pass, context, &cause);
     } else if (actions & EB_ACTION(SWITCH) && state == 0) {
-        cause = MemoryOf(pass, context)->waking;
+        cause = LastWakeOf(pass, context)->waking;
     }
     return cause;
 }
 
-/* A task that a switch takes off its CPU is shown before the switch, and others after the event. */
+/*
+ * The stateChange row of a switch's outgoing task comes before the switch's own row. All other
+ * stateChange rows come after the event that causes them.
+ */
 static bool
 ReportState(Pass *pass, const EbRows *rows, size_t i)
 {
@@ -339,9 +347,9 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
     }
     const uint32_t borrower = begun & EB_PENDED ? BorrowerAt(pass, pending, row) : EB_NONE;
     if (ended & EB_PENDED) {
-        MemoryOf(pass, context)->endedWait =
+        LastWakeOf(pass, context)->endedWait =
             pending->objectType == EB_NONE ? EB_NONE : waitState->open[EB_WAIT_PEND];
-        *pending = nothing;
+        *pending = noCall;
     }
     pending->sleepCall = ended & EB_DELAYED ? 0 : pending->sleepCall;
     if (!EbReportState(builder, row, context, state, &cause)) {
@@ -361,8 +369,8 @@ ReportState(Pass *pass, const EbRows *rows, size_t i)
 }
 
 /*
- * Ahead of a CPU's first switch come the rows of its placeholder, and of the task that this stood
- * for. The call that the one has begun is the other's.
+ * A CPU's first switch reveals which task its placeholder stood for, and the rows of both come just
+ * before the switch. A call that the placeholder has begun then belongs to that task.
  */
 static void
 TakeOverFromPlaceholder(Pass *pass, const EbRows *rows, size_t i)
@@ -374,7 +382,7 @@ TakeOverFromPlaceholder(Pass *pass, const EbRows *rows, size_t i)
         pass->placeholderLocator = rows->locator[i];
     } else if (kind == EB_TASK && rows->locator[i] == pass->placeholderLocator) {
         *PendingCallOf(pass, context) = *PendingCallOf(pass, pass->placeholder);
-        *PendingCallOf(pass, pass->placeholder) = nothing;
+        *PendingCallOf(pass, pass->placeholder) = noCall;
         pass->placeholderLocator = 0;
     }
 }
@@ -397,12 +405,12 @@ Begin(EbPass *common)
     Pass *pass = (Pass *)common;
     const uint32_t count = common->contexts.count;
     pass->pendingCalls = EbAllocate(common->base->engine, count, sizeof *pass->pendingCalls);
-    pass->memories = EbAllocate(common->base->engine, count, sizeof *pass->memories);
-    for (uint32_t i = 0; pass->pendingCalls && pass->memories && i < count; i++) {
-        pass->pendingCalls[i] = nothing;
-        pass->memories[i] = (Memory){EB_NONE, EB_UNKNOWN_CAUSE};
+    pass->lastWakes = EbAllocate(common->base->engine, count, sizeof *pass->lastWakes);
+    for (uint32_t i = 0; pass->pendingCalls && pass->lastWakes && i < count; i++) {
+        pass->pendingCalls[i] = noCall;
+        pass->lastWakes[i] = (LastWake){EB_NONE, EB_UNKNOWN_CAUSE};
     }
-    return pass->pendingCalls && pass->memories;
+    return pass->pendingCalls && pass->lastWakes;
 }
 
 static bool
@@ -415,7 +423,7 @@ Read(EbPass *common, const EbRows *rows, size_t first, size_t end)
             if (EB_RARELY(pass->endedSend.operation == EB_SEND) &&
                 !(pass->type->rules.actions & EB_ACTION(PROCEED) &&
                   pass->context == rows->context[i])) {
-                pass->endedSend = nothing;
+                pass->endedSend = noCall;
             }
             pass->type = (const EbMappedType *)type;
             pass->typeNumber = rows->type[i];
@@ -455,7 +463,7 @@ static void
 End(EbPass *common)
 {
     EbFree(common->base->engine, ((Pass *)common)->pendingCalls);
-    EbFree(common->base->engine, ((Pass *)common)->memories);
+    EbFree(common->base->engine, ((Pass *)common)->lastWakes);
 }
 
 const EbPassMethods ebMappedWaits = {sizeof(Pass), Begin, Read, End, Finish};
