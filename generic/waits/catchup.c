@@ -245,7 +245,7 @@ Destroy(EbBase *base, void *table)
 
 static const EbDerivedKind waitTables = {sizeof(Tables), CatchUp, Destroy, NULL};
 
-/* No pointer is kept across a poll, whose script may question the base, feed it or end its log. */
+/* No pointer is kept across a poll, whose script may ask the same base another question. */
 const EbWaits *
 EbWaitsOf(EbBase *base)
 {
