@@ -21,12 +21,13 @@ struct EbRecords {
     EbRecordSource *source;
     EbRuleSet rules;
     EbSorter sorter;
-    EB_ARRAY(EbGap) losses; /* by the target's clock */
+    EB_ARRAY(EbGap) losses; /* by the target's clock; those that are not gaps of the base yet */
     bool hasBegun;
     EbTime settled;          /* see EbSettleUpTo */
     uint32_t addedWhenTaken; /* the sorter's count when events were last taken from it */
     uint64_t lateCount;      /* of the records that came after their time was settled */
     uint64_t damageCount;
+    const char *lastDamage; /* among the warnings */
     EbSlot slots[EB_MAX_FIELDS];
     EbMapped model;
 };
@@ -165,8 +166,7 @@ EbAddLoss(EbRecords *records, uint32_t cpu, EbTime from, EbTime to, const char *
 {
     const EbGap loss = {cpu, from, to, .cause = cause};
     return EB_PUSH(records->base->engine, &records->losses, loss) &&
-           Add(records, cpu, from > records->settled ? from : records->settled, LOSS,
-               records->losses.count - 1);
+           Add(records, cpu, from > records->settled ? from : records->settled, LOSS, 0);
 }
 
 bool
@@ -186,27 +186,11 @@ EbWarnOfDamage(EbRecords *records, uint64_t offset, const char *format, ...)
     va_end(arguments);
     base->info.isComplete = false;
     base->info.damageOffset = offset;
-    return EbBaseWarn(base, "%s", text);
-}
-
-/* A loss may start before the settled time, and so before earlier gaps, which must stay sorted. */
-static bool
-TakeLoss(EbRecords *records, EbGap gap)
-{
-    EbBase *base = records->base;
-    const EbTime origin = base->info.origin;
-    gap.from = gap.from > origin ? gap.from - origin : 0;
-    gap.to = gap.to > origin ? gap.to - origin : 0;
-    const size_t count = base->info.gaps.count;
-    if (!EbAppendGap(base, gap)) {
+    if (!EbBaseWarn(base, "%s", text)) {
         return false;
     }
-    if (count > 0 && gap.from < base->info.gaps.items[count - 1].from) {
-        EbSortGaps(base);
-    }
-    const EbMappedEvent loss = {
-        .noticeCpu = gap.cpu, .cpu = (uint16_t)gap.cpu, .kind = EB_CPU_IS_LOST};
-    return EbApplyRules(&records->model, &loss, NULL);
+    records->lastDamage = base->info.warnings.items[base->info.warnings.count - 1];
+    return true;
 }
 
 static bool
@@ -227,12 +211,13 @@ static inline bool
 TakeEvent(EbRecords *records, const EbQueuedEvent *queued, uint32_t cpu)
 {
     EbLogInfo *info = &records->base->info;
+    if (EB_RARELY(queued->type == LOSS)) {
+        const EbMappedEvent loss = {.noticeCpu = cpu, .cpu = (uint16_t)cpu, .kind = EB_CPU_IS_LOST};
+        return EbApplyRules(&records->model, &loss, NULL);
+    }
     if (EB_RARELY(!info->hasOrigin)) {
         info->hasOrigin = true;
         info->origin = queued->time;
-    }
-    if (EB_RARELY(queued->type == LOSS)) {
-        return TakeLoss(records, records->losses.items[queued->locator]);
     }
     EbRecordType *type = records->source->types.items[queued->type];
     EbMappedEvent event = {queued->time - info->origin, queued->locator, &type->mapped,
@@ -269,11 +254,55 @@ EbSettleUpTo(EbRecords *records, EbTime time)
     return records->sorter.added - records->addedWhenTaken < EB_BLOCK_ROWS || TakeSettled(records);
 }
 
+/* The first event sets the origin, and so a loss can become a gap only after that event. */
+static bool
+ListGaps(EbRecords *records)
+{
+    EbLogInfo *info = &records->base->info;
+    for (size_t i = 0; i < records->losses.count; i++) {
+        EbGap gap = records->losses.items[i];
+        gap.from = gap.from > info->origin ? gap.from - info->origin : 0;
+        gap.to = gap.to > info->origin ? gap.to - info->origin : 0;
+        if (!EB_PUSH(records->base->engine, &info->gaps, gap)) {
+            return false;
+        }
+    }
+    records->losses.count = 0;
+    return true;
+}
+
 bool
 EbRecordsPublish(EbRecords *records)
 {
     const bool isLive = !records->import->path;
-    return !isLive || (TakeSettled(records) && EbPublishRules(&records->model));
+    if (!isLive) {
+        return true;
+    }
+    bool isGood = TakeSettled(records) && EbPublishRules(&records->model);
+    if (isGood && records->losses.count > 0 && records->base->info.hasOrigin) {
+        isGood = ListGaps(records);
+        EbSortGaps(records->base);
+    }
+    return isGood;
+}
+
+/* The last warning of an incomplete log must say why it is incomplete, as -strict quotes it. */
+static bool
+EndWithDamage(const EbRecords *records)
+{
+    EbBase *base = records->base;
+    if (records->damageCount > MOST_WARNINGS) {
+        return EbBaseWarn(base, "in all, the log is damaged in %" PRIu64 " places",
+                          records->damageCount);
+    }
+    const char **warnings = base->info.warnings.items;
+    for (size_t i = 1; i < base->info.warnings.count; i++) {
+        if (warnings[i - 1] == records->lastDamage) {
+            warnings[i - 1] = warnings[i];
+            warnings[i] = records->lastDamage;
+        }
+    }
+    return true;
 }
 
 bool
@@ -282,7 +311,7 @@ EbRecordsFinish(EbRecords *records)
     EbBase *base = records->base;
     records->settled = INT64_MAX;
     if ((!records->hasBegun && !Begin(records)) || !TakeSettled(records) ||
-        !EbEndRules(&records->model)) {
+        !EbEndRules(&records->model) || !ListGaps(records)) {
         return false;
     }
     for (size_t i = 0; i < base->info.gaps.count; i++) {
@@ -296,7 +325,5 @@ EbRecordsFinish(EbRecords *records)
                         "%" PRIu64 " of the records are stamped earlier than those before them "
                         "allow, and are shown later than their stamps",
                         records->lateCount)) &&
-           (records->damageCount <= MOST_WARNINGS ||
-            EbBaseWarn(base, "in all, the log is damaged in %" PRIu64 " places",
-                       records->damageCount));
+           EndWithDamage(records);
 }
