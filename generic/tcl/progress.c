@@ -21,7 +21,7 @@ static int64_t
 Microseconds(void)
 {
     Tcl_Time now;
-    Tcl_GetTime(&now);
+    tclStubsPtr->tcl_GetTime(&now); /* on Win64, the macro of Tcl 8.6.13 spoils `usec` */
     return (int64_t)now.sec * 1000000 + now.usec;
 }
 
