@@ -28,6 +28,9 @@ if {[info exists testedLibrary]} {
     set built::tested $testedLibrary
 }
 built::loadInto {}
+if {[info exists env(EVENTBASE_TEST_THREADS)]} {
+    ebtest::threads $env(EVENTBASE_TEST_THREADS)
+}
 peerConstraint python [llength [built::python]]
 
 proc finish {} {
