@@ -11,7 +11,13 @@ package require Tcl 8.6-
 namespace eval runner {
     variable folder [file dirname [file normalize [info script]]]
     variable totals {passed 0 failed 0 skipped 0 leftOut 0}
-    variable running 0
+    variable running {}
+
+    # These take longest. They start first, so that no core idles at the end.
+    variable longest {
+        viewer/* cli/report.test rules/soundness.test rules/check.test formats/ctf/real.test
+        store/memory.test merge/*
+    }
 
     # The constraints of the tests that need a peer, and those of them that this run leaves out.
     variable peers {babeltrace lttng uftrace gxx clang clangxx python tcllib}
@@ -63,12 +69,29 @@ proc runner::Files {options} {
     }
 }
 
+# The index of the file to start next, or -1 if all must wait.
+proc runner::Next {files} {
+    variable longest
+    variable running
+    # Windows has one screen, so a second test of the viewer would only wait for the first.
+    set isScreenTaken [expr {$::tcl_platform(platform) eq "windows"
+        && [lsearch [lmap file $running {Relative $file}] viewer/*] >= 0}]
+    foreach pattern [list {*}$longest *] {
+        foreach index [lsearch -all [lmap file $files {Relative $file}] $pattern] {
+            if {!$isScreenTaken || ![Matches viewer/* [lindex $files $index]]} {
+                return $index
+            }
+        }
+    }
+    return -1
+}
+
 proc runner::Start {file options} {
     variable running
     set channel [open |[list [info nameofexecutable] -encoding utf-8 $file {*}$options << "" 2>@1]]
     chan configure $channel -blocking 0 -encoding utf-8
     chan event $channel readable [list runner::Collect $channel $file]
-    incr running
+    lappend running $file
 }
 
 proc runner::Collect {channel file} {
@@ -79,7 +102,7 @@ proc runner::Collect {channel file} {
         chan configure $channel -blocking 1
         set problem [expr {[catch {close $channel} message] ? $message : ""}]
         Tally [Relative $file] $output($file) $problem
-        incr running -1
+        set running [lsearch -all -inline -not -exact $running $file]
     }
 }
 
@@ -133,14 +156,14 @@ proc runner::Main {options} {
     dict unset options -peers
     chan configure stdout -encoding utf-8 -translation lf
     set cores [Cores]
-    foreach file [Files $options] {
-        while {$running >= $cores} {
+    set files [Files $options]
+    while {[llength $files] + [llength $running] > 0} {
+        if {[llength $running] < $cores && [set index [Next $files]] >= 0} {
+            Start [lindex $files $index] $options
+            set files [lreplace $files $index $index]
+        } else {
             vwait ::runner::running
         }
-        Start $file $options
-    }
-    while {$running > 0} {
-        vwait ::runner::running
     }
     dict with totals {}
     if {$leftOut > 0} {
