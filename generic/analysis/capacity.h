@@ -45,16 +45,23 @@ EbCapacitySeenEmpty(EbCapacity *capacity, uint64_t missing)
     capacity->peak = capacity->doubtfulSends = 0;
 }
 
+/* Once the whole log has been seen: the capacity that overflows have shown, or 0. */
+static inline uint64_t
+EbInferredCapacity(const EbCapacity *capacity)
+{
+    return capacity->hasOverflowed ? capacity->atLeast : 0;
+}
+
 /*
- * Once the whole log has been seen: whether a send finds no room. Some versions keep the place of a
- * message that a woken receiver has yet to copy. To ignore that can only overstate the figures.
+ * Whether a send finds no room. Some versions of VxWorks keep the place of a message that a woken
+ * receiver has yet to copy. To ignore that can only overstate the figures.
  */
 static inline bool
 EbIsFull(const EbCapacity *capacity, uint64_t depth)
 {
-    return capacity->declared > 0
-               ? depth >= capacity->declared
-               : capacity->hasOverflowed && capacity->atLeast > 0 && depth >= capacity->atLeast;
+    const uint64_t most =
+        capacity->declared > 0 ? capacity->declared : EbInferredCapacity(capacity);
+    return most > 0 && depth >= most;
 }
 
 #endif

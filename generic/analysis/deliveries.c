@@ -7,6 +7,9 @@
 /* How many calls, or waits, ahead their memory is fetched. */
 enum { LOOK_AHEAD = 32 };
 
+/* How far a checkpoint stays back for a receiver that still waits: in rows, and of the log. */
+enum { LONGEST_LAG = 1 << 18, LAG_DIVISOR = 8 };
+
 typedef struct Queue {
     EbObjectKey object;
     uint32_t number; /* for the visitor; EB_NONE until its first step */
@@ -23,11 +26,26 @@ typedef struct Queue {
     bool isOpen;
 } Queue;
 
+typedef struct SavedPass {
+    Queue *queues;
+    size_t queueCount;
+    size_t unsettled;
+    size_t nextEnded;
+    uint32_t visitedCount;
+} SavedPass;
+
+typedef struct EbSavedTrace {
+    SavedPass passes[2];
+    size_t waitCount;
+    size_t blockedCount; /* see CountBlocked */
+} SavedTrace;
+
 typedef struct Trace {
+    EbResumption *resumption;
     EbBase *base;
     const EbWaits *waits;
     bool hasChoice;         /* of objects, which are those in `numbers` */
-    size_t unsettled;       /* those of which the first pass has more to learn */
+    size_t unsettled;       /* how many objects the pass has more to learn of, or SIZE_MAX */
     EbVisitDelivery *visit; /* NULL in the first pass, which only finds the backlogs */
     void *clientData;
     EbObjectMap numbers;
@@ -260,7 +278,7 @@ static bool
 EndWaitsBefore(Trace *trace, EbRow row)
 {
     const EbWaits *waits = trace->waits;
-    for (; trace->nextEnded < waits->endedWaits.count; trace->nextEnded++) {
+    for (; trace->nextEnded < waits->endedWaits.count && trace->unsettled > 0; trace->nextEnded++) {
         const EbWait *wait = &waits->all.items[waits->endedWaits.items[trace->nextEnded]];
         if (wait->endRow >= row) {
             break;
@@ -313,7 +331,7 @@ Call(Trace *trace, EbRow row, EbEvent event, EbObjectKey object)
     const bool isSend = type->role.operation != EB_RECEIVE && type->role.operation != EB_TAKE;
     const EbWait *wait = EbWaitOfCall(trace->waits, &trace->nextWaits[event.context], row);
     const EbCallResult result = EbResultOfCall(trace->waits, row);
-    Queue *queue = EndWaitsBefore(trace, row) ? QueueOf(trace, object) : NULL;
+    Queue *queue = QueueOf(trace, object);
     if (queue && trace->base->info.gaps.count > 0) {
         event.time = EbTimeAt(trace->base, row);
         queue = PassGaps(trace, queue, &event) ? queue : NULL;
@@ -357,10 +375,15 @@ Call(Trace *trace, EbRow row, EbEvent event, EbObjectKey object)
     if (result == EB_CALL_FAILED) {
         return type->role.operation != EB_TAKE || Purge(trace, queue, row, 0);
     }
-    const bool findsNothing =
-        DepthOf(queue) == 0 && (isBlindPoll || (result == EB_RESULT_UNKNOWN &&
-                                                EbIsCutShort(trace->base, event.context, row)));
-    return findsNothing || Deliver(trace, queue, row, event.context, NULL);
+    if (DepthOf(queue) == 0 && isBlindPoll) {
+        return true;
+    }
+    if (DepthOf(queue) == 0 && result == EB_RESULT_UNKNOWN &&
+        EbIsCutShort(trace->base, event.context, row)) {
+        EbNoteUnsettledRow(trace->resumption, row);
+        return true;
+    }
+    return Deliver(trace, queue, row, event.context, NULL);
 }
 
 static bool
@@ -378,8 +401,12 @@ CallRows(Trace *trace, const EbScan *scan)
         const EbEvent event = {
             .locator = locators[i], .context = (uint32_t)contexts[i], .type = (uint32_t)types[i]};
         EbObjectKey object;
-        if (EbObjectOfEvent(trace->base, types[i], locators[i], &object) &&
-            IsChosen(trace, object) && !Call(trace, scan->rows[i], event, object)) {
+        if (!EbObjectOfEvent(trace->base, types[i], locators[i], &object) ||
+            !IsChosen(trace, object)) {
+            continue;
+        }
+        if (!EndWaitsBefore(trace, scan->rows[i]) ||
+            (trace->unsettled > 0 && !Call(trace, scan->rows[i], event, object))) {
             return false;
         }
     }
@@ -387,24 +414,168 @@ CallRows(Trace *trace, const EbScan *scan)
 }
 
 static bool
+TraceBetween(Trace *trace, EbFilter *calls, EbRow first, EbRow end)
+{
+    EbFilterBetween(calls, first, end);
+    EbScan scan = {0};
+    bool isGood = EbScanBegin(&scan, calls);
+    while (isGood && trace->unsettled > 0 && EbScanMore(&scan)) {
+        isGood = CallRows(trace, &scan);
+    }
+    return EbScanEnd(&scan) && isGood && EndWaitsBefore(trace, end);
+}
+
+/* A receive that still waits is traced otherwise than it will be once its wait has ended. */
+static bool
+IsBlockedBefore(const Trace *trace, const EbWait *openWait, EbRow row)
+{
+    const EbBase *base = trace->base;
+    return openWait->callRow < row && IsChosen(trace, EbObjectOfWait(base, openWait)) &&
+           (trace->hasChoice || EbTypeAt(base, openWait->callRow)->role.operation != EB_TAKE);
+}
+
+static size_t
+CountBlocked(const Trace *trace, EbRow row)
+{
+    const EbWaits *waits = trace->waits;
+    size_t count = 0;
+    for (size_t i = 0; i < waits->openWaits.count; i++) {
+        count += IsBlockedBefore(trace, &waits->all.items[waits->openWaits.items[i]], row);
+    }
+    return count;
+}
+
+/* Whether every call before the old checkpoint has still blocked, or not, as it seemed to then. */
+static bool
+AreWaitsAsSaved(const Trace *trace, const EbCheckpoint *from)
+{
+    for (size_t i = from->trace->waitCount; i < trace->waits->all.count; i++) {
+        if (trace->waits->all.items[i].callRow < from->row) {
+            return false;
+        }
+    }
+    return CountBlocked(trace, from->row) == from->trace->blockedCount;
+}
+
+/* The end of a wait that began before a checkpoint costs a full pass. Most waits end soon. */
+static void
+StayBeforeRecentWaits(const Trace *trace, EbCheckpoint *next)
+{
+    const EbWaits *waits = trace->waits;
+    const EbRow lag = next->row / LAG_DIVISOR < LONGEST_LAG ? next->row / LAG_DIVISOR : LONGEST_LAG;
+    const EbRow resumeRow = EbResumeRow(trace->resumption);
+    const EbRow earliest = next->row - lag > resumeRow ? next->row - lag : resumeRow;
+    for (size_t i = 0; i < waits->openWaits.count; i++) {
+        const EbWait *wait = &waits->all.items[waits->openWaits.items[i]];
+        if (wait->callRow >= earliest && IsBlockedBefore(trace, wait, next->row)) {
+            next->row = EbColumnsSeek(&trace->base->columns, EbTimeAt(trace->base, wait->callRow));
+        }
+    }
+}
+
+static bool
+BeginCheckpoints(const Trace *trace)
+{
+    EbResumption *resumption = trace->resumption;
+    if (resumption->from && !AreWaitsAsSaved(trace, resumption->from)) {
+        EbDropCheckpoint(resumption);
+    }
+    EbCheckpoint *next = resumption->next;
+    if (EbSaveRow(resumption) == 0) {
+        return true;
+    }
+    StayBeforeRecentWaits(trace, next);
+    const SavedTrace saved = {.waitCount = trace->waits->all.count,
+                              .blockedCount = CountBlocked(trace, next->row)};
+    next->trace = EbSave(resumption, &saved, 1, sizeof saved);
+    return next->trace != NULL;
+}
+
+/* Whether the first pass has found the backlogs and capacities that the saved second pass used. */
+static bool
+AreQueuesAsSaved(const Trace *trace, const SavedPass *saved)
+{
+    for (size_t i = 0; i < saved->queueCount; i++) {
+        const Queue *then = &saved->queues[i];
+        const Queue *now = then->isOpen ? &trace->queues.items[i] : then;
+        if (then->backlog != now->backlog ||
+            EbInferredCapacity(&then->capacity) != EbInferredCapacity(&now->capacity)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool
+Announce(const Trace *trace, EbDeliveryStep step)
+{
+    return !trace->visit || trace->visit(trace->clientData, &(EbDelivery){.step = step});
+}
+
+static bool
+SavePass(const Trace *trace)
+{
+    const size_t count = trace->queues.count;
+    Queue *queues = EbSave(trace->resumption, trace->queues.items, count, sizeof *queues);
+    bool isGood = queues != NULL;
+    for (size_t i = 0; isGood && i < count; i++) {
+        Queue *queue = &queues[i];
+        const size_t depth = DepthOf(queue);
+        queue->sends.items =
+            EbSave(trace->resumption, depth > 0 ? queue->sends.items + queue->head : NULL, depth,
+                   sizeof(EbRow));
+        queue->sends.count = depth;
+        queue->head = 0;
+        isGood = queue->sends.items != NULL;
+    }
+    trace->resumption->next->trace->passes[trace->visit != NULL] =
+        (SavedPass){queues, count, trace->unsettled, trace->nextEnded, trace->visitedCount};
+    return isGood && Announce(trace, EB_SAVING);
+}
+
+static bool
+RestorePass(Trace *trace, const SavedPass *saved)
+{
+    EbEngine *engine = trace->base->engine;
+    for (const Queue *then = saved->queues; then < saved->queues + saved->queueCount; then++) {
+        if (!then->isOpen) {
+            continue;
+        }
+        const uint32_t number = EbNumberObject(engine, &trace->numbers, then->object);
+        Queue *queue = EB_ITEM(engine, &trace->queues, number, (Queue){0});
+        if (!queue) {
+            return false;
+        }
+        EbFree(engine, queue->sends.items);
+        *queue = *then;
+        memset(&queue->sends, 0, sizeof queue->sends);
+        if (!EB_RESTORE(engine, &queue->sends, then->sends.items, then->sends.count)) {
+            return false;
+        }
+    }
+    trace->unsettled = saved->unsettled;
+    trace->nextEnded = saved->nextEnded;
+    trace->visitedCount = saved->visitedCount;
+    return Announce(trace, EB_RESUMING);
+}
+
+static bool
 Pass(Trace *trace, EbFilter *calls)
 {
+    const EbCheckpoint *from = trace->resumption->from;
+    const EbRow first = EbResumeRow(trace->resumption);
+    const EbRow saveRow = EbSaveRow(trace->resumption);
+    trace->unsettled = trace->hasChoice && !trace->visit ? trace->queues.count : SIZE_MAX;
     trace->nextEnded = 0;
     trace->visitedCount = 0;
-    for (size_t i = 0; i < trace->waits->contexts.count; i++) {
-        trace->nextWaits[i] = trace->waits->contexts.items[i].firstWait;
-    }
+    EbFindNextWaits(trace->waits, first, trace->nextWaits);
     for (size_t i = 0; i < trace->queues.count; i++) {
         trace->queues.items[i].isOpen = false;
     }
-    EbScan scan = {0};
-    bool isGood = EbScanBegin(&scan, calls);
-    bool isNeeded = true;
-    while (isGood && isNeeded && EbScanMore(&scan)) {
-        isGood = CallRows(trace, &scan);
-        isNeeded = trace->visit || !trace->hasChoice || trace->unsettled > 0;
-    }
-    isGood = EbScanEnd(&scan) && isGood && (!isNeeded || EndWaitsBefore(trace, EB_NONE));
+    bool isGood =
+        (!from || RestorePass(trace, &from->trace->passes[trace->visit != NULL])) &&
+        (saveRow == 0 || (TraceBetween(trace, calls, first, saveRow) && SavePass(trace))) &&
+        TraceBetween(trace, calls, saveRow > 0 ? saveRow : first, EB_NONE);
     for (size_t i = 0; isGood && i < trace->queues.count; i++) {
         isGood = LeaveAll(trace, &trace->queues.items[i]);
     }
@@ -420,17 +591,17 @@ Choose(Trace *trace, const EbObjectKey *objects, size_t count)
         }
     }
     trace->hasChoice = count > 0;
-    trace->unsettled = trace->queues.count;
     return true;
 }
 
 bool
-EbTraceDeliveries(EbBase *base, const EbObjectKey *objects, size_t count, EbVisitDelivery *visit,
-                  void *clientData)
+EbTraceDeliveries(EbBase *base, const EbObjectKey *objects, size_t count, EbResumption *resumption,
+                  EbVisitDelivery *visit, void *clientData)
 {
     const unsigned onQueues = 1U << EB_SEND | 1U << EB_RECEIVE | 1U << EB_PURGE;
     const unsigned onSemaphores = 1U << EB_GIVE | 1U << EB_FLUSH | 1U << EB_TAKE;
-    Trace trace = {.base = base,
+    Trace trace = {.resumption = resumption,
+                   .base = base,
                    .waits = EbWaitsOf(base),
                    .clientData = clientData,
                    .nextWaits =
@@ -440,7 +611,11 @@ EbTraceDeliveries(EbBase *base, const EbObjectKey *objects, size_t count, EbVisi
     calls.object = count == 1 ? *objects : (EbObjectKey){0};
     bool isGood = trace.waits && trace.nextWaits && Choose(&trace, objects, count) &&
                   EbFilterOperations(&calls, onQueues | (count > 0 ? onSemaphores : 0)) &&
-                  Pass(&trace, &calls);
+                  BeginCheckpoints(&trace) && Pass(&trace, &calls);
+    if (isGood && resumption->from &&
+        !AreQueuesAsSaved(&trace, &resumption->from->trace->passes[1])) {
+        EbDropCheckpoint(resumption);
+    }
     trace.visit = visit;
     isGood = isGood && Pass(&trace, &calls);
     for (size_t i = 0; i < trace.queues.count; i++) {

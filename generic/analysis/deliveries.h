@@ -13,8 +13,7 @@
 #ifndef EB_DELIVERIES_H
 #define EB_DELIVERIES_H
 
-#include "query/scan.h"
-#include "waits/waits.h"
+#include "analysis/checkpoint.h"
 
 typedef enum EbDeliveryStep {
     EB_SEND_CALLED,
@@ -24,7 +23,11 @@ typedef enum EbDeliveryStep {
     EB_GAVE_UP,      /* a receiver's wait ended with nothing, as by a timeout */
     EB_TAKEN_UNSEEN, /* by a receive that the log lacks, of the context whose wait now shows that */
     EB_LOST,
-    EB_LEFT /* in the queue at the end of the log, or where a gap in the log begins */
+    EB_LEFT, /* in the queue at the end of the log, or where a gap in the log begins */
+
+    /* These two are about no object. */
+    EB_RESUMING, /* the first step, if earlier steps are skipped: restore the visitor's state */
+    EB_SAVING    /* the trace has reached the new checkpoint: save the visitor's state */
 } EbDeliveryStep;
 
 typedef struct EbDelivery {
@@ -39,8 +42,12 @@ typedef struct EbDelivery {
 
 typedef bool EbVisitDelivery(void *clientData, const EbDelivery *delivery);
 
-/* Visits every step in order: of some semaphores or queues, or with none given of all queues. */
+/*
+ * Visits every step in order: of some semaphores or queues, or with none given of all queues. The
+ * objects must be the same as for the old checkpoint. The trace may drop that checkpoint, and may
+ * move the new one to an earlier row.
+ */
 bool EbTraceDeliveries(EbBase *base, const EbObjectKey *objects, size_t count,
-                       EbVisitDelivery *visit, void *clientData);
+                       EbResumption *resumption, EbVisitDelivery *visit, void *clientData);
 
 #endif

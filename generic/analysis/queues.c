@@ -2,7 +2,6 @@
  * queues: the traffic of each message queue. A message is in the queue, and its latency runs, until
  * its receiver runs with it.
  */
-#include "analysis/analysis.h"
 #include "analysis/deliveries.h"
 
 static const char stillQueued[] = "a message is still not received at the end of the log";
@@ -25,6 +24,7 @@ typedef struct Tally {
     const EbRequest *request;
     EbTable *table;
     EB_ARRAY(Queue) queues;
+    EbResumption resumption;
 } Tally;
 
 static void
@@ -116,11 +116,57 @@ Deliver(Tally *tally, Queue *queue, const EbDelivery *delivery)
     return EbSamplesAdd(base->engine, &queue->latencies, (uint64_t)latency, start);
 }
 
+/* Before the window, a queue has nothing but its depth and its returns. */
+static bool
+Save(const Tally *tally)
+{
+    const EbResumption *resumption = &tally->resumption;
+    Tally saved = *tally;
+    saved.queues.items = EbSave(resumption, saved.queues.items, saved.queues.count, sizeof(Queue));
+    for (size_t i = 0; saved.queues.items && i < saved.queues.count; i++) {
+        Queue *queue = &saved.queues.items[i];
+        for (size_t j = 0; j < queue->returns.count; j++) {
+            if (queue->returns.items[j] == EB_NONE) { /* the receiver may yet run */
+                EbNoteUnsettledRow(resumption, 0);
+            }
+        }
+        queue->returns.items =
+            EbSave(resumption, queue->returns.items, queue->returns.count, sizeof(EbRow));
+        if (!queue->returns.items) {
+            return false;
+        }
+    }
+    resumption->next->state =
+        saved.queues.items ? EbSave(resumption, &saved, 1, sizeof saved) : NULL;
+    return resumption->next->state != NULL;
+}
+
+static bool
+Restore(Tally *tally, const Tally *saved)
+{
+    EbEngine *engine = tally->request->base->engine;
+    bool isGood = true;
+    for (size_t i = 0; isGood && i < saved->queues.count; i++) {
+        const Queue *then = &saved->queues.items[i];
+        const Queue queue = {.object = then->object,
+                             .depth = then->depth,
+                             .hasWantedReceiver = then->hasWantedReceiver};
+        isGood = EB_PUSH(engine, &tally->queues, queue) &&
+                 EB_RESTORE(engine, &tally->queues.items[i].returns, then->returns.items,
+                            then->returns.count);
+    }
+    return isGood;
+}
+
 static bool
 Visit(void *clientData, const EbDelivery *delivery)
 {
     Tally *tally = clientData;
     const EbRequest *request = tally->request;
+    if (delivery->step >= EB_RESUMING) {
+        return delivery->step == EB_SAVING ? Save(tally)
+                                           : Restore(tally, tally->resumption.from->state);
+    }
     while (tally->queues.count <= delivery->queue) {
         if (!EB_PUSH(request->base->engine, &tally->queues, (Queue){0})) {
             return false;
@@ -165,7 +211,10 @@ Run(EbRequest *request, EbTable *table)
 {
     EbEngine *engine = request->base->engine;
     Tally tally = {.request = request, .table = table};
-    const bool isGood = EbTraceDeliveries(request->base, NULL, 0, Visit, &tally);
+    const bool isGood = (request->window.contexts ||
+                         EbBeginResumption(request, EB_FOR_QUEUES, &tally.resumption)) &&
+                        EbTraceDeliveries(request->base, NULL, 0, &tally.resumption, Visit, &tally);
+    EbEndResumption(&tally.resumption, isGood);
     for (size_t i = 0; i < tally.queues.count; i++) {
         Queue *queue = &tally.queues.items[i];
         if (isGood && !EbIsList(request) &&

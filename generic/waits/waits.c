@@ -16,6 +16,18 @@ EbFirstWaitFrom(const EbWaits *waits, EbRow row)
     return low;
 }
 
+void
+EbFindNextWaits(const EbWaits *waits, EbRow row, uint32_t *nextWaits)
+{
+    const size_t first = EbFirstWaitFrom(waits, row);
+    for (size_t i = 0; i < waits->contexts.count; i++) {
+        nextWaits[i] = first == 0 ? waits->contexts.items[i].firstWait : EB_NONE;
+    }
+    for (size_t i = waits->all.count; first > 0 && i-- > first;) {
+        nextWaits[waits->all.items[i].context] = (uint32_t)i;
+    }
+}
+
 int64_t
 EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row)
 {

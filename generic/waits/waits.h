@@ -175,6 +175,9 @@ void EbWaitsDestroy(EbEngine *engine, EbWaits *waits);
 /* The number of the first wait that starts at or after the row, or else the count of waits. */
 size_t EbFirstWaitFrom(const EbWaits *waits, EbRow row);
 
+/* Gives each context's first wait that starts at or after the row, or EB_NONE. */
+void EbFindNextWaits(const EbWaits *waits, EbRow row, uint32_t *nextWaits);
+
 /* What the calls of the whole log show of a semaphore or a queue. */
 typedef struct EbObjectUse {
     uint64_t takes; /* or receives; this and `gives` count only the given context's */
@@ -220,8 +223,8 @@ EbHasCallFailed(const EbWaits *waits, EbRow callRow)
 bool EbIsCutShort(const EbBase *base, uint32_t context, EbRow callRow);
 
 /*
- * The wait that a call led to, or NULL if it did not block. `*next` starts as the context's first
- * wait, and goes along with the calls, which must come in order.
+ * The wait that a call led to, or NULL if it did not block. `*next` starts as EbFindNextWaits
+ * gives it, and goes along with the calls, which must come in order.
  */
 static inline const EbWait *
 EbWaitOfCall(const EbWaits *waits, uint32_t *next, EbRow callRow)

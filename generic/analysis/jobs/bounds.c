@@ -114,6 +114,13 @@ EbReportJob(EbJobSearch *search, const EbJob *job)
             plan->unwoken.misses -= job->end - job->release > EbDeadline(request);
         }
     }
+    if (job->outcome != EB_CUT_SHORT && !plan->hasObject) {
+        if (!job->wait || !EbHasObject(job->wait)) {
+            plan->otherWaits++;
+        } else if (!EbTallyAdd(base->engine, &plan->objects, job->wait->object)) {
+            return false;
+        }
+    }
     return search->visit(search->clientData, job);
 }
 
@@ -167,10 +174,25 @@ MeasureRivals(const EbJobSearch *search, Rival *rivals, EbWorstCase *lockWaits)
     const EbRequest *request = search->request;
     const EbBase *base = request->base;
     const EbSurvey *survey = search->survey;
-    for (size_t i = 0; i < request->waits->all.count; i++) {
+    const EbWaits *waits = request->waits;
+
+    /* A wait that starts before the window counts only if it ends in the window. */
+    const EbRow firstRow = EbColumnsSeek(&base->columns, request->window.from);
+    for (size_t i = waits->endedWaits.count; firstRow > 0 && i-- > 0;) {
+        const EbWait *wait = &waits->all.items[waits->endedWaits.items[i]];
+        if (wait->endRow < firstRow) {
+            break;
+        }
+        const EbWaitSource *source = EbSourceOfWait(survey, wait);
+        if (wait->startRow < firstRow && source && source->role == EB_RIVAL &&
+            EbIsWantedTask(request, wait->context)) {
+            rivals[source - survey->sources.items].latest = wait;
+        }
+    }
+    for (size_t i = EbFirstWaitFrom(waits, firstRow); i < waits->all.count; i++) {
         const uint32_t number = survey->sourceOf[i];
         const EbSourceRole role = number == EB_NONE ? EB_LOCK : survey->sources.items[number].role;
-        const EbWait *wait = &request->waits->all.items[i];
+        const EbWait *wait = &waits->all.items[i];
         if ((role != EB_RIVAL && role != EB_LOCK) || !EbIsWantedTask(request, wait->context)) {
             continue;
         }

@@ -10,10 +10,9 @@
 #include "analysis/jobs/search.h"
 #include "analysis/occupancy.h"
 
-typedef struct Taker {
+typedef struct EbTaker {
     bool isInClaim;
     EbRow pollRow; /* of the take that ended its latest claim without blocking; or EB_NONE */
-    uint32_t nextWait;
 } Taker;
 
 typedef struct Tracing {
@@ -21,13 +20,40 @@ typedef struct Tracing {
     Taker *takers;
     EB_ARRAY(uint32_t) lastTakers; /* by the number of the object */
     bool isTaken;
+    bool hasSaved;
 } Tracing;
 
-static bool
-IsFirstWaitAfter(const EbWaits *waits, Taker *taker, EbRow row, const EbWait *wait)
+/* A sweep that has passed the row has measured the claims as they were before this change. */
+static void
+NoteRevision(const Tracing *tracing, EbRow row)
 {
-    EbWaitOfCall(waits, &taker->nextWait, row);
-    return &waits->all.items[taker->nextWait] == wait;
+    EbJobSearch *search = tracing->search;
+    search->earliestRevision = row < search->earliestRevision ? row : search->earliestRevision;
+    if (tracing->hasSaved) {
+        EbNoteUnsettledRow(&search->resumption, row);
+    }
+}
+
+static void
+EndLastClaim(const Tracing *tracing, const EbTaskPlan *plan, EbRow row)
+{
+    EbClaim *claim = &plan->claims.items[plan->claims.count - 1];
+    if (claim->endRow != EB_NONE) {
+        NoteRevision(tracing, claim->endRow);
+    }
+    claim->endRow = row;
+}
+
+/* Whether the task has begun no other wait since the row. */
+static bool
+IsFirstWaitAfter(const EbWaits *waits, EbRow row, const EbWait *wait)
+{
+    for (const EbWait *other = wait; other > waits->all.items && (--other)->startRow >= row;) {
+        if (other->context == wait->context) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* A task that drains its queue until a poll finds nothing is still at work until it blocks. */
@@ -38,8 +64,8 @@ NoteCall(const Tracing *tracing, const EbDelivery *call)
     Taker *taker = &tracing->takers[call->context];
     if (taker->isInClaim ||
         (taker->pollRow != EB_NONE && call->wait &&
-         IsFirstWaitAfter(tracing->search->request->waits, taker, taker->pollRow, call->wait))) {
-        plan->claims.items[plan->claims.count - 1].endRow = call->row;
+         IsFirstWaitAfter(tracing->search->request->waits, taker->pollRow, call->wait))) {
+        EndLastClaim(tracing, plan, call->row);
     }
     taker->pollRow = call->wait ? EB_NONE : taker->isInClaim ? call->row : taker->pollRow;
     taker->isInClaim = false;
@@ -60,7 +86,7 @@ Claim(const Tracing *tracing, const EbDelivery *delivery)
     }
     /* After a gap, the take that ended the job before may be missing. */
     if (taker->isInClaim) {
-        plan->claims.items[plan->claims.count - 1].endRow = delivery->row;
+        EndLastClaim(tracing, plan, delivery->row);
     }
     const EbClaim claim = {delivery->sendRow, delivery->row, EB_NONE,
                            delivery->wait ? (uint32_t)(delivery->wait - request->waits->all.items)
@@ -82,6 +108,7 @@ ClaimUnseen(const Tracing *tracing, EbTaskPlan *plan, const EbDelivery *delivery
         (former && former->firstRow >= delivery->sendRow)) {
         return true;
     }
+    NoteRevision(tracing, firstRow);
     if (former && former->endRow > firstRow) {
         former->endRow = firstRow;
     }
@@ -91,7 +118,7 @@ ClaimUnseen(const Tracing *tracing, EbTaskPlan *plan, const EbDelivery *delivery
 }
 
 static bool
-ReportUnclaimed(const Tracing *tracing, uint32_t context, const EbDelivery *delivery)
+NoteUnclaimed(const Tracing *tracing, uint32_t context, const EbDelivery *delivery)
 {
     const EbBase *base = tracing->search->request->base;
     if (delivery->sendRow == EB_NONE) {
@@ -104,7 +131,32 @@ ReportUnclaimed(const Tracing *tracing, uint32_t context, const EbDelivery *deli
     if (job.outcome == EB_UNFINISHED && end < EbEndFor(base, context)) {
         job.outcome = EB_NEVER_RUN;
     }
-    return job.release > end || EbReportJob(tracing->search, &job);
+    return job.release > end || EB_PUSH(base->engine, &tracing->search->unclaimed, job);
+}
+
+static bool
+Save(Tracing *tracing)
+{
+    const EbResumption *resumption = &tracing->search->resumption;
+    EbSavedSearch *saved = resumption->next->state;
+    tracing->hasSaved = true;
+    saved->takers = EbSave(resumption, tracing->takers, EbContextCount(tracing->search->request),
+                           sizeof(Taker));
+    saved->lastTakerCount = tracing->lastTakers.count;
+    saved->lastTakers =
+        EbSave(resumption, tracing->lastTakers.items, saved->lastTakerCount, sizeof(uint32_t));
+    return saved->takers && saved->lastTakers;
+}
+
+static bool
+Restore(Tracing *tracing)
+{
+    const EbRequest *request = tracing->search->request;
+    const EbSavedSearch *saved = tracing->search->resumption.from->state;
+    memcpy(tracing->takers, saved->takers, EbContextCount(request) * sizeof(Taker));
+    return EbRestorePlans(tracing->search) &&
+           EB_RESTORE(request->base->engine, &tracing->lastTakers, saved->lastTakers,
+                      saved->lastTakerCount);
 }
 
 static bool
@@ -113,6 +165,9 @@ Visit(void *clientData, const EbDelivery *delivery)
     Tracing *tracing = clientData;
     if (delivery->step == EB_SEND_CALLED || delivery->step == EB_ENTERED) {
         return true;
+    }
+    if (delivery->step >= EB_RESUMING) {
+        return delivery->step == EB_SAVING ? Save(tracing) : Restore(tracing);
     }
     while (tracing->lastTakers.count <= delivery->queue) {
         if (!EB_PUSH(tracing->search->request->base->engine, &tracing->lastTakers, EB_NONE)) {
@@ -130,7 +185,7 @@ Visit(void *clientData, const EbDelivery *delivery)
         return true;
     }
     if (delivery->step == EB_LOST || delivery->step == EB_LEFT) {
-        return ReportUnclaimed(tracing, context, delivery);
+        return NoteUnclaimed(tracing, context, delivery);
     }
     if (delivery->step == EB_TAKEN_UNSEEN) {
         return ClaimUnseen(tracing, plan, delivery);
@@ -172,14 +227,14 @@ EbClaimDeliveries(EbJobSearch *search)
                   (!EbJobOptionsOf(request)->releasedBy.isGiven ||
                    EB_PUSH(base->engine, &objects, EbJobOptionsOf(request)->releasedBy.object));
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
-        tracing.takers[i] =
-            (Taker){.pollRow = EB_NONE, .nextWait = request->waits->contexts.items[i].firstWait};
+        tracing.takers[i].pollRow = EB_NONE;
         isGood = !search->isByDefault || !search->plans[i].hasObject ||
                  EB_PUSH(base->engine, &objects, search->plans[i].object);
     }
     isGood = isGood &&
-             (objects.count == 0 ||
-              EbTraceDeliveries(base, objects.items, objects.count, Visit, &tracing)) &&
+             (objects.count == 0 ? EbRestorePlans(search)
+                                 : EbTraceDeliveries(base, objects.items, objects.count,
+                                                     &search->resumption, Visit, &tracing)) &&
              RequireTaker(&tracing);
     EbFree(base->engine, objects.items);
     EbFree(base->engine, tracing.takers);

@@ -28,6 +28,7 @@ EbClaimYields(EbJobSearch *search)
 {
     const EbRequest *request = search->request;
     EbFilter delays = EbFilterOf(request->base);
+    EbFilterBetween(&delays, EbResumeRow(&search->resumption), EB_NONE);
     delays.contexts = EbForEachContext(request, sizeof(bool));
     bool isAnyWanted = false;
     for (uint32_t i = 0; delays.contexts && i < EbContextCount(request); i++) {

@@ -145,8 +145,11 @@ DescribeModels(const EbJobSearch *search)
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
         EbJobModel *model = &request->models[i];
         model->options = given;
-        model->isByObject = search->plans[i].hasObject;
-        model->object = search->plans[i].object.id;
+        const EbTaskPlan *plan = &search->plans[i];
+        const uint32_t objectWaits = plan->objects.leadersCount;
+        model->isByObject = plan->hasObject;
+        model->hasObject = plan->hasObject || (objectWaits > 0 && objectWaits >= plan->otherWaits);
+        model->object = plan->hasObject ? plan->object.id : plan->objects.leader;
         if (search->isByDefault && EbIsWantedTask(request, i)) {
             EbBufferClear(&text);
             DescribeModel(search, i, &text);
@@ -156,6 +159,41 @@ DescribeModels(const EbJobSearch *search)
     }
     EbBufferFree(&text);
     return isGood;
+}
+
+/* Keeps only the choice of each task's object. */
+static void
+ClearPlans(EbJobSearch *search)
+{
+    EbEngine *engine = search->request->base->engine;
+    for (size_t i = 0; i < EbContextCount(search->request); i++) {
+        EbTaskPlan *plan = &search->plans[i];
+        EbFree(engine, plan->claims.items);
+        EbMapFree(engine, &plan->objects.counts);
+        *plan = (EbTaskPlan){.hasObject = plan->hasObject,
+                             .object = plan->object,
+                             .firstCallRow = EB_NONE,
+                             .yieldType = EB_NONE,
+                             .firstLostRelease = INT64_MAX};
+    }
+    search->unclaimed.count = 0;
+    search->earliestRevision = EB_NONE;
+}
+
+/* Reports no job, so that it can start again if the checkpoint proves to be out of date. */
+static bool
+MakeClaims(EbJobSearch *search)
+{
+    if (!EbClaimDeliveries(search) || (search->isByDefault && !EbClaimYields(search))) {
+        return false;
+    }
+    if (!search->resumption.from || EbMayResumeSweep(search)) {
+        return true;
+    }
+    EbDropCheckpoint(&search->resumption);
+    ClearPlans(search);
+    memset(search->request->models, 0, EbContextCount(search->request) * sizeof(EbJobModel));
+    return EbClaimDeliveries(search) && EbClaimYields(search);
 }
 
 static bool
@@ -177,8 +215,13 @@ FindByPlan(EbJobSearch *search)
             ChooseObject(search, i);
         }
     }
-    return EbClaimDeliveries(search) && (!search->isByDefault || EbClaimYields(search)) &&
-           EbWeighUnnamedRuns(search) && EbSweepJobs(search);
+    bool isGood = (!search->isByDefault || EbBeginJobCheckpoints(search)) && MakeClaims(search);
+    for (size_t i = 0; isGood && i < search->unclaimed.count; i++) {
+        isGood = EbReportJob(search, &search->unclaimed.items[i]);
+    }
+    isGood = isGood && EbWeighUnnamedRuns(search) && EbSweepJobs(search);
+    EbEndResumption(&search->resumption, isGood);
+    return isGood;
 }
 
 bool
@@ -191,17 +234,15 @@ EbFindJobs(EbRequest *request, EbVisitJob *visit, void *clientData)
                           .visit = visit,
                           .clientData = clientData};
     request->models = EbForEachContext(request, sizeof(EbJobModel));
-    for (size_t i = 0; search.plans && i < EbContextCount(request); i++) {
-        search.plans[i].firstCallRow = search.plans[i].yieldType = EB_NONE;
-        search.plans[i].firstLostRelease = INT64_MAX;
+    bool isGood = search.plans && request->models;
+    if (isGood) {
+        ClearPlans(&search);
+        isGood = (EbJobOptionsOf(request)->start.isGiven ? EbFindJobsByMarks(&search)
+                                                         : FindByPlan(&search)) &&
+                 DescribeModels(&search) && EbBoundJobs(&search);
+        ClearPlans(&search);
     }
-    const bool isGood = search.plans && request->models &&
-                        (EbJobOptionsOf(request)->start.isGiven ? EbFindJobsByMarks(&search)
-                                                                : FindByPlan(&search)) &&
-                        DescribeModels(&search) && EbBoundJobs(&search);
-    for (size_t i = 0; search.plans && i < EbContextCount(request); i++) {
-        EbFree(engine, search.plans[i].claims.items);
-    }
+    EbFree(engine, search.unclaimed.items);
     EbFree(engine, search.plans);
     return isGood;
 }

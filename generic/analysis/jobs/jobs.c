@@ -39,8 +39,6 @@ typedef struct Task {
     EB_ARRAY(Backlog) backlogs;
     EbTime lastRelease; /* of any job that was not lost */
     EbTally wakers;
-    EbTally objects;
-    uint64_t otherWaits; /* releases that ended a wait for no object */
 } Task;
 
 typedef struct Tally {
@@ -245,11 +243,7 @@ Visit(void *clientData, const EbJob *job)
             task->firstMissAt = job->release;
         }
     }
-    if (!job->wait || !EbHasObject(job->wait)) {
-        task->otherWaits++;
-        return true;
-    }
-    return EbTallyAdd(request->base->engine, &task->objects, job->wait->object);
+    return true;
 }
 
 /* The periods that follow the last job to end. Releases that pile up behind a hung job end none. */
@@ -320,14 +314,9 @@ PutTasks(const Tally *tally)
     const EbRequest *request = tally->request;
     EbOverruns *overruns = EbForEachContext(request, sizeof *overruns);
     for (size_t i = 0; overruns && i < EbContextCount(request); i++) {
-        const Task *task = &tally->tasks[i];
-        if (request->models[i].isByObject) {
-            overruns[i] =
-                (EbOverruns){task->isSeen, request->models[i].object, request->models[i].overruns};
-        } else if (task->objects.leadersCount > 0 &&
-                   task->objects.leadersCount >= task->otherWaits) {
-            overruns[i] = (EbOverruns){task->isSeen, task->objects.leader, 0};
-        }
+        const EbJobModel *model = &request->models[i];
+        overruns[i] = (EbOverruns){model->hasObject && tally->tasks[i].isSeen, model->object,
+                                   model->overruns};
     }
     const bool isGood = overruns && EbCountOverruns(request, overruns);
     for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
@@ -364,7 +353,6 @@ Run(EbRequest *request, EbTable *table)
         EbFree(engine, tally.tasks[i].cutReleases.items);
         EbFree(engine, tally.tasks[i].backlogs.items);
         EbMapFree(engine, &tally.tasks[i].wakers.counts);
-        EbMapFree(engine, &tally.tasks[i].objects.counts);
     }
     EbFree(engine, tally.tasks);
     EbSortRows(table, "start", false);

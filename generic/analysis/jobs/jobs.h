@@ -79,8 +79,9 @@ typedef struct EbWorstCase {
 typedef struct EbJobModel {
     const char *options; /* that find the same jobs; "" if none do */
     bool isByObject;
-    uint64_t object; /* these two are only for jobs that are found by an object */
-    uint64_t overruns;
+    bool hasObject; /* it is by object, or most releases end a wait for one object */
+    uint64_t object;
+    uint64_t overruns;     /* only for jobs that are found by an object */
     bool hasLockWaitsOnly; /* it waits, but for nothing that could release it */
     bool hasFirmRival;     /* under which any figure could be lower or higher */
     uint64_t endedJobs;    /* in the whole log */
@@ -105,8 +106,9 @@ EbIsDoubtful(const EbJobModel *model)
 bool EbCheckJobOptions(const EbRequest *request);
 
 /*
- * Visits the released jobs of the request's tasks, each task's finished ones in order, whatever the
- * window's times. Leaves each task's model in the request, and adds the caveats to its table.
+ * Visits the released jobs of the request's tasks, each task's finished jobs in order. Jobs that
+ * end before the window may be left out. Leaves each task's model in the request, and adds the
+ * caveats to its table.
  */
 bool EbFindJobs(EbRequest *request, EbVisitJob *visit, void *clientData);
 

@@ -50,7 +50,10 @@ EbCountOverruns(const EbRequest *request, EbOverruns *overruns)
     for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
         takes.contexts[i] = overruns[i].hasObject && !request->models[i].isByObject;
         isAnyLeft |= takes.contexts[i];
-        nextWaits[i] = request->waits->contexts.items[i].firstWait;
+    }
+    if (isGood && isAnyLeft) {
+        EbFindNextWaits(request->waits, EbColumnsSeek(&request->base->columns, takes.from),
+                        nextWaits);
     }
     EbScan scan = {0};
     isGood = isGood && (!isAnyLeft || EbScanBegin(&scan, &takes));

@@ -5,7 +5,9 @@
 #ifndef EB_JOB_SEARCH_H
 #define EB_JOB_SEARCH_H
 
+#include "analysis/checkpoint.h"
 #include "analysis/jobs/jobs.h"
+#include "analysis/mostcommon.h"
 #include "analysis/placeholders.h"
 
 typedef enum EbWaitRole {
@@ -24,10 +26,14 @@ typedef struct EbClaim {
 
 typedef struct EbTaskPlan {
     bool hasObject;
-    EbObjectKey object; /* that releases it */
-    EbRow firstCallRow; /* from which on its jobs are its claims; or EB_NONE */
-    uint32_t yieldType; /* of the events that part its jobs, or EB_NONE */
-    EB_ARRAY(EbClaim) claims;
+    EbObjectKey object;       /* that releases it */
+    EbRow firstCallRow;       /* from which on its jobs are its claims; or EB_NONE */
+    uint32_t yieldType;       /* of the events that part its jobs, or EB_NONE */
+    EB_ARRAY(EbClaim) claims; /* of those before a checkpoint, only the first and the last */
+
+    /* The waits that its releases have ended, in the whole log. */
+    EbTally objects;
+    uint64_t otherWaits;
 
     EbWorstCase unwoken;   /* its jobs, if each wake-up that is not logged came at the earliest */
     uint64_t unsureMisses; /* of jobs that may have ended in time, on a CPU that has a gap */
@@ -58,7 +64,21 @@ typedef struct EbJobSearch {
     EbTaskPlan *plans;      /* by context */
     EbVisitJob *visit;
     void *clientData;
+    EB_ARRAY(EbJob) unclaimed; /* the releases that were lost, or are left at the end */
+    EbResumption resumption;
+    EbRow earliestRevision; /* the first row at which a later call has changed a claim */
 } EbJobSearch;
+
+/* The state of a checkpoint. The arrays are by context. */
+typedef struct EbSavedSearch {
+    const char *premises; /* see DescribePremises in resume.c */
+    size_t premisesSize;
+    struct EbSavedPlan *plans;
+    struct EbTaker *takers;
+    uint32_t *lastTakers; /* by object */
+    size_t lastTakerCount;
+    struct EbSweptTask *tasks;
+} EbSavedSearch;
 
 static inline void
 EbWeighJob(const EbRequest *request, EbWorstCase *worst, EbTime release, EbTime start, EbTime end)
@@ -87,6 +107,19 @@ bool EbFindJobsByMarks(EbJobSearch *search);
 /* byyields.c: makes the claims of the tasks that nothing releases. */
 bool EbClaimYields(EbJobSearch *search);
 
+/* resume.c: after the objects are chosen. Drops the old checkpoint if a model has changed. */
+bool EbBeginJobCheckpoints(EbJobSearch *search);
+
+/* Gives the plans what they had at the old checkpoint, if there is one. */
+bool EbRestorePlans(const EbJobSearch *search);
+
+/* Once the plans are complete: whether the sweep up to the old checkpoint would still be the same.
+ */
+bool EbMayResumeSweep(const EbJobSearch *search);
+
+/* When the sweep reaches the new checkpoint, having begun so many of the task's claims. */
+bool EbSavePlan(const EbJobSearch *search, uint32_t context, size_t begunClaims);
+
 /* unreleased.c */
 void EbWeighUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job);
 
@@ -104,6 +137,9 @@ void EbWeighAfterUnnamedRun(const EbJobSearch *search, const EbJob *job);
 
 /* sweep.c */
 bool EbSweepJobs(EbJobSearch *search);
+
+/* Whether the waits that were the tasks' latest at the old checkpoint have kept their roles. */
+bool EbAreRolesAsSaved(const EbJobSearch *search);
 
 /* A job that the event at this row releases, with no start or end yet. */
 EbJob EbJobReleasedAt(const EbBase *base, uint32_t context, EbRow row);

@@ -6,7 +6,7 @@
 #include "analysis/jobs/search.h"
 #include "analysis/occupancy.h"
 
-typedef struct Task {
+typedef struct EbSweptTask {
     uint32_t heededBits;  /* none, for a context whose jobs are not wanted */
     uint32_t state;       /* of those */
     uint32_t watchedBits; /* in the midst of a job, being preempted is nothing to decide on */
@@ -19,7 +19,8 @@ typedef struct Task {
     bool isDatedByStart; /* the job, which follows a wait of the task's start-up */
     size_t nextClaim;
     uint32_t nextWait;
-    const EbWait *waits[EB_WAIT_KINDS]; /* the latest of each kind */
+    uint32_t jobWait;              /* in a checkpoint, for `job.wait`: the waits may move */
+    uint32_t waits[EB_WAIT_KINDS]; /* the latest of each kind, or EB_NONE */
     EbWaitRole roles[EB_WAIT_KINDS];
 } Task;
 
@@ -106,12 +107,12 @@ End(const Sweep *sweep, Task *task, EbTime time, EbOutcome outcome)
 
 /* Of the waits that a state shows, one that is outside the jobs, if possible a release; or NULL. */
 static const EbWait *
-WaitOutsideJobs(const Task *task, uint32_t state)
+WaitOutsideJobs(const Sweep *sweep, const Task *task, uint32_t state)
 {
     const EbWait *found = NULL;
     for (EbWaitKind kind = 0; state & EB_WAIT_BITS && kind < EB_WAIT_KINDS; kind++) {
-        const EbWait *wait = task->waits[kind];
-        if (state & EbWaitBitsOf(kind) && wait) {
+        if (state & EbWaitBitsOf(kind) && task->waits[kind] != EB_NONE) {
+            const EbWait *wait = &sweep->allWaits[task->waits[kind]];
             const EbWaitRole role = task->roles[kind];
             if (role == EB_BETWEEN_JOBS) {
                 return wait;
@@ -151,11 +152,11 @@ static bool
 FollowWaits(const Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32_t state)
 {
     Task *task = &sweep->tasks[context];
-    const EbWait *ended = task->isInJob ? NULL : WaitOutsideJobs(task, task->state);
+    const EbWait *ended = task->isInJob ? NULL : WaitOutsideJobs(sweep, task, task->state);
     while (task->nextWait != EB_NONE && sweep->allWaits[task->nextWait].startRow <= row) {
         const EbWait *wait = &sweep->allWaits[task->nextWait];
         ended = EbIsWakeUpFromUnknown(wait) ? wait : ended;
-        task->waits[wait->kind] = wait;
+        task->waits[wait->kind] = task->nextWait;
         task->roles[wait->kind] = EbRoleOfWait(sweep->search, wait);
         task->nextWait = wait->next;
         PrefetchWait(sweep, wait->next);
@@ -166,7 +167,7 @@ FollowWaits(const Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32
         }
         return End(sweep, task, time, EB_CUT_SHORT);
     }
-    if (state & EB_DEAD || WaitOutsideJobs(task, state)) {
+    if (state & EB_DEAD || WaitOutsideJobs(sweep, task, state)) {
         return state & EB_RUNNING || End(sweep, task, time, EB_FINISHED);
     }
     if (!task->isInJob) {
@@ -220,6 +221,19 @@ BeginClaim(const Sweep *sweep, Task *task, uint32_t context, const EbClaim *clai
     task->watchedBits = WatchedInClaim(task);
 }
 
+static EbRow
+NextMark(const Task *task, const EbTaskPlan *plan)
+{
+    if (!task->isByClaims) {
+        return plan->firstCallRow;
+    }
+    if (task->isInClaim) {
+        return plan->claims.items[task->nextClaim - 1].endRow;
+    }
+    return task->nextClaim < plan->claims.count ? plan->claims.items[task->nextClaim].firstRow
+                                                : EB_NONE;
+}
+
 static bool
 PassMark(const Sweep *sweep, uint32_t context, EbTime time)
 {
@@ -235,9 +249,7 @@ PassMark(const Sweep *sweep, uint32_t context, EbTime time)
     }
     task->isByClaims = true;
     task->isInClaim = false;
-    task->nextMark = task->nextClaim < plan->claims.count
-                         ? plan->claims.items[task->nextClaim].firstRow
-                         : EB_NONE;
+    task->nextMark = NextMark(task, plan);
     return End(sweep, task, time, EB_FINISHED);
 }
 
@@ -270,6 +282,77 @@ SweepRows(const Sweep *sweep, const EbScan *scan)
     return true;
 }
 
+static bool
+SweepBetween(const Sweep *sweep, EbFilter *ofTasks, EbRow first, EbRow end)
+{
+    EbFilterBetween(ofTasks, first, end);
+    EbScan scan = {0};
+    bool isGood = EbScanBegin(&scan, ofTasks);
+    while (isGood && EbScanMore(&scan)) {
+        isGood = SweepRows(sweep, &scan);
+    }
+    return EbScanEnd(&scan) && isGood;
+}
+
+static bool
+Save(const Sweep *sweep)
+{
+    const EbResumption *resumption = &sweep->search->resumption;
+    const size_t count = EbContextCount(sweep->search->request);
+    Task *tasks = EbSave(resumption, sweep->tasks, count, sizeof *tasks);
+    ((EbSavedSearch *)resumption->next->state)->tasks = tasks;
+    bool isGood = tasks != NULL;
+    for (uint32_t i = 0; isGood && i < count; i++) {
+        Task *task = &tasks[i];
+
+        /* Such work is weighed by the earliest lost release, which is not saved. */
+        if (task->isInJob && task->job.isUnreleased && task->job.start < 0 &&
+            sweep->search->plans[i].firstLostRelease < INT64_MAX) {
+            EbNoteUnsettledRow(resumption, 0);
+        }
+        isGood = EbSavePlan(sweep->search, i, task->nextClaim);
+        task->nextClaim = task->nextClaim < 2 ? task->nextClaim : 2;
+        task->jobWait = task->job.wait ? (uint32_t)(task->job.wait - sweep->allWaits) : EB_NONE;
+    }
+    return isGood;
+}
+
+static bool
+Restore(const Sweep *sweep, const EbCheckpoint *from)
+{
+    const EbRequest *request = sweep->search->request;
+    uint32_t *nextWaits = EbForEachContext(request, sizeof *nextWaits);
+    if (!nextWaits) {
+        return false;
+    }
+    EbFindNextWaits(request->waits, from->row, nextWaits);
+    for (size_t i = 0; i < EbContextCount(request); i++) {
+        Task *task = &sweep->tasks[i];
+        *task = ((const EbSavedSearch *)from->state)->tasks[i];
+        task->job.wait = task->jobWait == EB_NONE ? NULL : &sweep->allWaits[task->jobWait];
+        task->nextWait = task->nextWait == EB_NONE ? nextWaits[i] : task->nextWait;
+        task->nextMark = NextMark(task, &sweep->search->plans[i]);
+    }
+    EbFree(request->base->engine, nextWaits);
+    return true;
+}
+
+bool
+EbAreRolesAsSaved(const EbJobSearch *search)
+{
+    const EbWait *allWaits = search->request->waits->all.items;
+    const Task *tasks = ((const EbSavedSearch *)search->resumption.from->state)->tasks;
+    for (const Task *task = tasks; task < tasks + EbContextCount(search->request); task++) {
+        for (EbWaitKind kind = 0; kind < EB_WAIT_KINDS; kind++) {
+            if (task->waits[kind] != EB_NONE &&
+                EbRoleOfWait(search, &allWaits[task->waits[kind]]) != task->roles[kind]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 bool
 EbSweepJobs(EbJobSearch *search)
 {
@@ -289,6 +372,7 @@ EbSweepJobs(EbJobSearch *search)
         task->heededBits = ofTasks.contexts[i] ? ~(uint32_t)(EB_LOCKED | EB_INHERITED) : 0;
         task->state = EB_STATE_UNKNOWN & task->heededBits;
         task->watchedBits = ~0U;
+        memset(task->waits, 0xff, sizeof task->waits);
         task->nextWait = request->waits->contexts.items[i].firstWait;
     }
 
@@ -297,17 +381,17 @@ EbSweepJobs(EbJobSearch *search)
         EbFilterFree(&ofTasks);
         ofTasks = EbFilterOf(base);
     }
-    EbScan scan = {0};
-    isGood = isGood && EbScanBegin(&scan, &ofTasks);
-    while (isGood && EbScanMore(&scan)) {
-        isGood = SweepRows(&sweep, &scan);
-    }
-    isGood = EbScanEnd(&scan) && isGood;
+    const EbCheckpoint *from = search->resumption.from;
+    const EbRow first = EbResumeRow(&search->resumption);
+    const EbRow saveRow = EbSaveRow(&search->resumption);
+    isGood = isGood && (!from || Restore(&sweep, from)) &&
+             (saveRow == 0 || (SweepBetween(&sweep, &ofTasks, first, saveRow) && Save(&sweep))) &&
+             SweepBetween(&sweep, &ofTasks, saveRow > 0 ? saveRow : first, EB_NONE);
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
         Task *task = &sweep.tasks[i];
         const EbTime end = EbEndFor(base, i);
         task->job.execution += task->state & EB_RUNNING ? end - task->since : 0;
-        const EbWait *wait = task->isByClaims ? NULL : WaitOutsideJobs(task, task->state);
+        const EbWait *wait = task->isByClaims ? NULL : WaitOutsideJobs(&sweep, task, task->state);
         if (wait && task->roles[wait->kind] == EB_BETWEEN_JOBS) {
             EbReportLastWait(search, wait);
         }
