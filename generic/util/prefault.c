@@ -30,6 +30,9 @@ EbPrefaultAhead(EbPrefaulter *prefaulter, const uint8_t *position, const uint8_t
     }
     Join(prefaulter);
     prefaulter->start = start;
+    if (!EbHasSecondCore()) {
+        return;
+    }
     prefaulter->isAtWork = true;
     prefaulter->thread = (EbThread){.run = Prefault, .argument = prefaulter};
     prefaulter->hasThread = EbThreadStart(&prefaulter->thread);

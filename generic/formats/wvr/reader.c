@@ -1,6 +1,10 @@
 /*
  * Reads a VxWorks event log into a base. Damage is no failure: it gives a warning, and ends the log
  * or, with -recover, is skipped.
+ *
+ * The tokenizer cuts the bytes into batches of timed records, and the kernel model applies those.
+ * For a large file a worker cuts each piece while the model applies the batch before. The worker is
+ * idle between pushes, but a batch may then be waiting.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,6 +14,7 @@
 #include "formats/wvr/recover/gaps.h"
 #include "import/format.h"
 #include "import/sniff.h"
+#include "util/worker.h"
 
 enum { REVISION_END = 6 };
 
@@ -24,8 +29,10 @@ typedef struct EbWvrReader {
     Stage stage;
     const char *loss;
     EbWvrTokenizer tokenizer;
+    EbWorker worker;
+    EbWvrRecords ready; /* cut and timed, but not yet applied */
     EbWvrKernel kernel;
-    bool isAtEnd;    /* of what the cutter will ever get */
+    bool isAtEnd;    /* of what the tokenizer will ever get */
     EbWvrScan *scan; /* or NULL */
     EbWvrGaps gaps;
     const EbWvrSkip *lastSkip; /* if nothing can be read after it */
@@ -157,7 +164,7 @@ DescribeStop(const EbWvrReader *reader, EbWvrStop stop, char cause[WVR_CAUSE_SPA
     }
 }
 
-/* Only at the end is it known whether the log gets as far, as the cutter runs ahead. */
+/* Only at the end is it known whether the log gets as far, as the tokenizer runs ahead. */
 static bool
 WarnOfZeros(const EbWvrReader *reader, const uint8_t *end)
 {
@@ -264,44 +271,94 @@ ReadHeader(EbWvrReader *reader)
     return !reader->kernel.damage[0] || EndAtKernelDamage(reader, reader->source->bytes.unread);
 }
 
+static uint64_t
+CountHeld(const EbWvrRecords *records, size_t first, size_t end)
+{
+    uint64_t count = 0;
+    for (size_t i = first; i < end; i++) {
+        count += (records->items[i].shape.flags & WVR_WAS_HELD) != 0;
+    }
+    return count;
+}
+
+/* Applies the ready records, beside the worker if it is cutting, and then waits for the worker. */
 static bool
-ApplyTimed(EbWvrReader *reader)
+ApplyReady(EbWvrReader *reader)
+{
+    EbWvrRecords *ready = &reader->ready;
+    const size_t count = ready->count;
+    size_t applied = 0;
+    ready->count = 0;
+    const bool isGood =
+        count == 0 || ((!reader->gaps.isOpen ||
+                        EbWvrCloseGap(&reader->gaps, &reader->kernel, ready->items->time)) &&
+                       EbWvrApply(&reader->kernel, ready->items, count, &applied));
+    EbWorkerWait(&reader->worker);
+    reader->base->info.records += applied;
+    if (!isGood || applied == count) {
+        return isGood;
+    }
+    EbWvrTokenizer *tokenizer = &reader->tokenizer;
+    tokenizer->heldCount -=
+        CountHeld(ready, applied, count) + CountHeld(&tokenizer->batch, 0, tokenizer->timed);
+    return EndAtKernelDamage(reader, EbWvrRecordStart(&ready->items[applied]));
+}
+
+/* Also applies the records that wait for a stamp, as none will come. */
+static bool
+ApplyAll(EbWvrReader *reader)
+{
+    EbWvrTimeTheRest(&reader->tokenizer);
+    return ApplyReady(reader) &&
+           (reader->stage == ENDED ||
+            (EbWvrTakeTimed(&reader->tokenizer, &reader->ready) && ApplyReady(reader)));
+}
+
+/* A live log has no worker, as each of its pieces must show at once. */
+static bool
+HasWorker(EbWvrReader *reader)
+{
+    const EbImport *import = reader->import;
+    const EbBytes *bytes = &reader->source->bytes;
+    const uint64_t size = EbBytesOffset(bytes, bytes->end);
+    return import->path && EbWorkerStart(&reader->worker, reader->base->engine,
+                                         size > import->total ? size : import->total);
+}
+
+/* Cuts one batch, and leaves it ready only if the worker can cut the next beside it. */
+static bool
+ReadBatch(EbWvrReader *reader, bool hasWorker)
 {
     EbWvrTokenizer *tokenizer = &reader->tokenizer;
-    const EbWvrRecord *records = tokenizer->batch.items;
-    size_t applied;
-    if (reader->gaps.isOpen && tokenizer->timed > 0 &&
-        !EbWvrCloseGap(&reader->gaps, &reader->kernel, records->time)) {
+    if (!EbWvrMakeRoom(tokenizer, hasWorker)) {
         return false;
     }
-    if (!EbWvrApply(&reader->kernel, records, tokenizer->timed, &applied)) {
+    EbWorkerRun(&reader->worker, EbWvrCut, tokenizer);
+    if (!ApplyReady(reader)) {
         return false;
     }
-    reader->base->info.records += applied;
-    if (applied == tokenizer->timed) {
-        EbWvrDropTimed(tokenizer);
-        return true;
-    }
-    for (size_t i = applied; i < tokenizer->timed; i++) {
-        tokenizer->heldCount -= (records[i].shape.flags & WVR_WAS_HELD) != 0;
-    }
-    return EndAtKernelDamage(reader, EbWvrRecordStart(&records[applied]));
+    const bool canLag = hasWorker && tokenizer->stop != WVR_NEW_ID;
+    return reader->stage == ENDED ||
+           (EbWvrTakeTimed(tokenizer, &reader->ready) && (canLag || ApplyReady(reader)));
 }
 
 static bool
 ReadEvents(EbWvrReader *reader)
 {
+    const bool hasWorker = HasWorker(reader);
     EbWvrStop stop = WVR_GO_ON;
     while (stop == WVR_GO_ON && reader->stage == IN_EVENTS) {
-        stop = EbWvrCut(&reader->tokenizer);
-        if (EndsTheLog(reader, stop)) {
-            EbWvrTimeTheRest(&reader->tokenizer);
-        }
-        if (stop == WVR_FAILED || !ApplyTimed(reader)) {
+        if (!ReadBatch(reader, hasWorker)) {
             return false;
         }
+        stop = reader->tokenizer.stop;
+        if (stop == WVR_NEW_ID && reader->stage == IN_EVENTS) {
+            stop = EbWvrLearnNext(&reader->tokenizer);
+        }
     }
-    if (reader->stage == IN_EVENTS && EndsTheLog(reader, stop) && !EndAtStop(reader, stop)) {
+    const bool endsHere = reader->stage == IN_EVENTS && EndsTheLog(reader, stop);
+    if (stop == WVR_FAILED || (endsHere && !ApplyAll(reader)) ||
+        (endsHere && reader->stage == IN_EVENTS && !EndAtStop(reader, stop))) {
         return false;
     }
     return EbBasePublish(reader->base);
@@ -321,11 +378,8 @@ Skip(EbWvrReader *reader)
 {
     EbWvrTokenizer *tokenizer = &reader->tokenizer;
     const EbWvrSkip *skip = &reader->scan->skip;
-    if (reader->stage == IN_EVENTS) {
-        EbWvrTimeTheRest(tokenizer);
-        if (!ApplyTimed(reader)) {
-            return false;
-        }
+    if (reader->stage == IN_EVENTS && !ApplyAll(reader)) {
+        return false;
     }
     if (reader->stage == ENDED) {
         return true;
@@ -337,7 +391,7 @@ Skip(EbWvrReader *reader)
     return isOpened;
 }
 
-/* Lets the cutter have the bytes that the scout trusts, a stretch at a time. */
+/* Lets the tokenizer have the bytes that the scan trusts, a stretch at a time. */
 static bool
 ReadScanned(EbWvrReader *reader, bool isAtEnd)
 {
@@ -396,6 +450,8 @@ static void
 Destroy(EbReader *generalReader)
 {
     EbWvrReader *reader = (EbWvrReader *)generalReader;
+    EbWorkerStop(&reader->worker);
+    EbFree(reader->base->engine, reader->ready.items);
     EbWvrKernelFree(&reader->kernel);
     EbWvrTokenizerFree(&reader->tokenizer);
     EbWvrScanFree(reader->base->engine, reader->scan);

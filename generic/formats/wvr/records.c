@@ -4,6 +4,7 @@
 
 enum {
     BATCH_RECORDS = 512, /* with the draft's rows, these stay in the nearest caches */
+    WORKER_RECORDS = 128 * BATCH_RECORDS,
     MOST_UNTIMED = 1000000
 };
 
@@ -20,6 +21,8 @@ void
 EbWvrTokenizerFree(EbWvrTokenizer *tokenizer)
 {
     EbFree(tokenizer->base->engine, tokenizer->shapes);
+    EbFree(tokenizer->base->engine, (void *)tokenizer->layouts.items);
+    EbMapFree(tokenizer->base->engine, &tokenizer->layoutById);
     EbFree(tokenizer->base->engine, tokenizer->batch.items);
 }
 
@@ -29,7 +32,9 @@ EbWvrLearnShape(EbWvrTokenizer *tokenizer, uint16_t id)
     EbWvrSource *source = tokenizer->source;
     const EbDefinition *entry = EbFindDefinition(&source->definitions, id);
     const EbWvrType *type = EbWvrTypeCreate(source, id, (uint64_t)id - entry->firstId);
-    if (!type) {
+    EbEngine *engine = tokenizer->base->engine;
+    if (!type || !EB_PUSH(engine, &tokenizer->layouts, type->layout) ||
+        !EbMapPut(engine, &tokenizer->layoutById, id, (uint32_t)tokenizer->layouts.count - 1)) {
         return false;
     }
     EbWvrShape shape = EbWvrShapeOf(&source->target, type);
@@ -44,6 +49,26 @@ EbWvrLearnShape(EbWvrTokenizer *tokenizer, uint16_t id)
     }
     tokenizer->shapes[id] = shape;
     return true;
+}
+
+EbWvrStop
+EbWvrLearnNext(EbWvrTokenizer *tokenizer)
+{
+    const EbWvrSource *source = tokenizer->source;
+    const uint16_t id = EbLoad16(source->bytes.unread, source->target.isBigEndian);
+    if (!EbFindLayout(&source->definitions, id)) {
+        return WVR_UNKNOWN_ID;
+    }
+    if (!EbWvrLearnShape(tokenizer, id)) {
+        return WVR_FAILED;
+    }
+    /* A header does not tell the two higher levels apart. */
+    EbLogInfo *info = &tokenizer->base->info;
+    if (id >= WVR_FIRST_CALL && id <= WVR_LAST_CALL && info->level == EB_LEVEL_STATES) {
+        info->level = EB_LEVEL_OBJECTS;
+        tokenizer->firstCall = EbBytesOffset(&source->bytes, source->bytes.unread);
+    }
+    return WVR_GO_ON;
 }
 
 static inline const uint8_t *
@@ -78,29 +103,15 @@ Measure(EbWvrTokenizer *tokenizer, const uint8_t *start, size_t *size)
         return left > 0 && zeros == left ? WVR_ONLY_ZEROS : WVR_NEEDS_MORE;
     }
     if (!(tokenizer->shapes[id].flags & WVR_IS_SEEN)) {
-        if (!EbFindLayout(&source->definitions, id)) {
-            return WVR_UNKNOWN_ID;
-        }
-        if (!EbWvrLearnShape(tokenizer, id)) {
-            return WVR_FAILED;
-        }
-        /* A header does not tell the two higher levels apart. */
-        if (id >= WVR_FIRST_CALL && id <= WVR_LAST_CALL &&
-            tokenizer->base->info.level == EB_LEVEL_STATES) {
-            tokenizer->base->info.level = EB_LEVEL_OBJECTS;
-            tokenizer->firstCall = EbBytesOffset(&source->bytes, start);
-        }
+        return WVR_NEW_ID;
     }
-    const EbWvrType *type =
-        id < WVR_FIRST_EVENT
-            ? source->controlTypes[id]
-            : EbWvrTypeOf(tokenizer->base->types.items[tokenizer->shapes[id].type]);
-    const size_t head = type->layout->isStamped ? WVR_HEAD_SIZE : WVR_ID_SIZE;
+    const EbDefinition *layout = tokenizer->layouts.items[EbMapGet(&tokenizer->layoutById, id)];
+    const size_t head = layout->isStamped ? WVR_HEAD_SIZE : WVR_ID_SIZE;
     if (left < head) {
         return WVR_NEEDS_MORE;
     }
     EbWvrWalk walk = {.target = &source->target, .at = start + head, .left = left - head};
-    const EbWvrFit fit = EbWvrPass(&walk, type->layout, type->layout->argumentCount);
+    const EbWvrFit fit = EbWvrPass(&walk, layout, layout->argumentCount);
     if (fit != WVR_FITS) {
         return fit == WVR_CUT ? WVR_NEEDS_MORE : WVR_LONG_FIELD;
     }
@@ -137,7 +148,10 @@ EbWvrCutHeader(EbWvrTokenizer *tokenizer)
             return WVR_GO_ON;
         }
         size_t size = 0;
-        const EbWvrStop stop = Measure(tokenizer, bytes->unread, &size);
+        EbWvrStop stop = Measure(tokenizer, bytes->unread, &size);
+        if (stop == WVR_NEW_ID && (stop = EbWvrLearnNext(tokenizer)) == WVR_GO_ON) {
+            continue;
+        }
         if (stop != WVR_GO_ON || !MakeRoom(tokenizer, 1)) {
             return stop == WVR_GO_ON ? WVR_FAILED : stop;
         }
@@ -216,7 +230,7 @@ CutBatch(EbWvrTokenizer *tokenizer, bool isBigEndian)
     const uint8_t *const end = End(tokenizer);
     EbWvrRecord *untimed = tokenizer->batch.items;
     EbWvrRecord *record = untimed + tokenizer->batch.count;
-    const EbWvrRecord *const full = record + BATCH_RECORDS;
+    const EbWvrRecord *const full = record + tokenizer->room;
     EbWvrClock *clock = &tokenizer->clock;
     const unsigned hardFlags = clock->restartsAtTick ? WVR_IS_TICK | WVR_IS_ENTRY : 0;
     int64_t easyUpTo = EbWvrClockEasyUpTo(clock);
@@ -261,19 +275,26 @@ CutBatch(EbWvrTokenizer *tokenizer, bool isBigEndian)
     return stop;
 }
 
-EbWvrStop
-EbWvrCut(EbWvrTokenizer *tokenizer)
+bool
+EbWvrMakeRoom(EbWvrTokenizer *tokenizer, bool isForWorker)
 {
-    if (!MakeRoom(tokenizer, BATCH_RECORDS)) {
-        return WVR_FAILED;
-    }
+    /* Near the limit the steps are small, so that the error names the same byte either way. */
+    const bool isLarge = isForWorker && tokenizer->batch.count + WORKER_RECORDS <= MOST_UNTIMED;
+    tokenizer->room = isLarge ? WORKER_RECORDS : BATCH_RECORDS;
+    return MakeRoom(tokenizer, tokenizer->room);
+}
+
+void
+EbWvrCut(void *argument)
+{
+    EbWvrTokenizer *tokenizer = argument;
+
     /* Two calls, for a loop that is compiled for each byte order. */
-    const EbWvrStop stop = tokenizer->source->target.isBigEndian ? CutBatch(tokenizer, true)
-                                                                 : CutBatch(tokenizer, false);
+    tokenizer->stop = tokenizer->source->target.isBigEndian ? CutBatch(tokenizer, true)
+                                                            : CutBatch(tokenizer, false);
     if (tokenizer->timed > 0) {
         tokenizer->lastTime = tokenizer->batch.items[tokenizer->timed - 1].time;
     }
-    return stop;
 }
 
 void
@@ -284,13 +305,24 @@ EbWvrTimeTheRest(EbWvrTokenizer *tokenizer)
     }
 }
 
-void
-EbWvrDropTimed(EbWvrTokenizer *tokenizer)
+bool
+EbWvrTakeTimed(EbWvrTokenizer *tokenizer, EbWvrRecords *taken)
 {
-    if (tokenizer->timed > 0) {
-        tokenizer->batch.count -= tokenizer->timed;
-        memmove(tokenizer->batch.items, tokenizer->batch.items + tokenizer->timed,
-                tokenizer->batch.count * sizeof *tokenizer->batch.items);
-        tokenizer->timed = 0;
+    if (tokenizer->timed == 0) {
+        return true;
     }
+    /* The arrays change places, and only the few records that wait for a stamp are copied. */
+    EbWvrRecords rest = *taken;
+    const size_t untimed = tokenizer->batch.count - tokenizer->timed;
+    if (!EB_RESERVE(tokenizer->base->engine, &rest, untimed)) {
+        return false;
+    }
+    for (; rest.count < untimed; rest.count++) {
+        rest.items[rest.count] = tokenizer->batch.items[tokenizer->timed + rest.count];
+    }
+    *taken = tokenizer->batch;
+    taken->count = tokenizer->timed;
+    tokenizer->batch = rest;
+    tokenizer->timed = 0;
+    return true;
 }
