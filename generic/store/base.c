@@ -86,6 +86,7 @@ EbBasePublish(EbBase *base)
     EbContext *contexts = base->contexts.all.items;
     const EbRow first = draft->first;
     const size_t count = draft->count;
+    EB_UNROLLED
     for (size_t i = EbBaseCount(base) - first; i < count; i++) {
         if (!EbRowListAppend(&contexts[draft->context[i]].rows, &base->arena, first + (EbRow)i)) {
             return false;

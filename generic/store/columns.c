@@ -71,7 +71,8 @@ EbColumnsPublish(EbColumns *columns)
                        "the log has more than %" PRIu32 " events", EB_MAX_EVENTS);
     }
     if (draft->count >= EB_BLOCK_ROWS) {
-        EbBlock block;
+        const size_t packedCount = columns->blockEnds.count;
+        EbBlock block = packedCount > 0 ? columns->blocks.items[packedCount - 1] : (EbBlock){0};
         if (!EB_RESERVE(engine, &columns->blocks, 1) ||
             !PackBlock(&columns->arena, draft, &block) ||
             !EB_PUSH(engine, &columns->blockEnds, draft->time[EB_BLOCK_ROWS - 1])) {

@@ -6,78 +6,87 @@
         *((To *)(to) + i) = (To)(((const From *)(from))[i] + (offset)); \
     }
 
-static void *
-Prepare(EbArena *arena, size_t count, uint64_t origin, unsigned width, EbPacked *packed)
-{
-    void *distances = EbArenaAllocate(arena, count * width);
-    *packed = (EbPacked){distances, origin, width};
-    return distances;
-}
-
-static inline uint64_t
-DistanceBits(const uint64_t *values, size_t count, uint64_t origin)
-{
-    uint64_t bits = 0;
-    for (size_t i = 0; i < count; i++) {
-        bits |= values[i] - origin;
+/* Stores the distances at a width that may prove too narrow, and gathers their bits to tell. */
+#define NARROW(To, From)                           \
+    EB_UNROLLED                                    \
+    for (size_t i = 0; i < count; i++) {           \
+        const From distance = values[i] - origin;  \
+        bits |= distance;                          \
+        ((To *)distances)[i] = (To)distance;       \
     }
-    return bits;
-}
 
 EB_VECTORIZED bool
 EbPack64(EbArena *arena, const uint64_t *restrict values, size_t count, uint64_t origin,
          EbPacked *packed)
 {
-    uint64_t bits = DistanceBits(values, count, origin);
-    if (bits >> 63) {
-        for (size_t i = 0; i < count; i++) {
-            origin = values[i] < origin ? values[i] : origin;
+    bool isLeast = false;
+    for (unsigned width = packed->width < 2 ? 2 : packed->width;;) {
+        void *restrict distances = EbArenaAllocate(arena, count * width);
+        if (!distances) {
+            return false;
         }
-        bits = DistanceBits(values, count, origin);
+        uint64_t bits = 0;
+        if (width == 2) {
+            NARROW(uint16_t, uint64_t)
+        } else if (width == 4) {
+            NARROW(uint32_t, uint64_t)
+        } else {
+            NARROW(uint64_t, uint64_t)
+        }
+        const unsigned needed = bits >> 32 ? 8 : bits >> 16 ? 4 : 2;
+        if (bits >> 63 && !isLeast) {
+            for (size_t i = 0; i < count; i++) {
+                origin = values[i] < origin ? values[i] : origin;
+            }
+            isLeast = true;
+        } else if (needed == width) {
+            *packed = (EbPacked){distances, origin, width};
+            return true;
+        }
+        EbArenaGiveBack(arena, count * width);
+        width = needed;
     }
-    const unsigned width = bits >> 32 ? 8 : bits >> 16 ? 4 : 2;
-    void *restrict distances = Prepare(arena, count, origin, width, packed);
-    if (!distances) {
-        return false;
-    }
-    if (width == 2) {
-        CONVERT(uint16_t, distances, uint64_t, values, 0 - origin)
-    } else if (width == 4) {
-        CONVERT(uint32_t, distances, uint64_t, values, 0 - origin)
-    } else {
-        CONVERT(uint64_t, distances, uint64_t, values, 0 - origin)
-    }
-    return true;
 }
 
 EB_VECTORIZED bool
 EbPack32(EbArena *arena, const uint32_t *restrict values, size_t count, uint32_t origin,
          EbPacked *packed)
 {
-    uint32_t bits = 0;
-    for (size_t i = 0; i < count; i++) {
-        bits |= values[i] - origin;
-    }
-    const unsigned width = bits >> 24 ? 4 : bits >> 16 ? 3 : bits >> 8 ? 2 : bits ? 1 : 0;
-    uint8_t *restrict distances = Prepare(arena, count, origin, width, packed);
-    if (!distances) {
-        return false;
-    }
-    if (width == 1) {
-        CONVERT(uint8_t, distances, uint32_t, values, 0 - origin)
-    } else if (width == 2) {
-        CONVERT(uint16_t, (void *)distances, uint32_t, values, 0 - origin)
-    } else if (width == 4) {
-        CONVERT(uint32_t, (void *)distances, uint32_t, values, 0 - origin)
-    } else if (width == 3) {
-        for (size_t i = 0; i < count; i++) {
-            const uint32_t distance = values[i] - origin;
-            distances[3 * i] = (uint8_t)distance;
-            distances[3 * i + 1] = (uint8_t)(distance >> 8);
-            distances[3 * i + 2] = (uint8_t)(distance >> 16);
+    for (unsigned width = packed->width;;) {
+        void *restrict distances = EbArenaAllocate(arena, count * width);
+        if (!distances) {
+            return false;
         }
+        uint32_t bits = 0;
+        if (width == 0) {
+            EB_UNROLLED
+            for (size_t i = 0; i < count; i++) {
+                bits |= values[i] - origin;
+            }
+        } else if (width == 1) {
+            NARROW(uint8_t, uint32_t)
+        } else if (width == 2) {
+            NARROW(uint16_t, uint32_t)
+        } else if (width == 4) {
+            NARROW(uint32_t, uint32_t)
+        } else {
+            uint8_t *bytes = distances;
+            for (size_t i = 0; i < count; i++) {
+                const uint32_t distance = values[i] - origin;
+                bits |= distance;
+                bytes[3 * i] = (uint8_t)distance;
+                bytes[3 * i + 1] = (uint8_t)(distance >> 8);
+                bytes[3 * i + 2] = (uint8_t)(distance >> 16);
+            }
+        }
+        const unsigned needed = bits >> 24 ? 4 : bits >> 16 ? 3 : bits >> 8 ? 2 : bits ? 1 : 0;
+        if (needed == width) {
+            *packed = (EbPacked){distances, origin, width};
+            return true;
+        }
+        EbArenaGiveBack(arena, count * width);
+        width = needed;
     }
-    return true;
 }
 
 #define UNPACK(Value)                                                                   \

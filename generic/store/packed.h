@@ -34,7 +34,10 @@ EbPackedAt(const EbPacked *packed, size_t i)
     }
 }
 
-/* The origin is a guess at the least value, which is looked for if that is wrong. */
+/*
+ * These two first try the width that `packed` has on entry, as the run before is a good guess.
+ * Here the origin too is a guess, at the least value, which is looked for if that is wrong.
+ */
 bool EbPack64(EbArena *arena, const uint64_t *values, size_t count, uint64_t origin,
               EbPacked *packed);
 

@@ -9,7 +9,8 @@ EbRowListMakeRoom(EbRowList *list, EbArena *arena)
     if (list->tail.count < EB_CHUNK_ROWS) {
         return EB_RESERVE(arena->engine, &list->tail, 1);
     }
-    EbPacked chunk;
+    const size_t count = list->chunks.count;
+    EbPacked chunk = {.width = count > 0 ? list->chunks.items[count - 1].width : 0};
     if (!EbPack32(arena, list->tail.items, EB_CHUNK_ROWS, list->tail.items[0], &chunk) ||
         !EB_PUSH(arena->engine, &list->chunks, chunk)) {
         return false;

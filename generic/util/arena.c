@@ -39,10 +39,16 @@ AddRegion(EbArena *arena, size_t needed)
     return true;
 }
 
+static size_t
+Aligned(size_t size)
+{
+    return (size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
+}
+
 void *
 EbArenaAllocate(EbArena *arena, size_t size)
 {
-    size = (size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
+    size = Aligned(size);
     if ((!arena->newest || arena->newest->size - arena->used < size) && !AddRegion(arena, size)) {
         return NULL;
     }
@@ -51,6 +57,12 @@ EbArenaAllocate(EbArena *arena, size_t size)
     arena->used += size;
     EbPrefaultAhead(&arena->prefaulter, bytes + arena->used, bytes + arena->newest->size);
     return block;
+}
+
+void
+EbArenaGiveBack(EbArena *arena, size_t size)
+{
+    arena->used -= Aligned(size);
 }
 
 void *

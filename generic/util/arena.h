@@ -20,6 +20,9 @@ typedef struct EbArena {
 void *EbArenaAllocate(EbArena *arena, size_t size);
 void *EbArenaCopy(EbArena *arena, const void *bytes, size_t size);
 
+/* Takes back the latest block, which had this size. */
+void EbArenaGiveBack(EbArena *arena, size_t size);
+
 /* Adds a NUL. */
 char *EbArenaString(EbArena *arena, const char *text, size_t length);
 

@@ -30,7 +30,7 @@ Word(const Step *step, size_t index)
 static inline uint16_t
 Id(const Step *step)
 {
-    return EbLoad16(EbWvrRecordStart(step->record), step->isBigEndian);
+    return step->record->shape.id;
 }
 
 static inline EbActivity *
@@ -317,6 +317,8 @@ EbWvrApply(EbWvrKernel *kernel, const EbWvrRecord *records, size_t count, size_t
                  target->wordSize};
     step.common.cpu = kernel->cpu;
     for (; step.record < records + count; step.record++) {
+        EB_PREFETCH((const void *)((uintptr_t)step.record + 1536));
+        EB_PREFETCH((const void *)((uintptr_t)step.record->fields + 512));
         TakeInHand(&step.common, step.record);
         if (!ApplyRecord(&step)) {
             break;

@@ -155,7 +155,8 @@ EbWvrCutHeader(EbWvrTokenizer *tokenizer)
         if (stop != WVR_GO_ON || !MakeRoom(tokenizer, 1)) {
             return stop == WVR_GO_ON ? WVR_FAILED : stop;
         }
-        const EbWvrShape shape = tokenizer->shapes[id];
+        EbWvrShape shape = tokenizer->shapes[id];
+        shape.id = id;
         tokenizer->batch.items[tokenizer->batch.count++] = (EbWvrRecord){
             bytes->unread + (shape.flags & WVR_IS_STAMPED ? WVR_HEAD_SIZE : WVR_ID_SIZE), 0, shape};
         bytes->unread += size;
@@ -222,7 +223,7 @@ TakeStamp(EbWvrTokenizer *tokenizer, EbWvrShape *shape, const uint8_t *start, co
     return EbWvrClockTime(clock) > INT64_MAX ? WVR_LATE_TIME : WVR_GO_ON;
 }
 
-static inline EbWvrStop
+static EB_ALWAYS_INLINE EbWvrStop
 CutBatch(EbWvrTokenizer *tokenizer, bool isBigEndian)
 {
     const EbWvrShape *shapes = tokenizer->shapes;
@@ -237,7 +238,8 @@ CutBatch(EbWvrTokenizer *tokenizer, bool isBigEndian)
     EbWvrStop stop = WVR_GO_ON;
 
     for (size_t size; record < full; record++, at += size) {
-        const EbWvrShape *shape = &shapes[EbLoad16(at, isBigEndian)];
+        const uint16_t id = EbLoad16(at, isBigEndian);
+        const EbWvrShape *shape = &shapes[id];
         size = shape->size;
         if (EB_RARELY(size - 1 >= (size_t)(end - at))) {
             size_t measured = 0;
@@ -249,6 +251,7 @@ CutBatch(EbWvrTokenizer *tokenizer, bool isBigEndian)
         }
         const unsigned flags = shape->flags;
         memcpy(&record->shape, shape, sizeof *shape);
+        record->shape.id = id;
         record->fields = at + (flags & WVR_IS_STAMPED ? WVR_HEAD_SIZE : WVR_ID_SIZE);
         if (!(flags & WVR_IS_STAMPED)) {
             continue;
