@@ -29,6 +29,7 @@ typedef struct EbPackage {
     Tcl_Encoding utf8;
     const Tcl_ObjType *integerType;
     EbDefinitionStack definitions; /* from wvEvent and eventbase::define */
+    int64_t progressInterval;      /* between calls of a question's -progress, in microseconds */
     unsigned long counterCount;    /* for the names of eventbase::pmc's */
     EbBuffer text;                 /* scratch, never in use while a script runs */
     EbNames convertedArguments;
@@ -73,6 +74,8 @@ Tcl_ObjCmdProc EbPainterCommand;
 Tcl_ObjCmdProc EbEntriesCommand;
 Tcl_ObjCmdProc EbAnalysesCommand;
 Tcl_ObjCmdProc EbPackedRowsCommand;
+Tcl_ObjCmdProc EbWithProgressCommand;
+Tcl_ObjCmdProc EbPollCommand;
 Tcl_ObjCmdProc EbAcceptWaitingCommand;
 Tcl_ObjCmdProc EbReadSocketCommand;
 Tcl_ObjCmdProc EbOpenDraftCommand;
@@ -82,6 +85,7 @@ Tcl_ObjCmdProc EbSystemNamesCommand;
 Tcl_ObjCmdProc EbPmcCommand;
 Tcl_ObjCmdProc EbRecordCommand;
 Tcl_ObjCmdProc EbPrintableTextCommand;
+Tcl_ObjCmdProc EbQuotedCommand;
 
 /* definitions.c: parses the files in a list, and pushes them. Fails with the engine's error. */
 bool EbPushDefinitionFiles(EbPackage *package, Tcl_Obj *paths, EbDefinitionStack *stack);

@@ -82,9 +82,9 @@ typedef enum EbThreads { EB_THREADS_IF_WORTH_IT, EB_THREADS_ALWAYS, EB_THREADS_N
 
 typedef struct EbEngine {
     EbError error;
-    size_t liveAllocations;
-    uint64_t allocationsUntilFailure; /* for tests; 0 is never */
-    size_t readSize;                  /* how much of a log to read at once */
+    _Atomic size_t liveAllocations;
+    _Atomic uint64_t allocationsUntilFailure; /* for tests; 0 is never */
+    size_t readSize;                          /* how much of a log to read at once */
     EbThreads threads;
     bool (*isLetterOrDigit)(uint32_t character);
     EbPollHook poll;
@@ -97,6 +97,13 @@ EbPoll(const EbEngine *engine, uint64_t done, uint64_t total)
     return !engine->poll.call || engine->poll.call(engine->poll.clientData, done, total);
 }
 
+/* For a loop whose steps are short: polls at the first step, and at every 1024th after it. */
+static inline bool
+EbPollAtStep(const EbEngine *engine, uint64_t step, uint64_t total)
+{
+    return step % 1024 != 0 || EbPoll(engine, step, total);
+}
+
 /* An error or a warning may quote a file, and so is made printable. */
 void EbFormatMessage(char message[EB_MESSAGE_SPACE], const char *format, va_list arguments);
 
@@ -106,6 +113,9 @@ void EbSetError(EbEngine *engine, EbErrorKind kind, const char *subject, const c
 /* For the errors whose detail is an offset or a line. */
 void EbSetErrorAt(EbEngine *engine, EbErrorKind kind, const char *file, uint64_t place,
                   const char *format, ...) EB_PRINTF(5);
+
+/* A second thread calls this, and may then allocate and fail: its errors go there instead. */
+void EbDivertErrors(EbError *error);
 
 #define EB_FAIL(...) (EbSetError(__VA_ARGS__), false)
 #define EB_FAIL_AT(...) (EbSetErrorAt(__VA_ARGS__), false)

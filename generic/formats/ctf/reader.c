@@ -103,7 +103,8 @@ EbCtfAddMetadata(EbCtfReader *reader, const char *file, EbCtfContents contents)
     if (!isParsed || !EbCtfCompileAmended(trace)) {
         return false;
     }
-    source->slotCount = trace->slotCount > source->slotCount ? trace->slotCount : source->slotCount;
+    source->mapped.slotCount =
+        trace->slotCount > source->mapped.slotCount ? trace->slotCount : source->mapped.slotCount;
     if (!EbCtfMakeTypes(source, trace, &reader->ruleSet)) {
         return false;
     }
@@ -205,9 +206,9 @@ AddStream(EbCtfReader *reader, const EbCtfFile *first, const EbCtfFile *last)
 
 /* Events at one time come in the order of their streams. */
 static inline EbStreamHead
-HeadOf(const EbCtfReader *reader, uint32_t stream)
+HeadOf(const EbCtfStream *stream, uint32_t number)
 {
-    return (EbStreamHead){reader->streams.items[stream].time, stream, stream};
+    return (EbStreamHead){stream->time, number, number};
 }
 
 static bool
@@ -250,7 +251,7 @@ StartStreams(EbCtfReader *reader)
     EbLogInfo *info = &reader->base->info;
     for (uint32_t i = 0; i < reader->streams.count; i++) {
         if (EbCtfNextEvent(&reader->streams.items[i]) &&
-            !EbHeapAdd(reader->base->engine, &reader->heap, HeadOf(reader, i))) {
+            !EbHeapAdd(reader->base->engine, &reader->heap, HeadOf(&reader->streams.items[i], i))) {
             return false;
         }
     }
@@ -261,12 +262,14 @@ StartStreams(EbCtfReader *reader)
 
 /* A CPU with a stream of its own is traced from the first event on. */
 static bool
-StartCpus(EbCtfReader *reader, const EbMappedEvent *first)
+StartCpus(EbCtfReader *reader, uint64_t locator)
 {
     for (size_t i = 0; i < reader->streams.count; i++) {
         const EbCtfStream *stream = &reader->streams.items[i];
-        if (stream->followsCpu && reader->model.streams.items[i].isOfOneCpu &&
-            !EbTraceCpu(&reader->model, stream->cpu, first)) {
+        const EbMappedEvent start = {reader->time, locator, .newsCpu = stream->cpu,
+                                     .kind = EB_CPU_IS_TRACED};
+        if (stream->followsCpu && stream->streamClass->roles[CTF_CPU] != EB_NONE &&
+            !EbApplyRules(&reader->model, &start, NULL)) {
             return false;
         }
     }
@@ -294,8 +297,10 @@ static bool
 LoseTrack(EbCtfReader *reader, const EbCtfStream *stream)
 {
     for (uint32_t cpu = 0; stream->followsCpu && cpu < reader->base->info.cpus; cpu++) {
+        const EbMappedEvent loss = {
+            .newsCpu = cpu, .cpu = (uint16_t)stream->cpu, .kind = EB_CPU_IS_LOST};
         if ((cpu == stream->cpu || stream->hasManyCpus) &&
-            !EbLoseTrack(&reader->model, cpu, stream->cpu)) {
+            !EbApplyRules(&reader->model, &loss, NULL)) {
             return false;
         }
     }
@@ -303,9 +308,8 @@ LoseTrack(EbCtfReader *reader, const EbCtfStream *stream)
 }
 
 static inline bool
-TakeEvent(EbCtfReader *reader, uint32_t number)
+TakeEvent(EbCtfReader *reader, EbCtfStream *stream, uint32_t number)
 {
-    EbCtfStream *stream = &reader->streams.items[number];
     if (EB_RARELY(!stream->type)) {
         return LoseTrack(reader, stream);
     }
@@ -316,16 +320,16 @@ TakeEvent(EbCtfReader *reader, uint32_t number)
     } else if (!SetUnusualTime(reader, stream)) {
         return false;
     }
-    EbMappedEvent event = {reader->time, stream->locator, &stream->type->mapped, number,
-                           stream->cpu};
-    if (EB_RARELY(info->records++ == 0) && !StartCpus(reader, &event)) {
+    if (EB_RARELY(info->records++ == 0) && !StartCpus(reader, stream->locator)) {
         return false;
     }
-    if (EB_RARELY(event.type->rules.actions & EB_ACTION(CPU))) {
-        const EbRule *rule = EbRuleFor(&event.type->rules, EB_DO_CPU);
+    EbMappedType *type = &stream->type->mapped;
+    if (EB_RARELY(type->rules.actions & EB_ACTION(CPU))) {
+        const EbRule *rule = EbRuleFor(&type->rules, EB_DO_CPU);
         EbCtfSetCpu(stream, EbRuleNumber(rule, EB_KEY_VALUE, stream->cursor.slots));
-        event.cpu = stream->cpu;
     }
+    const EbMappedEvent event = {reader->time, stream->locator, type, .stream = number,
+                                 .cpu = (uint16_t)stream->cpu};
     return EbApplyRules(&reader->model, &event, stream->cursor.slots);
 }
 
@@ -342,20 +346,30 @@ BytesDone(const EbCtfReader *reader)
 static bool
 Merge(EbCtfReader *reader, EbCtfProgress *progress, void *clientData)
 {
-    uint32_t taken = 0;
-    while (reader->heap.count > 0) {
-        const uint32_t stream = reader->heap.items->stream;
-        if (!TakeEvent(reader, stream)) {
-            return false;
-        }
-        if (EbCtfNextEvent(&reader->streams.items[stream])) {
-            EbHeapReplaceFirst(&reader->heap, HeadOf(reader, stream));
+    uint64_t size = 0;
+    for (size_t i = 0; i < reader->given.count; i++) {
+        size += reader->given.items[i].size;
+    }
+    if (!EbUseSecondThread(&reader->model, size)) {
+        return false;
+    }
+    for (uint32_t taken = 0; reader->heap.count > 0;) {
+        const uint32_t number = reader->heap.items->stream;
+        const EbStreamHead rival = EbHeapSecond(&reader->heap);
+        EbCtfStream *stream = &reader->streams.items[number];
+        bool hasEvent;
+        do {
+            if (!TakeEvent(reader, stream, number) ||
+                (EB_RARELY(++taken % EVENTS_PER_REPORT == 0) &&
+                 !progress(clientData, BytesDone(reader)))) {
+                return false;
+            }
+            hasEvent = EbCtfNextEvent(stream);
+        } while (hasEvent && EbIsEarlier(HeadOf(stream, number), rival));
+        if (hasEvent) {
+            EbHeapReplaceFirst(&reader->heap, HeadOf(stream, number));
         } else {
             EbHeapRemoveFirst(&reader->heap);
-        }
-        if (EB_RARELY(++taken % EVENTS_PER_REPORT == 0) &&
-            !progress(clientData, BytesDone(reader))) {
-            return false;
         }
     }
     return !reader->losses.hasFailed && EbEndRules(&reader->model);
