@@ -40,8 +40,8 @@ AddSegment(EbBytes *bytes)
     return true;
 }
 
-static size_t
-Room(const EbBytes *bytes)
+size_t
+EbBytesRoom(const EbBytes *bytes)
 {
     if (bytes->segments.count == 0) {
         return 0;
@@ -53,13 +53,13 @@ Room(const EbBytes *bytes)
 uint8_t *
 EbBytesReserve(EbBytes *bytes, size_t *size)
 {
-    if (Room(bytes) == 0 && !AddSegment(bytes)) {
+    if (EbBytesRoom(bytes) == 0 && !AddSegment(bytes)) {
         return NULL;
     }
-    if (*size > Room(bytes)) {
-        *size = Room(bytes);
+    if (*size >  EbBytesRoom(bytes)) {
+        *size =  EbBytesRoom(bytes);
     }
-    EbPrefaultAhead(&bytes->prefaulter, bytes->end, bytes->end + Room(bytes));
+    EbPrefaultAhead(&bytes->prefaulter, bytes->end, bytes->end +  EbBytesRoom(bytes));
     return bytes->end;
 }
 

@@ -32,6 +32,9 @@ typedef struct EbBytes {
 /* Room for at most `*size` more bytes. Lowers `*size`, but not to 0, if less is at hand. */
 uint8_t *EbBytesReserve(EbBytes *bytes, size_t *size);
 
+/* How many more bytes fit. With none, the next EbBytesReserve changes the list of segments. */
+size_t EbBytesRoom(const EbBytes *bytes);
+
 /* Takes in what was written to that room. */
 void EbBytesCommit(EbBytes *bytes, size_t size);
 

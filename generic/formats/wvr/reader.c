@@ -3,8 +3,8 @@
  * or, with -recover, is skipped.
  *
  * The tokenizer cuts the bytes into batches of timed records, and the kernel model applies those.
- * For a large file a worker cuts each piece while the model applies the batch before. The worker is
- * idle between pushes, but a batch may then be waiting.
+ * For a large file the model runs on a worker, while this thread reads and cuts the next piece.
+ * Until AwaitBatch, the worker then owns the base, the kernel, the gaps and the source's arena.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -20,6 +20,14 @@ enum { REVISION_END = 6 };
 
 typedef enum Stage { AT_START, IN_HEADER, IN_EVENTS, ENDED } Stage;
 
+/* The records that the model is applying, and how it has fared. */
+typedef struct Batch {
+    EbWvrRecords records;
+    size_t applied; /* all, unless a record is damaged */
+    bool hasFailed;
+    EbError error;
+} Batch;
+
 typedef struct EbWvrReader {
     EbReader reader;
     EbBase *base;
@@ -30,7 +38,7 @@ typedef struct EbWvrReader {
     const char *loss;
     EbWvrTokenizer tokenizer;
     EbWorker worker;
-    EbWvrRecords ready; /* cut and timed, but not yet applied */
+    Batch batch;
     EbWvrKernel kernel;
     bool isAtEnd;    /* of what the tokenizer will ever get */
     EbWvrScan *scan; /* or NULL */
@@ -281,27 +289,65 @@ CountHeld(const EbWvrRecords *records, size_t first, size_t end)
     return count;
 }
 
-/* Applies the ready records, beside the worker if it is cutting, and then waits for the worker. */
-static bool
-ApplyReady(EbWvrReader *reader)
+static void
+ApplyBatch(void *argument)
 {
-    EbWvrRecords *ready = &reader->ready;
-    const size_t count = ready->count;
-    size_t applied = 0;
-    ready->count = 0;
-    const bool isGood =
-        count == 0 || ((!reader->gaps.isOpen ||
-                        EbWvrCloseGap(&reader->gaps, &reader->kernel, ready->items->time)) &&
-                       EbWvrApply(&reader->kernel, ready->items, count, &applied));
+    EbWvrReader *reader = argument;
+    Batch *batch = &reader->batch;
+    const EbWvrRecord *records = batch->records.items;
+    EbDivertErrors(&batch->error);
+    batch->hasFailed =
+        (reader->gaps.isOpen && !EbWvrCloseGap(&reader->gaps, &reader->kernel, records->time)) ||
+        !EbWvrApply(&reader->kernel, records, batch->records.count, &batch->applied);
+    EbDivertErrors(NULL);
+}
+
+/* Waits until the batch has been applied, if there is one. Damage in it ends the log. */
+static bool
+AwaitBatch(EbWvrReader *reader)
+{
+    Batch *batch = &reader->batch;
+    const size_t count = batch->records.count;
+    if (count == 0) {
+        return true;
+    }
     EbWorkerWait(&reader->worker);
-    reader->base->info.records += applied;
-    if (!isGood || applied == count) {
-        return isGood;
+    batch->records.count = 0;
+    if (batch->hasFailed) {
+        reader->base->engine->error = batch->error;
+        return false;
+    }
+    reader->base->info.records += batch->applied;
+    if (batch->applied == count) {
+        return true;
     }
     EbWvrTokenizer *tokenizer = &reader->tokenizer;
-    tokenizer->heldCount -=
-        CountHeld(ready, applied, count) + CountHeld(&tokenizer->batch, 0, tokenizer->timed);
-    return EndAtKernelDamage(reader, EbWvrRecordStart(&ready->items[applied]));
+    tokenizer->heldCount -= CountHeld(&batch->records, batch->applied, count) +
+                            CountHeld(&tokenizer->batch, 0, tokenizer->timed);
+    return EndAtKernelDamage(reader, EbWvrRecordStart(&batch->records.items[batch->applied]));
+}
+
+/* Starts to apply the tokenizer's timed records, after the batch before them. */
+static bool
+HandOver(EbWvrReader *reader)
+{
+    if (!AwaitBatch(reader)) {
+        return false;
+    }
+    if (reader->stage == ENDED || reader->tokenizer.timed == 0) {
+        return true;
+    }
+    if (!EbWvrTakeTimed(&reader->tokenizer, &reader->batch.records)) {
+        return false;
+    }
+    EbWorkerRun(&reader->worker, ApplyBatch, reader);
+    return true;
+}
+
+static bool
+ApplyTimed(EbWvrReader *reader)
+{
+    return HandOver(reader) && AwaitBatch(reader);
 }
 
 /* Also applies the records that wait for a stamp, as none will come. */
@@ -309,9 +355,7 @@ static bool
 ApplyAll(EbWvrReader *reader)
 {
     EbWvrTimeTheRest(&reader->tokenizer);
-    return ApplyReady(reader) &&
-           (reader->stage == ENDED ||
-            (EbWvrTakeTimed(&reader->tokenizer, &reader->ready) && ApplyReady(reader)));
+    return ApplyTimed(reader);
 }
 
 /* A live log has no worker, as each of its pieces must show at once. */
@@ -325,21 +369,15 @@ HasWorker(EbWvrReader *reader)
                                          size > import->total ? size : import->total);
 }
 
-/* Cuts one batch, and leaves it ready only if the worker can cut the next beside it. */
+/*
+ * Some pieces' worth of records evens out the pauses in which either thread gets fresh memory. The
+ * first batches are smaller, as a short log would not repay the memory for large batches.
+ */
 static bool
-ReadBatch(EbWvrReader *reader, bool hasWorker)
+IsWorthHandingOver(const EbWvrReader *reader)
 {
-    EbWvrTokenizer *tokenizer = &reader->tokenizer;
-    if (!EbWvrMakeRoom(tokenizer, hasWorker)) {
-        return false;
-    }
-    EbWorkerRun(&reader->worker, EbWvrCut, tokenizer);
-    if (!ApplyReady(reader)) {
-        return false;
-    }
-    const bool canLag = hasWorker && tokenizer->stop != WVR_NEW_ID;
-    return reader->stage == ENDED ||
-           (EbWvrTakeTimed(tokenizer, &reader->ready) && (canLag || ApplyReady(reader)));
+    const size_t count = reader->tokenizer.timed;
+    return count >= reader->base->engine->readSize / 2 || count >= reader->base->info.records / 32;
 }
 
 static bool
@@ -348,20 +386,20 @@ ReadEvents(EbWvrReader *reader)
     const bool hasWorker = HasWorker(reader);
     EbWvrStop stop = WVR_GO_ON;
     while (stop == WVR_GO_ON && reader->stage == IN_EVENTS) {
-        if (!ReadBatch(reader, hasWorker)) {
+        stop = EbWvrCut(&reader->tokenizer, hasWorker);
+        const bool mayLag = hasWorker && stop != WVR_NEW_ID && stop != WVR_FAILED;
+        if (!(mayLag ? !IsWorthHandingOver(reader) || HandOver(reader) : ApplyTimed(reader))) {
             return false;
         }
-        stop = reader->tokenizer.stop;
         if (stop == WVR_NEW_ID && reader->stage == IN_EVENTS) {
             stop = EbWvrLearnNext(&reader->tokenizer);
         }
     }
-    const bool endsHere = reader->stage == IN_EVENTS && EndsTheLog(reader, stop);
-    if (stop == WVR_FAILED || (endsHere && !ApplyAll(reader)) ||
-        (endsHere && reader->stage == IN_EVENTS && !EndAtStop(reader, stop))) {
+    if (stop == WVR_FAILED && reader->stage != ENDED) {
         return false;
     }
-    return EbBasePublish(reader->base);
+    return reader->stage == ENDED || !EndsTheLog(reader, stop) ||
+           (ApplyAll(reader) && (reader->stage == ENDED || EndAtStop(reader, stop)));
 }
 
 static bool
@@ -403,13 +441,15 @@ ReadScanned(EbWvrReader *reader, bool isAtEnd)
             (size_t)(EbBytesOffset(bytes, bytes->end) - reader->scan->trusted);
         reader->tokenizer.isAtEnd = report != WVR_SCAN_WAITS;
         reader->isAtEnd = report == WVR_SCAN_STOPS || report == WVR_SCAN_ENDS;
-        reader->kernel.mayLackCpus = reader->scan->plausibility.mayLackCpus;
+        if (reader->stage == IN_HEADER) {
+            reader->kernel.mayLackCpus = reader->scan->plausibility.mayLackCpus;
+        }
         reader->lastSkip = report == WVR_SCAN_STOPS ? &reader->scan->skip : NULL;
         if (!ReadRecords(reader) || (report == WVR_SCAN_SKIPS && !Skip(reader))) {
             return false;
         }
     }
-    return EbBasePublish(reader->base);
+    return true;
 }
 
 static bool
@@ -429,7 +469,14 @@ Read(EbWvrReader *reader, bool isAtEnd)
         reader->stage = IN_HEADER;
     }
     reader->isAtEnd = reader->tokenizer.isAtEnd = isAtEnd;
-    return reader->scan ? ReadScanned(reader, isAtEnd) : ReadRecords(reader);
+    if (!(reader->scan ? ReadScanned(reader, isAtEnd) : ReadRecords(reader))) {
+        return false;
+    }
+    /* The worker may go on while the pump reads, unless the pump will add a segment of bytes. */
+    if (reader->batch.records.count > 0 && EbBytesRoom(bytes) > 0) {
+        return true;
+    }
+    return AwaitBatch(reader) && EbBasePublish(reader->base);
 }
 
 static bool
@@ -451,7 +498,7 @@ Destroy(EbReader *generalReader)
 {
     EbWvrReader *reader = (EbWvrReader *)generalReader;
     EbWorkerStop(&reader->worker);
-    EbFree(reader->base->engine, reader->ready.items);
+    EbFree(reader->base->engine, reader->batch.records.items);
     EbWvrKernelFree(&reader->kernel);
     EbWvrTokenizerFree(&reader->tokenizer);
     EbWvrScanFree(reader->base->engine, reader->scan);

@@ -4,7 +4,7 @@
 
 enum {
     BATCH_RECORDS = 512, /* with the draft's rows, these stay in the nearest caches */
-    WORKER_RECORDS = 128 * BATCH_RECORDS,
+    WORKER_RECORDS = 64 * BATCH_RECORDS,
     MOST_UNTIMED = 1000000
 };
 
@@ -128,7 +128,7 @@ Measure(EbWvrTokenizer *tokenizer, const uint8_t *start, size_t *size)
 static bool
 MakeRoom(EbWvrTokenizer *tokenizer, size_t count)
 {
-    if (tokenizer->batch.count > MOST_UNTIMED) {
+    if (tokenizer->batch.count - tokenizer->timed > MOST_UNTIMED) {
         return EB_FAIL(tokenizer->base->engine, EB_ERROR_LIMIT, "unstamped", NULL,
                        "the log has more than %d records in its header, or in a row without a time "
                        "stamp, at byte %" PRIu64,
@@ -223,15 +223,15 @@ TakeStamp(EbWvrTokenizer *tokenizer, EbWvrShape *shape, const uint8_t *start, co
     return EbWvrClockTime(clock) > INT64_MAX ? WVR_LATE_TIME : WVR_GO_ON;
 }
 
-static EB_ALWAYS_INLINE EbWvrStop
-CutBatch(EbWvrTokenizer *tokenizer, bool isBigEndian)
+static EB_FORCE_INLINE EbWvrStop
+CutBatch(EbWvrTokenizer *tokenizer, size_t room, bool isBigEndian)
 {
     const EbWvrShape *shapes = tokenizer->shapes;
     const uint8_t *at = tokenizer->source->bytes.unread;
     const uint8_t *const end = End(tokenizer);
-    EbWvrRecord *untimed = tokenizer->batch.items;
-    EbWvrRecord *record = untimed + tokenizer->batch.count;
-    const EbWvrRecord *const full = record + tokenizer->room;
+    EbWvrRecord *untimed = tokenizer->batch.items + tokenizer->timed;
+    EbWvrRecord *record = tokenizer->batch.items + tokenizer->batch.count;
+    const EbWvrRecord *const full = record + room;
     EbWvrClock *clock = &tokenizer->clock;
     const unsigned hardFlags = clock->restartsAtTick ? WVR_IS_TICK | WVR_IS_ENTRY : 0;
     int64_t easyUpTo = EbWvrClockEasyUpTo(clock);
@@ -278,26 +278,23 @@ CutBatch(EbWvrTokenizer *tokenizer, bool isBigEndian)
     return stop;
 }
 
-bool
-EbWvrMakeRoom(EbWvrTokenizer *tokenizer, bool isForWorker)
+EbWvrStop
+EbWvrCut(EbWvrTokenizer *tokenizer, bool isForWorker)
 {
     /* Near the limit the steps are small, so that the error names the same byte either way. */
-    const bool isLarge = isForWorker && tokenizer->batch.count + WORKER_RECORDS <= MOST_UNTIMED;
-    tokenizer->room = isLarge ? WORKER_RECORDS : BATCH_RECORDS;
-    return MakeRoom(tokenizer, tokenizer->room);
-}
-
-void
-EbWvrCut(void *argument)
-{
-    EbWvrTokenizer *tokenizer = argument;
-
+    const size_t untimed = tokenizer->batch.count - tokenizer->timed;
+    const bool isLarge = isForWorker && untimed + WORKER_RECORDS <= MOST_UNTIMED;
+    const size_t room = isLarge ? WORKER_RECORDS : BATCH_RECORDS;
+    if (!MakeRoom(tokenizer, room)) {
+        return WVR_FAILED;
+    }
     /* Two calls, for a loop that is compiled for each byte order. */
-    tokenizer->stop = tokenizer->source->target.isBigEndian ? CutBatch(tokenizer, true)
-                                                            : CutBatch(tokenizer, false);
+    const EbWvrStop stop = tokenizer->source->target.isBigEndian ? CutBatch(tokenizer, room, true)
+                                                                 : CutBatch(tokenizer, room, false);
     if (tokenizer->timed > 0) {
         tokenizer->lastTime = tokenizer->batch.items[tokenizer->timed - 1].time;
     }
+    return stop;
 }
 
 void
@@ -311,9 +308,6 @@ EbWvrTimeTheRest(EbWvrTokenizer *tokenizer)
 bool
 EbWvrTakeTimed(EbWvrTokenizer *tokenizer, EbWvrRecords *taken)
 {
-    if (tokenizer->timed == 0) {
-        return true;
-    }
     /* The arrays change places, and only the few records that wait for a stamp are copied. */
     EbWvrRecords rest = *taken;
     const size_t untimed = tokenizer->batch.count - tokenizer->timed;

@@ -32,8 +32,6 @@ typedef struct EbWvrTokenizer {
     EbWvrClock clock;
     EbWvrRecords batch;
     size_t timed; /* how many of the batch have their final time; the rest have no stamp */
-    size_t room;  /* for the next EbWvrCut */
-    EbWvrStop stop; /* of the latest EbWvrCut */
     EbTime lastTime;
     uint64_t heldCount;  /* of the records that are WVR_WAS_HELD */
     uint64_t zerosEnd;   /* the offset up to which the bytes were found to be zeros */
@@ -59,14 +57,11 @@ EbWvrStop EbWvrPassHeader(EbWvrTokenizer *tokenizer);
 /* Learns the id at the first unread byte, after WVR_NEW_ID. */
 EbWvrStop EbWvrLearnNext(EbWvrTokenizer *tokenizer);
 
-/* Makes room for a batch that will be applied at once, or else for a large batch, for a worker. */
-bool EbWvrMakeRoom(EbWvrTokenizer *tokenizer, bool isForWorker);
-
 /*
- * Adds records to the batch, which must hold no timed records, and sets `stop`. This is a job for
- * an EbWorker: it writes only to the tokenizer and to the bytes' `unread`, and leaves the base be.
+ * Adds some records to the batch: many for another thread, or else few, to stay in the cache. This
+ * does not touch the base, which that thread may be filling.
  */
-void EbWvrCut(void *tokenizer);
+EbWvrStop EbWvrCut(EbWvrTokenizer *tokenizer, bool isForWorker);
 
 /* At the log's end, gives the last time to the records that wait for a stamp. */
 void EbWvrTimeTheRest(EbWvrTokenizer *tokenizer);
