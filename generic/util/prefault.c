@@ -1,5 +1,7 @@
 #include "util/prefault.h"
 
+#include <stdatomic.h>
+
 enum { STRETCH = 4 << 20 };
 
 static void
@@ -30,12 +32,25 @@ EbPrefaultAhead(EbPrefaulter *prefaulter, const uint8_t *position, const uint8_t
     }
     Join(prefaulter);
     prefaulter->start = start;
+    if (prefaulter->isByHand) {
+        prefaulter->pending = start;
+        return;
+    }
     if (!EbHasSecondCore()) {
         return;
     }
     prefaulter->isAtWork = true;
     prefaulter->thread = (EbThread){.run = Prefault, .argument = prefaulter};
     prefaulter->hasThread = EbThreadStart(&prefaulter->thread);
+}
+
+void
+EbPrefaultNow(EbPrefaulter *prefaulter)
+{
+    const uint8_t *start = atomic_exchange(&prefaulter->pending, NULL);
+    if (start) {
+        EbPopulate(start, STRETCH);
+    }
 }
 
 void

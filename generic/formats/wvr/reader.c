@@ -341,6 +341,8 @@ HandOver(EbWvrReader *reader)
         return false;
     }
     EbWorkerRun(&reader->worker, ApplyBatch, reader);
+    EbPrefaultNow(&reader->base->columns.arena.prefaulter);
+    EbPrefaultNow(&reader->base->arena.prefaulter);
     return true;
 }
 
@@ -358,6 +360,15 @@ ApplyAll(EbWvrReader *reader)
     return ApplyTimed(reader);
 }
 
+/* With both cores in use, further threads that touch fresh memory would only hold the worker up. */
+static void
+PrefaultByHand(const EbWvrReader *reader, bool isByHand)
+{
+    reader->base->arena.prefaulter.isByHand = isByHand;
+    reader->base->columns.arena.prefaulter.isByHand = isByHand;
+    reader->source->bytes.prefaulter.isByHand = isByHand;
+}
+
 /* A live log has no worker, as each of its pieces must show at once. */
 static bool
 HasWorker(EbWvrReader *reader)
@@ -365,8 +376,12 @@ HasWorker(EbWvrReader *reader)
     const EbImport *import = reader->import;
     const EbBytes *bytes = &reader->source->bytes;
     const uint64_t size = EbBytesOffset(bytes, bytes->end);
-    return import->path && EbWorkerStart(&reader->worker, reader->base->engine,
-                                         size > import->total ? size : import->total);
+    if (import->path && !reader->worker.hasThread &&
+        EbWorkerStart(&reader->worker, reader->base->engine,
+                      size > import->total ? size : import->total)) {
+        PrefaultByHand(reader, true);
+    }
+    return reader->worker.hasThread;
 }
 
 /*
@@ -497,7 +512,10 @@ static void
 Destroy(EbReader *generalReader)
 {
     EbWvrReader *reader = (EbWvrReader *)generalReader;
-    EbWorkerStop(&reader->worker);
+    if (reader->worker.hasThread) {
+        EbWorkerStop(&reader->worker);
+        PrefaultByHand(reader, false);
+    }
     EbFree(reader->base->engine, reader->batch.records.items);
     EbWvrKernelFree(&reader->kernel);
     EbWvrTokenizerFree(&reader->tokenizer);
