@@ -56,10 +56,10 @@ EbBytesReserve(EbBytes *bytes, size_t *size)
     if (EbBytesRoom(bytes) == 0 && !AddSegment(bytes)) {
         return NULL;
     }
-    if (*size >  EbBytesRoom(bytes)) {
-        *size =  EbBytesRoom(bytes);
+    if (*size > EbBytesRoom(bytes)) {
+        *size = EbBytesRoom(bytes);
     }
-    EbPrefaultAhead(&bytes->prefaulter, bytes->end, bytes->end +  EbBytesRoom(bytes));
+    EbPrefaultAhead(&bytes->prefaulter, bytes->end, bytes->end + EbBytesRoom(bytes));
     return bytes->end;
 }
 

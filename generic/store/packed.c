@@ -7,12 +7,12 @@
     }
 
 /* Stores the distances at a width that may prove too narrow, and gathers their bits to tell. */
-#define NARROW(To, From)                           \
-    EB_UNROLLED                                    \
-    for (size_t i = 0; i < count; i++) {           \
-        const From distance = values[i] - origin;  \
-        bits |= distance;                          \
-        ((To *)distances)[i] = (To)distance;       \
+#define NARROW(To, From)                          \
+    EB_UNROLLED                                   \
+    for (size_t i = 0; i < count; i++) {          \
+        const From distance = values[i] - origin; \
+        bits |= distance;                         \
+        ((To *)distances)[i] = (To)distance;      \
     }
 
 EB_VECTORIZED bool

@@ -30,11 +30,11 @@ typedef enum EbWvrAction {
 
 /* A record's kind, packed so that the decoding loop needs one load. */
 typedef struct EbWvrShape {
-    uint32_t type;  /* the base's number for an event's type; a control record's id */
+    uint32_t type; /* the base's number for an event's type; a control record's id */
     union {
- uint16_t size;  /* of the whole record; 0 if it varies, or the id is not yet seen */
- uint16_t id; /* in its place, once a record has been cut */
-};
+        uint16_t size; /* of the whole record; 0 if it varies, or the id is not yet seen */
+        uint16_t id;   /* in its place, once a record has been cut */
+    };
     uint8_t action; /* an EbWvrAction */
     uint8_t flags;
 } EbWvrShape;

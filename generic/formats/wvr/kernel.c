@@ -317,8 +317,6 @@ EbWvrApply(EbWvrKernel *kernel, const EbWvrRecord *records, size_t count, size_t
                  target->wordSize};
     step.common.cpu = kernel->cpu;
     for (; step.record < records + count; step.record++) {
-        EB_PREFETCH((const void *)((uintptr_t)step.record + 1536));
-        EB_PREFETCH((const void *)((uintptr_t)step.record->fields + 512));
         TakeInHand(&step.common, step.record);
         if (!ApplyRecord(&step)) {
             break;
