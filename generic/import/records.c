@@ -61,7 +61,7 @@ EbRecordsDestroy(EbRecords *records)
         EbEngine *engine = records->base->engine;
         EbMappedFree(&records->model);
         EbSorterFree(&records->sorter);
-        EbFree(engine, records->rules.rules.items);
+        EbRuleSetFree(engine, &records->rules);
         EbFree(engine, records->losses.items);
         EbSourceRelease((EbSource *)records->source);
         EbFree(engine, records);

@@ -52,7 +52,7 @@ EbCtfReaderDestroy(EbCtfReader *reader)
     if (reader) {
         EbEngine *engine = reader->base->engine;
         EbMappedFree(&reader->model);
-        EbFree(engine, reader->ruleSet.rules.items);
+        EbRuleSetFree(engine, &reader->ruleSet);
         EbFree(engine, reader->losses.warnings.items);
         for (size_t i = 0; i < reader->given.count; i++) {
             EbFree(engine, reader->given.items[i].places);

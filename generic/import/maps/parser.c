@@ -265,7 +265,6 @@ ParseLine(Parser *parser, bool isFirst)
     if (!NextWord(parser)) {
         return false;
     }
-    rule->signature = EbNameSignature(rule->pattern, true);
     rule->action = FindAction(parser->word);
     if (rule->action == EB_ACTION_COUNT) {
         /* With an action after it, "for" is an event's name. */
@@ -279,7 +278,8 @@ ParseLine(Parser *parser, bool isFirst)
         return EB_FAIL(set->arena->engine, EB_ERROR_LIMIT, "rules", NULL,
                        "%s: the mappings have more than %d rules", rule->file, MAX_RULES);
     }
-    return ParseOperands(parser) && EB_PUSH(set->arena->engine, &set->rules, *rule);
+    return ParseOperands(parser) && EB_PUSH(set->arena->engine, &set->rules, *rule) &&
+           EB_PUSH(set->arena->engine, &set->signatures, EbNameSignature(rule->pattern, true));
 }
 
 bool

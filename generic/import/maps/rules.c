@@ -4,6 +4,13 @@
 
 enum { MAX_GUARDED = 100000 };
 
+void
+EbRuleSetFree(EbEngine *engine, EbRuleSet *set)
+{
+    EbFree(engine, set->rules.items);
+    EbFree(engine, set->signatures.items);
+}
+
 uint64_t
 EbNameSignature(const char *text, bool isPattern)
 {
@@ -23,7 +30,8 @@ FindField(const EbRuleField *fields, uint32_t count, const char *name)
 {
     const char *inContext = strncmp(name, "context.", 8) == 0 ? name + 8 : name;
     for (uint32_t i = count; i-- > 0;) {
-        if (strcmp(fields[i].name, fields[i].isOfContext ? inContext : name) == 0) {
+        const char *wanted = fields[i].isOfContext ? inContext : name;
+        if (*fields[i].name == *wanted && strcmp(fields[i].name, wanted) == 0) {
             return i;
         }
     }
@@ -41,7 +49,7 @@ Suits(const EbRuleField *field, EbRuleKey key)
 static const char *
 Bind(EbRule *rule, const EbRuleField *fields, uint32_t count)
 {
-    for (EbRuleKey key = 0; key < EB_KEY_COUNT; key++) {
+    for (EbRuleKey key = 0; rule->keys >> key != 0; key++) {
         EbOperand *operand = &rule->operands[key];
         if (EbRuleHas(rule, key) && operand->field) {
             operand->parameter = FindField(fields, count, operand->field);
@@ -58,7 +66,7 @@ Bind(EbRule *rule, const EbRuleField *fields, uint32_t count)
 static bool
 Fits(EbRuleSet *set, EbRule *rule, const EbType *type, const EbRuleField *fields)
 {
-    if (strcmp(rule->pattern, type->name) != 0 && !EbGlobMatches(rule->pattern, type->name)) {
+    if (!EbGlobMatches(rule->pattern, type->name) && strcmp(rule->pattern, type->name) != 0) {
         return false;
     }
     if (rule->system && set->system && strcmp(rule->system, set->system) != 0) {
@@ -158,7 +166,7 @@ EbBindRules(EbRuleSet *set, const EbType *type, const EbRuleField *fields, EbBou
     bool hasGuards = false;
     for (size_t i = 0; i < set->rules.count; i++) {
         EbRule *rule = &set->rules.items[i];
-        if (rule->signature & ~signature || !Fits(set, rule, type, fields)) {
+        if (set->signatures.items[i] & ~signature || !Fits(set, rule, type, fields)) {
             continue;
         }
         hasGuards |= EbRuleHas(rule, EB_KEY_WHEN);

@@ -123,7 +123,6 @@ typedef struct EbRule {
     uint32_t keys; /* a bit for each key that is given */
     EbOperand operands[EB_KEY_COUNT];
     const char *pattern;
-    uint64_t signature; /* of the pattern; see EbNameSignature */
     const char *system; /* from the map's `for` line, or NULL */
     const char *file;
     uint32_t line;
@@ -136,8 +135,9 @@ typedef struct EbRule {
 /* The rules of all the maps of a load. The owner sets `arena`, and the rest starts as zeros. */
 typedef struct EbRuleSet {
     EbArena *arena;
-    EB_ARRAY(EbRule) rules; /* the owner frees this */
-    const char *system;     /* of the types to be bound, as `for` names it; NULL if not known */
+    EB_ARRAY(EbRule) rules;
+    EB_ARRAY(uint64_t) signatures; /* of the rules' patterns; apart, to be scanned quickly */
+    const char *system; /* of the types to be bound, as `for` names it; NULL if not known */
 
     /* What binding has found so far. */
     uint64_t actions;        /* a bit for each action that some type has */
@@ -165,6 +165,8 @@ typedef struct EbBoundRules {
 
 /* The file's name must last as long as the arena. */
 bool EbParseMap(EbRuleSet *set, const char *file, const char *text, bool isBuiltIn);
+
+void EbRuleSetFree(EbEngine *engine, EbRuleSet *set);
 
 /* `fields` has an item for each of the type's parameters. */
 bool EbBindRules(EbRuleSet *set, const EbType *type, const EbRuleField *fields,
