@@ -1,5 +1,5 @@
 # Knows, by their content, the files that an output must never replace: logs, and the files that a
-# user writes by hand. No parser is asked, as a file with a mistake in it is worth as much.
+# user writes by hand. No parser is asked, as a file with a mistake in it is just as precious.
 
 ::eventbase::Need common text
 
@@ -58,7 +58,7 @@ proc ::eventbase::precious::Reason {path headings} {
         return "is [dict get [Formats] $format fileNoun]"
     }
     if {[string match \x89PNG* $head]} return
-    # A bare stream of a trace has no mark at all.
+    # A bare stream of a trace has no magic at all.
     if {[regexp {[\0-\x08\x0e-\x19]} $head]} {
         return "is not plain text, so it may be a log"
     }

@@ -8,7 +8,10 @@
 #include "import/bytes.h"
 #include "util/memory.h"
 
-/* Real logs shrink to no less than a tenth. A short one may be mostly padding, and is let be. */
+/*
+ * Against gzip bombs. Real logs shrink to no less than a tenth, but a short log may be mostly
+ * padding, and so is not checked.
+ */
 enum { HIGHEST_RATIO = 200, UNCHECKED_BYTES = 128 << 20 };
 
 enum { GZIP_WINDOW = 16 + MAX_WBITS };
@@ -20,7 +23,7 @@ struct EbInput {
     bool hasShrunk;
     bool isPacked;
     bool isBetweenMembers;
-    bool isCutOff; /* unless the file grows */
+    bool isCutOff; /* inside a gzip member; growth may mend that */
     uint64_t readCount;
     uint64_t unpackedCount;
     char loss[160];

@@ -52,14 +52,14 @@ typedef enum EbCaveatKind {
 
 typedef struct EbCaveat {
     EbCaveatKind kind;
-    uint32_t part;    /* the log of a merge that it is about */
-    uint32_t context; /* or EB_NONE, for all of that log's */
+    uint32_t part;    /* which log of a merge the caveat is about */
+    uint32_t context; /* or EB_NONE, for all of that log's contexts */
     EbTime from;
     EbTime to;
     const char *text;    /* what is missing, and what would settle it */
-    const char *options; /* of the analysis, that would settle it; or NULL */
+    const char *options; /* the analysis's options that would settle it, or NULL */
     bool isBounded;      /* the result's bounds allow for it */
-    bool isHole;         /* it is about gaps inside the window */
+    bool isHole;         /* the caveat is about gaps inside the window */
 } EbCaveat;
 
 typedef struct EbLogInfo {
@@ -95,7 +95,7 @@ typedef struct EbBase {
     EbContexts contexts;
     EB_ARRAY(const EbType *) types; /* numbered as they are first seen; owned by their sources */
     EB_ARRAY(EbSource *) sources;
-    EB_ARRAY(struct EbPart) parts; /* these two are empty but in a merge; see parts.h */
+    EB_ARRAY(struct EbPart) parts; /* both are empty except in a merge; see parts.h */
     EB_ARRAY(uint32_t) partByType;
     EbArena arena; /* for the contexts' indexes */
     EbArena texts; /* apart, as a reader may warn while another thread publishes */
@@ -121,7 +121,7 @@ bool EbBaseAddSource(EbBase *base, EbSource *source);
 uint32_t EbBaseAddType(EbBase *base, const EbType *type);
 bool EbBaseWarn(EbBase *base, const char *format, ...) EB_PRINTF(2);
 
-/* Indexes and publishes the draft's new rows. Call it at the latest when the draft is full. */
+/* Indexes and publishes the draft's new rows. Call this at the latest when the draft is full. */
 bool EbBasePublish(EbBase *base);
 
 /* For everything else. */
@@ -186,7 +186,7 @@ EbIsPlaceholder(const EbBase *base, uint32_t context)
 /* The time of the last event, or 0. */
 EbTime EbBaseEnd(const EbBase *base);
 
-/* The row after the last one at or before the time. */
+/* The first row that is later than the time, or else the count of rows. */
 EbRow EbRowAfter(const EbBase *base, EbTime time);
 
 /* The next row of the same context, or EB_NONE. */

@@ -35,8 +35,8 @@ EbPackedAt(const EbPacked *packed, size_t i)
 }
 
 /*
- * These two first try the width that `packed` has on entry, as the run before is a good guess.
- * Here the origin too is a guess, at the least value, which is looked for if that is wrong.
+ * Both first try the width that `packed` has on entry: pass that of the previous run. To EbPack64
+ * the origin is a guess too, and is replaced by the least value if any value is below it.
  */
 bool EbPack64(EbArena *arena, const uint64_t *values, size_t count, uint64_t origin,
               EbPacked *packed);

@@ -17,8 +17,8 @@ ParseText(EbPackage *package, const char *name, Tcl_Obj *text)
 }
 
 /*
- * Reads a small file that needs no decoding, as the built-in ones are. ReadText takes every other,
- * and reports errors, but for these it would be a third of the time to load a small log.
+ * Reads a small file that needs no decoding, as the built-in ones are. ReadText reads all other
+ * files and reports errors, but would take a third of a small log's load time.
  */
 static bool
 ReadPlainFile(Tcl_Obj *path, Tcl_DString *text)

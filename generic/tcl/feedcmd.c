@@ -11,8 +11,8 @@
 
 typedef struct Feed {
     EbDependent dependent;
-    size_t references; /* the command's, and a subcommand's, whose scripts may delete that */
-    Tcl_Obj *root;     /* the base's first name, which those of its contexts start with */
+    size_t references; /* held by the command, and while a subcommand runs */
+    Tcl_Obj *root;     /* the base's first name: the prefix of its contexts' commands */
     EbLoading load;
     size_t warningsPrinted;
 
@@ -85,7 +85,7 @@ EndLog(Feed *feed, bool isGood)
     EbEndImport(&feed->load.import);
 }
 
-/* Comes last, as the traces of a context's command may do anything. */
+/* Call this last, as the traces of a context's command may do anything. */
 static int
 ShowGrowth(const EbCall *call)
 {
@@ -166,7 +166,7 @@ Name(const EbCall *call)
     return TCL_OK;
 }
 
-/* Says whether a question is under way, until whose end nothing may be pushed. */
+/* Says whether a query or an analysis is running. Nothing may be pushed until it ends. */
 static int
 IsPinned(const EbCall *call)
 {

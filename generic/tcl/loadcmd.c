@@ -221,7 +221,7 @@ LoadAs(EbLoading *load, Tcl_Obj *fullName)
     return isInstalled;
 }
 
-/* The library loads each of them, with the command's own options, and merges them. */
+/* The library loads each processor's log, with the command's own options, and merges them. */
 static bool
 LoadAllProcessors(const EbLoading *load, Tcl_Obj *fullName, int objc, Tcl_Obj *const options[])
 {

@@ -21,7 +21,7 @@ void EbPreferHugePages(void *start, size_t size);
 /* Gives a block its pages. It changes no byte, and so another thread may be filling the block. */
 void EbPopulate(const void *start, size_t size);
 
-/* It must not move between its start and its join. */
+/* A thread's structure must not move between its start and its join. */
 typedef struct EbThread {
     void (*run)(void *argument);
     void *argument;

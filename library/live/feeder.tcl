@@ -1,8 +1,8 @@
-# Keeps a live base: takes its source's bytes, and tells the script. It goes with the base, and
-# takes the source along.
+# Keeps a live base: takes its source's bytes, and tells the script. A feeder is destroyed with its
+# base, and then destroys its source.
 #
-# A source calls its sink as below, where `log` is whatever tells its logs apart. A call may run
-# scripts that destroy the source, and `rest` is the one that is meant to.
+# A source calls its sink as below, where `log` is whatever tells its logs apart. Any call may run a
+# script that destroys the source, but only `rest` runs the user's -command.
 #
 #   begin log name     the first bytes have come
 #   take log bytes     says whether the sink has a use for more
@@ -17,7 +17,7 @@ namespace eval ::eventbase::live {
     variable headSize 16
 }
 
-# Its state goes from unused to reading, then perhaps to sated, when the reader wants no more, and
+# The state goes from unused to reading, then perhaps to sated, when the reader wants no more, and
 # to ended. It is replacing while it makes the next base, and gone at last.
 oo::class create ::eventbase::live::Feeder {
     variable source options loadOptions feed state log taken names heads news isTelling pending
@@ -93,7 +93,7 @@ oo::class create ::eventbase::live::Feeder {
         $feed name [dict get $names $log]
     }
 
-    # What was no log at all gives way to one that is, even without -replace.
+    # A real log replaces an upload that was no log at all, even without -replace.
     method Consider {newLog} {
         set head [dict get $heads $newLog]
         dict unset heads $newLog
@@ -146,7 +146,7 @@ oo::class create ::eventbase::live::Feeder {
         return $wantsMore
     }
 
-    # `end` promises a base that is whole.
+    # The script hears `end` only once the base will grow no more.
     method end {someLog problem} {
         set name [dict get $names $someLog]
         set file [::eventbase::Get [::eventbase::Get [$source uploads] $someLog] file]

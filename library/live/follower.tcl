@@ -1,8 +1,8 @@
 # Reads a file as it grows. feeder.tcl describes the sink.
 #
 # The file is open only for a turn, as on Windows its writer could otherwise not replace it. It is
-# known to be the same file by its number, and by the last bytes that were read, which must still be
-# in their place.
+# known to be the same file by its inode number, and by the last bytes that were read, which must
+# still be in their place.
 
 namespace eval ::eventbase::live {
     variable pollMilliseconds 100
@@ -63,7 +63,7 @@ oo::class create ::eventbase::live::Follower {
         }
     }
 
-    # Says whether it has read all that there is.
+    # Says whether the file has been read to its present end.
     method Look {} {
         try {
             set channel [open $path rb]

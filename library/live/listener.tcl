@@ -6,7 +6,8 @@ namespace eval ::eventbase::live {
         -connections 16  -maxbytes 1G  -timeout 3600  -uploads 1000  -nostrays 0
     }
 
-    # As many as a system keeps waiting. A stop does not keep pace with peers that go on connecting.
+    # The most connections that a stop accepts, as peers may go on connecting. No system queues
+    # more.
     variable mostWaiting 4096
 
     # A stray, which sends what is no log, does not count towards -uploads, but may cost a file.
@@ -35,7 +36,7 @@ oo::class create ::eventbase::live::Listener {
         my EndAll abandon
     }
 
-    # To Tcl, an empty address may mean all of them.
+    # To Tcl, an empty address may mean all addresses.
     method Open {address wantedPort} {
         if {$address eq ""} {
             throw {EVENTBASE VALUE address} "the address is empty: 0.0.0.0 stands for all"
@@ -70,7 +71,8 @@ oo::class create ::eventbase::live::Listener {
         return $uploads
     }
 
-    # The command is called with the row of each upload that ends, even as this is destroyed.
+    # The command is called with the row of each upload that ends, even while the listener is
+    # destroyed.
     method watch {command} {
         set watcher $command
     }
@@ -89,8 +91,8 @@ oo::class create ::eventbase::live::Listener {
         my EndAll stop
     }
 
-    # Also those that the event loop has not taken up: their targets may have sent all, and gone.
-    # The end of one can close the port, or destroy the others or this object.
+    # Also ends the connections that are not yet accepted, whose targets may have sent a whole log.
+    # Ending an upload can close the port, or destroy other uploads or this listener.
     method EndAll {how} {
         foreach upload $connections {
             if {[info object isa object $upload]} {
@@ -111,7 +113,7 @@ oo::class create ::eventbase::live::Listener {
         lindex $connections end
     }
 
-    # One that has sent nothing makes way, so that probes cannot keep a target out.
+    # A silent connection makes way for a new one, so that port scans cannot keep a target out.
     method Accept {channel host peerPort} {
         set most [dict get $settings connections]
         foreach upload [lrange $connections 0 end] {
@@ -127,7 +129,7 @@ oo::class create ::eventbase::live::Listener {
         }
     }
 
-    # The rest is for the uploads.
+    # Uploads call the methods from here on.
 
     method RefusesStrays {} {
         expr {[dict get $settings refusesStrays] || $strayCount >= $::eventbase::live::mostStrays}

@@ -1,4 +1,5 @@
-# What reads in turns, and so leaves the event loop to others however fast the bytes come.
+# The base class of sources that read in short turns, and so leave the event loop to others however
+# fast the bytes come.
 
 namespace eval ::eventbase::live {
     variable pieceSize [expr {256 << 10}]
@@ -22,7 +23,7 @@ oo::class create ::eventbase::live::Paced {
         after cancel $alarm
     }
 
-    # In place of whatever was to be called.
+    # Schedules a method, and cancels the call that was scheduled before.
     method After {milliseconds args} {
         after cancel $alarm
         set alarm [after $milliseconds [list [namespace which my] {*}$args]]
@@ -33,7 +34,7 @@ oo::class create ::eventbase::live::Paced {
         my After idle After 1 $method
     }
 
-    # Calls ReadPiece until the time is up, or it says that there is no more, which this returns.
+    # Calls ReadPiece until the time is up, or no bytes are left, and says whether none are left.
     method ReadForATurn {} {
         set deadline [expr {[clock milliseconds] + $::eventbase::live::turnMilliseconds}]
         while {[my ReadPiece] && !$isOver} {

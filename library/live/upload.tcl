@@ -1,6 +1,6 @@
-# One connection. Each piece is written to the file before the sink sees it. Until the first has
-# come, the connection has no file and is no upload. With -nostrays, the first bytes are held back
-# until they show a log, and are dropped if they do not.
+# One connection. Each piece is written to the file before the sink sees it. Until the first piece
+# has come, the connection has no file and is no upload. With -nostrays, the first bytes are held
+# back until they show a log, and are dropped if they do not.
 
 namespace eval ::eventbase::live {
     # More than the systems' buffers hold.
@@ -32,7 +32,7 @@ oo::class create ::eventbase::live::Upload {
         expr {$size == 0}
     }
 
-    # Both take in what has arrived, but do not keep pace with a sender that goes on.
+    # `stop` and `abandon` take in what has arrived, but do not wait for a sender to finish.
 
     method stop {} {
         set last [expr {$size + $::eventbase::live::mostBytesInFlight}]
@@ -54,7 +54,7 @@ oo::class create ::eventbase::live::Upload {
         }
     }
 
-    # When the time is up it still looks, as the program may have been too busy to.
+    # Reads once more even after the timeout, as this program may have been too busy to read.
     method Turn {isTimeUp} {
         set before $size
         chan event $socket readable {}

@@ -71,8 +71,9 @@ TimeOf(const EbCallsSource *source, const EbCallsRun *run, uint64_t locator)
 }
 
 /*
- * Several modules may have had the address: after dlclose, or in the children of one parent. Then
- * it is the latest of those that were there, and the process's own before an inherited one.
+ * Several modules may have had the address: after dlclose, or in the children of one parent. The
+ * module that was loaded last before the event wins, and the process's own module wins over an
+ * inherited module.
  */
 static bool
 IsLikelier(const uint8_t *module, const uint8_t *other, uint64_t pid, uint64_t time)

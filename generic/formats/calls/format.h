@@ -15,7 +15,7 @@
 
 enum {
     CALLS_VERSION = 1,
-    CALLS_PAGE = 4096, /* the header is one, and a chunk is one or more */
+    CALLS_PAGE = 4096, /* the header is a page, and a chunk is whole pages */
     CALLS_MAX_CHUNK = 1 << 20,
     CALLS_MAX_COUNTERS = 8,
     CALLS_MAX_TEXT = 3968, /* with its NUL */
@@ -119,11 +119,13 @@ typedef enum EbCallsEntryKind {
     CALLS_SYMBOL
 } EbCallsEntryKind;
 
-/* An entry in a chunk of names starts with this. A name's and a symbol's end in their text. */
+/*
+ * An entry in a chunk of names starts with this. The entry of a name or a symbol ends in its text.
+ */
 typedef struct EbCallsEntry {
     uint16_t kind;
     uint16_t size;
-    uint32_t id; /* a symbol has its module's */
+    uint32_t id; /* a symbol has its module's id */
 } EbCallsEntry;
 
 static inline uint16_t

@@ -84,7 +84,7 @@ EndAt(Reader *reader, const uint8_t *at, const char *cause)
     reader->reader.hasEnded = true;
 }
 
-/* A later name takes the place of an earlier one with the same number. */
+/* A later name replaces an earlier name with the same number. */
 static bool
 ReadEntry(EbCallsSource *source, const uint8_t *entry, size_t size)
 {
@@ -212,7 +212,7 @@ Push(EbReader *reader)
     return Read((Reader *)reader);
 }
 
-/* The header says how much there should be, which shows damage that no chunk does. */
+/* The header gives the file's size and its number of chunks, and so shows missing chunks. */
 static void
 CheckExtent(Reader *reader)
 {

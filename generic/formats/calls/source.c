@@ -85,7 +85,7 @@ MakeType(EbCallsSource *source, EbCallsRecordKind kind, const char *const counte
     return source->types[kind].parameters;
 }
 
-/* It becomes the name of a parameter and of columns, and so must be a plain word. */
+/* A counter's name becomes the name of a parameter and of columns, and so must be a plain word. */
 static const char *
 CounterName(EbCallsSource *source, const uint8_t *counter)
 {

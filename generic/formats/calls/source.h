@@ -44,7 +44,7 @@ EbCallsSource *EbCallsSourceCreate(EbEngine *engine);
 
 bool EbCallsMakeTypes(EbCallsSource *source, const uint8_t *header);
 
-/* addresses.c. The first sorts the symbols and the runs, for the second. */
+/* addresses.c. EbCallsIndex sorts the symbols and the runs, which EbCallsNameAddress needs. */
 void EbCallsIndex(EbCallsSource *source);
 bool EbCallsNameAddress(const EbSource *source, uint64_t locator, uint64_t address, EbBuffer *name);
 

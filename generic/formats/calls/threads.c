@@ -59,7 +59,10 @@ IsEntry(EbCallsRecordKind kind)
     return kind < CALLS_EXIT || kind == CALLS_STILL_OPEN;
 }
 
-/* A ring may have lost the entries of some exits. Only a first run's open calls are news. */
+/*
+ * An exit is no event if a ring has lost its entry. Each run repeats the calls that are open at its
+ * start, and only the first run's are events.
+ */
 static bool
 IsEvent(const Thread *thread, EbCallsRecordKind kind)
 {
@@ -219,7 +222,7 @@ AddContext(Merge *merge, Thread *thread)
     return thread->context != EB_NONE && EB_PUSH(merge->base->engine, &merge->heap, *thread);
 }
 
-/* Of a thread's runs, takes an unbroken series: the last in a ring, and else the first. */
+/* Takes an unbroken series of a thread's runs: the last series in a ring, and else the first. */
 static bool
 AddThread(Merge *merge, const EbCallsRun *first, const EbCallsRun *last, bool isRing)
 {

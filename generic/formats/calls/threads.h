@@ -7,7 +7,7 @@
 #include "formats/calls/source.h"
 #include "store/base.h"
 
-/* The earliest damage in the file. It ends its own thread, and no other. */
+/* The earliest damage in the file. Damage ends only the thread whose chunk it is in. */
 typedef struct EbCallsDamage {
     uint64_t offset;
     const char *cause; /* NULL if there is none; it follows "the recording" */

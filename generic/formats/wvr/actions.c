@@ -119,7 +119,10 @@ LayoutMatches(const EbWvrTarget *target, const char *layout, const EbDefinition 
     return matches;
 }
 
-/* Whether all entries fit the ids after a rule's first, so that no interrupt needs a search. */
+/*
+ * Whether every definition of the rule's further ids has the right layout. That saves a search for
+ * each of some 500 interrupt ids.
+ */
 static bool
 DoesRestMatch(const EbWvrSource *source, const struct Rule *rule)
 {

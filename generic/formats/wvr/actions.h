@@ -1,5 +1,5 @@
 /*
- * What the kernel model does for each id, and the layout that it counts on to do so.
+ * What the kernel model does for each id, and the record layout that the model needs for that.
  */
 #ifndef EB_WVR_ACTIONS_H
 #define EB_WVR_ACTIONS_H
@@ -33,7 +33,7 @@ typedef struct EbWvrShape {
     uint32_t type; /* the base's number for an event's type; a control record's id */
     union {
         uint16_t size; /* of the whole record; 0 if it varies, or the id is not yet seen */
-        uint16_t id;   /* in its place, once a record has been cut */
+        uint16_t id;   /* replaces the size in an EbWvrRecord */
     };
     uint8_t action; /* an EbWvrAction */
     uint8_t flags;
@@ -61,10 +61,10 @@ EbWvrRecordStart(const EbWvrRecord *record)
     return record->fields - (record->shape.flags & WVR_IS_STAMPED ? WVR_HEAD_SIZE : WVR_ID_SIZE);
 }
 
-/* All of a type's shape but its number. */
+/* Leaves `type` for the caller to set. */
 EbWvrShape EbWvrShapeOf(const EbWvrTarget *target, const EbWvrType *type);
 
-/* Gives a definition error if an entry in force changes a layout that the model reads. */
+/* Gives a definition error if a user's definition changes a layout that the model reads. */
 bool EbWvrCheckLayouts(const EbWvrSource *source);
 
 #endif

@@ -10,7 +10,7 @@
 typedef struct EbWvrClock {
     uint64_t frequency;
     uint64_t period;
-    uint64_t wholeNs;    /* in one count */
+    uint64_t wholeNs;    /* in one count of the timer */
     uint64_t fractionNs; /* the rest of one count, in units of 2^-64 ns, rounded up */
     bool restartsAtTick;
     bool isStarted;
@@ -77,8 +77,8 @@ EbWvrClockAdvance(EbWvrClock *clock, uint32_t stamp, bool startsTick)
 }
 
 /*
- * Up to this stamp, one that is no lower than the last and starts no tick needs nothing but
- * EbWvrClockMove. It is -1 if the next one needs EbWvrClockAdvance in any case.
+ * The highest stamp for which the cheap EbWvrClockMove will do, provided that the stamp has not
+ * fallen and starts no tick. Returns -1 if the next stamp needs EbWvrClockAdvance in any case.
  */
 static inline int64_t
 EbWvrClockEasyUpTo(const EbWvrClock *clock)
@@ -96,7 +96,7 @@ EbWvrClockMove(EbWvrClock *clock, uint32_t stamp)
     clock->count = clock->periodStart + stamp;
 }
 
-/* Call it after a tick's own stamp. */
+/* Call this after the clock has taken a tick record's stamp. */
 static inline void
 EbWvrClockTick(EbWvrClock *clock)
 {

@@ -49,7 +49,7 @@ EbValue EbWvrArgument(const EbWvrTarget *target, const EbDefinition *definition,
 /* The argument's size in bytes, or 0 if that depends on the record. */
 size_t EbWvrFixedSize(const EbWvrTarget *target, const EbArgument *argument);
 
-/* Of an argument that is a number or an array of them. */
+/* The argument must be a number or an array of numbers. */
 EbEncoding EbWvrEncoding(const EbWvrTarget *target, const EbArgument *argument);
 
 /* A name or a comment ends at its first NUL. */

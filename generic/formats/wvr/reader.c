@@ -40,10 +40,10 @@ typedef struct EbWvrReader {
     EbWorker worker;
     Batch batch;
     EbWvrKernel kernel;
-    bool isAtEnd;    /* of what the tokenizer will ever get */
-    EbWvrScan *scan; /* or NULL */
+    bool isAtEnd;    /* the tokenizer will get no more bytes */
+    EbWvrScan *scan; /* NULL without -recover */
     EbWvrGaps gaps;
-    const EbWvrSkip *lastSkip; /* if nothing can be read after it */
+    const EbWvrSkip *lastSkip; /* set if nothing can be read after the skip */
 } EbWvrReader;
 
 static bool
@@ -172,7 +172,7 @@ DescribeStop(const EbWvrReader *reader, EbWvrStop stop, char cause[WVR_CAUSE_SPA
     }
 }
 
-/* Only at the end is it known whether the log gets as far, as the tokenizer runs ahead. */
+/* The tokenizer runs ahead, and so may have met zeros that lie beyond the log's final end. */
 static bool
 WarnOfZeros(const EbWvrReader *reader, const uint8_t *end)
 {

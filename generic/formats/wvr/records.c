@@ -62,7 +62,7 @@ EbWvrLearnNext(EbWvrTokenizer *tokenizer)
     if (!EbWvrLearnShape(tokenizer, id)) {
         return WVR_FAILED;
     }
-    /* A header does not tell the two higher levels apart. */
+    /* The header does not say whether calls on objects are logged, but the first call does. */
     EbLogInfo *info = &tokenizer->base->info;
     if (id >= WVR_FIRST_CALL && id <= WVR_LAST_CALL && info->level == EB_LEVEL_STATES) {
         info->level = EB_LEVEL_OBJECTS;
@@ -266,7 +266,7 @@ CutBatch(EbWvrTokenizer *tokenizer, size_t room, bool isBigEndian)
         } else {
             EbWvrClockMove(clock, stamp);
         }
-        /* A record with no stamp takes the time of the next one that has one. */
+        /* A record with no stamp takes the time of the next stamped record. */
         const EbTime time = (EbTime)EbWvrClockTime(clock);
         for (record->time = time; untimed++ != record;) {
             untimed[-1].time = time;
@@ -281,7 +281,9 @@ CutBatch(EbWvrTokenizer *tokenizer, size_t room, bool isBigEndian)
 EbWvrStop
 EbWvrCut(EbWvrTokenizer *tokenizer, bool isForWorker)
 {
-    /* Near the limit the steps are small, so that the error names the same byte either way. */
+    /*
+     * Near MOST_UNTIMED all steps are small, so that its error names the same byte with a worker.
+     */
     const size_t untimed = tokenizer->batch.count - tokenizer->timed;
     const bool isLarge = isForWorker && untimed + WORKER_RECORDS <= MOST_UNTIMED;
     const size_t room = isLarge ? WORKER_RECORDS : BATCH_RECORDS;

@@ -35,8 +35,8 @@ typedef struct EbWvrTokenizer {
     EbTime lastTime;
     uint64_t heldCount;  /* of the records that are WVR_WAS_HELD */
     uint64_t zerosEnd;   /* the offset up to which the bytes were found to be zeros */
-    uint64_t firstCall;  /* the offset of the record that raised the level, or 0 */
-    uint64_t firstZeros; /* the offset of the first run that was read as records */
+    uint64_t firstCall;  /* the offset of the first call on an object, or 0 */
+    uint64_t firstZeros; /* the offset of the first zeros that were read as records */
     size_t firstZerosSize;
     size_t withheld; /* so many of the last bytes are not to be cut */
     bool isAtEnd;    /* no more bytes will follow those that may be cut */
@@ -45,7 +45,7 @@ typedef struct EbWvrTokenizer {
 bool EbWvrTokenizerInit(EbWvrTokenizer *tokenizer, EbBase *base, EbWvrSource *source);
 void EbWvrTokenizerFree(EbWvrTokenizer *tokenizer);
 
-/* Gives a new id, which must have a layout, its type and its shape. */
+/* Makes the type and the shape of a new id. The id must have a layout. */
 bool EbWvrLearnShape(EbWvrTokenizer *tokenizer, uint16_t id);
 
 /* Adds control records to the batch, without times, up to the first event. */

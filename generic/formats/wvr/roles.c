@@ -10,7 +10,8 @@ enum { TASK_DELAY = 10002 };
 /*
  * A letter for each parameter of the built-in definition, in 5.x and in 6.x: a for the address, f
  * the former address, s the size, u the urgency and t the timeout. A definition with other names
- * keeps its role. One with another layout keeps it only if the role needs no parameter.
+ * keeps its role. A definition with another layout keeps the role only if the role needs no
+ * parameter.
  */
 static const struct {
     uint16_t id;

@@ -166,7 +166,7 @@ EbWvrTypeCreate(EbWvrSource *source, uint16_t id, uint64_t number)
 static bool
 DefinesType(const EbWvrSource *source, const EbDefinition *entry, const char *pattern)
 {
-    /* Saves making each of a long range's names. */
+    /* Comparing the fixed start of the pattern saves making every name of a long range of ids. */
     const size_t fixed = strcspn(pattern, "*?[\\0123456789");
     const size_t stem = strcspn(entry->name, "%");
     if (strncmp(pattern, entry->name, fixed < stem ? fixed : stem) != 0 &&

@@ -22,7 +22,7 @@ typedef struct EbWvrType {
     EbType type;
     const EbDefinition *layout;
     const EbDefinition *payload; /* or NULL; it describes the layout's last argument */
-    const uint16_t *arguments;   /* each parameter's, counted through the layout into the payload */
+    const uint16_t *arguments;   /* by parameter; a payload's follow the layout's */
 } EbWvrType;
 
 /* The caller gets the one reference. */

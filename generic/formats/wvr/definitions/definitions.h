@@ -37,7 +37,7 @@ typedef struct EbArgument {
 
 typedef struct EbDefinition {
     const char *symbol;
-    const char *name; /* %d stands for the id less the first */
+    const char *name; /* %d stands for id - firstId */
     const char *className;
     uint16_t firstId;
     uint16_t lastId;
@@ -73,7 +73,7 @@ typedef struct EbDefinitionStack {
     size_t capacity;
 } EbDefinitionStack;
 
-/* Takes a reference of its own. */
+/* The stack takes its own reference to the file. */
 bool EbDefinitionsPush(EbDefinitionStack *stack, EbDefinitionFile *file);
 void EbDefinitionsFree(EbEngine *engine, EbDefinitionStack *stack);
 

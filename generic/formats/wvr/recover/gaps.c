@@ -43,7 +43,10 @@ EbWvrOpenGap(EbWvrGaps *gaps, EbWvrKernel *kernel, const EbWvrSkip *skip, EbTime
     EbBase *base = kernel->scheduler.base;
     if (!gaps->isOpen) {
         gaps->isOpen = true;
-        /* An address that is no record's fields, lest that record be taken for the cause. */
+        /*
+         * Not the address of any record's fields, or that record would seem to cause the gap's
+         * events.
+         */
         gaps->start = (EbWvrRecord){.fields = kernel->source->bytes.unread + 1, .time = time};
         gaps->cause = skip->fault == WVR_FAULT_NEXT_LOG ? "next log"
                       : skip->isUndefined               ? "unknown event"
@@ -104,7 +107,10 @@ RunUnknown(EbWvrKernel *kernel, EbCpu *cpu, const EbWvrRecord *record)
     return Show(kernel, unknown, cpu->number, record);
 }
 
-/* Goes by the rows since the last gap, so that many gaps and many contexts do not multiply. */
+/*
+ * Makes every state unknown. Only the contexts with a row since the last gap are visited, as all
+ * contexts at every gap would take quadratic time.
+ */
 static bool
 ForgetAll(EbWvrGaps *gaps, EbWvrKernel *kernel)
 {
@@ -137,7 +143,7 @@ bool
 EbWvrCloseGap(EbWvrGaps *gaps, EbWvrKernel *kernel, EbTime time)
 {
     EbGap gap = {EB_NONE, gaps->start.time, time, .cause = gaps->cause};
-    /* A gap of no length would not part what ends or starts at that very time. */
+    /* A gap of no length would not separate the intervals that end and start at that time. */
     if (gap.from == gap.to) {
         gap.from -= gap.from > 0;
         gap.to += gap.to < INT64_MAX;

@@ -1,7 +1,10 @@
 #include "formats/wvr/recover/plausible.h"
 
 enum {
-    /* Evidence for a run. By chance, the strong kind turns up once in a hundred at the most. */
+    /*
+     * Points of evidence that a run of records is true. Random bytes give strong evidence once in a
+     * hundred at most.
+     */
     WEAK = 1,
     STRONG = 3,
     ENOUGH = 8 * STRONG,
@@ -21,7 +24,7 @@ enum {
 typedef struct EbWvrKind {
     const EbDefinition *layout; /* or NULL */
     uint16_t size;              /* as in a shape */
-    uint16_t cpu;               /* the only one that it has occurred on, or else EB_MAX_CPUS */
+    uint16_t cpu;               /* the only CPU that has had this id, or else EB_MAX_CPUS */
     uint8_t action;
     bool isLookedUp;
     bool hasOccurred; /* after the header */
@@ -140,7 +143,7 @@ EbWvrPeekAt(const EbWvrPlausibility *plausibility, const uint8_t *start, size_t 
     return record;
 }
 
-/* In counts, with at most one restart. */
+/* The timer's counts between two stamps, if it has restarted at most once. */
 static uint64_t
 Step(const EbWvrPlausibility *plausibility, uint32_t from, uint32_t to)
 {
@@ -266,7 +269,7 @@ EbWvrLearn(EbWvrPlausibility *plausibility, const EbWvrPeek *record, uint32_t st
 void
 EbWvrTrust(EbWvrPlausibility *plausibility, uint32_t stamp)
 {
-    /* It fades, so that one wrong stamp does not make all steps usual for good. */
+    /* The longest step fades, so that one wrong stamp does not make every later step look usual. */
     const uint64_t faded = plausibility->longStep - plausibility->longStep / 64;
     plausibility->longStep = plausibility->heldStep > faded ? plausibility->heldStep : faded;
     plausibility->heldStep = 0;
@@ -276,7 +279,7 @@ EbWvrTrust(EbWvrPlausibility *plausibility, uint32_t stamp)
 typedef struct Run {
     const EbWvrPlausibility *plausibility;
     const uint8_t *start;
-    const uint8_t *trusted; /* the first record that those after it bear out */
+    const uint8_t *trusted; /* the first record that later records confirm */
     EbWvrSetting setting;
     unsigned evidence; /* since the latest leap */
     unsigned leaps;    /* stamps that rise by more than is usual */
@@ -323,7 +326,7 @@ Weigh(Run *run, const EbWvrPeek *record)
     if ((isFirst && cannotLead) || (isNovel && run->setting == WVR_IN_DATA)) {
         return false;
     }
-    /* Damage may end inside an id, and make a true record one of another kind. */
+    /* Damage may end inside an id, and so give a true record the id of another kind. */
     const bool mayBeMisnamed = isFirst && knowsLog && run->setting == WVR_AFTER_DAMAGE;
     if (record->start == run->trusted && (cannotLead || (mayBeMisnamed && !record->endsInText))) {
         run->trusted += record->size;
@@ -337,7 +340,7 @@ Weigh(Run *run, const EbWvrPeek *record)
 
 /* A run need not be long if it stops just where true records would. */
 static EbWvrVerdict
-JudgeEnd(const Run *run, const EbWvrPeek *record, size_t left, EbWvrBound bound)
+WeighEnd(const Run *run, const EbWvrPeek *record, size_t left, EbWvrBound bound)
 {
     const EbWvrPlausibility *plausibility = run->plausibility;
     const bool isCut = record->fault == WVR_FAULT_CUT && left <= MOST_RUN_RECORD_BYTES;
@@ -378,7 +381,7 @@ EbWvrCheckRun(const EbWvrPlausibility *plausibility, const uint8_t *start, size_
         }
         *doubtful = (size_t)(run.trusted - start);
         if (record.fault) {
-            return JudgeEnd(&run, &record, left, bound);
+            return WeighEnd(&run, &record, left, bound);
         }
         if (run.evidence >= (setting == WVR_IN_DATA ? ENOUGH_IN_DATA : ENOUGH) ||
             run.leaps >= ENOUGH_LEAPS) {

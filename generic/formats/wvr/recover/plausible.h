@@ -30,7 +30,7 @@ typedef struct EbWvrPeek {
     bool isStamped;
     bool endsInText; /* a control record, such as a task's name */
     uint32_t stamp;  /* with an unknown id, what would be its stamp */
-    uint32_t cpu;    /* that it moves to, or EB_NONE */
+    uint32_t cpu;    /* that the record moves to, or EB_NONE */
 } EbWvrPeek;
 
 typedef struct EbWvrPlausibility {
@@ -43,7 +43,7 @@ typedef struct EbWvrPlausibility {
     bool wasUsual; /* the latest record is like those before it */
     bool hasStamp;
     uint32_t stamp;    /* the latest that is trusted */
-    uint64_t longStep; /* the longest between two stamps, of late */
+    uint64_t longStep; /* the longest recent step between two stamps */
     uint64_t heldStep; /* the same among the records that are not yet trusted */
     bool mayLackCpus;  /* part of an SMP system's header was skipped */
     uint32_t cpuCount;
@@ -60,7 +60,7 @@ typedef enum EbWvrBound {
 /* What comes before a run. */
 typedef enum EbWvrSetting {
     WVR_AFTER_DAMAGE,
-    WVR_AFTER_RECORD, /* a true one, of unknown length */
+    WVR_AFTER_RECORD, /* a true record, of unknown length */
     WVR_IN_DATA       /* of a record, which can hold anything, and so needs far more evidence */
 } EbWvrSetting;
 
@@ -79,7 +79,10 @@ bool EbWvrIsUndefined(const EbWvrPlausibility *plausibility, const EbWvrPeek *re
 /* The only CPU that an interrupt or a tick has come on so far; else EB_NONE. */
 uint32_t EbWvrHomeOf(const EbWvrPlausibility *plausibility, const EbWvrPeek *record);
 
-/* Notes the next record or unknown id, after one with this stamp. False if it changes the timer. */
+/*
+ * Learns from a record or an unknown id. `stamp` is that of the record before. Returns false if the
+ * record changes the timer.
+ */
 bool EbWvrLearn(EbWvrPlausibility *plausibility, const EbWvrPeek *record, uint32_t stamp,
                 uint32_t cpu);
 

@@ -85,7 +85,7 @@ MarkDated(EbWvrScan *scan)
     scan->datedCpu = scan->cpu;
 }
 
-/* A record with no stamp is dated by the next, and so is trusted only together with that. */
+/* A record with no stamp is dated by the next, and so is trusted only together with that record. */
 static void
 TrustDated(EbWvrScan *scan)
 {
@@ -100,7 +100,7 @@ TrustDated(EbWvrScan *scan)
 static EbWvrReport
 StartSkip(EbWvrScan *scan, const EbWvrPeek *record, EbWvrFault fault)
 {
-    /* The last record is the likeliest place for damage to have begun, unless there is none. */
+    /* Damage has most likely begun in the last record, unless the id merely lacks a definition. */
     const bool isUndefined = EbWvrIsUndefined(&scan->plausibility, record, scan->stamp);
     if ((isUndefined || fault >= WVR_FAULT_NEXT_LOG) && scan->usualCount > 0) {
         TrustDated(scan);
@@ -153,7 +153,7 @@ Pass(EbWvrScan *scan, const EbWvrPeek *record)
     if (!EbWvrLearn(plausibility, record, scan->stamp, scan->cpu)) {
         return StartSkip(scan, record, WVR_FAULT_OTHER_TARGET);
     }
-    /* A system of one CPU lists none. */
+    /* The header of a system with one CPU lists no CPUs. */
     if (wasInHeader && plausibility->eventCount > 0 && plausibility->cpuCount == 0) {
         plausibility->hasCpu[scan->cpu] = true;
     }

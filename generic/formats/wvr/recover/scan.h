@@ -1,7 +1,7 @@
 /*
- * For -recover: goes ahead of the cutter, and says which bytes it may cut and which it must skip.
- * Damage shows only some records after it starts, so the latest are held back until more bear them
- * out. What it finds depends on the bytes alone, and not on when they arrive.
+ * For -recover: runs ahead of the tokenizer, and says which bytes to cut and which to skip. Damage
+ * shows only some records after it starts, so the latest records are held back until later records
+ * confirm them. The result depends on the bytes alone, and not on when they arrive.
  */
 #ifndef EB_WVR_SCAN_H
 #define EB_WVR_SCAN_H
@@ -27,13 +27,13 @@ typedef enum EbWvrReport {
     WVR_SCAN_WAITS, /* for more bytes */
     WVR_SCAN_SKIPS, /* after the trusted bytes comes `skip` */
     WVR_SCAN_STOPS, /* the same, but nothing can be read after it */
-    WVR_SCAN_ENDS   /* the log ends, as it would without a scout */
+    WVR_SCAN_ENDS   /* the log ends, as it would without -recover */
 } EbWvrReport;
 
 typedef enum EbWvrErrand { WVR_WALKING, WVR_SEARCHING, WVR_FINDING_CPU } EbWvrErrand;
 
 typedef struct EbWvrScan {
-    uint64_t trusted; /* the cutter may go up to here */
+    uint64_t trusted; /* the tokenizer may go up to here */
     EbWvrSkip skip;
 
     EbWvrPlausibility plausibility;
@@ -44,14 +44,14 @@ typedef struct EbWvrScan {
     uint32_t stamp; /* the latest before `at` */
     uint32_t cpu;
     uint32_t likeliestCpu; /* after a skip */
-    int lead;              /* that CPU's, in votes */
+    int lead;              /* of that CPU over the others, in votes */
     uint16_t depths[EB_MAX_CPUS];
 
     /* Of the records between `trusted` and `at`. */
     uint32_t heldCount;
     uint32_t usualCount; /* in a row, at the end */
-    uint64_t datedEnd;   /* of the last that can be dated */
-    uint64_t longStart;  /* of the last long one, or 0 */
+    uint64_t datedEnd;   /* the end of the last record with a stamp */
+    uint64_t longStart;  /* the start of the last long record, or 0 */
     uint32_t datedCpu;
     uint32_t trustedCpu;
 } EbWvrScan;
