@@ -54,7 +54,7 @@ proc ::eventbase::precious::Reason {path headings} {
     set format [if {$head eq ""} {FormatOf [RealPath $path]} else {FormatOfBytes $head}]
     if {$format eq "gzip"} {
         return "is gzipped, as a log may be"
-    } elseif {$format ne ""} {
+    } elseif {$format ni {"" undecided}} {
         return "is [dict get [Formats] $format fileNoun]"
     }
     if {[string match \x89PNG* $head]} return

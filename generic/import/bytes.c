@@ -3,12 +3,15 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { FIRST_SEGMENT = 64 << 10, LARGEST_GUESS = 64 << 20 };
+enum { FIRST_SEGMENT = 64 << 10, LARGEST_GUESS = 64 << 20, TRANSIENT_SEGMENT = 1 << 20 };
 
 /* A byte more than is expected leaves room for the read that finds the end of the file. */
 static uint64_t
 NextSegmentSize(const EbBytes *bytes, uint64_t offset, size_t carried)
 {
+    if (bytes->isTransient) {
+        return TRANSIENT_SEGMENT + 2 * (uint64_t)carried;
+    }
     if (bytes->expectedSize > offset + carried) {
         return bytes->expectedSize - offset + 1;
     }
@@ -32,9 +35,12 @@ AddSegment(EbBytes *bytes)
     if (carried > 0) {
         memcpy(start, bytes->unread, carried);
     }
+    EbPrefaultStop(&bytes->prefaulter);
+    if (bytes->isTransient && bytes->segments.count > 0) {
+        EbFree(bytes->engine, bytes->segments.items[--bytes->segments.count].start);
+    }
     bytes->segments.items[bytes->segments.count++] =
         (EbSegment){start, (size_t)size - EB_BYTES_SLACK, offset};
-    EbPrefaultStop(&bytes->prefaulter);
     bytes->unread = start;
     bytes->end = start + carried;
     return true;

@@ -26,6 +26,7 @@ typedef struct EbBytes {
     const uint8_t *unread; /* the reader advances this */
     uint8_t *end;
     uint64_t expectedSize; /* a hint, or 0 */
+    bool isTransient; /* no event points into the bytes, as with text, so those read are freed */
     EbPrefaulter prefaulter;
 } EbBytes;
 

@@ -57,7 +57,10 @@ EbFormatsCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const 
     return EbReturn(package, dict);
 }
 
-/* eventbase::FormatOfBytes: the format that surely starts with these bytes, "gzip", or nothing. */
+/*
+ * eventbase::FormatOfBytes: the format that surely starts with these bytes; "gzip"; "undecided" if
+ * more bytes may tell; or nothing.
+ */
 int
 EbFormatOfBytesCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
@@ -76,9 +79,10 @@ EbFormatOfBytesCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *con
     const EbMatch match =
         EbOpenHost(&host, package, NULL) ? EbProbeFormats(&probe, &format) : EB_PROBE_FAILED;
     EbCloseHost(&host);
-    const char *name = match >= EB_MATCHES               ? format->name
-                       : EbIsGzipped(head, probe.length) ? "gzip"
-                                                         : "";
+    const char *name = match >= EB_MATCHES                               ? format->name
+                       : EbIsGzipped(head, probe.length)                 ? "gzip"
+                       : match == EB_UNDECIDED && length < EB_HEAD_BYTES ? "undecided"
+                                                                         : "";
     return EbReturn(package, match == EB_PROBE_FAILED ? NULL : Tcl_NewStringObj(name, -1));
 }
 

@@ -5,7 +5,7 @@
 namespace eval ::eventbase::live {
     # More than the systems' buffers hold.
     variable mostBytesInFlight [expr {32 << 20}]
-    # So many bytes show whether a connection sends a log.
+    # So many bytes show that a connection is a stray, unless a format asks for more.
     variable magicSize 8
 }
 
@@ -74,12 +74,12 @@ oo::class create ::eventbase::live::Upload {
             return [my End "the connection failed ($piece)"]
         }
         lassign $piece bytes isClosed
-        set magicSize $::eventbase::live::magicSize
         if {$size == 0 && [$listener RefusesStrays]} {
             set bytes [binary format a*a* $held $bytes]
-            if {[::eventbase::FormatOfBytes $bytes] eq ""} {
+            set verdict [::eventbase::live::Verdict $bytes]
+            if {$verdict ne "log"} {
                 set held $bytes
-                set isStray [expr {$isClosed || [string length $held] >= $magicSize}]
+                set isStray [expr {$isClosed || $verdict eq "stray"}]
                 return [expr {$isStray && [my End ""]}]
             }
         }
@@ -105,8 +105,8 @@ oo::class create ::eventbase::live::Upload {
         incr size [string length $bytes]
         my Describe 1 ""
         if {!$isCounted} {
-            append head [string range $bytes 0 $::eventbase::live::magicSize-1]
-            my Count [expr {$size >= $::eventbase::live::magicSize}]
+            append head $bytes
+            my Count 0
         }
         if {$isFirst} {
             $sink begin [self] [::eventbase::Either $path "the upload from $peer"]
@@ -122,10 +122,10 @@ oo::class create ::eventbase::live::Upload {
 
     # Tells the listener whether this is a log, once the head shows that or will grow no more.
     method Count {isHeadWhole} {
-        set isLog [expr {[::eventbase::FormatOfBytes $head] ne ""}]
-        if {$isLog || $isHeadWhole} {
-            set isCounted 1
-            $listener Count $isLog
+        set verdict [::eventbase::live::Verdict $head]
+        if {$verdict ne "undecided" || $isHeadWhole} {
+            lassign 1 isCounted head
+            $listener Count [expr {$verdict eq "log"}]
         }
     }
 
@@ -178,6 +178,16 @@ oo::class create ::eventbase::live::Upload {
             $sink warn "a connection from $peer sent [Likeness $held] and no log, and was closed"
         }
         return 0
+    }
+}
+
+# What a connection's first bytes show: log, stray or undecided.
+proc ::eventbase::live::Verdict {head} {
+    variable magicSize
+    switch -- [::eventbase::FormatOfBytes $head] {
+        ""        {expr {[string length $head] < $magicSize ? "undecided" : "stray"}}
+        undecided {return undecided}
+        default   {return log}
     }
 }
 

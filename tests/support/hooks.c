@@ -8,7 +8,8 @@
  *     ebtest::progressInterval n  makes questions call -progress at most every n microseconds
  *     ebtest::readSize n          makes loads read, and push to the reader, n bytes at a time
  *     ebtest::threads when        auto, always or never: when work takes a second thread
- *     ebtest::addDumpFormat       adds the format "marked", which is any file with "MARK" in it
+ *     ebtest::addFormats          adds two formats that make no events: "marked" is any file with
+ *                                 "MARK" in it, and "lines" starts with a line of 99 dashes
  */
 #include "tcl/package.h"
 
@@ -121,15 +122,77 @@ ReadMarked(EbImport *import)
     return true;
 }
 
+static EbMatch
+ProbeLines(const EbProbe *probe)
+{
+    const size_t dashes = strspn((const char *)probe->head, "-");
+    return dashes == 99 && probe->head[dashes] == '\n' ? EB_MATCHES
+           : dashes == probe->length                   ? EB_UNDECIDED
+                                                       : EB_NO_MATCH;
+}
+
+typedef struct LineReader {
+    EbReader reader;
+    EbBytes bytes;
+    EbLogInfo *info;
+} LineReader;
+
+/* Each line is a record, and the number of segments that are held is the number of CPUs. */
+static bool
+CountLines(EbReader *common)
+{
+    LineReader *reader = (LineReader *)common;
+    EbBytes *bytes = &reader->bytes;
+    for (const uint8_t *end;
+         (end = memchr(bytes->unread, '\n', (size_t)(bytes->end - bytes->unread)));) {
+        reader->info->records++;
+        bytes->unread = end + 1;
+    }
+    reader->info->cpus = (uint32_t)bytes->segments.count;
+    return true;
+}
+
+static bool
+FinishLines(EbReader *reader, const char *loss)
+{
+    (void)loss;
+    return CountLines(reader);
+}
+
+static void
+DestroyLines(EbReader *reader)
+{
+    EbEngine *engine = reader->bytes->engine;
+    EbBytesFree(reader->bytes);
+    EbFree(engine, reader);
+}
+
+static EbReader *
+OpenLines(EbImport *import)
+{
+    static const EbReaderMethods methods = {CountLines, FinishLines, DestroyLines};
+    EbEngine *engine = import->base->engine;
+    LineReader *reader = EbAllocate(engine, 1, sizeof *reader);
+    if (reader) {
+        *reader = (LineReader){{&methods, &reader->bytes, false},
+                               {.engine = engine, .isTransient = true},
+                               &import->base->info};
+        reader->info->os = "";
+    }
+    return (EbReader *)reader;
+}
+
 static int
-AddDumpFormat(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+AddFormats(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
     static const EbFormat marked = {"marked",  "Marked dumps", "a marked dump", "a dump",
                                     ".marked", EB_IS_IN_DUMPS, FindMark,        .read = ReadMarked};
+    static const EbFormat lines = {"lines", "Lines",     "some lines", "a log",
+                                   "",      EB_CAN_GROW, ProbeLines,   .open = OpenLines};
     (void)interp;
     (void)objc;
     (void)objv;
-    return EbAddFormat(package, &marked) ? TCL_OK : TCL_ERROR;
+    return EbAddFormat(package, &lines) && EbAddFormat(package, &marked) ? TCL_OK : TCL_ERROR;
 }
 
 int
@@ -145,7 +208,7 @@ Ebtest_Init(Tcl_Interp *interp)
     Tcl_CreateObjCommand(interp, "::ebtest::progressInterval", ProgressInterval, package, NULL);
     Tcl_CreateObjCommand(interp, "::ebtest::readSize", ReadSize, package, NULL);
     Tcl_CreateObjCommand(interp, "::ebtest::threads", Threads, package, NULL);
-    Tcl_CreateObjCommand(interp, "::ebtest::addDumpFormat", AddDumpFormat, package, NULL);
+    Tcl_CreateObjCommand(interp, "::ebtest::addFormats", AddFormats, package, NULL);
 #ifdef _WIN32
     CreateScreenCommands(interp);
     CreateConsoleCommand(interp);
