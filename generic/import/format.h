@@ -119,7 +119,8 @@ typedef struct EbFormat {
 static inline bool
 EbHeadStartsWith(const EbProbe *probe, const char *magic)
 {
-    return probe->length >= strlen(magic) && memcmp(probe->head, magic, strlen(magic)) == 0;
+    return probe->head && probe->length >= strlen(magic) &&
+           memcmp(probe->head, magic, strlen(magic)) == 0;
 }
 
 /* The last part of a path. */

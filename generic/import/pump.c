@@ -73,7 +73,7 @@ EbIdentify(EbImport *import)
 }
 
 static bool
-RefuseUnknown(const EbImport *import, const uint8_t *head, size_t length)
+RefuseUnknown(const EbImport *import, const char *looks)
 {
     EbBuffer nouns = {.engine = import->host->engine};
     for (const EbFormat *row = import->host->formats; row->name; row++) {
@@ -82,8 +82,7 @@ RefuseUnknown(const EbImport *import, const uint8_t *head, size_t length)
     }
     if (EbBufferText(&nouns)) {
         EbSetErrorAt(nouns.engine, EB_ERROR_FORMAT, import->file, 0,
-                     "%s: this is not %s: it looks like %s", import->file, nouns.bytes,
-                     EbSniff(head, length));
+                     "%s: this is not %s: it looks like %s", import->file, nouns.bytes, looks);
     }
     EbBufferFree(&nouns);
     return false;
@@ -99,7 +98,7 @@ SearchDump(EbImport *import)
     import->dump = dump;
     const EbProbe probe = {import->host, import->path, dump.bytes, dump.size};
     return ProbeSome(&probe, EB_IS_IN_DUMPS, &import->format) != EB_PROBE_FAILED &&
-           (import->format || RefuseUnknown(import, dump.bytes, dump.size));
+           (import->format || RefuseUnknown(import, EbSniff(dump.bytes, dump.size)));
 }
 
 static bool
@@ -116,7 +115,10 @@ MayBeDump(const EbImport *import)
 static bool
 Accept(EbImport *import, EbMatch match, const char *loss)
 {
-    if (!import->input || (match == EB_IS_CHOSEN && import->format->read)) {
+    if (!import->input) {
+        return import->format || RefuseUnknown(import, "a folder");
+    }
+    if (match == EB_IS_CHOSEN && import->format->read) {
         return true;
     }
     size_t length;
@@ -126,8 +128,9 @@ Accept(EbImport *import, EbMatch match, const char *loss)
         return EB_FAIL_AT(import->host->engine, EB_ERROR_FORMAT, import->file, 0, "%s: %s",
                           import->file, loss ? loss : "the file is empty");
     }
-    return head && (import->format ||
-                    (MayBeDump(import) ? SearchDump(import) : RefuseUnknown(import, head, length)));
+    return head &&
+           (import->format || (MayBeDump(import) ? SearchDump(import)
+                                                 : RefuseUnknown(import, EbSniff(head, length))));
 }
 
 static bool
