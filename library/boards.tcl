@@ -7,7 +7,7 @@ namespace eval ::eventbase::boards {
 }
 
 # A board is a dict: the `path` of its log, its `offset` and its `prefix`. `load` is called as
-# wvEventBaseLoad is, with `options`. A board that is alone is just loaded.
+# wvEventBaseLoad is, with `options`. A single board is loaded without a merge.
 proc ::eventbase::LoadBoards {root boards load options} {
     if {[llength $boards] == 1} {
         return [{*}$load [dict get [lindex $boards 0] path] $root {*}$options]
@@ -40,7 +40,7 @@ proc ::eventbase::LoadProcessors {request} {
     LoadBoards $root $boards ::wvEventBaseLoad [list {*}$options -processors one]
 }
 
-# What the user must know of a merge, or nothing for any other base.
+# The warning that a merge's clocks may not be aligned, or nothing if the base is no merge.
 proc ::eventbase::AlignmentCaveat {base} {
     set offsets [dict values [dict map {prefix part} [$base parts] {
         format "%s at %s s%s" $prefix [regsub {\.?0+$} [dict get $part offset] ""] \
@@ -51,7 +51,7 @@ proc ::eventbase::AlignmentCaveat {base} {
     }
 }
 
-# A different word for each log: its name, or where names repeat, the nearest folders that differ.
+# A unique prefix for each log: its file name or, if names repeat, the nearest folder that differs.
 proc ::eventbase::BoardPrefixes {paths} {
     set suffixes [format {(.)%s(\.[0-9]+)?(?:\.gz)?$} [ExtensionPattern]]
     set names [lmap path $paths {
@@ -63,7 +63,7 @@ proc ::eventbase::BoardPrefixes {paths} {
     }]
     set prefixes {}
     foreach steps $names {
-        set word [boards::TellingStep $steps $names]
+        set word [boards::UniqueStep $steps $names]
         for {set prefix $word; set number 2} {$prefix in $prefixes} {incr number} {
             set prefix $word-$number
         }
@@ -72,8 +72,8 @@ proc ::eventbase::BoardPrefixes {paths} {
     return $prefixes
 }
 
-# The first of the steps from a log up to the root that none of the other logs has in that place.
-proc ::eventbase::boards::TellingStep {steps names} {
+# `steps` are a path's components, last first. Returns the component that makes the path unique.
+proc ::eventbase::boards::UniqueStep {steps names} {
     set rivals [lsearch -all -inline -exact -not $names $steps]
     for {set i 0} {$i < [llength $steps]} {incr i} {
         set rivals [lmap rival $rivals {
@@ -87,8 +87,8 @@ proc ::eventbase::boards::TellingStep {steps names} {
     lindex $steps 0
 }
 
-# The logs of further processors may be named as boards of their own, and must not come twice.
-# `named` has the normalized paths of all the boards. Of several -processors, the last holds.
+# Adapts the load options to one board. A run's other processors (LOG.1, ...) may be listed as
+# boards too, and must not be loaded twice. `named` has all the boards' normalized paths.
 proc ::eventbase::boards::OptionsFor {path named options} {
     set path [LiteralPath $path]
     set isNamed [lmap file [dict values [FurtherProcessors $path]] {
@@ -108,8 +108,8 @@ proc ::eventbase::boards::OptionsFor {path named options} {
     return $options
 }
 
-# With metadata among the definitions, a load takes any file for a CTF stream. So a log with the
-# extension of another format is asked for its format without them.
+# Whether the log's format takes .map files. With CTF metadata among the definitions, any file
+# passes for a CTF stream, so the definitions are ignored if the log has a known extension.
 proc ::eventbase::boards::TakesMaps {path definitions} {
     if {[regexp -nocase [ExtensionPattern]\\M [file tail $path]]} {
         set definitions {}
@@ -117,7 +117,7 @@ proc ::eventbase::boards::TakesMaps {path definitions} {
     expr {"maps" in [Get [Get [Formats] [FormatOf $path $definitions]] abilities]}
 }
 
-# A format that takes maps passes by the .e files itself, but the others must be spared its files.
+# Drops maps and CTF metadata, for a format that reads only .e files. The others skip .e files.
 proc ::eventbase::boards::OnlyEventFiles {paths} {
     concat {*}[lmap path [DefinitionPaths $paths] {
         if {[file isdirectory $path]} {

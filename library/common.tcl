@@ -21,7 +21,7 @@ proc ::eventbase::Either {args} {
     lindex [NonEmpty $args] 0
 }
 
-# Takes digits: decimal ones, also with leading zeros, or hex ones after 0x.
+# Parses decimal digits, even with leading zeros, or hex digits after 0x.
 proc ::eventbase::Integer {text} {
     expr {[string match -nocase 0x* $text] ? $text + 0 : [scan $text %lld]}
 }

@@ -25,7 +25,8 @@ proc ::eventbase::compare {ebBefore ebAfter args} {
     return $changes
 }
 
-# Neighbouring rows repeat many figures, which are then held once. The variable starts empty.
+# Saves memory by sharing the Tcl objects of figures that recent rows repeat. The cache starts
+# empty.
 proc ::eventbase::comparison::Shared {row recentVar} {
     upvar 1 $recentVar recent
     if {[dict size $recent] > 1000} {
@@ -42,8 +43,8 @@ proc ::eventbase::comparison::Shared {row recentVar} {
     return $row
 }
 
-# Runs the body for each row of `compare`, which ends in its kind. If they are wanted, returns the
-# caveats, each with the `base` that it is about: before, after or both.
+# Runs the body for each row of `compare`, with the key `kind` appended. If `wantsCaveats`, returns
+# the caveats, each with the `base` that it is about: before, after or both.
 proc ::eventbase::comparison::EachChange {bases analysis options wantsCaveats changeVar body} {
     upvar 1 $changeVar change
     set analyses [expr {$analysis eq "" ? [AnalysesWith isCompared] : [list $analysis]}]
@@ -65,7 +66,7 @@ proc ::eventbase::comparison::EachChange {bases analysis options wantsCaveats ch
         foreach subject [dict keys $figures] {
             Poll [incr done] $total
             lassign [Unpacked [dict get $figures $subject]] was is
-            # What the body keeps can have its room.
+            # Frees memory for the rows that the body keeps.
             dict unset figures $subject
             foreach {column kind} $columns before $was after $is {
                 if {$before eq "" && $after eq ""} continue
@@ -81,8 +82,8 @@ proc ::eventbase::comparison::EachChange {bases analysis options wantsCaveats ch
     dict keys $caveats
 }
 
-# A dict: the kinds of the `columns` to compare; the `figures` by name, each a packed pair of lists,
-# for before and after; the names whose figures are `unlike`; and the caveats `found`.
+# Analyses both bases. Returns a dict: the kinds of the `columns`; the `figures` by name, each a
+# packed pair of lists, before and after; the `unlike` names, not comparable; the caveats `found`.
 proc ::eventbase::comparison::Pair {bases analysis options wantsCaveats} {
     set kinds [[lindex $bases 0] analyze $analysis {*}$options -describe]
     lassign {} found unlike figures
@@ -128,8 +129,8 @@ proc ::eventbase::comparison::Analyze {command side wantsCaveats foundVar} {
     return $result
 }
 
-# Runs the body for each row of a result of PackedRows, as the values of the wanted columns. One
-# that the table lacks, such as a counter that only the other log has, is empty.
+# Runs the body for each row of a result of PackedRows, as the values of the wanted columns. A
+# column that the table lacks, such as a counter that only the other log has, is empty.
 proc ::eventbase::comparison::EachRow {table wanted valuesVar body} {
     upvar 1 $valuesVar values
     set blocks [lassign $table kinds]
@@ -143,7 +144,7 @@ proc ::eventbase::comparison::EachRow {table wanted valuesVar body} {
     }
 }
 
-# Puts a table's figures on one side, 0 or 1, of the pairs in the variable. Returns their kinds.
+# Stores a table's figures in `figuresVar`, as side 0 (before) or 1 (after). Returns their kinds.
 proc ::eventbase::comparison::AddTotals {kinds table side figuresVar} {
     upvar 1 $figuresVar figures
     set naming [lmap {column kind} $kinds {
@@ -160,8 +161,8 @@ proc ::eventbase::comparison::AddTotals {kinds table side figuresVar} {
     return $columns
 }
 
-# The same for single occurrences. They have no partners in another log, but their number and their
-# worst have.
+# Like AddTotals, for a table of single occurrences. These cannot be paired with another log's, so
+# their number and their maxima are compared.
 proc ::eventbase::comparison::AddOccurrences {kinds table side figuresVar} {
     upvar 1 $figuresVar figures
     set measured [dict filter $kinds value bytes percent duration]

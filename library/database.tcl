@@ -38,8 +38,8 @@ proc ::eventbase::FilesForRevision {revision} {
     concat {*}[lmap folder $matching {FilesInKnownFolder $folder}]
 }
 
-# A path that is kept remembers its normal form, which Windows takes long to work out. Only the
-# built-in folders can be trusted not to change.
+# A cached path object keeps its normalized form, which is slow to compute on Windows. Only the
+# built-in folders are cached, as other folders may change.
 proc ::eventbase::FilesInKnownFolder {folder} {
     variable builtInFiles
     variable library
@@ -83,7 +83,6 @@ proc ::eventbase::DefinitionPaths {value} {
     lmap path $value {LiteralPath $path}
 }
 
-# Expands the value of -definitions.
 proc ::eventbase::FilesAtPaths {paths} {
     concat {*}[lmap path [DefinitionPaths $paths] {
         set files [if {[file isdirectory $path]} {FilesInFolder $path} else {list $path}]

@@ -2,7 +2,7 @@
 
 namespace eval ::eventbase {
     variable sourced {}
-    # Timelines trace this, to hear that some live base has grown.
+    # Incremented when any live base grows. Timelines trace it.
     variable growths 0
 }
 

@@ -1,10 +1,10 @@
-# For `compare`: finds a task's jobs in the same way in both logs. Left to itself, each log picks its
-# own model, and a new wait in mid-job can then make a slower task look quicker.
+# For `compare`: finds a task's jobs by the same model (the option that delimits jobs) in both logs.
+# If each log picked its own, a new wait in mid-job could make a slower task look quicker.
 
 ::eventbase::Need rows
 
-# Takes each base's rows of `jobs` or `explain`. Returns them by one model for each task; the tasks
-# whose figures are still not alike; and a caveat for each task whose models differed.
+# Takes each base's rows of `jobs` or `explain`. Returns the rows, redone with one model per task;
+# the tasks that still cannot be compared; and a caveat for each task whose models differed.
 proc ::eventbase::comparison::ByOneModel {bases analysis options answers} {
     if {[lsearch -regexp $options {^-(waitsOn|releasedBy|start)$}] >= 0
             || ($analysis eq "explain" && "-from" in $options && "-to" in $options)} {
@@ -49,8 +49,8 @@ proc ::eventbase::comparison::WithoutId {model} {
     regsub {[0-9]+$} $model ""
 }
 
-# Takes the task's row of each log. A model that is not in doubt is tried first. The variable keeps,
-# for each model that has been tried, the tasks that it fits in both logs.
+# Returns a model that finds the task's jobs in both logs, trying a model that is not in doubt
+# first. `rows` has the task's row in each log. `fittingVar` caches the tasks that each model fits.
 proc ::eventbase::comparison::SharedModel {bases task rows fittingVar} {
     upvar 1 $fittingVar fitting
     if {[Cell [lindex $rows 0] doubtful] > [Cell [lindex $rows 1] doubtful]} {
@@ -67,14 +67,14 @@ proc ::eventbase::comparison::SharedModel {bases task rows fittingVar} {
     }
 }
 
-# The keys of a dict.
+# Returns the tasks as the keys of a dict.
 proc ::eventbase::comparison::TasksWithJobs {base model} {
     try {
         dict map {task -} [GroupBy context [$base analyze jobs {*}$model -caveats -]] {list}
     } trap {EVENTBASE LOOKUP} {} - trap {EVENTBASE UNLOGGED} {} {}
 }
 
-# Gives some tasks the rows of another model. All the rows of `explain` are one task's.
+# Replaces some tasks' rows with the rows of another model. All rows of `explain` are one task's.
 proc ::eventbase::comparison::Replaced {base analysis options rows tasksByModel} {
     if {[dict size $tasksByModel] == 0} {
         return $rows

@@ -1,5 +1,5 @@
-# Writes a file whole or not at all: to a new file beside it, which takes its place at the end.
-# The user knows nothing of the new file, and so its errors name the one that was asked for.
+# Writes a file whole or not at all: output goes to a draft in the same folder, which is renamed at
+# the end. Errors name the file that the user asked for, never the draft.
 
 ::eventbase::Need common precious
 
@@ -22,7 +22,7 @@ proc ::eventbase::WriteFile {path channelVariable body} {
 
 # Fails as WriteFile would, and changes nothing.
 proc ::eventbase::TryOutput {path {headings {}}} {
-    # To open a pipe and close it would end its reader's input.
+    # Opening and closing a pipe would give its reader an end of file.
     if {[IsStream $path] && ![file isdirectory [LiteralPath $path]]} return
     set output [OpenOutput $path $headings]
     try {
@@ -51,7 +51,7 @@ proc ::eventbase::OpenExport {request} {
     OpenOutput {*}$request
 }
 
-# Returns the channel, the path that was asked for, the new file, the file that it will replace,
+# Returns the channel, the path that was asked for, the draft, the file that the draft will replace,
 # and the ticket for ForgetDraft.
 proc ::eventbase::OpenOutput {path {headings {}}} {
     if {$path eq "-"} {

@@ -1,5 +1,5 @@
-# Knows, by their content, the files that an output must never replace: logs, and the files that a
-# user writes by hand. No parser is asked, as a file with a mistake in it is worth as much.
+# Recognizes, by content, the files that an output must never replace: logs, and files that users
+# write by hand. Patterns are used and not the parsers, as a file with a typo is just as valuable.
 
 ::eventbase::Need common text
 
@@ -46,7 +46,7 @@ proc ::eventbase::precious::Head {path} {
 # Why the file must stay, or nothing.
 proc ::eventbase::precious::Reason {path headings} {
     if {![file isfile $path]} return
-    # A log that is being written may have nothing to know it by yet.
+    # A log that is being written may still be empty, so its extension has to do.
     if {[regexp -nocase [format {%s(\.[0-9]+)?(\.gz)?$} [ExtensionPattern grow]] $path]} {
         return "is a log"
     }
@@ -58,7 +58,7 @@ proc ::eventbase::precious::Reason {path headings} {
         return "is [dict get [Formats] $format fileNoun]"
     }
     if {[string match \x89PNG* $head]} return
-    # A bare stream of a trace has no mark at all.
+    # A CTF stream need not have a magic number.
     if {[regexp {[\0-\x08\x0e-\x19]} $head]} {
         return "is not plain text, so it may be a log"
     }
@@ -85,8 +85,8 @@ proc ::eventbase::precious::ReasonForText {text headings} {
     }
 }
 
-# Markup, JSON, or a table of events. With only an object and a name, such a table is also a file
-# of labels, and so it counts only if it has the very headings that are to be written again.
+# Whether the text looks like our own output: markup, JSON, or a table of events. A table of just
+# objects and names could be a labels file, so it counts only if it has exactly `headings`.
 proc ::eventbase::precious::IsOutput {text headings} {
     if {[regexp {^(<[!?[:alpha:]]|\[\n|\{")} $text]} {
         return 1

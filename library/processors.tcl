@@ -1,4 +1,4 @@
-# WindView keeps the further processors of a run beside NAME.wvr, as NAME.wvr.1 and so on.
+# WindView keeps the logs of a run's other processors beside NAME.wvr, as NAME.wvr.1 and so on.
 
 # A dict from each number to its file, in order. Any of them may be gzipped.
 proc ::eventbase::FurtherProcessors {path} {
@@ -16,7 +16,7 @@ proc ::eventbase::FurtherProcessors {path} {
     return $files
 }
 
-# The warning of a load that leaves them out, or nothing.
+# The warning for a load that leaves out the other processors, or nothing.
 proc ::eventbase::ProcessorsWarning {path} {
     set names [lmap file [dict values [FurtherProcessors $path]] {FileName $file}]
     if {[llength $names] > 3} {

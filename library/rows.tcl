@@ -16,7 +16,7 @@ proc ::eventbase::OptionKinds {} {
         }]
 }
 
-# A part of an analysis's description. An unknown analysis is left for the engine to refuse.
+# One key of an analysis's description. An unknown analysis is left for the engine to refuse.
 proc ::eventbase::AnalysisTrait {name trait {default ""}} {
     variable analyses
     Get [Get $analyses $name] $trait $default
@@ -51,12 +51,12 @@ proc ::eventbase::AsDict {row} {
     dict create {*}$row
 }
 
-# A list as plain text, which takes far less memory. Packed lists can be appended to each other.
+# A list as a plain string, which takes far less memory. Packed lists can be concatenated.
 proc ::eventbase::Packed {list} {
     string cat $list " "
 }
 
-# A copy, for use as a list, which leaves the packed text as it is.
+# A copy to use as a list, so that the packed string does not shimmer into a list itself.
 proc ::eventbase::Unpacked {text} {
     string cat $text " "
 }
@@ -85,7 +85,7 @@ proc ::eventbase::Greatest {column rows} {
     lindex [Ranked $column $rows] 0
 }
 
-# Of a context's occurrences, those that a row about one object sums up.
+# Keeps the occurrences that have the same object as a summary row, if they have objects.
 proc ::eventbase::OfSameObject {row occurrences} {
     if {![dict exists [lindex $occurrences 0] object]} {
         return $occurrences
@@ -114,7 +114,7 @@ proc ::eventbase::BaseCommand {name} {
     return $command
 }
 
-# Those of an analysis's caveats that the log itself does not have.
+# An analysis's caveats, without the caveats of the log itself.
 proc ::eventbase::OwnCaveats {base caveats} {
     set ofLog [GroupBy text [if {[llength $caveats] > 0} {$base caveats}]]
     lmap caveat $caveats {
@@ -123,7 +123,8 @@ proc ::eventbase::OwnCaveats {base caveats} {
     }
 }
 
-# Options add up, so another -context takes the place of the earlier ones only with this.
+# Removes every -context. Repeats add up, so this is needed before another -context can replace
+# them.
 proc ::eventbase::WithoutContexts {options} {
     while {[set at [lsearch -exact $options -context]] >= 0} {
         set options [lreplace $options $at $at+1]
@@ -131,7 +132,6 @@ proc ::eventbase::WithoutContexts {options} {
     return $options
 }
 
-# The texts of some caveats, each once.
 proc ::eventbase::CaveatTexts {caveats} {
     dict keys [GroupBy text $caveats]
 }

@@ -32,8 +32,8 @@ proc ::eventbase::rules::AtLine {line script} {
     }
 }
 
-# Returns a dict for each rule: line text analysis options flags pattern column op limit notes,
-# with the kinds of the analysis's columns, and the kind of this one.
+# Returns a dict for each rule: line text analysis options flags pattern column op limit notes, plus
+# `kinds` for all the analysis's columns, and `kind` for the tested column.
 proc ::eventbase::rules::Parse {base text} {
     variable lookalikes
     variable mostLineLength
@@ -84,7 +84,7 @@ proc ::eventbase::rules::NoteBareTime {ruleVar what typed} {
     }
 }
 
-# As in a Tcl list, but with single quotes too, and with backslashes left for the glob.
+# Splits as a Tcl list does, but with single quotes too, and with backslashes left for the glob.
 proc ::eventbase::rules::Words {text} {
     set word {\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}|"([^"]*)"|'([^']*)'|([^\s{}"']+)}
     set words {}
@@ -189,7 +189,7 @@ proc ::eventbase::rules::ParseLimit {rule typed} {
             Reject "$column is a percentage, so its limit must be like 20 or 2.5%, not \"$typed\""
         }
     }
-    # A misspelt name would differ from every value.
+    # With !=, a misspelt name would always pass.
     if {$op ne "=="} {
         Reject "$column is not a number, so it can be tested only with =="
     }

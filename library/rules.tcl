@@ -1,5 +1,5 @@
-# `eb check`: tests a base against rules. A rule has failed if what is certain breaks it, and has
-# passed if it holds at the bounds of its figures and no caveat bears on it. Else it is unproven.
+# `eb check`: tests a base against rules. A rule fails if the log proves a violation. It passes if
+# it holds at both bounds of its figures, and no caveat affects it. Otherwise it is unproven.
 
 ::eventbase::Need rows rulefile verdicts
 
@@ -28,7 +28,7 @@ proc ::eventbase::Check {base args} {
     return $rows
 }
 
-# Runs the body for each row of `check`, which ends in the rule's line and the value's kind.
+# Runs the body for each row of `check`, with the keys `line` and `kind` appended.
 proc ::eventbase::rules::EachVerdict {base text isLossAllowed verdictVar body} {
     upvar 1 $verdictVar verdict
     set rules [Parse $base $text]
@@ -44,7 +44,7 @@ proc ::eventbase::rules::EachVerdict {base text isLossAllowed verdictVar body} {
         foreach rule $group {
             Poll $next [llength $rules]
             set rule [dict replace $rule base $base isLossAllowed $isLossAllowed]
-            dict set byLine [dict get $rule line] [Judge $rule $answer]
+            dict set byLine [dict get $rule line] [Evaluate $rule $answer]
             # Verdicts are held only until those of the rules above them are known.
             for {} {$next < [llength $rules]} {incr next} {
                 set rule [lindex $rules $next]
@@ -122,7 +122,7 @@ proc ::eventbase::rules::KeyColumn {rule} {
     lindex [dict keys [dict get $rule kinds]] 0
 }
 
-# The index of a column's value in a row, which as a list takes a third of the memory of a dict.
+# The index of a column's value in a row. Rows stay lists, at a third of the memory of dicts.
 proc ::eventbase::rules::Place {rule column} {
     expr {2 * [lsearch -exact [dict keys [dict get $rule kinds]] $column] + 1}
 }
@@ -136,7 +136,7 @@ proc ::eventbase::rules::BoardOf {boards name} {
     }
 }
 
-# A pattern covers a second task of the same name, and the same name on every board of a merge.
+# A pattern also matches a second task of the same name (name#2), and that name on every board.
 proc ::eventbase::rules::Covers {pattern boards name} {
     set bare [regsub {#[0-9]+$} $name ""]
     if {[string match $pattern $name] || [string match $pattern $bare]} {
@@ -149,7 +149,7 @@ proc ::eventbase::rules::Covers {pattern boards name} {
 }
 
 proc ::eventbase::rules::Covered {pattern boards names} {
-    # Most names can be ruled out at once.
+    # The glob rules out most names quickly, before the slower test.
     lmap name [lsearch -all -inline -glob $names *$pattern*] {
         if {![Covers $pattern $boards $name]} continue
         set name
@@ -157,7 +157,7 @@ proc ::eventbase::rules::Covered {pattern boards names} {
 }
 
 # Returns a list for each context: its name, the value, its time, the note and the verdict.
-proc ::eventbase::rules::Judge {rule answer} {
+proc ::eventbase::rules::Evaluate {rule answer} {
     set pattern [dict get $rule pattern]
     if {[dict exists $answer refusal]} {
         return [list [Conclude $rule $pattern [Unproven [dict get $answer refusal]] {}]]
@@ -169,11 +169,11 @@ proc ::eventbase::rules::Judge {rule answer} {
         set similar [lsearch -inline -glob -nocase $names $pattern]
         set hint [expr {$similar eq "" ? "" : "; did you mean $similar?"}]
         return [list [Conclude $rule $pattern [Unproven "\"$pattern\" matches no $key$hint"] \
-            [Bearing $caveats $boards {}]]]
+            [CaveatsOn $caveats $boards {}]]]
     }
     set subjects [Subjects $rule $answer $covered]
     set asked [AskedBoards $rule $boards $covered]
-    set onAll [Bearing $caveats $asked $covered]
+    set onAll [CaveatsOn $caveats $asked $covered]
     if {[dict get $rule column] eq "rows"} {
         return [list [Conclude $rule $pattern [CountRows $rule $answer $subjects] $onAll]]
     }
@@ -182,7 +182,7 @@ proc ::eventbase::rules::Judge {rule answer} {
     foreach name $subjects {
         if {[set finding [WorstOf $rule $answer $name]] eq ""} continue
         set own [Boards $boards [list $name]]
-        lappend outcomes [Conclude $rule $name $finding [Bearing $caveats $own [list $name]]]
+        lappend outcomes [Conclude $rule $name $finding [CaveatsOn $caveats $own [list $name]]]
         foreach each [list $name {*}$own] {
             dict set tested $each 1
         }
@@ -191,7 +191,7 @@ proc ::eventbase::rules::Judge {rule answer} {
         return [list [Conclude $rule $pattern [Unproven [NothingToTest $rule]] $onAll]]
     }
     concat $outcomes [UntestedBoards $rule $caveats $asked $tested] \
-        [UntestedTwins $rule $caveats $boards $covered $tested]
+        [UntestedNamesakes $rule $caveats $boards $covered $tested]
 }
 
 # The values of the key column that the rule is about. A deadlock's is a list of its tasks.
@@ -207,21 +207,21 @@ proc ::eventbase::rules::Subjects {rule answer covered} {
     }
 }
 
-# The boards of a merge that some names are from. A function may be on any.
+# The boards of a merge that the names come from. A name with no prefix may be on any board.
 proc ::eventbase::rules::Boards {boards names} {
     if {[llength $boards] == 0} return
     set own [lsort -unique [lmap name $names {BoardOf $boards $name}]]
     expr {"" in $own ? $boards : $own}
 }
 
-# The boards that a rule is about. Every context is known, but an object only if it has a row.
+# The boards that a rule is about. All contexts are known, but objects only if they have rows, so
+# for objects the pattern's prefix decides.
 proc ::eventbase::rules::AskedBoards {rule boards covered} {
     set isOfContexts [string match context* [KeyColumn $rule]]
     Boards $boards [if {$isOfContexts} {set covered} else {list [dict get $rule pattern]}]
 }
 
-# The caveats that bear on some boards and contexts.
-proc ::eventbase::rules::Bearing {caveats boards contexts} {
+proc ::eventbase::rules::CaveatsOn {caveats boards contexts} {
     set general [lmap caveat [Get $caveats ""] {
         if {[dict get $caveat board] ni [list "" {*}$boards]} continue
         set caveat
@@ -238,11 +238,11 @@ proc ::eventbase::rules::NamesOneTask {rule} {
     expr {[KeyColumn $rule] eq "context" && ![regexp {[][*?]} [dict get $rule pattern]]}
 }
 
-# A board with no verdict is unproven if it cannot be tested, or has the one task that is asked for.
+# A board with no verdict is unproven if a caveat blocks the rule there, or the rule names one task.
 proc ::eventbase::rules::UntestedBoards {rule caveats boards tested} {
     lmap board $boards {
         if {[dict exists $tested $board]} continue
-        set own [lmap caveat [Bearing $caveats [list $board] {}] {
+        set own [lmap caveat [CaveatsOn $caveats [list $board] {}] {
             if {![Blocks $rule $caveat]} continue
             set caveat
         }]
@@ -252,8 +252,8 @@ proc ::eventbase::rules::UntestedBoards {rule caveats boards tested} {
     }
 }
 
-# A second task of the name that does nothing is never late, but breaks a rule that asks for work.
-proc ::eventbase::rules::UntestedTwins {rule caveats boards covered tested} {
+# An idle second task of the same name cannot be late, but leaves a rule that demands work unproven.
+proc ::eventbase::rules::UntestedNamesakes {rule caveats boards covered tested} {
     set asksForWork [expr {[dict get $rule op] in {> >=}
         || [regexp {^(period|interval)} [dict get $rule column]]}]
     if {!$asksForWork || ![NamesOneTask $rule]} return
@@ -261,6 +261,6 @@ proc ::eventbase::rules::UntestedTwins {rule caveats boards covered tested} {
         set own [Boards $boards [list $name]]
         if {[dict exists $tested $name]} continue
         if {[llength $own] > 0 && ![dict exists $tested [lindex $own 0]]} continue
-        Conclude $rule $name [Unproven [NothingToTest $rule]] [Bearing $caveats $own [list $name]]
+        Conclude $rule $name [Unproven [NothingToTest $rule]] [CaveatsOn $caveats $own [list $name]]
     }
 }

@@ -55,8 +55,8 @@ proc ::eventbase::DecodeText {bytes} {
     return $text
 }
 
-# Tcl 8.6 lacks these encodings. There it goes by pieces, as a list of all the code units of a large
-# file would be many times its size.
+# Tcl 8.6 lacks these encodings, so there the text is decoded in pieces: a list of all the code
+# units of a large file would be many times the file's size.
 proc ::eventbase::DecodeUnits {bytes encoding} {
     if {[package vsatisfies [package provide Tcl] 9-]} {
         return [encoding convertfrom -profile replace $encoding $bytes]

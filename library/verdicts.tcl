@@ -1,15 +1,15 @@
-# From a figure, its bounds and its caveats to a rule's verdict.
+# Derives a rule's verdict from a figure, its bounds and its caveats.
 #
-# A finding is what the figures alone say: a list of the verdict, the value, its time, a reason, and
-# for a failure the side of the limit that it is on (above or below, or nothing for a text).
+# A finding is the result before caveats apply: a list of the verdict, the value, its time, a
+# reason, and for a failure which side of the limit the value is on (above, below, or "" for text).
 
 namespace eval ::eventbase::rules {
     namespace path ::eventbase
 
-    variable gravity {passed 0 unproven 1 failed 2}
+    variable severity {passed 0 unproven 1 failed 2}
     variable mostContextNotes 3
 
-    # The figures that events which are missing from a log could only have raised.
+    # The figures that missing events could only have raised, so the logged value is a lower bound.
     variable growing {
         jobs count waits total self calls misses timeouts running dispatches preemptions sends
         receives allocations frees max responseAtLeast
@@ -27,8 +27,8 @@ proc ::eventbase::rules::Number {rule value} {
     return $value
 }
 
-# The verdict on a figure that lies between two values, of which the second may be empty for none.
-proc ::eventbase::rules::Weigh {rule least most} {
+# The verdict on a figure that lies between `least` and `most`. An empty `most` means unbounded.
+proc ::eventbase::rules::VerdictOn {rule least most} {
     set limit [dict get $rule limit]
     set op [dict get $rule op]
     if {[dict get $rule kind] ni {duration time count bytes percent}} {
@@ -43,9 +43,9 @@ proc ::eventbase::rules::Weigh {rule least most} {
         [::tcl::mathop::$op $least $limit] + [::tcl::mathop::$op $most $limit]}]
 }
 
-# The finding on a cell, which may be empty, and the bounds of its true value.
+# The finding for a cell's value, which may be empty, given the bounds of its true value.
 proc ::eventbase::rules::Finding {rule value at least most boundsAt reason} {
-    set verdict [Weigh $rule $least $most]
+    set verdict [VerdictOn $rule $least $most]
     if {$verdict eq "passed"} {
         return [list passed [Either $value $most] [Either $at $boundsAt] "" ""]
     } elseif {$verdict eq "unproven"} {
@@ -64,13 +64,14 @@ proc ::eventbase::rules::Finding {rule value at least most boundsAt reason} {
     list failed $certain [Either $boundsAt $at] $reason $side
 }
 
-# The graver of two findings, and of equals the one with the worse value, or else the first.
+# The finding with the worse verdict; on a tie, with the worse value; on a further tie, the first.
 proc ::eventbase::rules::Worse {rule first second} {
-    variable gravity
+    variable severity
     if {$first eq "" || $second eq ""} {
         return [Either $first $second]
     }
-    set order [expr {[dict get $gravity [lindex $second 0]] - [dict get $gravity [lindex $first 0]]}]
+    set order [expr {[dict get $severity [lindex $second 0]]
+        - [dict get $severity [lindex $first 0]]}]
     set op [dict get $rule op]
     if {$order == 0 && $op in {< <= > >=} && [lindex $first 1] ne "" && [lindex $second 1] ne ""} {
         set order [expr {([lindex $second 1] - [lindex $first 1]) * ($op in {< <=} ? 1 : -1)}]
@@ -99,7 +100,7 @@ proc ::eventbase::rules::RowFinding {rule answer number} {
     return $finding
 }
 
-# Of rows with no bounds, the number of the worst. There may be very many.
+# The index of the worst of some rows that have no bounds. A fast path, as there may be very many.
 proc ::eventbase::rules::WorstRow {rule rows numbers} {
     set place [Place $rule [dict get $rule column]]
     set op [dict get $rule op]
@@ -111,7 +112,7 @@ proc ::eventbase::rules::WorstRow {rule rows numbers} {
         if {$value eq "" && !$isList} continue
         if {$op in {== !=}} {
             set worst $number
-            if {[Weigh $rule $value $value] ne "passed"} break
+            if {[VerdictOn $rule $value $value] ne "passed"} break
         } elseif {$worst eq "" || $sign * $value > $extreme} {
             set worst $number
             set extreme [expr {$sign * $value}]
@@ -120,7 +121,7 @@ proc ::eventbase::rules::WorstRow {rule rows numbers} {
     return $worst
 }
 
-# The finding on all of one name's rows, and on what has no row; nothing if there is no value.
+# The worst finding among a name's rows and its unfinished occurrences; nothing if it has no value.
 proc ::eventbase::rules::WorstOf {rule answer name} {
     set column [dict get $rule column]
     set cells [dict get $answer cells]
@@ -135,7 +136,7 @@ proc ::eventbase::rules::WorstOf {rule answer name} {
     foreach number [concat [WorstRow $rule [dict get $answer rows] $plain] $bounded] {
         set worst [Worse $rule $worst [RowFinding $rule $answer $number]]
     }
-    # What has no row has not ended. So it can be too long already, but proves nothing else.
+    # An unfinished occurrence has no row. It may be too long already, but proves nothing else.
     foreach bound [Get [dict get $answer unlisted] $name] {
         if {[dict get $bound column] ne $column || [dict get $rule op] ni {< <= ==}} continue
         set asLimit [dict replace $rule op [expr {[dict get $rule op] eq "<" ? "<" : "<="}]]
@@ -176,7 +177,7 @@ proc ::eventbase::rules::CountRows {rule answer names} {
     set at [if {$first ne ""} {lindex [dict get $answer rows] $first [Place $rule start]}]
     set count [llength $numbers]
     set finding [Finding $rule $count $at $least $most "" [Get [lindex $bounds 0] reason]]
-    if {[lindex $finding 0] eq "failed" && [Weigh $rule $count $count] eq "failed"} {
+    if {[lindex $finding 0] eq "failed" && [VerdictOn $rule $count $count] eq "failed"} {
         lset finding 1 $count
     }
     return $finding
@@ -188,8 +189,8 @@ proc ::eventbase::rules::Blocks {rule caveat} {
         && !([dict get $caveat kind] eq "lost" && [dict get $rule isLossAllowed])}
 }
 
-# Whether the occurrence behind a value spans a hole on any CPU, where it may really have ended.
-proc ::eventbase::rules::MeetsHole {rule value at} {
+# Whether the occurrence behind a value spans a gap on any CPU, in which it may really have ended.
+proc ::eventbase::rules::SpansGap {rule value at} {
     if {[dict get $rule column] eq "misses"} {
         set value [dict get $rule options -deadline]
     } elseif {[dict get $rule kind] ne "duration"} {
@@ -199,8 +200,8 @@ proc ::eventbase::rules::MeetsHole {rule value at} {
         -to [Seconds [expr {[nanoseconds $at] + [nanoseconds $value]}]]]] > 0}
 }
 
-# Whether a failure stands, whatever the caveat hides.
-proc ::eventbase::rules::Outweighs {rule finding caveat} {
+# Whether a failure is certain in spite of the caveat.
+proc ::eventbase::rules::FailsDespite {rule finding caveat} {
     variable growing
     lassign $finding - value at - side
     set column [dict get $rule column]
@@ -212,7 +213,7 @@ proc ::eventbase::rules::Outweighs {rule finding caveat} {
                 && ($at > [dict get $caveat to] || $at + $value < [dict get $caveat from])}]
         }
     }
-    if {[dict get $caveat kind] eq "lost" && $side eq "above" && [MeetsHole $rule $value $at]} {
+    if {[dict get $caveat kind] eq "lost" && $side eq "above" && [SpansGap $rule $value $at]} {
         return 0
     }
     set listsLeftovers [Trait $rule listsLeftovers]
@@ -222,12 +223,13 @@ proc ::eventbase::rules::Outweighs {rule finding caveat} {
     } elseif {[string match -nocase *min $column]} {
         return [expr {$side eq "below"}]
     }
-    # One occurrence is as it is; and any figure is true of the logged stretch, if that has no holes.
+    # A single logged occurrence is a fact. Any other figure holds for the log if no gap is inside
+    # it.
     expr {([dict exists $rule kinds start] && ![Trait $rule dividesTime] && !$listsLeftovers)
         || [dict get $caveat kind] ne "lost" || [dict get $caveat from] eq [dict get $caveat to]}
 }
 
-# Returns a list of the name, the value, its time, the note and the verdict.
+# Applies the caveats to a finding. Returns the name, the value, its time, the note and the verdict.
 proc ::eventbase::rules::Conclude {rule name finding caveats} {
     variable mostContextNotes
     lassign $finding verdict value at reason
@@ -236,7 +238,7 @@ proc ::eventbase::rules::Conclude {rule name finding caveats} {
     foreach caveat $caveats {
         dict with caveat {}
         set blocks [Blocks $rule $caveat]
-        if {$blocks && ($verdict ne "failed" || ![Outweighs $rule $finding $caveat])} {
+        if {$blocks && ($verdict ne "failed" || ![FailsDespite $rule $finding $caveat])} {
             set verdict unproven
             set isOnlyLoss [expr {$isOnlyLoss && $kind eq "lost"}]
         }
@@ -249,7 +251,7 @@ proc ::eventbase::rules::Conclude {rule name finding caveats} {
     if {$verdict eq "unproven" && $isOnlyLoss} {
         lset losses end "[lindex $losses end] (-allowIncomplete accepts that)"
     }
-    # The bounds have allowed for these. But an option that the user gave may be the wrong one.
+    # The bounds allow for the contexts' caveats. Keep them if -waitsOn was given: it may be wrong.
     if {$verdict eq "passed" && ![dict exists $rule options -waitsOn]} {
         set contextNotes {}
     }

@@ -65,7 +65,7 @@ OpenEvent(struct perf_event_attr *attributes, int thread)
     return (int)syscall(SYS_perf_event_open, attributes, thread, -1, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
-/* A pinned counter counts all of the time, or else fails to be read: it is never an estimate. */
+/* A pinned counter is never multiplexed: it counts all the time, or else reading it fails. */
 static int
 OpenForThread(EbCounter *counter, const EbCounterEvent *event, int thread)
 {

@@ -19,7 +19,7 @@
 
 #include "util/drafts.h"
 
-/* Each thread holds a slot, so a ring has many, though larger ones are cheaper. */
+/* Each thread occupies a slot, so a ring needs many slots, though larger slots cost less time. */
 enum { WANTED_SLOTS = 256, LARGEST_SLOT = 64 << 10 };
 
 typedef char *Demangle(const char *name, char *buffer, size_t *length, int *status);
@@ -29,15 +29,15 @@ typedef union Page {
     char bytes[CALLS_PAGE];
 } Page;
 
-typedef struct Renaming {
+typedef struct Demangler {
     int file;
     EbCallsHeader *header; /* mapped, as the program may have left children that still record */
     Demangle *demangle;
     Page page;
     size_t used;
-} Renaming;
+} Demangler;
 
-/* Past the limit of a file's size, a write would raise a signal. */
+/* Checks RLIMIT_FSIZE first, as a write beyond it would raise SIGXFSZ. */
 static bool
 WriteAt(int file, const void *bytes, size_t size, uint64_t offset)
 {
@@ -87,7 +87,7 @@ CompleteHeader(EbCallsHeader *header, uint64_t ringBytes)
     header->writtenEnd = header->claimedEnd;
 }
 
-/* An old recording is replaced and not overwritten, as a process may still have it mapped. */
+/* An old recording is replaced by a rename, as a process may still have it mapped. */
 bool
 EbCreateRecording(const char *path, EbCallsHeader *header, uint64_t ringBytes)
 {
@@ -128,15 +128,15 @@ Spawn(char *const arguments[], const sigset_t *mask, pid_t *child)
     return error;
 }
 
-/* What a terminal sends reaches the program by itself. */
+/* Forwards signals, except the terminal's (SI_KERNEL), which reach the program directly. */
 static int
 Await(pid_t child, const sigset_t *signals, int *status)
 {
-    const struct timespec patience = {1, 0}; /* in case SIGCHLD goes to another thread */
+    const struct timespec timeout = {1, 0}; /* in case SIGCHLD goes to another thread */
     pid_t ended;
     while ((ended = waitpid(child, status, WNOHANG)) == 0) {
         siginfo_t info;
-        const int number = sigtimedwait(signals, &info, &patience);
+        const int number = sigtimedwait(signals, &info, &timeout);
         if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL && info.si_pid != child) {
             kill(child, number);
         }
@@ -170,40 +170,40 @@ EbRunProgram(char *const arguments[], int *status, int *fatalSignal)
 }
 
 static void
-AppendPage(Renaming *renaming)
+AppendPage(Demangler *demangler)
 {
-    EbCallsHeader *header = renaming->header;
-    if (renaming->used > sizeof(EbCallsChunk)) {
+    EbCallsHeader *header = demangler->header;
+    if (demangler->used > sizeof(EbCallsChunk)) {
         const uint64_t end = __atomic_add_fetch(&header->claimedEnd, CALLS_PAGE, __ATOMIC_RELAXED);
-        if (WriteAt(renaming->file, &renaming->page, CALLS_PAGE, end - CALLS_PAGE)) {
+        if (WriteAt(demangler->file, &demangler->page, CALLS_PAGE, end - CALLS_PAGE)) {
             __atomic_add_fetch(&header->chunkCount, 1, __ATOMIC_RELAXED);
             EbCallsRaise(&header->writtenEnd, end);
         }
     }
-    memset(&renaming->page, 0, sizeof renaming->page);
-    renaming->page.chunk =
+    memset(&demangler->page, 0, sizeof demangler->page);
+    demangler->page.chunk =
         (EbCallsChunk){.magic = CALLS_CHUNK_MAGIC, .size = CALLS_PAGE, .kind = CALLS_NAMES};
-    renaming->used = sizeof(EbCallsChunk);
+    demangler->used = sizeof(EbCallsChunk);
 }
 
 static void
-Rename(Renaming *renaming, uint32_t id, const char *name)
+DemangleName(Demangler *demangler, uint32_t id, const char *name)
 {
-    char *text = strncmp(name, "_Z", 2) == 0 ? renaming->demangle(name, NULL, NULL, NULL) : NULL;
+    char *text = strncmp(name, "_Z", 2) == 0 ? demangler->demangle(name, NULL, NULL, NULL) : NULL;
     if (text && strlen(text) < CALLS_MAX_TEXT) {
         const EbCallsEntry entry = {CALLS_NAME, EbCallsEntrySize(strlen(text) + 1), id};
-        if (renaming->used + entry.size > CALLS_PAGE) {
-            AppendPage(renaming);
+        if (demangler->used + entry.size > CALLS_PAGE) {
+            AppendPage(demangler);
         }
-        memcpy(mempcpy(renaming->page.bytes + renaming->used, &entry, sizeof entry), text,
+        memcpy(mempcpy(demangler->page.bytes + demangler->used, &entry, sizeof entry), text,
                strlen(text) + 1);
-        renaming->used += entry.size;
+        demangler->used += entry.size;
     }
     free(text);
 }
 
 static void
-RenameInChunk(Renaming *renaming, const char *bytes, size_t size)
+DemangleChunk(Demangler *demangler, const char *bytes, size_t size)
 {
     for (size_t at = sizeof(EbCallsChunk); size - at > sizeof(EbCallsEntry);) {
         const EbCallsEntry *entry = (const EbCallsEntry *)(bytes + at);
@@ -212,49 +212,49 @@ RenameInChunk(Renaming *renaming, const char *bytes, size_t size)
         }
         at += entry->size;
         if (entry->kind == CALLS_NAME && bytes[at - 1] == '\0') {
-            Rename(renaming, entry->id, (const char *)(entry + 1));
+            DemangleName(demangler, entry->id, (const char *)(entry + 1));
         }
     }
 }
 
-/* The recorder cannot do this itself, as the demangler calls malloc. */
+/* Demangles the names afterwards. The recorder cannot, as the demangler calls malloc. */
 static void
-RenameAll(Renaming *renaming, size_t size)
+DemangleAll(Demangler *demangler, size_t size)
 {
-    const char *bytes = (const char *)renaming->header;
+    const char *bytes = (const char *)demangler->header;
     void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
-    renaming->demangle = library ? (Demangle *)dlsym(library, "__cxa_demangle") : NULL;
-    AppendPage(renaming);
-    for (size_t at = CALLS_PAGE, step; renaming->demangle && size - at >= CALLS_PAGE; at += step) {
+    demangler->demangle = library ? (Demangle *)dlsym(library, "__cxa_demangle") : NULL;
+    AppendPage(demangler);
+    for (size_t at = CALLS_PAGE, step; demangler->demangle && size - at >= CALLS_PAGE; at += step) {
         const EbCallsChunk *chunk = (const EbCallsChunk *)(bytes + at);
         const bool isWhole = chunk->size >= CALLS_PAGE && chunk->size <= size - at;
         step = isWhole ? chunk->size : CALLS_PAGE;
         if (isWhole && chunk->kind == CALLS_NAMES) {
-            RenameInChunk(renaming, bytes + at, step);
+            DemangleChunk(demangler, bytes + at, step);
         }
     }
-    AppendPage(renaming);
+    AppendPage(demangler);
 }
 
 bool
 EbFinishRecording(const char *path, EbCallsHeader *header)
 {
-    Renaming renaming = {.file = open(path, O_RDWR | O_CLOEXEC)};
+    Demangler demangler = {.file = open(path, O_RDWR | O_CLOEXEC)};
     struct stat status;
-    if (renaming.file < 0) {
+    if (demangler.file < 0) {
         return false;
     }
     errno = EIO;
-    const bool isThere = fstat(renaming.file, &status) == 0 && status.st_size >= CALLS_PAGE;
-    renaming.header = isThere ? mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE,
-                                     MAP_SHARED, renaming.file, 0)
-                              : MAP_FAILED;
-    if (renaming.header != MAP_FAILED) {
-        RenameAll(&renaming, (size_t)status.st_size);
-        *header = *renaming.header;
-        munmap(renaming.header, (size_t)status.st_size);
+    const bool isThere = fstat(demangler.file, &status) == 0 && status.st_size >= CALLS_PAGE;
+    demangler.header = isThere ? mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE,
+                                      MAP_SHARED, demangler.file, 0)
+                               : MAP_FAILED;
+    if (demangler.header != MAP_FAILED) {
+        DemangleAll(&demangler, (size_t)status.st_size);
+        *header = *demangler.header;
+        munmap(demangler.header, (size_t)status.st_size);
     }
-    close(renaming.file);
-    return renaming.header != MAP_FAILED;
+    close(demangler.file);
+    return demangler.header != MAP_FAILED;
 }
 #endif

@@ -1,13 +1,13 @@
 /*
- * eventbase.exe: runs eventbase.tcl, which lies beside it, in the tclsh that it was unpacked into,
- * or else in one on the PATH.
+ * eventbase.exe: runs eventbase.tcl from its own folder. It uses the tclsh of the Tcl installation
+ * that the package was unpacked into, or else a tclsh on the PATH.
  */
 #include <stdbool.h>
 #include <stdio.h>
 #include <wchar.h>
 #include <windows.h>
 
-/* The first is Windows' own limit, for a path and for a command line. */
+/* LONGEST is Windows' own limit, for a path and for a command line. */
 enum { LONGEST = 32768, STATUS_MISTAKE = 2 };
 
 static int
@@ -42,7 +42,7 @@ FindTclshIn(const wchar_t *folders, wchar_t tclsh[LONGEST])
     return false;
 }
 
-/* Never in the working folder, which holds the logs, and whatever came with them. */
+/* Never searches the working folder, where an untrusted tclsh.exe may have come with the logs. */
 static bool
 FindTclsh(const wchar_t *ownFolder, wchar_t tclsh[LONGEST])
 {
@@ -59,7 +59,7 @@ Ignore(DWORD event)
     return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
 }
 
-/* Whoever kills this process means tclsh. What tclsh starts in turn is left alone. */
+/* Killing this process kills tclsh too, but not the processes that tclsh has started. */
 static void
 TieToThisProcess(HANDLE process)
 {

@@ -13,7 +13,7 @@ typedef struct Span {
     uint32_t length;
 } Span;
 
-/* The cells that follow from the type or the context are written once each, into `ready`. */
+/* Cells that depend only on the type or the context are formatted once, into `preformatted`. */
 typedef struct Column {
     EbField field;
     size_t width; /* for text */
@@ -26,7 +26,7 @@ typedef struct Writer {
     EbExport *export;
     const EbBase *base;
     Syntax syntax;
-    EbBuffer ready;
+    EbBuffer preformatted;
     Column *columns;
     size_t columnCount;
     uint64_t written;
@@ -74,17 +74,17 @@ AppendLead(const Writer *writer, EbBuffer *text, size_t index, const char *name)
 }
 
 static EbValue
-ReadyValue(const Writer *writer, const Column *column, uint32_t index)
+PreformattedValue(const Writer *writer, const Column *column, uint32_t index)
 {
-    return EbIsOfType(&column->field)
+    return EbIsTypeField(&column->field)
                ? EbFieldOfType(&column->field, writer->base->types.items[index])
                : EbTextValue(EbContextOf(writer->base, index)->name);
 }
 
 static size_t
-ReadyCount(const Writer *writer, const Column *column)
+PreformattedCount(const Writer *writer, const Column *column)
 {
-    return EbIsOfType(&column->field)               ? writer->base->types.count
+    return EbIsTypeField(&column->field)            ? writer->base->types.count
            : column->field.kind == EB_FIELD_CONTEXT ? writer->base->contexts.all.count
                                                     : 0;
 }
@@ -99,8 +99,8 @@ WidthOf(const Writer *writer, const Column *column, const char *name)
         : kind == EB_FIELD_NS    ? (size_t)(EbWriteSigned(end, EbBaseEnd(writer->base)) - end)
         : kind >= EB_FIELD_INDEX ? sizeof "4294967295" - 1
                                  : 0;
-    for (uint32_t i = 0; i < ReadyCount(writer, column); i++) {
-        const EbValue value = ReadyValue(writer, column, i);
+    for (uint32_t i = 0; i < PreformattedCount(writer, column); i++) {
+        const EbValue value = PreformattedValue(writer, column, i);
         const size_t length = value.kind == EB_VALUE_TEXT ? value.length : sizeof "65535" - 1;
         width = length > width && length <= WIDEST_NAME ? length : width;
     }
@@ -111,38 +111,39 @@ static bool
 PrepareColumn(Writer *writer, size_t index, const char *name)
 {
     Column *column = &writer->columns[index];
-    EbBuffer *ready = &writer->ready;
+    EbBuffer *preformatted = &writer->preformatted;
     if (!EbFieldInit(&column->field, writer->base, name)) {
         return false;
     }
     column->width = WidthOf(writer, column, name);
-    column->lead.start = (uint32_t)ready->length;
-    AppendLead(writer, ready, index, name);
-    column->lead.length = (uint32_t)ready->length - column->lead.start;
-    if (ReadyCount(writer, column) == 0) {
+    column->lead.start = (uint32_t)preformatted->length;
+    AppendLead(writer, preformatted, index, name);
+    column->lead.length = (uint32_t)preformatted->length - column->lead.start;
+    if (PreformattedCount(writer, column) == 0) {
         return true;
     }
-    column->cells = EbAllocate(writer->base->engine, ReadyCount(writer, column), sizeof(Span));
-    for (uint32_t i = 0; column->cells && i < ReadyCount(writer, column); i++) {
-        const EbValue value = ReadyValue(writer, column, i);
-        const size_t start = ready->length;
-        AppendLead(writer, ready, index, name);
-        AppendCell(writer, ready, column, &value);
-        column->cells[i] = (Span){(uint32_t)start, (uint32_t)(ready->length - start)};
+    column->cells =
+        EbAllocate(writer->base->engine, PreformattedCount(writer, column), sizeof(Span));
+    for (uint32_t i = 0; column->cells && i < PreformattedCount(writer, column); i++) {
+        const EbValue value = PreformattedValue(writer, column, i);
+        const size_t start = preformatted->length;
+        AppendLead(writer, preformatted, index, name);
+        AppendCell(writer, preformatted, column, &value);
+        column->cells[i] = (Span){(uint32_t)start, (uint32_t)(preformatted->length - start)};
     }
     return column->cells != NULL;
 }
 
-/* Copying a fixed size is much quicker, and `ready` has the room to be read past its end. */
+/* A fixed-size copy is much faster, and `preformatted` is padded to allow reading past its end. */
 static inline void
-AppendReady(const Writer *writer, Span span)
+AppendPreformatted(const Writer *writer, Span span)
 {
     EbBuffer *text = &writer->export->text;
     char *room = EbBufferRoom(text, span.length + SHORT_CELL);
     if (room && span.length <= SHORT_CELL) {
-        memcpy(room, writer->ready.bytes + span.start, SHORT_CELL);
+        memcpy(room, writer->preformatted.bytes + span.start, SHORT_CELL);
     } else if (room) {
-        memcpy(room, writer->ready.bytes + span.start, span.length);
+        memcpy(room, writer->preformatted.bytes + span.start, span.length);
     }
     text->length += room ? span.length : 0;
 }
@@ -200,8 +201,8 @@ WriteRows(Writer *writer, const EbScan *scan)
             EbAppendString(&writer->export->text, writer->written > 0 ? ",\n" : "\n");
         }
         for (const Column *column = writer->columns; column < end; column++) {
-            const uint64_t index = EbIsOfType(&column->field) ? types[i] : contexts[i];
-            AppendReady(writer, column->cells ? column->cells[index] : column->lead);
+            const uint64_t index = EbIsTypeField(&column->field) ? types[i] : contexts[i];
+            AppendPreformatted(writer, column->cells ? column->cells[index] : column->lead);
             if (column->field.kind == EB_FIELD_PARAMS) {
                 AppendParameters(writer, writer->base->types.items[types[i]], locators[i]);
             } else if (!column->cells) {
@@ -236,7 +237,7 @@ WriteAll(Writer *writer, const char *const *names)
     }
     EbAppend(text, "[", writer->syntax == JSON);
     EbScan scan = {0};
-    bool isGood = EbBufferRoom(&writer->ready, SHORT_CELL) && !writer->ready.failed &&
+    bool isGood = EbBufferRoom(&writer->preformatted, SHORT_CELL) && !writer->preformatted.failed &&
                   EbScanBegin(&scan, writer->export->filter);
     while (isGood && writer->written < writer->export->limit && EbScanMore(&scan)) {
         isGood = WriteRows(writer, &scan);
@@ -257,7 +258,7 @@ Export(EbExport *export, Syntax syntax)
     Writer writer = {.export = export,
                      .base = base,
                      .syntax = syntax,
-                     .ready.engine = base->engine,
+                     .preformatted.engine = base->engine,
                      .columnCount = export->fields ? export->fieldCount : usualCount};
     writer.columns = EbAllocateZeroed(base->engine, writer.columnCount, sizeof *writer.columns);
     const bool isGood =
@@ -267,7 +268,7 @@ Export(EbExport *export, Syntax syntax)
         EbFree(base->engine, writer.columns[i].cells);
     }
     EbFree(base->engine, writer.columns);
-    EbBufferFree(&writer.ready);
+    EbBufferFree(&writer.preformatted);
     return isGood;
 }
 

@@ -1,6 +1,5 @@
 /*
- * Writes events out in other formats. It streams: the text goes to a sink in pieces of bounded
- * size.
+ * Writes events in other formats. The text is streamed to a sink, in pieces of bounded size.
  */
 #ifndef EB_EXPORT_H
 #define EB_EXPORT_H
@@ -13,7 +12,7 @@ typedef struct EbExport {
     EbFilter *filter;
     const char *const *fields; /* NULL for the format's own choice */
     size_t fieldCount;
-    uint64_t limit; /* the most events */
+    uint64_t limit; /* on the number of events */
     const char *separator;
     EbSink *sink;
     void *clientData;
@@ -34,7 +33,7 @@ EbExporter EbExportPerfetto;
 /* Runs an exporter, and hands the sink the last of its text. */
 bool EbRunExport(EbExport *export, EbExporter *exporter);
 
-/* For exporters: hands the text to the sink if there is enough of it. */
+/* For exporters: passes the buffered text to the sink once it fills a piece. */
 bool EbExportDrain(EbExport *export);
 
 #endif

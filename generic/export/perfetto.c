@@ -1,7 +1,7 @@
 /*
- * The Trace Event format, which Perfetto's UI opens. Each log is a process. Each context is a
- * thread, whose calls, or else states, are slices, and whose other events are instants. The
- * filter's times and contexts choose the slices, which are clipped; all of it chooses the instants.
+ * The Trace Event format, which Perfetto's UI opens. Each log is a process, and each context a
+ * thread. A context's calls, or else its states, are slices; other events are instants. The whole
+ * filter selects instants, but only its times and contexts select slices, which are clipped.
  */
 #include "export/export.h"
 #include "export/quoting.h"
@@ -24,7 +24,7 @@ AppendMicroseconds(EbBuffer *text, const char *key, EbTime time)
     EbAppend(text, fraction, sizeof fraction);
 }
 
-/* Thread 0 would be taken for the idle thread, and one with a process's number for its first. */
+/* Tids start above the pids: Perfetto takes tid 0 for idle, and tid == pid for a main thread. */
 static void
 BeginEvent(EbBuffer *text, const EbBase *base, const char *phase, uint32_t context,
            const char *name)
@@ -126,7 +126,7 @@ WriteStates(EbExport *export, uint32_t context)
                       filter->to < EbEndFor(base, context) ? filter->to : EbEndFor(base, context));
 }
 
-/* -limit caps the calls too, as they are what a recording's events become. */
+/* -limit caps the calls too, since a recording's events are exported as calls. */
 static bool
 WriteCalls(EbExport *export, EbCallWalk *walk, uint32_t context, uint64_t *count)
 {

@@ -1,5 +1,5 @@
 /*
- * Keeps text as text in CSV and JSON. What is quoted is printable already: see util/text.h.
+ * Quoting for CSV and JSON. The input must be printable already: see util/text.h.
  */
 #ifndef EB_QUOTING_H
 #define EB_QUOTING_H
@@ -7,8 +7,8 @@
 #include "store/source.h"
 
 /*
- * Makes the text from `start` to the buffer's end one cell. What a spreadsheet would take for a
- * formula gets an apostrophe first.
+ * Quotes the text from `start` to the buffer's end as one cell. Text that a spreadsheet would take
+ * for a formula is prefixed with an apostrophe.
  */
 void EbQuoteCsv(EbBuffer *buffer, size_t start);
 

@@ -1,6 +1,6 @@
 /*
- * Calls by their place: each context's entries at each depth, and each entry's exit. It is built
- * when first needed, and again once the base has grown.
+ * An index of function calls: each context's entry events by call depth, and each entry's exit. The
+ * index is built when first needed, and rebuilt once the base has grown.
  */
 #ifndef EB_CALLINDEX_H
 #define EB_CALLINDEX_H
@@ -8,8 +8,8 @@
 #include "index/calls.h"
 
 typedef struct EbContextCalls {
-    EB_ARRAY(EbRowList) levels; /* from the outermost */
-    EbTime end;                 /* of its unfinished calls */
+    EB_ARRAY(EbRowList) levels; /* entries by depth, outermost first */
+    EbTime end;                 /* where its unfinished calls end */
 } EbContextCalls;
 
 typedef struct EbCallIndex {
@@ -19,7 +19,7 @@ typedef struct EbCallIndex {
     EB_ARRAY(EbContextCalls) contexts;
 } EbCallIndex;
 
-/* The base owns it. */
+/* Brings the index up to date. The base owns the index. */
 const EbCallIndex *EbIndexCalls(EbBase *base);
 
 /* For use after EbIndexCalls, while the base has not grown. */

@@ -93,7 +93,7 @@ KeyOf(const EbCallWalk *walk, const EbType *type)
                : (struct EbKnownFunction){value.natural, ~(uintptr_t)walk->context, 0};
 }
 
-/* Naming is slow, so a small cache goes by the site, or the address of the function or its name. */
+/* Looking up a name is slow, so a cache is keyed by call site, function address or name pointer. */
 static inline uint32_t
 FunctionOf(EbCallWalk *walk, const EbType *type)
 {
@@ -126,7 +126,7 @@ Refill(EbCallWalk *walk)
     return walk->count > 0;
 }
 
-/* An exit that names its function also ends the calls inside that, which a jump has left. */
+/* An exit that names its function also ends any deeper calls, which a longjmp has abandoned. */
 static size_t
 DepthAfterExit(EbCallWalk *walk, const EbType *type)
 {
@@ -203,7 +203,7 @@ EbHasCalls(const EbBase *base, const bool *contexts)
 bool
 EbRequireCalls(const EbBase *base, const bool *contexts, const char *asker)
 {
-    /* A reader that has found no events at all knows best why. */
+    /* If the log has no events at all, the reader's last warning gives the better reason. */
     const size_t warningCount = EbBaseCount(base) == 0 ? base->info.warnings.count : 0;
     const char *why = warningCount > 0 ? base->info.warnings.items[warningCount - 1]
                                        : "build the program with -finstrument-functions, and run "

@@ -10,31 +10,31 @@
 #define EB_CALL_OPERATIONS \
     (1U << EB_FUNCTION_ENTRY | 1U << EB_FUNCTION_REENTRY | 1U << EB_FUNCTION_EXIT)
 
-/* A call, or one stretch of a call that is suspended and resumed. */
+/* A call on the stack. A coroutine's call gets a new frame each time it is resumed. */
 typedef struct EbFrame {
     EbEvent entry;
     EbRow row;
     uint32_t function;
-    uint32_t mark; /* for the walk's user */
+    uint32_t mark; /* free for the walk's caller to use */
     EbTime inCallees;
 } EbFrame;
 
 typedef enum EbCallStep { EB_WALK_ENDED, EB_WALK_ENTERED, EB_WALK_LEFT } EbCallStep;
 
-/* All zeros but for the base is a walk that has not begun. It is too large for the stack. */
+/* Replays one context's calls, an entry or an exit at each step. Too large for the C stack. */
 typedef struct EbCallWalk {
     const EbBase *base;
     bool hasFailed;
-    EbNames functions; /* an entry's place is the function's number */
+    EbNames functions; /* indexed by function number */
 
-    /* The frame that was entered or left is the last. */
+    /* After a step, the last frame is the call that the step entered or left. */
     EB_ARRAY(EbFrame) stack;
     EbEvent latest;
-    EbRow exitRow; /* of a frame that was left; EB_NONE if it is unfinished */
+    EbRow exitRow; /* of the call just left; EB_NONE if the call is unfinished */
 
     uint32_t context;
     size_t place;
-    size_t depthAfter; /* of the event at hand */
+    size_t depthAfter; /* the stack depth that the latest event leads to */
     bool hasLeft;
     size_t next;
     size_t count;
@@ -45,7 +45,7 @@ typedef struct EbCallWalk {
     EbBuffer text;
     struct EbKnownFunction {
         uint64_t key;
-        uintptr_t scope; /* a site's source, an address's context, or a name's length */
+        uintptr_t scope; /* a call site's source, an address's context, or a name's length */
         uint32_t function;
     } known[1 << 14];
 } EbCallWalk;
@@ -56,7 +56,7 @@ void EbCallWalkDestroy(EbCallWalk *walk);
 /* Starts on a context's calls. Functions keep their numbers. */
 void EbCallWalkBegin(EbCallWalk *walk, uint32_t context);
 
-/* It also ends when it fails. */
+/* A failure also gives EB_WALK_ENDED, with `hasFailed` set. */
 EbCallStep EbCallWalkStep(EbCallWalk *walk);
 
 static inline EbFrame *
@@ -77,13 +77,13 @@ EbIsEntry(const EbType *type)
     return type->role.operation == EB_FUNCTION_ENTRY || type->role.operation == EB_FUNCTION_REENTRY;
 }
 
-/* In a merge, only the logs of the contexts that are true in the array count; NULL is all. */
+/* In a merge, only the logs of the contexts flagged in `contexts` count. NULL flags all. */
 bool EbHasCalls(const EbBase *base, const bool *contexts);
 
-/* Gives an error that says how to get calls, unless the log has some. */
+/* Unless the log has calls, fails with a message that says how to record them. */
 bool EbRequireCalls(const EbBase *base, const bool *contexts, const char *asker);
 
-/* Appends a parameter by name: a text as it is, and a number as its label or its symbol. */
+/* Appends a text parameter, or the label or symbol of a numeric one. False if it has neither. */
 bool EbAppendSymbolic(EbBuffer *text, const EbBase *base, const EbEvent *event, uint32_t parameter);
 
 /* The same, with hex for a number that has no name. */

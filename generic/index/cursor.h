@@ -1,19 +1,19 @@
 /*
- * A position in a base that moves among the events that its locks allow. It holds a row number, and
- * so stays valid while the base grows.
+ * A position in a base, which steps through the events that match its locks (see selection.h). A
+ * cursor holds a row number, and so stays valid while the base grows.
  */
 #ifndef EB_CURSOR_H
 #define EB_CURSOR_H
 
 #include "index/selection.h"
 
-/* All zeros but for the base is an unlocked cursor on the first event. */
+/* With only `base` set, a cursor is unlocked and on the first event. */
 typedef struct EbCursor {
     EbBase *base;
     EbRow row;
-    bool isPastEnd;         /* then it is just before `row`, which does not exist yet */
+    bool isPastEnd;         /* the cursor is just before `row`, which does not exist yet */
     EbSelection *selection; /* NULL when nothing is locked */
-    size_t nextPlace;       /* after the row's in the selection; 0 if that is not known */
+    size_t nextPlace;       /* 1 + the index of `row` in the selection; 0 if unknown */
 } EbCursor;
 
 typedef enum EbMove { EB_MOVE_FAILED = -1, EB_STAYED, EB_MOVED } EbMove;

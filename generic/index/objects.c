@@ -26,7 +26,7 @@ CatchUp(EbBase *base, void *table)
     EbRows rows;
     bool isGood = true;
 
-    /* The poll's script may index rows too, and so the next block is chosen after each poll. */
+    /* A progress script may extend this index too, so `indexed` is read again after each poll. */
     while (isGood && EbColumnsRead(&base->columns, objects->indexed, EbBaseCount(base),
                                    EB_WANT(TYPE) | EB_WANT(LOCATOR), &rows)) {
         for (size_t i = 0; i < rows.count; i++, objects->indexed++) {
@@ -83,7 +83,7 @@ EbObjectOfValue(const EbBase *base, const EbValue *value)
                          hasPrefix ? EbFindPart(base, value->prefix, strlen(value->prefix)) : 0};
 }
 
-/* The first part from this one on that names the id, or EB_NONE. The index is up to date. */
+/* The first part from `part` on that has the object, or EB_NONE. The index must be up to date. */
 static uint32_t
 NextPartWith(const EbBase *base, uint64_t id, uint32_t part)
 {
@@ -113,7 +113,7 @@ EbRequireObject(EbBase *base, EbObjectKey key)
                    hasPrefix ? base->parts.items[key.part].prefix : "the log");
 }
 
-/* An id that no event has as its object, such as a function's address, is the first part's. */
+/* An id that is no event's object, such as a function's address, is assigned to the first part. */
 bool
 EbParseOneObject(EbBase *base, const char *text, EbObjectKey *key)
 {

@@ -14,7 +14,7 @@ typedef struct EbObject {
 } EbObject;
 
 typedef struct EbObjects {
-    EB_ARRAY(EbObject) all; /* as they first occur */
+    EB_ARRAY(EbObject) all; /* in order of first occurrence */
     EbObjectMap byKey;
     EbRow indexed;
     EbArena arena;
@@ -27,7 +27,6 @@ EbObjectFor(const EbBase *base, uint32_t context, uint64_t id)
     return (EbObjectKey){id, EbPartOfContext(base, context)};
 }
 
-/* False if the event names no kernel object. */
 static inline bool
 EbObjectOfEvent(const EbBase *base, uint64_t type, uint64_t locator, EbObjectKey *key)
 {
@@ -35,7 +34,7 @@ EbObjectOfEvent(const EbBase *base, uint64_t type, uint64_t locator, EbObjectKey
     return EbObjectId(base->types.items[type], locator, &key->id);
 }
 
-/* What users ask for may have the part EB_NONE, which means any. */
+/* In a key that a user asked for, the part EB_NONE matches any log of a merge. */
 static inline bool
 EbMeansObject(EbObjectKey asked, EbObjectKey key)
 {
@@ -49,7 +48,7 @@ EbNamesObject(const EbBase *base, uint64_t type, uint64_t locator, EbObjectKey a
     return EbObjectOfEvent(base, type, locator, &key) && EbMeansObject(asked, key);
 }
 
-/* The object as users see it: its id, which in a merge follows its part's prefix. */
+/* The object as users see it: its id, preceded in a merge by its log's prefix. */
 static inline EbValue
 EbObjectValue(const EbBase *base, EbObjectKey key)
 {
@@ -59,20 +58,19 @@ EbObjectValue(const EbBase *base, EbObjectKey key)
                             : EbUnsignedValue(key.id);
 }
 
-/* The reverse of that. */
+/* The inverse of EbObjectValue. */
 EbObjectKey EbObjectOfValue(const EbBase *base, const EbValue *value);
 
 /* The objects, with their indexes up to date. */
 const EbObjects *EbIndexObjects(EbBase *base);
 
-/* How far the index has come, without building it. */
+/* The number of rows indexed so far. Does not build the index. */
 EbRow EbRowsIndexedByObject(const EbBase *base);
 
 /* NULL if no event names the object. */
 const EbObject *EbFindObject(const EbObjects *objects, EbObjectKey key);
 
-/* EbParseObject, for where exactly one object is needed: an id alone must not occur in two parts.
- */
+/* Like EbParseObject, but fails if an id with no prefix occurs in several logs of a merge. */
 bool EbParseOneObject(EbBase *base, const char *text, EbObjectKey *key);
 
 /* Gives a lookup error unless some event names the object, whose part may be EB_NONE. */

@@ -16,7 +16,7 @@ FreeSelection(EbEngine *engine, EbSelection *selection)
     EbFree(engine, selection);
 }
 
-/* The base's table of selections is the head of their list. */
+/* The derived table is just the head of the list of selections. */
 static void
 FreeSelections(EbBase *base, void *table)
 {
@@ -27,7 +27,7 @@ FreeSelections(EbBase *base, void *table)
     }
 }
 
-/* Cursors hold selections, which may point into indexes that have moved or gone. */
+/* Cursors keep their selections, but the indexes that `rows` points into may have moved or gone. */
 static void
 ResetSelections(void *table)
 {
@@ -39,7 +39,7 @@ ResetSelections(void *table)
 static const EbDerivedKind selections = {sizeof(EbSelection *), NULL, FreeSelections,
                                          ResetSelections};
 
-/* Keeps as many unused selections as together hold twice the log's events. */
+/* Frees the oldest unused selections, once the cache holds over twice as many rows as the log. */
 static void
 DropStale(EbBase *base)
 {
@@ -163,7 +163,7 @@ Passes(const EbBase *base, const EbSelection *selection, EbRow row)
                           locks->object));
 }
 
-/* A poll's script may sift rows too, and so the place is sought again after each poll. */
+/* A progress script may extend this selection too, so the loop seeks again after each poll. */
 static bool
 Sift(const EbBase *base, EbSelection *selection, const EbRowList *candidates)
 {

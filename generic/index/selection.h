@@ -1,7 +1,8 @@
 /*
- * The index of the events that pass a set of locks. With it a seek or a step costs the same however
- * rare the match. A lock on only a context or an object uses the index that exists already; any
- * other is built when first needed. The base keeps recent selections for their next user.
+ * A lock restricts a cursor to one context, event type or object; it is not a mutex. A selection
+ * indexes the events that match a set of locks, so a seek or a step costs the same however rare the
+ * matches are. A lock on just a context or just an object reuses that index. Any other selection is
+ * built when first needed, and the base caches the recent ones.
  */
 #ifndef EB_SELECTION_H
 #define EB_SELECTION_H
@@ -17,10 +18,10 @@ typedef struct EbCursorLocks {
 } EbCursorLocks;
 
 typedef struct EbSelection {
-    struct EbSelection *next; /* used less recently */
+    struct EbSelection *next; /* in the base's cache, most recently used first */
     size_t references;
     EbCursorLocks locks;
-    const EbRowList *rows; /* valid while `indexed` is the base's count */
+    const EbRowList *rows; /* valid while `indexed` equals the base's row count */
     EbRow indexed;
     EbRowList ownRows;
     EB_ARRAY(bool) typePasses;

@@ -1,10 +1,10 @@
 /*
- * The bases are cut into windows of time. The rows of a window are unpacked, base after base,
- * and then sorted, which takes no longer for many bases than for two. What is sorted are keys: a
- * row's time in the window, and below that its place among the unpacked rows.
+ * The inputs are cut into windows of time. Each input's rows in a window are unpacked, and then all
+ * are sorted together, which takes no longer for many inputs than for two. A sort key has the row's
+ * time within the window in its high bits, and its index among the unpacked rows in the low.
  *
- * Windows come in batches. While one is published, a second thread fills the next. That thread only
- * reads the bases, and allocates nothing.
+ * Windows are grouped in batches. While one batch is appended to the merge, a second thread fills
+ * the next. That thread only reads the inputs, and allocates nothing.
  */
 #include "merge/interleave.h"
 
@@ -13,20 +13,20 @@
 #include "util/platform.h"
 
 enum {
-    USUAL_ROWS = 4096, /* of a window, which then stays in the cache */
-    LEAST_SHARE = 128,
+    USUAL_ROWS = 4096, /* in a window: few enough to stay in the cache */
+    LEAST_QUOTA = 128,
     BATCH_ROWS = 1 << 17, /* enough to be worth the start of a thread */
     LEAST_BATCHES = 4,    /* a smaller merge goes window by window, on one thread */
     PLACE_BITS = 16,
     PLACE_MASK = (1 << PLACE_BITS) - 1
 };
-_Static_assert(USUAL_ROWS <= PLACE_MASK && LEAST_SHARE <= PLACE_MASK / EB_MAX_PARTS,
+_Static_assert(USUAL_ROWS <= PLACE_MASK && LEAST_QUOTA <= PLACE_MASK / EB_MAX_PARTS,
                "a key has room for any place");
 
 #define LONGEST_WINDOW ((EbTime)(UINT64_MAX >> PLACE_BITS))
 #define NEVER INT64_MAX /* the time of a row past the last */
 
-/* The rows are as the merge will have them. */
+/* The rows already have the merge's context, type and CPU numbers. */
 typedef struct Window {
     EbTime start;
     EbTime last;
@@ -39,18 +39,18 @@ typedef struct Window {
     uint32_t *cpu;
 } Window;
 
-/* How far a base has been taken. */
-typedef struct Progress {
+/* The read position in one input. */
+typedef struct Position {
     const EbPlacedBase *placed;
     EbRow row;
     EbTime time;       /* of that row */
-    EbTime timeBeyond; /* of the first row past the base's next share */
-} Progress;
+    EbTime timeBeyond; /* of the row `quota` rows later */
+} Position;
 
 typedef struct Merger {
     size_t count;
-    EbRow share; /* the most rows that a base has in a window */
-    Progress progress[EB_MAX_PARTS];
+    EbRow quota; /* the most rows that one input may add to a window */
+    Position positions[EB_MAX_PARTS];
     uint64_t *spareKeys;
 } Merger;
 
@@ -67,22 +67,22 @@ TimeOf(const EbPlacedBase *placed, EbRow row)
     return row < EbBaseCount(placed->base) ? EbTimeAt(placed->base, row) + placed->offset : NEVER;
 }
 
-static Progress
-ProgressAt(const EbPlacedBase *placed, EbRow row, EbRow share)
+static Position
+PositionAt(const EbPlacedBase *placed, EbRow row, EbRow quota)
 {
-    return (Progress){placed, row, TimeOf(placed, row), TimeOf(placed, row + share)};
+    return (Position){placed, row, TimeOf(placed, row), TimeOf(placed, row + quota)};
 }
 
 static void
-UnpackRaised(EbPacked packed, uint32_t rise, size_t first, size_t count, uint32_t *values)
+UnpackWithOffset(EbPacked packed, uint32_t offset, size_t first, size_t count, uint32_t *values)
 {
-    packed.origin += rise;
+    packed.origin += offset;
     EbUnpack32(&packed, first, count, values);
 }
 
-/* Takes those of some rows in one block that are no later than a time, and returns how many. */
+/* Unpacks up to `most` rows of one block, stopping after the time `last`. Returns how many. */
 EB_VECTORIZED static EbRow
-TakeOfBlock(Window *window, const EbPlacedBase *placed, EbRow row, EbRow most, EbTime last)
+TakeFromBlock(Window *window, const EbPlacedBase *placed, EbRow row, EbRow most, EbTime last)
 {
     const EbPacked *packed = EbBlockOf(&placed->base->columns, row)->columns;
     const size_t first = row % EB_BLOCK_ROWS;
@@ -99,9 +99,9 @@ TakeOfBlock(Window *window, const EbPlacedBase *placed, EbRow row, EbRow most, E
         keys[i] = (keys[i] + (uint64_t)shift) << PLACE_BITS | (place + i);
     }
     EbUnpack64(&packed[EB_COLUMN_LOCATOR], first, count, window->locator + place);
-    UnpackRaised(packed[EB_COLUMN_CONTEXT], placed->firstContext, first, count,
-                 window->context + place);
-    UnpackRaised(packed[EB_COLUMN_TYPE], placed->firstType, first, count, window->type + place);
+    UnpackWithOffset(packed[EB_COLUMN_CONTEXT], placed->firstContext, first, count,
+                     window->context + place);
+    UnpackWithOffset(packed[EB_COLUMN_TYPE], placed->firstType, first, count, window->type + place);
     EbUnpack32(&packed[EB_COLUMN_STATE], first, count, window->state + place);
     EbUnpack32(&packed[EB_COLUMN_CPU], first, count, cpus);
     for (size_t i = 0; i < count; i++) {
@@ -111,46 +111,46 @@ TakeOfBlock(Window *window, const EbPlacedBase *placed, EbRow row, EbRow most, E
     return (EbRow)count;
 }
 
-/* Takes a base's rows that are no later than a time, but no more than its share. */
+/* Adds an input's rows up to the time `last`, but no more than its quota. */
 static void
-Take(Window *window, Progress *progress, EbRow share, EbTime last)
+Take(Window *window, Position *position, EbRow quota, EbTime last)
 {
-    const EbPlacedBase *placed = progress->placed;
-    const EbRow beyond = progress->row + share;
+    const EbPlacedBase *placed = position->placed;
+    const EbRow beyond = position->row + quota;
     const EbRow end = beyond < EbBaseCount(placed->base) ? beyond : EbBaseCount(placed->base);
-    EbRow row = progress->row;
+    EbRow row = position->row;
     while (row < end && TimeOf(placed, row) <= last) {
-        row += TakeOfBlock(window, placed, row, EbRowsInBlock(row, end), last);
+        row += TakeFromBlock(window, placed, row, EbRowsInBlock(row, end), last);
     }
-    *progress = ProgressAt(placed, row, share);
+    *position = PositionAt(placed, row, quota);
 
-    /* The processor follows a few streams of memory by itself, but not six for each base. */
-    EbColumnsPrefetch(&placed->base->columns, beyond, row + share);
+    /* The hardware prefetcher tracks a few streams, but not six columns for each input. */
+    EbColumnsPrefetch(&placed->base->columns, beyond, row + quota);
 }
 
 /*
- * Starts the window with the earliest row, and ends it where a base first has more than its
- * share. Returns that base's number, or the count if there is none.
+ * Starts the window at the earliest unread row, and ends it at the first time at which an input
+ * would exceed its quota. Returns that limiting input, or the number of inputs if there is none.
  */
 static size_t
 PlaceWindow(const Merger *merger, Window *window)
 {
-    const Progress *progress = merger->progress;
+    const Position *positions = merger->positions;
     EbTime start = NEVER;
     for (size_t i = 0; i < merger->count; i++) {
-        start = progress[i].time < start ? progress[i].time : start;
+        start = positions[i].time < start ? positions[i].time : start;
     }
     EbTime last = start < NEVER - LONGEST_WINDOW ? start + LONGEST_WINDOW : NEVER - 1;
-    size_t fullest = merger->count;
+    size_t limiting = merger->count;
     for (size_t i = merger->count; i-- > 0;) {
-        if (progress[i].timeBeyond <= last) {
-            last = progress[i].timeBeyond;
-            fullest = i;
+        if (positions[i].timeBeyond <= last) {
+            last = positions[i].timeBeyond;
+            limiting = i;
         }
     }
     window->start = start;
     window->last = last;
-    return fullest;
+    return limiting;
 }
 
 static void
@@ -164,18 +164,18 @@ SortWindow(Merger *merger, Window *window)
     }
 }
 
-/* Says whether any row was left. */
+/* Returns false once all the inputs are exhausted. */
 static bool
 FillWindow(Merger *merger, Window *window)
 {
-    const size_t fullest = PlaceWindow(merger, window);
+    const size_t limiting = PlaceWindow(merger, window);
     window->count = 0;
     size_t basesTaken = 0;
     for (size_t i = 0; i < merger->count; i++) {
-        /* The fullest has a row left at the last time, which goes before those of later bases. */
-        const EbTime last = i <= fullest ? window->last : window->last - 1;
-        if (merger->progress[i].time <= last) {
-            Take(window, &merger->progress[i], merger->share, last);
+        /* The limiting input keeps a row at time `last`, so later inputs' ties must wait for it. */
+        const EbTime last = i <= limiting ? window->last : window->last - 1;
+        if (merger->positions[i].time <= last) {
+            Take(window, &merger->positions[i], merger->quota, last);
             basesTaken++;
         }
     }
@@ -225,7 +225,7 @@ PublishWindow(EbBase *merged, const Window *window)
     return true;
 }
 
-/* Fills the next meanwhile, or else afterwards. */
+/* Also fills `next`: at the same time if a thread can be used, and otherwise afterwards. */
 static bool
 PublishBatch(EbBase *merged, const Batch *batch, Batch *next)
 {
@@ -271,12 +271,12 @@ AllocateBatch(Batch *batch, EbArena *arena, size_t rows)
 bool
 EbInterleave(EbBase *merged, const EbPlacedBase *bases, size_t count)
 {
-    const size_t share = USUAL_ROWS / count > LEAST_SHARE ? USUAL_ROWS / count : LEAST_SHARE;
-    const size_t rows = share * count;
-    Merger merger = {.count = count, .share = (EbRow)share};
+    const size_t quota = USUAL_ROWS / count > LEAST_QUOTA ? USUAL_ROWS / count : LEAST_QUOTA;
+    const size_t rows = quota * count;
+    Merger merger = {.count = count, .quota = (EbRow)quota};
     uint64_t events = 0;
     for (size_t i = 0; i < count; i++) {
-        merger.progress[i] = ProgressAt(&bases[i], 0, merger.share);
+        merger.positions[i] = PositionAt(&bases[i], 0, merger.quota);
         events += EbBaseCount(bases[i].base);
     }
     const size_t windows = BATCH_ROWS / (rows > USUAL_ROWS ? rows : USUAL_ROWS);

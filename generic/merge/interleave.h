@@ -6,7 +6,7 @@
 
 #include "store/base.h"
 
-/* A base, and what becomes of its times and numbers. */
+/* An input base, and how its times and its context, type and CPU numbers map into the merge. */
 typedef struct EbPlacedBase {
     const EbBase *base;
     EbTime offset;
@@ -15,7 +15,7 @@ typedef struct EbPlacedBase {
     uint32_t cpus[EB_MAX_CPUS];
 } EbPlacedBase;
 
-/* There are at most EB_MAX_PARTS bases, and no time may come to INT64_MAX. */
+/* There are at most EB_MAX_PARTS bases, and no time may reach INT64_MAX. */
 bool EbInterleave(EbBase *merged, const EbPlacedBase *bases, size_t count);
 
 #endif

@@ -13,13 +13,13 @@ typedef struct Merge {
     EbNames prefixes;
     EbBuffer text;
 
-    /* Of the input at hand. */
+    /* The input that is being added. */
     EbPlacedBase *placed;
     const char *prefix;
     uint32_t firstPart;
 } Merge;
 
-/* A copy that lasts as long as the merge. */
+/* Moves the scratch text into the merged base's arena. */
 static const char *
 Keep(Merge *merge)
 {
@@ -70,7 +70,7 @@ ChoosePrefix(Merge *merge, const EbMergeInput *input)
     if (!CleanPrefix(text, input->prefix)) {
         return false;
     }
-    if (!input->isPrefixFree && strcmp(text->bytes, input->prefix) != 0) {
+    if (!input->mayAlterPrefix && strcmp(text->bytes, input->prefix) != 0) {
         return EB_FAIL(engine, EB_ERROR_VALUE, "prefix", NULL,
                        "bad prefix \"%s\": must be one or more letters, digits or any of _.+@-",
                        input->prefix);
@@ -78,7 +78,7 @@ ChoosePrefix(Merge *merge, const EbMergeInput *input)
     const size_t length = text->length;
     for (EbValue number = EbUnsignedValue(2); EbNamesGet(&merge->prefixes, text->bytes) != EB_NONE;
          number.natural++) {
-        if (!input->isPrefixFree) {
+        if (!input->mayAlterPrefix) {
             return EB_FAIL(engine, EB_ERROR_VALUE, "prefix", NULL,
                            "the prefix \"%s\" is given twice", input->prefix);
         }
@@ -112,14 +112,14 @@ ChooseOffset(const Merge *merge, const EbMergeInput *input, EbTime least)
     return true;
 }
 
-/* A gap or a note of a damaged log may lie anywhere. */
+/* Saturates, since a gap or a note in a damaged log may have any time. */
 static EbTime
 Shift(const Merge *merge, EbTime time)
 {
     return time > INT64_MAX - merge->placed->offset ? INT64_MAX : time + merge->placed->offset;
 }
 
-/* A log may use CPU 3 and not CPU 2, and so its count is not enough. */
+/* The highest CPU number plus 1. The log's CPU count will not do, as the numbers may have holes. */
 EB_VECTORIZED static uint32_t
 CpusNeededBy(const EbBase *base)
 {
@@ -257,7 +257,7 @@ AddRemarks(Merge *merge)
     return isGood;
 }
 
-/* All that does not depend on the numbers of the CPUs. */
+/* Adds everything that does not depend on the merge's CPU numbers, which are assigned later. */
 static bool
 AddInput(Merge *merge, const EbMergeInput *input, EbTime leastOffset)
 {
@@ -273,7 +273,7 @@ AddInput(Merge *merge, const EbMergeInput *input, EbTime leastOffset)
     return isGood && AddTypes(merge) && AddContexts(merge) && AddLabels(merge) && AddRemarks(merge);
 }
 
-/* Numbers the CPUs of the parts that name theirs, or of those that do not, from this one on. */
+/* Gives CPU numbers from `next` on to the parts whose logs record CPUs, or to the other parts. */
 static uint32_t
 NumberCpus(const EbBase *base, bool areNamed, uint32_t next)
 {
@@ -313,7 +313,7 @@ MoveCpus(const Merge *merge)
     }
 }
 
-/* A gap of all CPUs is one of just its own log's, and so becomes a gap for each of those. */
+/* A gap on "all CPUs" affects only its own log, so it becomes one gap for each CPU of that log. */
 static bool
 AddGaps(Merge *merge)
 {
@@ -335,7 +335,7 @@ AddGaps(Merge *merge)
     return true;
 }
 
-/* Names each system once. */
+/* Lists each operating system once. */
 static const char *
 JoinSystems(Merge *merge)
 {
@@ -353,7 +353,7 @@ JoinSystems(Merge *merge)
     return Keep(merge);
 }
 
-/* The whole has the best clock and the highest level that any part has. */
+/* The merge reports the best clock and the highest logging level of any part. */
 static bool
 SumUp(Merge *merge)
 {
@@ -377,7 +377,6 @@ SumUp(Merge *merge)
     return info->os != NULL;
 }
 
-/* Refuses what is too large before any work is done. */
 static bool
 CheckSize(EbEngine *engine, const EbMergeInput *inputs, size_t count)
 {

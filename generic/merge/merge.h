@@ -1,6 +1,6 @@
 /*
- * Puts several bases on one time line. The merge shares their sources and copies all else, so it
- * outlives them, and does not grow when they do. A merge of merges has all their logs as its parts.
+ * Puts several bases on one time line. A merge shares its inputs' sources and copies all else, so
+ * it outlives the inputs, and does not grow with them. Merging merges gives one part for each log.
  */
 #ifndef EB_MERGE_H
 #define EB_MERGE_H
@@ -11,7 +11,7 @@ typedef struct EbMergeInput {
     const EbBase *base;
     EbTime offset; /* if any is negative, all are raised until the least is 0 */
     const char *prefix;
-    bool isPrefixFree; /* it may be changed, to make it safe and unique */
+    bool mayAlterPrefix; /* the prefix may be altered to make it safe and unique */
 } EbMergeInput;
 
 /* There is at least one input. */

@@ -64,7 +64,7 @@ ReadNumber(EbCondition *condition, const char *text)
     return value;
 }
 
-/* Whether -type or -class would take the text, though no type has just that text in the field. */
+/* Whether the operand is a valid pattern for -type or -class, but equals no type's field. */
 static bool
 IsOnlyPattern(const EbCondition *condition, EbVocabulary vocabulary)
 {
@@ -96,7 +96,7 @@ CheckName(const EbCondition *condition, const char *field)
                     condition->text, kind == EB_FIELD_CLASS ? "-class" : "-type"));
 }
 
-/* A typo must not look like an honest lack of matches. */
+/* Rejects an operand that can never match, so that a typo does not pass for an empty result. */
 static bool
 CheckOperand(const EbCondition *condition, const char *field)
 {
@@ -204,14 +204,14 @@ EbConditionHolds(EbCondition *condition, const EbValue *value)
     return condition->passingOrders & (order < 0 ? LESS : order > 0 ? GREATER : EQUAL);
 }
 
-/* The usual tests need no call, and no guess about who passes. */
+/* The common case, an unsigned comparison: inline, and with no branch on the data. */
 static inline bool
 NaturalPasses(uint64_t number, unsigned orders, uint64_t operand)
 {
     return orders ? orders & OrderOfNaturals(number, operand) : number & operand;
 }
 
-/* A number in one log is unlike any object of another. */
+/* The operand is an object of one log in a merge. The same id in another log is not equal to it. */
 static size_t
 SiftByObject(EbCondition *condition, EbRow *rows, size_t count, const EbValue *values)
 {

@@ -11,11 +11,11 @@
 
 typedef struct EbCondition {
     EbField field;
-    unsigned passingOrders; /* 1 for less, 2 for equal, 4 for greater; 0 for & and glob */
+    unsigned passingOrders; /* bits: 1 less, 2 equal, 4 greater, 8 unordered; 0 for & and glob */
     bool isGlob;
     char *text;
-    EbValue number; /* empty if the operand is none */
-    uint32_t part;  /* of a merge, if the operand is an object of that one; else EB_NONE */
+    EbValue number; /* the operand as a number, or empty */
+    uint32_t part;  /* in a merge, the log whose object the operand names; else EB_NONE */
     EbBuffer shown;
 } EbCondition;
 
@@ -27,7 +27,7 @@ void EbConditionFree(EbCondition *condition);
 /* If memory runs out, `shown.failed` is set. */
 bool EbConditionHolds(EbCondition *condition, const EbValue *value);
 
-/* Keeps those of up to a block of rows that pass, and returns their number. */
+/* Compacts `rows`, at most a block, to the rows that pass. Returns how many are left. */
 size_t EbConditionSift(EbCondition *condition, EbRow *rows, size_t count);
 
 #endif

@@ -58,7 +58,7 @@ EbFieldOfType(const EbField *field, const EbType *type)
                                                         : type->className);
 }
 
-/* The column that a field's value comes from, with the row and, for a parameter, the locator. */
+/* The column that a field's value is derived from. A parameter needs the locator as well. */
 static EbColumn
 ColumnOf(EbFieldKind kind)
 {
@@ -103,7 +103,7 @@ ParameterOf(const EbField *field, uint64_t type, uint64_t locator)
     return EbParameterValue(field->base->types.items[type], locator, index);
 }
 
-/* In a merge, the field `object` says whose it is. */
+/* In a merge, the field `object` includes the prefix of the object's log. */
 static inline bool
 IsQualified(const EbField *field)
 {
@@ -122,7 +122,7 @@ static inline EbValue
 ValueOf(const EbField *field, EbRow row, uint64_t cell)
 {
     const EbBase *base = field->base;
-    if (EbIsOfType(field)) {
+    if (EbIsTypeField(field)) {
         return EbFieldOfType(field, base->types.items[cell]);
     }
     if (field->kind == EB_FIELD_CONTEXT) {
@@ -207,7 +207,7 @@ EbValueKey(const EbValue *value)
         const uint64_t both[] = {value->natural, (uintptr_t)value->prefix};
         return EbHashBytes(both, sizeof both);
     }
-    /* These share their bits with unsigned numbers that they do not equal. */
+    /* Reals and negative integers have the same bits as unrelated unsigned numbers. */
     if (value->kind == EB_VALUE_REAL || (value->kind == EB_VALUE_SIGNED && value->integer < 0)) {
         return EbHashBytes(&value->natural, sizeof value->natural) + value->kind;
     }

@@ -7,7 +7,7 @@
 #include "store/base.h"
 
 typedef enum EbFieldKind {
-    EB_FIELD_NAME, /* these four follow from the type alone */
+    EB_FIELD_NAME, /* the first four depend only on the event's type */
     EB_FIELD_TYPE,
     EB_FIELD_SYMBOL,
     EB_FIELD_CLASS,
@@ -18,39 +18,39 @@ typedef enum EbFieldKind {
     EB_FIELD_STATE,
     EB_FIELD_INDEX,
     EB_FIELD_SEQ,
-    EB_FIELD_PARAMS, /* has no one value, and so is for each user of fields to deal with */
-    EB_FIELD_OBJECT, /* these two are parameters */
+    EB_FIELD_PARAMS, /* all the parameters: not one value, so callers must handle it */
+    EB_FIELD_OBJECT, /* the last two are read from a parameter */
     EB_FIELD_PARAMETER
 } EbFieldKind;
 
-/* It knows the types that the base had when it was made. All zeros may be freed. */
+/* Covers only the types that the base had at EbFieldInit. A zeroed field is safe to free. */
 typedef struct EbField {
     const EbBase *base;
     EbFieldKind kind;
-    uint32_t *parameters; /* by type: the index, or EB_NONE */
+    uint32_t *parameters; /* by type: the parameter's index, or EB_NONE */
 } EbField;
 
 bool EbFieldInit(EbField *field, const EbBase *base, const char *name);
 void EbFieldFree(EbField *field);
 
 static inline bool
-EbIsOfType(const EbField *field)
+EbIsTypeField(const EbField *field)
 {
     return field->kind <= EB_FIELD_CLASS;
 }
 
-/* Of a field that follows from the type. */
+/* The field must depend only on the type. */
 EbValue EbFieldOfType(const EbField *field, const EbType *type);
 
-/* Says whether the field is a column's number as it is, and which column's. */
+/* Whether the field's value is simply the number stored in a column, and if so in which. */
 bool EbFieldIsColumn(const EbField *field, EbColumn *column);
 
 EbValue EbFieldAt(const EbField *field, EbRow row);
 
-/* The same for up to a block of rows, which ascend. */
+/* EbFieldAt for up to a block of rows, in ascending order. */
 void EbFieldGather(const EbField *field, const EbRow *rows, size_t count, EbValue *values);
 
-/* The bit 1 << kind for each kind of value that the field has in any of the types. */
+/* The set of EB_KIND bits that the field's values have in the flagged types, or for NULL in all. */
 unsigned EbFieldKinds(const EbField *field, const bool *types);
 
 #define EB_KIND(kind) (1U << EB_VALUE_##kind)
@@ -61,7 +61,7 @@ unsigned EbFieldKinds(const EbField *field, const bool *types);
 /* Gives an error for `params`, which cannot be compared or grouped by. */
 bool EbCheckSingleValued(const EbField *field);
 
-/* A number that stands for a value, as a key. Equal values have equal keys. */
+/* A hash key for grouping. Equal values have equal keys. */
 uint64_t EbValueKey(const EbValue *value);
 
 #endif

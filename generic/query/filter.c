@@ -157,12 +157,12 @@ EbFilterHaving(EbFilter *filter, const EbField *field)
     return mask || !field->parameters;
 }
 
-/* A test of the type or the context is made once for each, and not for each event. */
+/* Folds a test of the type or context into a mask, so that it need not be run for each event. */
 static bool
 Fold(EbFilter *filter, EbCondition *condition)
 {
     const EbBase *base = filter->base;
-    const bool isOfType = EbIsOfType(&condition->field);
+    const bool isOfType = EbIsTypeField(&condition->field);
     bool *mask = isOfType ? TypeMask(filter) : ContextMask(filter);
     for (uint32_t i = 0; mask && i < (isOfType ? base->types.count : base->contexts.all.count);
          i++) {

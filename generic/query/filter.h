@@ -1,6 +1,6 @@
 /*
- * Which events a query is about. A filter starts by passing all, and each call narrows it.
- * It knows the contexts and types that the base had when it was made.
+ * Selects the events of a query. A new filter passes every event, and each call narrows it. A
+ * filter covers only the contexts and types that the base had when the filter was made.
  */
 #ifndef EB_FILTER_H
 #define EB_FILTER_H
@@ -8,14 +8,14 @@
 #include "index/objects.h"
 #include "query/condition.h"
 
-/* All zeros may be freed. */
+/* A zeroed filter is safe to free. */
 typedef struct EbFilter {
     EbBase *base;
     EbTime from; /* both inclusive */
     EbTime to;
     bool *contexts; /* by number; NULL passes all */
     bool *types;
-    char *typePattern; /* one that every passing type matches, for the index; or NULL */
+    char *typePattern; /* matches every passing type, so a scan can use its index; or NULL */
     bool hasObject;
     EbObjectKey object; /* its part may be EB_NONE, for any */
     bool hasCpu;
@@ -33,7 +33,7 @@ bool EbFilterTypes(EbFilter *filter, EbVocabulary vocabulary, const char *const 
 
 bool EbFilterContext(EbFilter *filter, uint32_t context);
 
-/* Keeps the contexts that are true in the array, if there is one. */
+/* Keeps the contexts that are flagged in the array. NULL keeps all. */
 bool EbFilterContextSet(EbFilter *filter, const bool *contexts);
 
 /* Leaves out the contexts and the types of a part. */

@@ -13,9 +13,9 @@ OnlyContext(const EbFilter *filter)
     return (uint32_t)(first - filter->contexts);
 }
 
-/* Takes the index for these locks, if it is worth having and has fewer rows than the plan. */
+/* Switches to the index for these locks, if it is cheap to update and leaves fewer rows to scan. */
 static bool
-Consider(EbScan *scan, const EbCursorLocks *locks, EbRow first, EbRow end)
+TryIndex(EbScan *scan, const EbCursorLocks *locks, EbRow first, EbRow end)
 {
     EbBase *base = scan->filter->base;
     EbSelection *index = EbSelect(base, locks);
@@ -68,10 +68,10 @@ EbScanBegin(EbScan *scan, EbFilter *filter)
     const EbCursorLocks byObject = {
         .context = EB_NONE, .hasObject = true, .object = filter->object};
     const EbCursorLocks byType = {.context = EB_NONE, .type = filter->typePattern};
-    scan->hasFailed = (byContext.context != EB_NONE && !Consider(scan, &byContext, first, end)) ||
+    scan->hasFailed = (byContext.context != EB_NONE && !TryIndex(scan, &byContext, first, end)) ||
                       (filter->hasObject && filter->object.part != EB_NONE &&
-                       !Consider(scan, &byObject, first, end)) ||
-                      (byType.type && !Consider(scan, &byType, first, end));
+                       !TryIndex(scan, &byObject, first, end)) ||
+                      (byType.type && !TryIndex(scan, &byType, first, end));
     const EbSelection *index = scan->index;
     scan->first = scan->next;
     scan->testsContext = filter->contexts && !(index && index->locks.context != EB_NONE);
@@ -102,7 +102,7 @@ TakeCandidates(EbScan *scan)
     return true;
 }
 
-/* Keeps the rows for which the test, an expression in `i`, is true. There is no branch to guess. */
+/* Keeps the rows for which the test, an expression in `i`, is true. The loop is branch-free. */
 #define KEEP_IF(scan, test)                       \
     do {                                          \
         const size_t count = (scan)->count;       \

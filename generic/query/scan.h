@@ -1,6 +1,6 @@
 /*
- * Goes through the events that pass a filter, up to a block at a time. It starts from the shortest
- * index that applies, and builds an index only where that costs about as much as the scan.
+ * Iterates over the events that pass a filter, up to a block at a time. A scan reads the shortest
+ * index that applies, and builds a missing index only if that costs about as much as the scan.
  */
 #ifndef EB_SCAN_H
 #define EB_SCAN_H
@@ -8,11 +8,11 @@
 #include "index/selection.h"
 #include "query/filter.h"
 
-/* All zeros may be ended. */
+/* A zeroed scan is safe to pass to EbScanEnd. */
 typedef struct EbScan {
     EbFilter *filter;
     EbSelection *index; /* NULL to go through every row */
-    size_t first;       /* these three are places in the index, or rows */
+    size_t first;       /* first, next and end are positions in the index, or else rows */
     size_t next;
     size_t end;
     bool testsContext;

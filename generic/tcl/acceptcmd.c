@@ -1,5 +1,5 @@
 /*
- * What the listener needs of a socket, and Tcl does not give.
+ * Socket operations that library/live/listener.tcl needs and Tcl lacks.
  */
 #include <errno.h>
 
@@ -7,8 +7,8 @@
 #include "util/platform.h"
 
 /*
- * eventbase::AcceptWaiting: takes up a connection at once. Tcl does that only in the event loop,
- * which would run other scripts too. It returns the channel and the peer, or nothing if none waits.
+ * eventbase::AcceptWaiting: accepts a pending connection now. Tcl accepts only in the event loop,
+ * which would run other scripts too. Returns the channel and the peer, or nothing if none waits.
  */
 int
 EbAcceptWaitingCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
@@ -35,8 +35,8 @@ EbAcceptWaitingCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *con
 }
 
 /*
- * eventbase::ReadSocket: returns what has come, and whether the peer has closed. A reset is an
- * error, where Tcl's own `read` takes a reset for the end of the data.
+ * eventbase::ReadSocket: returns the bytes that have arrived, and whether the peer has closed. A
+ * connection reset is an error, whereas Tcl's own `read` takes it for the end of the data.
  */
 int
 EbReadSocketCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])

@@ -1,5 +1,5 @@
 /*
- * The command of a base: what the log is, and what is in it.
+ * The command of a base, such as eb.
  */
 #include <stdlib.h>
 
@@ -67,7 +67,7 @@ ListOfStrings(const EbPackage *package, const char *const *strings, size_t count
     return list;
 }
 
-/* What a merge says of each of its logs too. */
+/* The keys that `info` and each entry of `parts` have in common. */
 static Tcl_Obj *
 DescribeLog(EbPackage *package, const EbLogInfo *info, EbRow events)
 {
@@ -169,7 +169,7 @@ CompareNames(const void *a, const void *b)
     return strcmp(((const TypeCount *)a)->name, ((const TypeCount *)b)->name);
 }
 
-/* By name, as types are numbered in an order that depends on how the log's bytes arrived. */
+/* Sorted by name, as types are numbered in an order that depends on how the log's bytes arrived. */
 static int
 Types(const EbCall *call)
 {

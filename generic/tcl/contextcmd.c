@@ -51,7 +51,7 @@ TaskId(const EbCall *call)
                                 : EbReturnInteger(call, -1);
 }
 
-/* Says whether the word is meant as an event's number. One that is out of range gives `count`. */
+/* Whether the word is an event index, not a subcommand. An index out of range gives `count`. */
 static bool
 ReadPlace(const EbPackage *package, Tcl_Obj *word, size_t count, size_t *place)
 {

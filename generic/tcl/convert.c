@@ -116,7 +116,7 @@ EbNewValue(EbPackage *package, const EbValue *value)
 const char *
 EbGetText(EbPackage *package, Tcl_Obj *object)
 {
-    /* Only surrogate pairs need converting. They are rare enough to keep for good. */
+    /* Only surrogate pairs need converting. They are rare enough that the copies are kept. */
     const char *text = Tcl_GetString(object);
     if (!strchr(text, 0xed)) {
         return text;

@@ -18,7 +18,6 @@ Cursor(const EbCall *call)
     return &((Command *)call->clientData)->cursor;
 }
 
-/* EB_NONE past the end. */
 static EbRow
 Row(const EbCall *call)
 {
@@ -65,7 +64,7 @@ Get(const EbCall *call)
     return EbReturnField(call, Row(call));
 }
 
-/* Each of these three takes NULL to unlock. */
+/* In the three LockReaders, a NULL word removes the lock. */
 
 static bool
 ReadContextLock(const EbHandle *handle, const char *word, EbCursorLocks *locks)
@@ -88,7 +87,7 @@ ReadObjectLock(const EbHandle *handle, const char *word, EbCursorLocks *locks)
     return !word || EbParseOneObject(handle->base, word, &locks->object);
 }
 
-/* WindView's scripts may name what they unlock; that is let pass. */
+/* WindView's scripts may pass a name when they unlock, which is ignored. */
 static int
 Lock(const EbCall *call, LockReader *read, const char *usage)
 {
@@ -203,7 +202,7 @@ Dispatch(Command *command, int objc, Tcl_Obj *const objv[])
     return EbDispatch(subcommands, &call);
 }
 
-/* A step costs so little that going through the table would show. */
+/* `++` bypasses the subcommand table, as the lookup would be a large part of a step's cost. */
 static int
 CursorCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
@@ -256,7 +255,7 @@ Place(const EbHandle *handle, EbCursor *cursor, int objc, Tcl_Obj *const objv[])
            EbCursorLock(cursor, &locks) && EbCursorSeek(cursor, time) != EB_MOVE_FAILED;
 }
 
-/* Deleting a cursor that has the name runs its traces, which may destroy the base. */
+/* Deleting an older cursor of this name runs its traces, which may destroy the base. */
 static bool
 ClaimName(const EbHandle *handle, Tcl_Obj *fullName)
 {

@@ -17,8 +17,8 @@ ParseText(EbPackage *package, const char *name, Tcl_Obj *text)
 }
 
 /*
- * Reads a small file that needs no decoding, as the built-in ones are. ReadText takes every other,
- * and reports errors, but for these it would be a third of the time to load a small log.
+ * A fast path for small ASCII files, such as the built-in definitions. ReadText handles all other
+ * files and reports errors, but using it here would take a third of the time to load a small log.
  */
 static bool
 ReadPlainFile(Tcl_Obj *path, Tcl_DString *text)
@@ -104,7 +104,7 @@ PrintWarnings(const EbPackage *package, const EbDefinitionFile *file)
     }
 }
 
-/* Takes over the reference. */
+/* Releases the caller's reference to the file. */
 static int
 Define(EbPackage *package, EbDefinitionFile *file)
 {
@@ -133,7 +133,7 @@ EbWvEventCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const obj
         Tcl_WrongNumArgs(interp, 1, objv, "symbol id flags arguments");
         return TCL_ERROR;
     }
-    /* A line has to end only after a comment, so that line numbers stay those of the call. */
+    /* Adds a newline only after a comment, so that line numbers in errors match the caller's. */
     Tcl_Obj *text = Tcl_NewStringObj("wvEvent", -1);
     for (int i = 1; i < objc; i++) {
         const char *word = Tcl_GetString(objv[i]);

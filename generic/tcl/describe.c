@@ -74,7 +74,7 @@ AppendCode(EbBuffer *text, const Subject *subject, char code)
 
 /*
  * Matches a group such as "{ %1 %2 }" and returns what follows it, or NULL. Such a group is written
- * as a list, so that WindView's default format gives just what no format gives.
+ * as a list, so that WindView's default format gives the same result as no -format at all.
  */
 static const char *
 SkipGroup(const char *format)

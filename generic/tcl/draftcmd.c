@@ -1,11 +1,12 @@
 /*
- * eventbase::OpenDraft and ForgetDraft, for library/output.tcl. Tcl cannot hear of a signal.
+ * eventbase::OpenDraft and ForgetDraft, for library/output.tcl. A draft is a temporary output file
+ * that must be deleted if a signal ends the process, which Tcl cannot do: see util/drafts.h.
  */
 #include "tcl/package.h"
 #include "util/drafts.h"
 #include "util/platform.h"
 
-/* Creates the file, and returns its channel and a ticket. */
+/* Creates the file, and returns its channel and a ticket for ForgetDraft. */
 int
 EbOpenDraftCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {

@@ -18,7 +18,7 @@ typedef struct Field Field;
 struct Field {
     const char *name;
     Tcl_Obj *(*get)(const Entry *entry, const Field *field);
-    const char *parameters[2]; /* the names that a log may have for it */
+    const char *parameters[2]; /* the parameter's name, and an alternative name */
 };
 
 static uint32_t
@@ -199,7 +199,7 @@ NewBatch(const EbCall *call, const EbWords *names, EbQuery *query)
     return EbScanEnd(&walk.scan) || !list ? list : EbListAppend(list, NULL);
 }
 
-/* With only a base, returns the fields that it can fill. */
+/* Given only a base, returns the names of the fields that its log can supply. */
 int
 EbEntriesCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {

@@ -11,7 +11,7 @@ typedef struct Output {
     Tcl_Obj *state; /* from OpenExport: the channel first; NULL until there is something to write */
 } Output;
 
-/* A Windows console takes characters, and not bytes. Each piece ends with a whole one. */
+/* A Windows console takes characters, not bytes. No piece of an export splits a character. */
 static bool
 WriteToConsole(const EbPackage *package, Tcl_Channel channel, const char *bytes, size_t length)
 {
@@ -21,7 +21,7 @@ WriteToConsole(const EbPackage *package, Tcl_Channel channel, const char *bytes,
     return isWritten;
 }
 
-/* The text is UTF-8 already, and goes past the channel's buffers and encoding. */
+/* The text is UTF-8 already, and bypasses the channel's buffers and encoding. */
 static bool
 WriteRaw(Tcl_Channel channel, const char *bytes, size_t length)
 {

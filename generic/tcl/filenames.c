@@ -1,9 +1,9 @@
 /*
  * File names that Tcl by itself cannot open.
  *
- * On Unix a name is any bytes, but Tcl's UTF-8 does not give back those that it could not decode.
- * The encoding here does: such a byte stands in a string as one of U+EF80 to U+EFFF, which are for
- * private use. Where a name has those characters themselves, each of their bytes is treated so.
+ * On Unix a name may be any bytes, but invalid UTF-8 does not survive a round trip through Tcl. The
+ * encoding here maps each invalid byte to a private-use character, U+EF80 to U+EFFF, and back. If a
+ * name really contains such a character, each of its three bytes is escaped in the same way.
  */
 #include "tcl/package.h"
 #include "util/text.h"
@@ -50,7 +50,7 @@ CodeOfThreeBytes(const uint8_t *bytes, size_t length)
                : 0;
 }
 
-/* Tcl 8 has two surrogates for a character above U+FFFF. The first takes no bytes. */
+/* Tcl 8 has two surrogates for a character above U+FFFF. The first consumes no input. */
 static Step
 DecodeStep(const uint8_t *bytes, size_t length, bool isHalfDone)
 {
@@ -110,7 +110,7 @@ Convert(bool isDecoding, const char *source, int sourceLength, int flags, Tcl_En
         }
         const Step step =
             isDecoding ? DecodeStep(bytes, length, *state != NULL) : EncodeStep(bytes, length);
-        /* `gets` finds where a line ends by the rule that decoding needs room for any character. */
+        /* `gets` relies on a decoder stopping once there is no room for the longest character. */
         if (room - *written < (isDecoding ? TCL_UTF_MAX : (int)step.length)) {
             return TCL_CONVERT_NOSPACE;
         }
@@ -141,7 +141,7 @@ Encode(void *unused, const char *source, int sourceLength, int flags, Tcl_Encodi
                    characters);
 }
 
-/* eventbase::KeepBytesOfNames: makes that encoding the system's, for the whole process. */
+/* eventbase::KeepBytesOfNames: makes this the system encoding, for the whole process. */
 int
 EbKeepBytesOfNamesCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {

@@ -90,7 +90,7 @@ EbCaveatsSubcommand(const EbCall *call)
     return EbReturn(call->package, result);
 }
 
-/* The load has warned of the log's other faults. */
+/* Warns only of gaps inside the window. The load has already warned of the log's other faults. */
 void
 EbWarnOfHoles(const EbCall *call, const EbTable *table)
 {

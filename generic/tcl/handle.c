@@ -118,7 +118,7 @@ EbDetachAndFree(EbDependent *dependent)
     EbHandleRelease(handle);
 }
 
-/* Each is unlinked first: one whose deletion is already under way, in a trace, does not go now. */
+/* Unlinks each dependent first: a command that is already being deleted would stay on the list. */
 void
 EbBaseCommandDeleted(void *clientData)
 {

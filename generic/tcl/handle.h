@@ -1,8 +1,8 @@
 /*
  * A base as scripts see it: its command, and the context and cursor commands that go with it.
  *
- * A handle is a counted reference. Its commands hold one each, and so does anything that runs a
- * script, since the script may destroy the base, load over it, or delete the interpreter.
+ * A handle is reference-counted. Each of its commands holds a reference, and so does any code that
+ * runs a script, since the script may destroy the base, load over it, or delete the interpreter.
  */
 #ifndef EB_HANDLE_H
 #define EB_HANDLE_H
@@ -14,7 +14,7 @@ typedef EB_ARRAY(Tcl_Obj *) EbObjCache;
 
 typedef struct EbHandle {
     size_t references;
-    size_t pins; /* questions under way; while there are any, a live feed must wait */
+    size_t pins; /* queries and analyses under way; a live feed must wait for them */
     EbPackage *package;
     EbBase *base;
     Tcl_Command token; /* NULL once the command is deleted */
@@ -23,21 +23,21 @@ typedef struct EbHandle {
     bool isQuiet;
     EbObjCache contextNames;
     EbObjCache typeNames;
-    size_t contextsInstalled;  /* how many have been given a command, */
-    size_t namesSeen;          /* and how many names had been given out by then */
+    size_t contextsInstalled;  /* the number of contexts that have been given a command */
+    size_t namesSeen;          /* the size of the base's table of context names at that time */
     struct EbPyramid *pyramid; /* shared by the base's timelines, once there is one */
 } EbHandle;
 
-/* The start of the client data of a command that is deleted with its base. */
+/* The first member of the client data of each command that is deleted with its base. */
 typedef struct EbDependent {
     EbHandle *handle;
     Tcl_Command token;
     struct EbDependent *next;
     struct EbDependent **link; /* what points to this, or NULL once it is off the list */
-    uint32_t context;          /* a context command's */
+    uint32_t context;          /* for a context command */
 } EbDependent;
 
-/* A subcommand's call. `objv` starts after the subcommand's name. */
+/* One invocation of a subcommand. `objv` starts after the subcommand's name. */
 typedef struct EbCall {
     Tcl_Interp *interp;
     EbPackage *package;
@@ -51,7 +51,7 @@ typedef struct EbCall {
 
 typedef int EbSubcommandProc(const EbCall *call);
 
-/* A table of these ends in one with no name. */
+/* A table of subcommands ends with a NULL name. */
 typedef struct EbSubcommand {
     const char *name;
     EbSubcommandProc *run;
@@ -78,7 +78,7 @@ EbCallOf(EbHandle *handle, uint32_t context, void *clientData, int objc, Tcl_Obj
 /* Gives the standard error, with the usage of the call's command and subcommand. */
 int EbWrongArguments(const EbCall *call, const char *usage);
 
-/* Names must be whole, so that a new subcommand cannot break a script. */
+/* Abbreviations are refused, so that a new subcommand cannot break a script. */
 static inline int
 EbDispatch(const EbSubcommand *table, const EbCall *call)
 {
@@ -104,13 +104,13 @@ EbReturnInteger(const EbCall *call, Tcl_WideInt number)
     return TCL_OK;
 }
 
-/* handle.c. What returns false or NULL has set the engine's error. */
+/* handle.c. A function that returns false or NULL has set the engine's error. */
 
-/* Takes over the base, also when it fails. The caller gets the one reference. */
+/* Takes ownership of the base, even on failure. The caller gets the only reference. */
 EbHandle *EbHandleCreate(EbPackage *package, EbBase *base, const char *separator);
 void EbHandleRelease(EbHandle *handle);
 
-/* Keeps the base alive and the same size, whatever a script does meanwhile. */
+/* Keeps the base alive and stops it from growing, whatever a script does meanwhile. */
 static inline void
 EbPin(EbHandle *handle)
 {
@@ -129,10 +129,10 @@ Tcl_CmdDeleteProc EbBaseCommandDeleted;
 
 void EbAttach(EbHandle *handle, EbDependent *dependent);
 
-/* For a dependent's delete procedure. Frees it, and drops its reference. */
+/* For a dependent's delete procedure. Frees the dependent, and releases its handle. */
 void EbDetachAndFree(EbDependent *dependent);
 
-/* Shared; the handle holds a reference. */
+/* These return cached objects, to which the handle holds a reference. */
 Tcl_Obj *EbContextNameObj(EbHandle *handle, uint32_t context);
 Tcl_Obj *EbTypeNameObj(EbHandle *handle, uint32_t type);
 
@@ -147,16 +147,16 @@ Tcl_Obj *EbQualify(Tcl_Interp *interp, Tcl_Obj *name);
 /* Fails unless the full name is free, or its command has this delete procedure. */
 bool EbCheckName(EbPackage *package, Tcl_Obj *fullName, Tcl_CmdDeleteProc *replaceable);
 
-/* Creates the base's command and its contexts', in place of any base of that full name. */
+/* Creates the commands of the base and its contexts, replacing any base of that full name. */
 bool EbHandleInstall(EbHandle *handle, Tcl_Obj *fullName);
 
 /*
- * After the base has grown: makes commands for new contexts, and renames those of renamed ones. It
- * may run their traces.
+ * After the base has grown: creates commands for new contexts, and replaces the commands of renamed
+ * contexts. Deleting the old commands may run their traces.
  */
 bool EbHandleCatchUp(EbHandle *handle, Tcl_Obj *fullName);
 
-/* basecmd.c and contextcmd.c. They are non-recursive, so that a loop's body can yield. */
+/* basecmd.c and contextcmd.c. Both use Tcl's NRE, so that the body of `foreach` can yield. */
 Tcl_ObjCmdProc EbBaseCommand;
 Tcl_ObjCmdProc EbContextCommand;
 

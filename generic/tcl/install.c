@@ -74,7 +74,7 @@ ContextCommandName(EbHandle *handle, Tcl_Obj *root, uint32_t context)
     return name;
 }
 
-/* Does all that can fail, so that a failed load leaves the base that it would replace. */
+/* Does every step that can fail, so that a failed load leaves the old base of that name intact. */
 static bool
 PrepareContext(EbHandle *handle, Tcl_Obj *root, uint32_t context, EbDependent **prepared)
 {
@@ -123,7 +123,7 @@ InstallContext(EbHandle *handle, Tcl_Obj *root, EbDependent *dependent)
 
 /*
  * Deleting a command runs its traces, which may do anything. So the old base is deleted first, and
- * no name that has been taken since is replaced: creating a command then runs no script.
+ * the names are then checked again. Creating the commands replaces nothing, and runs no script.
  */
 bool
 EbHandleInstall(EbHandle *handle, Tcl_Obj *fullName)
@@ -163,7 +163,7 @@ EbHandleInstall(EbHandle *handle, Tcl_Obj *fullName)
     return isGood;
 }
 
-/* Where a load would fail on a name that is taken, a log that grows goes on without the command. */
+/* If the name is taken, a load fails, but a live log only warns and goes on without the command. */
 static bool
 InstallLate(EbHandle *handle, Tcl_Obj *root, uint32_t context)
 {
@@ -186,7 +186,7 @@ InstallLate(EbHandle *handle, Tcl_Obj *root, uint32_t context)
     return dependent != NULL;
 }
 
-/* Lists the names of the commands that they had. */
+/* Gives renamed contexts new commands, and appends their old commands' names to `formerNames`. */
 static bool
 InstallRenamed(EbHandle *handle, Tcl_Obj *root, Tcl_Obj *formerNames)
 {

@@ -17,11 +17,11 @@ static const EbOptionName options[OPTION_COUNT + 1] = {
 typedef struct Request {
     EbPackage *package;
     EbWords bases;
-    EbWords lists[LIST_COUNT]; /* with no words, for an option that is not given */
+    EbWords lists[LIST_COUNT]; /* empty for an option that is not given */
     EbMergeInput *inputs;
-    EbHandle **handles; /* pinned, as far as they have been found */
+    EbHandle **handles; /* each is pinned once it is found */
     Tcl_Obj *progress;
-    bool isQuiet; /* all the bases are */
+    bool isQuiet; /* every input was loaded with -quiet */
 } Request;
 
 static bool
@@ -73,9 +73,9 @@ GetInput(Request *request, size_t i)
     request->isQuiet &= handle->isQuiet;
     EbMergeInput *input = &request->inputs[i];
     input->base = handle->base;
-    input->isPrefixFree = request->lists[PREFIXES].count == 0;
-    input->prefix = input->isPrefixFree ? WithoutNamespace(request->bases.texts[i])
-                                        : request->lists[PREFIXES].texts[i];
+    input->mayAlterPrefix = request->lists[PREFIXES].count == 0;
+    input->prefix = input->mayAlterPrefix ? WithoutNamespace(request->bases.texts[i])
+                                          : request->lists[PREFIXES].texts[i];
     return request->lists[OFFSETS].count == 0 ||
            EbGetTime(package, request->lists[OFFSETS].objects[i], &input->offset);
 }

@@ -86,7 +86,7 @@ EbGetOptions(EbPackage *package, const EbOptionName *table, unsigned allowed, in
     return true;
 }
 
-/* The elements of every value of an option. The words have passed EbGetOptions. */
+/* Concatenates the lists given to each repeat of an option. The words have passed EbGetOptions. */
 static bool
 GetRepeatedList(EbPackage *package, const EbOptionName *table, const char *name, int objc,
                 Tcl_Obj *const objv[], EbWords *words)

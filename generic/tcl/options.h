@@ -1,5 +1,5 @@
 /*
- * Options and filters, from a command's words. What fails has set the engine's error.
+ * Parses options and filters from a command's words. A function that fails sets the engine's error.
  */
 #ifndef EB_OPTIONS_H
 #define EB_OPTIONS_H
@@ -7,7 +7,7 @@
 #include "query/filter.h"
 #include "tcl/handle.h"
 
-/* The elements of a Tcl list, as UTF-8. It has its own list, which no script can change. */
+/* The elements of a Tcl list, as UTF-8. `list` is a private copy, which no script can change. */
 typedef struct EbWords {
     Tcl_Obj *list;
     Tcl_Obj **objects;
@@ -15,14 +15,14 @@ typedef struct EbWords {
     size_t count;
 } EbWords;
 
-/* All zeros may be freed, and so may what this leaves when it fails. */
+/* EbWordsFree is safe on zeroed words, and after EbGetWords has failed. */
 bool EbGetWords(EbPackage *package, Tcl_Obj *list, EbWords *words);
 void EbWordsFree(EbPackage *package, EbWords *words);
 
-/* The same for a list of fields, which must have from 1 to 1000. */
+/* EbGetWords for a list of 1 to 1000 field names. */
 bool EbGetFieldNames(EbPackage *package, Tcl_Obj *list, EbWords *names);
 
-/* A table of these ends in one with no name. */
+/* A table of options ends with a NULL name. */
 typedef struct EbOptionName {
     const char *name;
     bool isFlag;
@@ -33,12 +33,14 @@ size_t EbFindOption(const EbOptionName *table, const char *name);
 
 /*
  * Sets `values[i]` to the word after option i, or for a flag to the flag, and leaves the rest NULL.
- * Only the options with their bit in `allowed` are taken. Of repeats, the last counts.
+ * Only the options with their bit in `allowed` are accepted. The last repeat wins.
  */
 bool EbGetOptions(EbPackage *package, const EbOptionName *table, unsigned allowed, int objc,
                   Tcl_Obj *const objv[], Tcl_Obj *values[]);
 
-/* The options of a filter, and the four that some queries have beside them. */
+/*
+ * The options of a filter, plus four that only some queries take: -by -fields -limit -progress.
+ */
 typedef enum EbQueryOption {
     EB_QUERY_BY,
     EB_QUERY_CLASS,
@@ -61,15 +63,14 @@ typedef struct EbQuery {
     Tcl_Obj *values[EB_QUERY_OPTION_COUNT];
 } EbQuery;
 
-/* `extras` has the bits of -by, -fields, -limit and -progress. The caller always frees the filter.
- */
+/* `extras` says which of those four are allowed. Free the filter even after a failure. */
 bool EbGetQuery(const EbCall *call, int objc, Tcl_Obj *const objv[], unsigned extras,
                 EbQuery *query);
 
 /* Narrows a filter by -from and -to, of which either may be NULL. */
 bool EbGetWindow(EbPackage *package, Tcl_Obj *from, Tcl_Obj *to, EbFilter *filter);
 
-/* Narrows a filter to the contexts of every -context, in words that EbGetOptions has taken. */
+/* Narrows a filter by every -context among the words, which must have passed EbGetOptions. */
 bool EbGetContexts(EbPackage *package, const EbOptionName *table, int objc, Tcl_Obj *const objv[],
                    EbFilter *filter);
 

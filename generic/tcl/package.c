@@ -6,7 +6,7 @@ enum { READ_SIZE = 256 << 10 };
 
 DLLEXPORT int Eventbase_Init(Tcl_Interp *interp);
 
-/* Tcl 8.6 has tables only up to U+FFFF. Above, all but the blocks of symbols are scripts. */
+/* Tcl 8.6 classifies only up to U+FFFF. Above that, all but the symbol blocks count as letters. */
 static bool
 IsLetterOrDigit(uint32_t character)
 {

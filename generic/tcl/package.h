@@ -29,19 +29,19 @@ typedef struct EbPackage {
     Tcl_Encoding utf8;
     const Tcl_ObjType *integerType;
     EbDefinitionStack definitions; /* from wvEvent and eventbase::define */
-    int64_t progressInterval;      /* between calls of a question's -progress, in microseconds */
-    unsigned long counterCount;    /* for the names of eventbase::pmc's */
+    int64_t progressInterval;      /* between calls of a -progress script, in microseconds */
+    unsigned long counterCount;    /* numbers the commands that eventbase::pmc creates */
     EbBuffer text;                 /* scratch, never in use while a script runs */
     EbNames convertedArguments;
     Tcl_Obj *booleans[2];
     Tcl_Obj *states[EB_STATE_COUNT];
-    EbFormat formats[EB_MAX_FORMATS + 1]; /* up to a row that has no name */
+    EbFormat formats[EB_MAX_FORMATS + 1]; /* ends with a NULL name */
     EbEngine engine;
 } EbPackage;
 
 void EbPackageRelease(EbPackage *package);
 
-/* Says whether there was room. It is inline, so that the tests' library can add a format too. */
+/* False if the table is full. Inline, so that the tests' library can add a format too. */
 static inline bool
 EbAddFormat(EbPackage *package, const EbFormat *format)
 {
@@ -54,7 +54,7 @@ EbAddFormat(EbPackage *package, const EbFormat *format)
     return false;
 }
 
-/* formatscmd.c: adds those of formats.def. */
+/* formatscmd.c: adds the formats listed in formats.def. */
 void EbAddBuiltInFormats(EbPackage *package);
 
 /* The commands that the package starts with. Each has the package as its client data. */
@@ -90,12 +90,12 @@ Tcl_ObjCmdProc EbQuotedCommand;
 /* definitions.c: parses the files in a list, and pushes them. Fails with the engine's error. */
 bool EbPushDefinitionFiles(EbPackage *package, Tcl_Obj *paths, EbDefinitionStack *stack);
 
-/* filenames.c: a reference to the path as Tcl must be given it, or NULL with the engine's error. */
+/* filenames.c: a new reference to the path, safe from ~ expansion; NULL with the engine's error. */
 Tcl_Obj *EbLiteralPath(EbPackage *package, Tcl_Obj *path);
 
 /* convert.c */
 
-/* Makes the engine's error the interpreter's, and returns TCL_ERROR. */
+/* Copies the engine's error to the interpreter, and returns TCL_ERROR. */
 int EbTclError(EbPackage *package);
 
 /* For a callback whose error is in the interpreter already. Returns false. */
@@ -106,21 +106,21 @@ Tcl_Obj *EbNewString(const EbPackage *package, const char *utf8);
 Tcl_Obj *EbNewUnsigned(uint64_t number);
 Tcl_Obj *EbNewTime(EbTime time);
 
-/* Shared; the package holds a reference. */
+/* Returns a cached object, to which the package holds a reference. */
 Tcl_Obj *EbStateObj(EbPackage *package, uint32_t state);
 
 /* These two return NULL when the engine is out of memory. */
 Tcl_Obj *EbNewBufferText(const EbPackage *package, EbBuffer *buffer);
 Tcl_Obj *EbNewValue(EbPackage *package, const EbValue *value);
 
-/* An argument as standard UTF-8, which Tcl's is not. It lasts as long as the object's string. */
+/* Converts from Tcl's internal UTF-8 to standard UTF-8. Valid as long as the object's string. */
 const char *EbGetText(EbPackage *package, Tcl_Obj *object);
 
 /* These fail with the engine's error. */
 bool EbGetTime(EbPackage *package, Tcl_Obj *object, EbTime *time);
 bool EbGetUnsigned(EbPackage *package, Tcl_Obj *object, uint64_t *number);
 
-/* Sets the result, or for NULL the engine's error. */
+/* Sets the interpreter's result; or, if `result` is NULL, reports the engine's error. */
 int EbReturn(EbPackage *package, Tcl_Obj *result);
 
 /* Returns the list; or, for an element that is NULL, frees the list and returns NULL. */

@@ -1,6 +1,6 @@
 /*
- * The subcommands that ask questions of the events. A base has them all, and a context those that
- * EB_QUERY_SUBCOMMANDS lists.
+ * The subcommands that query the events. A base's command has them all; a context's command has
+ * only the subcommands in EB_QUERY_SUBCOMMANDS.
  */
 #ifndef EB_QUERIES_H
 #define EB_QUERIES_H

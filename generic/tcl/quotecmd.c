@@ -18,7 +18,7 @@ AppendEscaped(EbBuffer *buffer, const char *text, Style style)
         const bool isNul = strncmp(text, "\xc0\x80", 2) == 0; /* as Tcl keeps it */
         size = isNul ? 2 : EbNextCharacter((const uint8_t *)text, SIZE_MAX, &code);
 
-        /* Such a character stands for a byte of a file's name that is not UTF-8. */
+        /* These characters stand for invalid UTF-8 bytes in a file name: see filenames.c. */
         const bool isRawByte = code >= 0xef80 && code <= 0xefff;
         if (isRawByte || (code < 0xfeff && !EbIsPrintable(code))) {
             char escape[16];

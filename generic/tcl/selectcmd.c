@@ -6,7 +6,7 @@
 
 enum { MOST_VALUES = 100000000 };
 
-/* It lives on the heap, and holds the base, as a loop's body may yield or destroy the base. */
+/* On the heap, with a reference to the handle, as a loop's body may yield or destroy the base. */
 typedef struct Selection {
     EbHandle *handle;
     EbWords names;
@@ -31,7 +31,7 @@ NewParameters(EbHandle *handle, EbRow row)
     return dict;
 }
 
-/* It may be shared. */
+/* The result may be a cached, shared object. */
 static Tcl_Obj *
 FieldObj(EbHandle *handle, const EbField *field, EbRow row)
 {
@@ -180,7 +180,7 @@ SetVariables(Selection *selection, EbRow row)
     return TCL_OK;
 }
 
-/* Takes the result of the body's last run, and sets up its next. */
+/* The NRE callback of `foreach`: handles the body's return code, and starts the next iteration. */
 static int
 Loop(void *data[], Tcl_Interp *interp, int code)
 {
@@ -215,7 +215,7 @@ EbForeachSubcommand(const EbCall *call)
         return EbTclError(call->package);
     }
 
-    /* The loop reports a failure to begin, as it does any other of the scan. */
+    /* A failure here sets the scan's `hasFailed`, which Loop reports. */
     EbWalkBegin(&selection->walk, &selection->query.filter);
     selection->body = call->objv[call->objc - 1];
     Tcl_IncrRefCount(selection->body);

@@ -1,6 +1,6 @@
 /*
- * A thread's calls as nested bars, with a lane for each depth. A lane costs by the pixel: after a
- * call that ends within its first pixel, the next one to draw is found by a seek.
+ * Draws a thread's calls as nested bars, with a lane for each depth. The cost depends on the
+ * pixels, not the calls: after each bar, a seek skips the calls that end in pixels already drawn.
  */
 #include "index/callindex.h"
 #include "timeline/plot.h"
@@ -14,7 +14,7 @@ EbCallsRowHeight(const EbStyle *style, size_t levels)
     return lanes * EbScaled(style, LANE_HEIGHT) + 2 * EbScaled(style, MARGIN);
 }
 
-/* The place of the call that is open at a time, or else of the next. */
+/* The index in the lane of the call that is open at a time, or else of the next call. */
 static size_t
 PlaceAt(const EbBase *base, const EbRowList *lane, EbTime time)
 {

@@ -4,9 +4,9 @@
 #include <string.h>
 
 /*
- * A glyph is strokes, with a space between them. A stroke is points: two hex digits, x and then y.
- * After a tilde, a point is the corner that a curve rounds off. The baseline is at y = 3, small
- * letters reach up to a, and capitals to d.
+ * A glyph is a list of strokes, separated by spaces. A stroke is a run of points, each two hex
+ * digits: x, then y. A point after a tilde is the control point of a quadratic Bezier curve. The
+ * baseline is at y = 3, lower-case letters reach up to y = 0xa, and capitals to y = 0xd.
  */
 static const char *const glyphs[] = {
     ['!'] = "0d07 0303",
@@ -210,7 +210,7 @@ TraceCurve(Pen *pen, EbPoint from, EbPoint corner, EbPoint to)
     }
 }
 
-/* Returns what follows the stroke. Between two corners, the curve passes halfway. */
+/* Returns the next stroke. Between two control points, the curve passes through their midpoint. */
 static const char *
 TraceStroke(Pen *pen, const char *path)
 {

@@ -1,5 +1,5 @@
 /*
- * Where events are missing: a band over each row that it concerns, at least a line wide.
+ * Shows where events were lost, as a band over each affected row, at least one line wide.
  */
 #include "store/gaps.h"
 
@@ -24,8 +24,8 @@ EbDrawGaps(const EbPlot *plot, const EbPlotRow *row, EbBox box)
     if (!EbFindGap(plot->base, strip->from, strip->to, EB_NONE)) {
         return;
     }
-    /* The red of the palette. No state fills a row's whole height. */
-    const EbColor color = plot->style.looks[EB_LOOK_INHERITED];
+    /* Borrows the palette's red. Unlike any state's bar, the band fills the row's whole height. */
+    const EbColor color = plot->style.stateColors[EB_SHOWN_INHERITED];
     const int line = EbScaled(&plot->style, 1);
     for (int first = 0, end; first < strip->width; first = end + 1) {
         end = first;

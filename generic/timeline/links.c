@@ -1,19 +1,19 @@
 /*
- * What joins rows: a thin line at each context switch, and an arrow from a waker to whom it wakes.
- * They go behind the bars, where they cannot hide a short run.
+ * Links between rows: a thin line at each context switch, and an arrow from a waker to the task
+ * that it wakes. Links are drawn behind the bars, so that they cannot hide a short run.
  */
 #include <math.h>
 
 #include "timeline/plot.h"
 #include "waits/waits.h"
 
-/* Links are looked for among at most so many events for each pixel. */
+/* No links are drawn if the view has more events per pixel than this. */
 enum { EVENTS_PER_PIXEL = 4 };
 
-/* The least pixels for each link, on average. */
+/* Nor are links drawn if they would be closer than this many pixels, on average. */
 enum { SWITCH_SPACING = 7, ARROW_SPACING = 24 };
 
-/* So many events before the view are read, for the interrupt that a wake-up may be due to. */
+/* This many events before the view are read too, as an interrupt there may cause a wake-up. */
 enum { LEAD_IN = 1024 };
 
 typedef struct Span {
@@ -103,14 +103,14 @@ EbDrawSwitches(const EbPlot *plot)
     for (int x = 0; count < room && x < width; x++) {
         const int left = plot->area.left + x;
         const EbBox line = {left, spans[x].top, left + (int)plot->style.scale, spans[x].bottom};
-        /* They fade as they crowd, and so do not vanish all at once. */
+        /* The lines fade as they get denser, so that they do not vanish all at once. */
         EbTint(&plot->raster, line, plot->style.link, EB_OPAQUE - 200 * count / room);
     }
     EbFree(plot->base->engine, spans);
     return true;
 }
 
-/* The place among the ended waits of the first that ends at or after the row. */
+/* The index in `endedWaits` of the first wait that ends at or after the row. */
 static size_t
 SeekEnd(const EbWaits *waits, EbRow row)
 {
@@ -151,7 +151,7 @@ CenterOf(const EbPlot *plot, EbTime time)
     return plot->area.left + x + (int)plot->style.scale / 2.0;
 }
 
-/* An interrupt may have ended before the kernel does its waking: the arrow starts where it did. */
+/* The arrow starts at the waker's last event: an interrupt may exit before the wake-up is done. */
 static void
 DrawWakeup(const EbPlot *plot, const EbWait *wait)
 {
@@ -178,7 +178,7 @@ EbDrawWakeups(const EbPlot *plot)
     if (!FindRowsInView(plot, &first, &end)) {
         return true;
     }
-    /* Tables for the whole of a long log would stall the first close look. */
+    /* Derives only the waits in view. Deriving all of a long log's would stall the first zoom. */
     EbWaits *waits = EbWaitsOfRows(plot->base, first > LEAD_IN ? first - LEAD_IN : 0, end);
     if (!waits) {
         return false;

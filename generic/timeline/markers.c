@@ -1,14 +1,14 @@
 /*
- * The signs of events, above their context's bar: a shape and a colour for each class.
+ * Markers: a small shape above the context's bar for each event, with a shape and colour per class.
  */
 #include <string.h>
 
 #include "timeline/plot.h"
 
-/* A row has room if its signs have SPACING pixels each. At most SCANNED events are looked at. */
+/* A row needs SPACING pixels per marker and at most SCANNED events in view, or it shows none. */
 enum { SPACING = 8, SCANNED = 2048, CLOSEST = 4 };
 
-/* A class with no shape of its own takes one that the log leaves spare, while any is left. */
+/* A class with no shape of its own borrows a shape that no class in this log uses, if any. */
 static EbShape
 Borrow(const char *owners[EB_SHAPE_COUNT], const char *className)
 {
@@ -45,14 +45,14 @@ EbShapeOfType(const EbPlot *plot, uint32_t type)
 }
 
 bool
-EbHasSign(const EbPlot *plot, EbRow row)
+EbHasMarker(const EbPlot *plot, EbRow row)
 {
     const uint32_t number = (uint32_t)EbColumnAt(&plot->base->columns, EB_COLUMN_TYPE, row);
     return plot->base->types.items[number]->isSearchable && !EbIsTypeHidden(plot, number);
 }
 
 void
-EbDrawSign(const EbPlot *plot, EbRow row)
+EbDrawMarker(const EbPlot *plot, EbRow row)
 {
     const EbEvent event = EbEventAt(plot->base, row);
     EbBox bar;
@@ -64,9 +64,9 @@ EbDrawSign(const EbPlot *plot, EbRow row)
     }
 }
 
-/* The user's own events are rare and telling, so they are never left out for a neighbour. */
+/* User events are rare and informative, so a nearby marker never suppresses them. */
 static bool
-IsUsers(const EbPlot *plot, EbRow row)
+IsUserEvent(const EbPlot *plot, EbRow row)
 {
     return EbShapeOfType(plot, EbEventAt(plot->base, row).type) == EB_SHAPE_DIAMOND;
 }
@@ -85,15 +85,15 @@ EbDrawMarkers(const EbPlot *plot, uint32_t context)
     }
     EbRowListCopy(list, first, count, rows);
     for (size_t i = 0; i < count && markers <= room; i++) {
-        if (EbHasSign(plot, rows[i])) {
+        if (EbHasMarker(plot, rows[i])) {
             rows[markers++] = rows[i];
         }
     }
     int free = 0;
     for (size_t i = 0; markers <= room && i < markers; i++) {
         const int x = EbPixelOf(&plot->strip, EbTimeAt(plot->base, rows[i]));
-        if (x >= free || IsUsers(plot, rows[i])) {
-            EbDrawSign(plot, rows[i]);
+        if (x >= free || IsUserEvent(plot, rows[i])) {
+            EbDrawMarker(plot, rows[i]);
             free = x + EbScaled(&plot->style, CLOSEST);
         }
     }

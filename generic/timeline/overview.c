@@ -6,7 +6,7 @@
 #include "store/parts.h"
 #include "timeline/plot.h"
 
-/* Adds the time in which each CPU idled, and counts them by part. False if none does. */
+/* Adds the idle contexts' run time to the strip, and counts them per part. False if none exists. */
 static bool
 AddIdleTime(const EbPlot *plot, uint32_t *cpus)
 {
@@ -21,7 +21,7 @@ AddIdleTime(const EbPlot *plot, uint32_t *cpus)
     return isFound;
 }
 
-/* The CPUs' time in a pixel, as far as their logs cover it. */
+/* The CPU time available in a pixel: for each log, its CPUs times the time that it covers. */
 static float
 CpuTimeAt(const EbPlot *plot, const uint32_t *cpus, int x)
 {
@@ -46,11 +46,11 @@ DrawLoad(const EbPlot *plot, EbBox box, const uint32_t *cpus)
         const float load = whole > 0 ? 1 - plot->strip.cells.items[x].busy / whole : 0;
         const int top = box.bottom - (int)ceilf(load * (float)height - 0.01F);
         EbFill(&plot->raster, (EbBox){box.left + x, top, box.left + x + 1, box.bottom},
-               plot->style.looks[EB_LOOK_RUNNING]);
+               plot->style.stateColors[EB_SHOWN_RUNNING]);
     }
 }
 
-/* It leaves each pixel's count in its cell. */
+/* Borrows each cell's `ready` to hold the pixel's event count. */
 static void
 DrawDensity(const EbPlot *plot, EbBox box)
 {
@@ -73,7 +73,8 @@ bool
 EbDrawOverview(EbPlot *plot, EbBox box)
 {
     const EbTime end = EbBaseEnd(plot->base);
-    if (!EbStripCut(&plot->strip, plot->base->engine, box.right - box.left, 0, end > 0 ? end : 1) ||
+    if (!EbStripLayOut(&plot->strip, plot->base->engine, box.right - box.left, 0,
+                       end > 0 ? end : 1) ||
         !EbIndexContexts(plot->pyramid)) {
         return false;
     }

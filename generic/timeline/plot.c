@@ -132,7 +132,7 @@ EbPlotDraw(EbPlot *plot, EbBox area, int scroll, EbTime from, EbTime to)
     plot->labelTexts = (EbArena){.engine = plot->base->engine};
     plot->raster.clip = EbOverlap(clip, area);
     const bool isDrawn =
-        EbStripCut(&plot->strip, plot->base->engine, area.right - area.left, from, to) &&
+        EbStripLayOut(&plot->strip, plot->base->engine, area.right - area.left, from, to) &&
         EbIndexContexts(plot->pyramid) && EbDrawSwitches(plot) && EbDrawWakeups(plot) &&
         DrawRows(plot);
     plot->raster.clip = clip;

@@ -1,6 +1,7 @@
 /*
- * Rows of a timeline, drawn over a stretch of time. A plot draws no text, since the fonts belong to
- * whoever shows the picture: it lists the places that deserve a label instead.
+ * Draws the rows of a timeline over a range of time. A plot draws no text, since the caller owns
+ * the fonts: it lists the labels and their boxes instead. An EbPlotRow is a row of the picture,
+ * whereas an EbRow is an event.
  *
  * A new kind of row is one function like EbDrawContextRow, and one entry in plot.c's table.
  */
@@ -30,26 +31,26 @@ typedef struct EbLabel {
     const char *text;
 } EbLabel;
 
-/* All zeros but for the base and the pyramid is a plot with no rows. */
+/* With only `base` and `pyramid` set, a plot is valid and has no rows. */
 struct EbPlot {
     EbBase *base;
     EbPyramid *pyramid;
     EbStyle style;
     EB_ARRAY(EbPlotRow) rows;
-    EB_ARRAY(uint32_t) rowOfContext; /* EB_NONE for one that is not shown */
+    EB_ARRAY(uint32_t) rowOfContext; /* EB_NONE for a context that is not shown */
     EB_ARRAY(bool) isTypeHidden;
     EB_ARRAY(EbShape) shapes; /* by type */
 
-    /* Of the picture that is being drawn. */
+    /* The picture that is being drawn. */
     EbRaster raster;
     EbBox area;
-    int scroll; /* how much of the rows is above the area */
+    int scroll; /* pixels scrolled off the top of the area */
     EbStrip strip;
     EB_ARRAY(EbLabel) labels;
-    EbArena labelTexts; /* those that are nowhere else */
+    EbArena labelTexts; /* label texts that the base does not hold */
 };
 
-/* Ends in one with no name. */
+/* The table ends with a NULL name. */
 const EbRowKind *EbRowKinds(void);
 
 void EbPlotClearRows(EbPlot *plot);
@@ -62,7 +63,7 @@ bool EbPlotDraw(EbPlot *plot, EbBox area, int scroll, EbTime from, EbTime to);
 /* False if the context has no row. Else gives the box of its bar, which may be out of sight. */
 bool EbBarOfContext(const EbPlot *plot, uint32_t context, EbBox *bar);
 
-/* The part of a row in which states are drawn. The signs of events go above it. */
+/* The part of a row in which states are drawn. Event markers go above it. */
 EbBox EbBarOf(const EbStyle *style, EbBox row);
 
 static inline bool
@@ -83,24 +84,23 @@ enum { EB_MAX_LANES = 64 };
 int EbCallsRowHeight(const EbStyle *style, size_t levels);
 bool EbDrawCallsRow(EbPlot *plot, const EbPlotRow *row, EbBox box);
 
-/* The entry of a call within a time, `y` below the row's top, or EB_NONE. Calls must be indexed. */
+/* The entry of a call in the time range, `y` below the row's top, or EB_NONE. Index calls first. */
 EbRow EbCallAt(const EbPlot *plot, uint32_t context, int y, EbTime from, EbTime to);
 
-/* signs.c. A sign stands for an event; where they would be a smear, a row has none. */
+/* markers.c. A marker stands for one event. A row too crowded to read has no markers. */
 
-/* Once `shapes` is filled in, gives the classes that have only the ring any shapes that are spare.
- */
+/* Once `shapes` is filled in, gives unused shapes to the classes that have the default ring. */
 void EbLendShapes(EbPlot *plot);
 EbShape EbShapeOfType(const EbPlot *plot, uint32_t type);
 void EbDrawMarkers(const EbPlot *plot, uint32_t context);
-void EbDrawSign(const EbPlot *plot, EbRow row);
-bool EbHasSign(const EbPlot *plot, EbRow row);
+void EbDrawMarker(const EbPlot *plot, EbRow row);
+bool EbHasMarker(const EbPlot *plot, EbRow row);
 
-/* links.c. Likewise only where there is room. */
+/* links.c. Links too are drawn only where there is room. */
 bool EbDrawSwitches(const EbPlot *plot);
 bool EbDrawWakeups(const EbPlot *plot);
 
-/* gaps.c. With no row, those of every CPU. */
+/* gaps.c. If `row` is NULL, draws the gaps of every CPU. */
 void EbDrawGaps(const EbPlot *plot, const EbPlotRow *row, EbBox box);
 
 /* overview.c */

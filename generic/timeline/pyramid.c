@@ -13,7 +13,7 @@ EbPyramidCreate(const EbBase *base)
     pyramid->arena.engine = base->engine;
     for (EbContextKind kind = 0; kind <= EB_IDLE; kind++) {
         for (uint32_t state = 0; state < EB_STATE_COUNT; state++) {
-            pyramid->looks[kind][state] = (uint8_t)EbLookOf(kind, state);
+            pyramid->shownFor[kind][state] = (uint8_t)EbShownStateOf(kind, state);
         }
     }
     return pyramid;
@@ -63,7 +63,7 @@ Share(float part, float whole)
     return (uint8_t)(int)(whole > 0 ? part / whole * EB_WHOLE + 0.5F : 0);
 }
 
-/* Sums up the last FAN summaries. The very first starts at 0, like the track. */
+/* Combines the last FAN summaries. A level's first summary starts at time 0, like the track. */
 static EbTrackSummary
 Combine(const EbTrackLevel *level)
 {
@@ -77,10 +77,10 @@ Combine(const EbTrackLevel *level)
         const float unit = (float)(parts[i].end - sum.end) / EB_WHOLE;
         busy += unit * (float)parts[i].busy;
         ready += unit * (float)parts[i].ready;
-        if (parts[i].looks & EB_BUSY_LOOKS) {
-            EbWeighIn(&vote, parts[i].owner, unit * (float)parts[i].busy);
+        if (parts[i].shownSet & EB_BUSY_STATES) {
+            EbAddVote(&vote, parts[i].owner, unit * (float)parts[i].busy);
         }
-        sum.looks |= parts[i].looks;
+        sum.shownSet |= parts[i].shownSet;
         sum.end = parts[i].end;
     }
     sum.owner = vote.leader;
@@ -93,12 +93,12 @@ static bool
 CloseSummary(EbEngine *engine, EbTrack *track)
 {
     const float length = (float)(track->latest - track->start);
-    EbTrackSummary summary = {track->latest, track->vote.leader, (uint16_t)track->looks,
+    EbTrackSummary summary = {track->latest, track->vote.leader, (uint16_t)track->shownSet,
                               Share((float)track->busy, length),
                               Share((float)track->ready, length)};
     track->start = track->latest;
     track->busy = track->ready = 0;
-    track->looks = 0;
+    track->shownSet = 0;
     track->vote.lead = 0;
     for (size_t i = 0;; i++) {
         if (i == track->levels.count && !EB_PUSH(engine, &track->levels, (EbTrackLevel){0})) {
@@ -115,17 +115,17 @@ CloseSummary(EbEngine *engine, EbTrack *track)
     }
 }
 
-/* Without branches, as states follow no pattern. A run counts even if it takes no time. */
+/* Branch-free, as states are unpredictable. Even a run of zero length is recorded in the set. */
 static inline bool
-AddEvent(EbEngine *engine, EbTrack *track, EbTime time, uint8_t look)
+AddEvent(EbEngine *engine, EbTrack *track, EbTime time, uint8_t shown)
 {
     const EbTime length = time - track->latest;
-    const bool isBusy = track->look < EB_LOOK_READY;
+    const bool isBusy = track->shown < EB_SHOWN_READY;
     track->busy += length & -(EbTime)isBusy;
-    track->ready += length & -(EbTime)(track->look == EB_LOOK_READY);
-    track->looks |= (uint32_t)(isBusy | (length > 0)) << track->look;
+    track->ready += length & -(EbTime)(track->shown == EB_SHOWN_READY);
+    track->shownSet |= (uint32_t)(isBusy | (length > 0)) << track->shown;
     track->latest = time;
-    track->look = look;
+    track->shown = shown;
     const uint32_t before = track->events++;
     return !EB_RARELY(before % EB_LEAF_EVENTS == 0) || before == 0 || CloseSummary(engine, track);
 }
@@ -138,7 +138,8 @@ AddContextEvents(EbPyramid *pyramid, const EbRows *rows)
     const size_t count = rows->count;
     for (size_t i = 0; i < count; i++) {
         EbTrack *track = &tracks[rows->context[i]];
-        if (!AddEvent(engine, track, rows->time[i], pyramid->looks[track->kind][rows->state[i]])) {
+        if (!AddEvent(engine, track, rows->time[i],
+                      pyramid->shownFor[track->kind][rows->state[i]])) {
             return false;
         }
     }
@@ -146,25 +147,25 @@ AddContextEvents(EbPyramid *pyramid, const EbRows *rows)
 }
 
 static bool
-AddSwitch(EbPyramid *pyramid, EbCpuTrack *cpu, EbRow row, EbTime time, EbLook look)
+AddSwitch(EbPyramid *pyramid, EbCpuTrack *cpu, EbRow row, EbTime time, EbShownState shown)
 {
-    if (cpu->track.look < EB_LOOK_READY) {
-        EbWeighIn(&cpu->track.vote, cpu->context, (float)(time - cpu->track.latest));
+    if (cpu->track.shown < EB_SHOWN_READY) {
+        EbAddVote(&cpu->track.vote, cpu->context, (float)(time - cpu->track.latest));
     }
     cpu->stop = EB_NONE;
     return EbRowListAppend(&cpu->switches, &pyramid->arena, row) &&
-           AddEvent(pyramid->base->engine, &cpu->track, time, (uint8_t)look);
+           AddEvent(pyramid->base->engine, &cpu->track, time, (uint8_t)shown);
 }
 
-/* Most stops are followed by a start at the same time, and need no place in the track. */
+/* Records a pending stop, unless another context starts at the same time, as is usual. */
 static bool
-SettleStop(EbPyramid *pyramid, EbCpuTrack *cpu, EbTime now)
+FlushStop(EbPyramid *pyramid, EbCpuTrack *cpu, EbTime now)
 {
     const EbTime time = cpu->stop == EB_NONE ? now : EbTimeAt(pyramid->base, cpu->stop);
     if (time == now) {
         return true;
     }
-    const bool isAdded = AddSwitch(pyramid, cpu, cpu->stop, time, EB_LOOK_NOTHING);
+    const bool isAdded = AddSwitch(pyramid, cpu, cpu->stop, time, EB_SHOWN_NOTHING);
     cpu->context = EB_NONE;
     return isAdded;
 }
@@ -182,9 +183,9 @@ AddCpuEvents(EbPyramid *pyramid, const EbRows *rows)
         if (!(rows->state[i] & EB_RUNNING)) {
             cpu->stop = context == cpu->context && cpu->stop == EB_NONE ? row : cpu->stop;
         } else if (context != cpu->context || cpu->stop != EB_NONE) {
-            if (!SettleStop(pyramid, cpu, rows->time[i]) ||
+            if (!FlushStop(pyramid, cpu, rows->time[i]) ||
                 !AddSwitch(pyramid, cpu, row, rows->time[i],
-                           EbCpuLook(pyramid, context, EB_RUNNING))) {
+                           EbCpuShownState(pyramid, context, EB_RUNNING))) {
                 return false;
             }
             cpu->context = context;
@@ -219,7 +220,7 @@ EbIndexContexts(EbPyramid *pyramid)
     const EbBase *base = pyramid->base;
     bool isGood = true;
     for (size_t i = pyramid->contexts.count; isGood && i < base->contexts.all.count; i++) {
-        const EbTrack track = {.look = EB_LOOK_NOTHING,
+        const EbTrack track = {.shown = EB_SHOWN_NOTHING,
                                .kind = (uint8_t)base->contexts.all.items[i].kind};
         isGood = EB_PUSH(base->engine, &pyramid->contexts, track);
     }
@@ -233,14 +234,14 @@ EbIndexContexts(EbPyramid *pyramid)
 bool
 EbIndexCpus(EbPyramid *pyramid)
 {
-    const EbCpuTrack fresh = {.track.look = EB_LOOK_NOTHING, .context = EB_NONE, .stop = EB_NONE};
+    const EbCpuTrack fresh = {.track.shown = EB_SHOWN_NOTHING, .context = EB_NONE, .stop = EB_NONE};
     bool isGood = true;
     while (isGood && pyramid->cpus.count < pyramid->base->info.cpus) {
         isGood = EB_PUSH(pyramid->base->engine, &pyramid->cpus, fresh);
     }
     isGood = isGood && CatchUp(pyramid, &pyramid->cpusIndexed, EB_WANT(CPU), AddCpuEvents);
     for (size_t i = 0; isGood && i < pyramid->cpus.count; i++) {
-        isGood = SettleStop(pyramid, &pyramid->cpus.items[i], EbBaseEnd(pyramid->base));
+        isGood = FlushStop(pyramid, &pyramid->cpus.items[i], EbBaseEnd(pyramid->base));
     }
     if (!isGood) {
         Empty(pyramid);

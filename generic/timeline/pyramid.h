@@ -1,9 +1,9 @@
 /*
- * The index that makes a picture cost by the pixel, not by the event. A track is the history of one
- * context, or of who ran on one CPU. Its lowest level sums up each 16 of its events, and each
- * further level four summaries of the level below, which takes 1.3 bytes for an event.
+ * A multi-resolution index, which makes drawing cost per pixel and not per event. A track is the
+ * history of one context, or of what ran on one CPU. Each leaf of a track summarizes 16 events, and
+ * each summary above covers four of the level below. That takes 1.3 bytes per event.
  *
- * The pyramid is made in one pass when it is first needed, and catches up when the base has grown.
+ * The pyramid is built in one pass when first needed, and extended when the base has grown.
  */
 #ifndef EB_PYRAMID_H
 #define EB_PYRAMID_H
@@ -13,16 +13,16 @@
 
 enum { EB_LEAF_BITS = 4, EB_LEAF_EVENTS = 1 << EB_LEAF_BITS, EB_FAN_BITS = 2, EB_WHOLE = 255 };
 
-/* It starts where the one before it ends. */
+/* A summary starts where the previous summary of its level ends. */
 typedef struct EbTrackSummary {
     EbTime end;
     uint32_t owner; /* on a CPU, the context that ran the most */
-    uint16_t looks;
-    uint8_t busy; /* shares of its time, of EB_WHOLE */
+    uint16_t shownSet;
+    uint8_t busy; /* fractions of the summary's time, where EB_WHOLE is 1 */
     uint8_t ready;
 } EbTrackSummary;
 
-/* Finds, in constant space, the context that has more than half of some time, if any has. */
+/* A weighted Boyer-Moore vote: finds the context that ran over half of the time, if any did. */
 typedef struct EbMajority {
     uint32_t leader;
     float lead;
@@ -37,9 +37,9 @@ typedef struct EbTrack {
     EbTime busy;
     EbTime ready;
     EbMajority vote;
-    uint32_t looks;
+    uint32_t shownSet;
     uint32_t events;
-    uint8_t look; /* since the latest event */
+    uint8_t shown; /* since the latest event */
     uint8_t kind;
 
     EB_ARRAY(EbTrackLevel) levels;
@@ -49,7 +49,7 @@ typedef struct EbCpuTrack {
     EbTrack track;
     EbRowList switches;
     uint32_t context; /* since the latest switch, or EB_NONE */
-    EbRow stop;       /* where it stopped running, while no other has started; or EB_NONE */
+    EbRow stop;       /* where `context` stopped, if nothing has started since; or EB_NONE */
 } EbCpuTrack;
 
 typedef struct EbPyramid {
@@ -59,27 +59,27 @@ typedef struct EbPyramid {
     EbRow contextsIndexed;
     EbRow cpusIndexed;
     EbArena arena;
-    uint8_t looks[EB_IDLE + 1][EB_STATE_COUNT];
+    uint8_t shownFor[EB_IDLE + 1][EB_STATE_COUNT]; /* EbShownStateOf, as a table */
 } EbPyramid;
 
 EbPyramid *EbPyramidCreate(const EbBase *base);
 void EbPyramidDestroy(EbPyramid *pyramid);
 
-/* Each brings its tracks up to date. A failure empties the pyramid. */
+/* These bring the contexts' or the CPUs' tracks up to date. A failure empties the pyramid. */
 bool EbIndexContexts(EbPyramid *pyramid);
 bool EbIndexCpus(EbPyramid *pyramid);
 
-/* How a CPU looks after an event of its track. */
-static inline EbLook
-EbCpuLook(const EbPyramid *pyramid, uint32_t context, uint32_t state)
+/* The state that a CPU's row shows after an event of its track. */
+static inline EbShownState
+EbCpuShownState(const EbPyramid *pyramid, uint32_t context, uint32_t state)
 {
     const EbContextKind kind = EbContextOf(pyramid->base, context)->kind;
-    return state & EB_RUNNING && kind != EB_IDLE ? pyramid->looks[kind][EB_RUNNING]
-                                                 : EB_LOOK_NOTHING;
+    return state & EB_RUNNING && kind != EB_IDLE ? pyramid->shownFor[kind][EB_RUNNING]
+                                                 : EB_SHOWN_NOTHING;
 }
 
 static inline void
-EbWeighIn(EbMajority *vote, uint32_t context, float weight)
+EbAddVote(EbMajority *vote, uint32_t context, float weight)
 {
     vote->lead += vote->leader == context ? weight : -weight;
     if (vote->lead <= 0) {

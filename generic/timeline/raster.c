@@ -91,9 +91,9 @@ EbLineCoverage(EbPoint from, EbPoint to, double width, int x, int y)
     return (int)(EB_OPAQUE * Clamp(width / 2 + 0.5 - distance, 0, 1));
 }
 
-/* Where the line is at a height, or at its nearer end. */
+/* The line's x at the height y, or the x of its nearer end if it does not reach y. */
 static double
-Crossing(EbPoint from, EbPoint to, double y)
+XAtHeight(EbPoint from, EbPoint to, double y)
 {
     if (from.y == to.y) {
         return y < from.y ? from.x : to.x;
@@ -109,8 +109,8 @@ EbDrawLine(const EbRaster *raster, EbPoint from, EbPoint to, double width, EbCol
     const int top = (int)Clamp(fmin(from.y, to.y) - reach, clip.top, clip.bottom);
     const int bottom = (int)Clamp(fmax(from.y, to.y) + reach + 1, clip.top, clip.bottom);
     for (int y = top; y < bottom; y++) {
-        const double above = Crossing(from, to, y - reach);
-        const double below = Crossing(from, to, y + 1 + reach);
+        const double above = XAtHeight(from, to, y - reach);
+        const double below = XAtHeight(from, to, y + 1 + reach);
         const int left = (int)Clamp(fmin(above, below) - reach, clip.left, clip.right);
         const int right = (int)Clamp(fmax(above, below) + reach + 1, clip.left, clip.right);
         for (int x = left; x < right; x++) {

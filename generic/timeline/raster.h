@@ -1,6 +1,6 @@
 /*
- * A picture in memory, and the few ways to draw on it. Everything is clipped, so that a caller may
- * draw what is only partly in sight. The raster does not own its pixels.
+ * A picture in memory, and the drawing primitives. Everything is clipped, so a caller may draw
+ * shapes that are only partly visible. The raster does not own its pixels.
  */
 #ifndef EB_RASTER_H
 #define EB_RASTER_H
@@ -12,7 +12,7 @@ typedef uint32_t EbColor;
 
 enum { EB_OPAQUE = 255, EB_PIXEL_SIZE = 3, EB_STAMP_LIMIT = 64 };
 
-/* The right and the bottom lie just outside. */
+/* `right` and `bottom` are exclusive. */
 typedef struct EbBox {
     int left;
     int top;

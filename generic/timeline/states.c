@@ -1,41 +1,41 @@
 /*
- * The rows of contexts and of CPUs. A pixel that holds one state shows its look. One that holds a
- * run and something else is washed with the run's colour, so that the shortest run is seen, and
- * filled from the bottom by how busy it was; the time that was spent ready is stacked on that.
+ * Draws the rows of contexts and of CPUs. A pixel with one state shows that state's pattern. A
+ * pixel that is only partly busy gets a wash, a pale tint of the run's colour, so that even the
+ * shortest run shows. The busy fraction is filled from the bottom, with the ready fraction on top.
  */
 #include <string.h>
 
 #include "timeline/plot.h"
 
 enum { WASH_OPACITY = 115, LONE_WASH_OPACITY = 200, LEAST_LABEL_WIDTH = 28 };
-enum { WAITING_LOOKS = (1 << EB_LOOK_NOTHING) - (1 << EB_LOOK_PENDED) };
+enum { WAITING_STATES = (1 << EB_SHOWN_NOTHING) - (1 << EB_SHOWN_PENDED) };
 
-/* Neighbours that are equal in all of this are drawn as one. */
+/* One pixel's column of a bar. Equal neighbours are drawn as one box. */
 typedef struct Column {
-    EbLook look;
+    EbShownState shown;
     EbColor color;
-    int busy; /* heights; both 0 for a pixel that is drawn as its look */
+    int busy; /* `busy` and `ready` are heights; both 0 if the pixel shows a single state */
     int ready;
     int wash;
 } Column;
 
-static EbLook
-FirstOf(uint32_t looks)
+static EbShownState
+FirstStateIn(uint32_t shownSet)
 {
-    EbLook look = 0;
-    while (look < EB_LOOK_NOTHING && !(looks & 1U << look)) {
-        look++;
+    EbShownState shown = 0;
+    while (shown < EB_SHOWN_NOTHING && !(shownSet & 1U << shown)) {
+        shown++;
     }
-    return look;
+    return shown;
 }
 
 static bool
 IsBusyAt(const EbStrip *strip, int x)
 {
-    return x >= 0 && x < strip->width && (strip->cells.items[x].looks & EB_BUSY_LOOKS);
+    return x >= 0 && x < strip->width && (strip->cells.items[x].shownSet & EB_BUSY_STATES);
 }
 
-/* A thin stroke needs more colour than a band does, to be seen as well. */
+/* An isolated pixel needs a stronger tint than a wide band, to be as visible. */
 static int
 WashAt(const EbPlot *plot, int x)
 {
@@ -52,16 +52,16 @@ ColumnAt(const EbPlot *plot, int x, int height)
     const float unit = (float)height / (float)EbPixelLength(&plot->strip, x);
     const int busy = EbLesser((int)(cell->busy * unit + 0.5F), height);
     const int ready = (int)(cell->ready * unit + 0.5F);
-    const uint32_t waits = cell->looks & WAITING_LOOKS;
-    const EbLook look = FirstOf(cell->looks);
-    if (look >= EB_LOOK_READY) {
-        return (Column){.look = waits && 2 * ready < height ? FirstOf(waits) : look};
+    const uint32_t waits = cell->shownSet & WAITING_STATES;
+    const EbShownState shown = FirstStateIn(cell->shownSet);
+    if (shown >= EB_SHOWN_READY) {
+        return (Column){.shown = waits && 2 * ready < height ? FirstStateIn(waits) : shown};
     }
     if (busy == height) {
-        return (Column){.look = look, .color = plot->style.looks[look]};
+        return (Column){.shown = shown, .color = plot->style.stateColors[shown]};
     }
     const int least = EbGreater(busy, EbScaled(&plot->style, 2));
-    return (Column){look, plot->style.looks[look], least, EbLesser(ready, height - least),
+    return (Column){shown, plot->style.stateColors[shown], least, EbLesser(ready, height - least),
                     WashAt(plot, x)};
 }
 
@@ -69,11 +69,11 @@ static Column
 CpuColumnAt(const EbPlot *plot, int x, int height)
 {
     Column column = ColumnAt(plot, x, height);
-    if (column.look < EB_LOOK_READY) {
+    if (column.shown < EB_SHOWN_READY) {
         const uint32_t owner = plot->strip.cells.items[x].vote.leader;
-        column.look = EB_LOOK_RUNNING;
+        column.shown = EB_SHOWN_RUNNING;
         column.color = EbContextOf(plot->base, owner)->kind == EB_INTERRUPT
-                           ? plot->style.looks[EB_LOOK_INTERRUPT]
+                           ? plot->style.stateColors[EB_SHOWN_INTERRUPT]
                            : plot->style.hues[owner % EB_HUE_COUNT];
     }
     return column;
@@ -89,16 +89,16 @@ DrawColumn(const EbPlot *plot, Column column, EbBox box)
         EbFill(raster, (EbBox){box.left, box.top, box.right, readyTop},
                EbMix(plot->style.paper, column.color, column.wash));
         EbFill(raster, (EbBox){box.left, readyTop, box.right, busyTop},
-               plot->style.looks[EB_LOOK_READY]);
+               plot->style.stateColors[EB_SHOWN_READY]);
         EbFill(raster, (EbBox){box.left, busyTop, box.right, box.bottom}, column.color);
-    } else if (column.look == EB_LOOK_RUNNING) {
+    } else if (column.shown == EB_SHOWN_RUNNING) {
         EbFill(raster, box, column.color);
     } else {
-        EbDrawLook(raster, &plot->style, column.look, box);
+        EbDrawState(raster, &plot->style, column.shown, box);
     }
 }
 
-/* On a dense screen one pixel is too fine to see, so a lone run is made as wide as a line. */
+/* On a high-DPI screen one pixel is too thin to see, so an isolated run is widened to a line. */
 static void
 WidenLoneRuns(const EbStrip *strip, int least)
 {

@@ -12,15 +12,15 @@ typedef struct Walk {
     const EbRowList *rows;
     bool isCpu;
     EbTime end;   /* of the track's log */
-    EbTime pixel; /* the length of one */
+    EbTime pixel; /* the duration of a pixel */
     EbTime longestLeaf;
     size_t place;
-    EbTime time; /* of the event at that place */
+    EbTime time; /* of the event at `place` */
     int x;
 } Walk;
 
 bool
-EbStripCut(EbStrip *strip, EbEngine *engine, int width, EbTime from, EbTime to)
+EbStripLayOut(EbStrip *strip, EbEngine *engine, int width, EbTime from, EbTime to)
 {
     if (!EB_RESERVE(engine, &strip->edges, (size_t)width + 1) ||
         !EB_RESERVE(engine, &strip->cells, (size_t)width)) {
@@ -60,7 +60,7 @@ EbStripClear(const EbStrip *strip)
     memset(strip->cells.items, 0, (size_t)strip->width * sizeof *strip->cells.items);
 }
 
-/* Spreads what happened from the walk's time on over its pixels, and moves to its end. */
+/* Spreads a summary, which starts at the walk's time, over its pixels, and moves to its end. */
 static inline void
 Spread(Walk *walk, const EbTrackSummary *summary)
 {
@@ -68,7 +68,7 @@ Spread(Walk *walk, const EbTrackSummary *summary)
     const EbTime *edges = strip->edges.items;
     const EbTime start = walk->time;
     const EbTime end = summary->end;
-    const bool isBusy = summary->looks & EB_BUSY_LOOKS;
+    const bool isBusy = summary->shownSet & EB_BUSY_STATES;
     walk->time = end;
     if (start == end ? !isBusy || end < strip->from : end <= strip->from) {
         return;
@@ -84,9 +84,9 @@ Spread(Walk *walk, const EbTrackSummary *summary)
         EbCell *cell = &strip->cells.items[x];
         cell->busy += unit * (float)summary->busy;
         cell->ready += unit * (float)summary->ready;
-        cell->looks |= summary->looks;
+        cell->shownSet |= summary->shownSet;
         if (walk->isCpu && isBusy) {
-            EbWeighIn(&cell->vote, summary->owner, unit * (float)summary->busy);
+            EbAddVote(&cell->vote, summary->owner, unit * (float)summary->busy);
         }
         if (x == strip->width - 1 || edges[x + 1] >= end) {
             break;
@@ -96,12 +96,12 @@ Spread(Walk *walk, const EbTrackSummary *summary)
 }
 
 /*
- * Keeps the first of the rows and those at which a context's look changes, or all of a CPU's, and
- * says how many. A track's events lie far apart, so each column that is not read saves a cache
- * miss.
+ * Keeps the first row and each row at which the shown state changes, or for a CPU every row.
+ * Returns how many. A track's events lie far apart, so each unread timestamp saves a cache miss.
  */
 static size_t
-KeepChanges(const Walk *walk, EbRow *rows, size_t count, EbLook *looks, uint32_t *owners)
+KeepChanges(const Walk *walk, EbRow *rows, size_t count, EbShownState *shownStates,
+            uint32_t *owners)
 {
     const EbPyramid *pyramid = walk->pyramid;
     uint32_t states[EB_LEAF_EVENTS];
@@ -111,22 +111,22 @@ KeepChanges(const Walk *walk, EbRow *rows, size_t count, EbLook *looks, uint32_t
     if (walk->isCpu) {
         for (size_t i = 0; i < count; i++) {
             owners[i] = EbContextAt(pyramid->base, rows[i]);
-            looks[i] = EbCpuLook(pyramid, owners[i], states[i]);
+            shownStates[i] = EbCpuShownState(pyramid, owners[i], states[i]);
         }
         return count;
     }
     size_t kept = 0;
     for (size_t i = 0, last = SIZE_MAX; i < count; i++) {
-        const EbLook look = pyramid->looks[walk->track->kind][states[i]];
-        looks[kept] = look;
+        const EbShownState shown = pyramid->shownFor[walk->track->kind][states[i]];
+        shownStates[kept] = shown;
         rows[kept] = rows[i];
-        kept += look != last;
-        last = look;
+        kept += shown != last;
+        last = shown;
     }
     return kept;
 }
 
-/* If the next leaf will have to be read too, has its events fetched from memory meanwhile. */
+/* Prefetches the next leaf's events, if that leaf is too long for its summary to be used. */
 static void
 PrefetchNextLeaf(const Walk *walk)
 {
@@ -152,7 +152,7 @@ PrefetchNextLeaf(const Walk *walk)
 #endif
 }
 
-/* Goes on to the start of the next leaf. The last event's state holds to the end of the log. */
+/* Reads single events up to the next leaf. The last event's state lasts to the end of the log. */
 static void
 ReadEvents(Walk *walk)
 {
@@ -162,21 +162,21 @@ ReadEvents(Walk *walk)
     const bool isLast = left <= toLeaf;
     const size_t count = isLast ? left : toLeaf;
     EbRow rows[EB_LEAF_EVENTS];
-    EbLook looks[EB_LEAF_EVENTS];
+    EbShownState shownStates[EB_LEAF_EVENTS];
     EbTime ends[EB_LEAF_EVENTS];
     uint32_t owners[EB_LEAF_EVENTS] = {0};
     PrefetchNextLeaf(walk);
     EbRowListCopy(walk->rows, walk->place, count, rows);
-    const size_t kept = KeepChanges(walk, rows, count, looks, owners);
+    const size_t kept = KeepChanges(walk, rows, count, shownStates, owners);
     const EbTime end =
         !isLast ? walk->track->levels.items[0].items[walk->place / EB_LEAF_EVENTS].end : walk->end;
     for (size_t i = 0; i < kept; i++) {
         ends[i] = i + 1 < kept ? EbTimeAt(base, rows[i + 1]) : end;
     }
     for (size_t i = 0; i < kept && walk->time < walk->strip->to; i++) {
-        Spread(walk, &(EbTrackSummary){ends[i], owners[i], (uint16_t)(1U << looks[i]),
-                                       looks[i] < EB_LOOK_READY ? EB_WHOLE : 0,
-                                       looks[i] == EB_LOOK_READY ? EB_WHOLE : 0});
+        Spread(walk, &(EbTrackSummary){ends[i], owners[i], (uint16_t)(1U << shownStates[i]),
+                                       shownStates[i] < EB_SHOWN_READY ? EB_WHOLE : 0,
+                                       shownStates[i] == EB_SHOWN_READY ? EB_WHOLE : 0});
     }
     walk->place += count;
 }
@@ -205,7 +205,7 @@ ReadSummary(Walk *walk)
     return best != NULL;
 }
 
-/* What starts at the very end of the log would be in no pixel, so it is put into the last. */
+/* A run that starts at the log's very end falls in no pixel, so it is shown in the last pixel. */
 static void
 AddEnd(const Walk *walk)
 {
@@ -216,8 +216,8 @@ AddEnd(const Walk *walk)
     }
     for (size_t i = EbCountUpTo(base, walk->rows, strip->to - 1); i < walk->track->events; i++) {
         const uint32_t state = EbStateAt(base, EbRowListAt(walk->rows, i));
-        strip->cells.items[strip->width - 1].looks |=
-            1U << walk->pyramid->looks[walk->track->kind][state] & EB_BUSY_LOOKS;
+        strip->cells.items[strip->width - 1].shownSet |=
+            1U << walk->pyramid->shownFor[walk->track->kind][state] & EB_BUSY_STATES;
     }
 }
 

@@ -1,7 +1,8 @@
 /*
- * A stretch of time cut into pixels, and what one track did in each of them. Events are read one by
- * one only where fewer than eight share a pixel. Elsewhere a summary is spread over the pixels that
- * it touches. It is no longer than one, or a leaf than two: so nothing is lost, or moved further.
+ * A range of time divided into pixels, with a cell for what one track (see pyramid.h) did in each.
+ * Single events are read only where fewer than eight share a pixel. Elsewhere a summary is spread
+ * over the pixels that it touches. Only summaries up to one pixel long are used, or leaves up to
+ * two, so no activity is lost, or drawn further than that from its true time.
  */
 #ifndef EB_STRIP_H
 #define EB_STRIP_H
@@ -11,11 +12,11 @@
 typedef struct EbCell {
     float busy; /* nanoseconds */
     float ready;
-    uint32_t looks;
+    uint32_t shownSet;
     EbMajority vote;
 } EbCell;
 
-/* All zeros is an empty strip. */
+/* A zeroed strip is valid and empty. */
 typedef struct EbStrip {
     int width;
     EbTime from;
@@ -25,7 +26,7 @@ typedef struct EbStrip {
 } EbStrip;
 
 /* The width is positive, and 0 <= from < to. */
-bool EbStripCut(EbStrip *strip, EbEngine *engine, int width, EbTime from, EbTime to);
+bool EbStripLayOut(EbStrip *strip, EbEngine *engine, int width, EbTime from, EbTime to);
 void EbStripFree(const EbStrip *strip, EbEngine *engine);
 
 /* The first pixel that shows a time, or the nearest to it. */

@@ -54,48 +54,48 @@ EbSetScale(EbStyle *style, double scale)
     }
 }
 
-static EbLook
-RunningLook(EbContextKind kind, uint32_t state)
+static EbShownState
+RunningState(EbContextKind kind, uint32_t state)
 {
     switch (kind) {
     case EB_INTERRUPT:
-        return EB_LOOK_INTERRUPT;
+        return EB_SHOWN_INTERRUPT;
     case EB_IDLE:
-        return EB_LOOK_IDLE;
+        return EB_SHOWN_IDLE;
     case EB_UNKNOWN:
-        return EB_LOOK_UNKNOWN;
+        return EB_SHOWN_UNKNOWN;
     default:
-        return state & EB_INHERITED ? EB_LOOK_INHERITED
-               : state & EB_LOCKED  ? EB_LOOK_LOCKED
-                                    : EB_LOOK_RUNNING;
+        return state & EB_INHERITED ? EB_SHOWN_INHERITED
+               : state & EB_LOCKED  ? EB_SHOWN_LOCKED
+                                    : EB_SHOWN_RUNNING;
     }
 }
 
-EbLook
-EbLookOf(EbContextKind kind, uint32_t state)
+EbShownState
+EbShownStateOf(EbContextKind kind, uint32_t state)
 {
     if (state & EB_STATE_UNKNOWN) {
-        return EB_LOOK_UNKNOWN;
+        return EB_SHOWN_UNKNOWN;
     }
     if (state & EB_RUNNING) {
-        return RunningLook(kind, state);
+        return RunningState(kind, state);
     }
     if (kind != EB_TASK || state & EB_DEAD) {
-        return EB_LOOK_NOTHING;
+        return EB_SHOWN_NOTHING;
     }
-    return (state & (EB_SUSPENDED | EB_STOPPED)) ? EB_LOOK_SUSPENDED
-           : state & EB_PENDED                   ? EB_LOOK_PENDED
-           : state & EB_DELAYED                  ? EB_LOOK_DELAYED
-                                                 : EB_LOOK_READY;
+    return (state & (EB_SUSPENDED | EB_STOPPED)) ? EB_SHOWN_SUSPENDED
+           : state & EB_PENDED                   ? EB_SHOWN_PENDED
+           : state & EB_DELAYED                  ? EB_SHOWN_DELAYED
+                                                 : EB_SHOWN_READY;
 }
 
 const char *
-EbLookName(EbLook look)
+EbShownStateName(EbShownState shown)
 {
     static const char *const names[] = {"inherited", "running", "locked", "interrupt",
                                         "idle",      "ready",   "pended", "delayed",
                                         "suspended", "unknown", "nothing"};
-    return names[look];
+    return names[shown];
 }
 
 static EbBox
@@ -106,7 +106,7 @@ Middle(EbBox box, int height)
     return box;
 }
 
-/* Patterns keep to the picture's grid, so that neighbours join up. */
+/* Dashes are aligned to the picture, not the box, so that adjacent boxes join up. */
 static void
 DrawDashes(const EbRaster *raster, EbBox box, int length, int period, EbColor color)
 {
@@ -148,37 +148,37 @@ DrawHollow(const EbRaster *raster, EbBox box, int thickness, EbColor color)
 }
 
 void
-EbDrawLook(const EbRaster *raster, const EbStyle *style, EbLook look, EbBox box)
+EbDrawState(const EbRaster *raster, const EbStyle *style, EbShownState shown, EbBox box)
 {
-    if (look == EB_LOOK_NOTHING) {
+    if (shown == EB_SHOWN_NOTHING) {
         return;
     }
-    const EbColor color = style->looks[look];
+    const EbColor color = style->stateColors[shown];
     const int thin = EbScaled(style, 1);
     const int thick = EbScaled(style, 2);
-    if (look < EB_LOOK_READY) {
+    if (shown < EB_SHOWN_READY) {
         EbFill(raster, box, color);
     }
-    switch (look) {
-    case EB_LOOK_INHERITED:
+    switch (shown) {
+    case EB_SHOWN_INHERITED:
         DrawZigzag(raster, style, box);
         break;
-    case EB_LOOK_LOCKED:
+    case EB_SHOWN_LOCKED:
         DrawHatching(raster, style, Middle(box, box.bottom - box.top - 2 * thick), style->paper);
         break;
-    case EB_LOOK_READY:
+    case EB_SHOWN_READY:
         DrawHollow(raster, Middle(box, EbScaled(style, 6)), thin, color);
         break;
-    case EB_LOOK_PENDED:
+    case EB_SHOWN_PENDED:
         EbFill(raster, Middle(box, thick), color);
         break;
-    case EB_LOOK_DELAYED:
+    case EB_SHOWN_DELAYED:
         DrawDashes(raster, Middle(box, thick), 3 * thick, 5 * thick, color);
         break;
-    case EB_LOOK_SUSPENDED:
+    case EB_SHOWN_SUSPENDED:
         DrawDashes(raster, Middle(box, thick), thick, 3 * thick, color);
         break;
-    case EB_LOOK_UNKNOWN:
+    case EB_SHOWN_UNKNOWN:
         DrawHatching(raster, style, box, color);
         break;
     default:

@@ -1,6 +1,7 @@
 /*
- * How a context looks in a state. Each look has a shape of its own as well as a colour, so that a
- * picture can be read in grey. The colours are the caller's.
+ * How states and events are drawn. A shown state reduces a context's kind and state bits to one of
+ * a few patterns; library/viewer calls it a "look". Each has its own pattern as well as a colour,
+ * so that a picture can be read in grey. The caller supplies the colours.
  */
 #ifndef EB_STYLE_H
 #define EB_STYLE_H
@@ -8,23 +9,23 @@
 #include "store/context.h"
 #include "timeline/raster.h"
 
-/* Where several share a pixel, the first of the busy ones and the first of the others are shown. */
-typedef enum EbLook {
-    EB_LOOK_INHERITED,
-    EB_LOOK_RUNNING,
-    EB_LOOK_LOCKED,
-    EB_LOOK_INTERRUPT,
-    EB_LOOK_IDLE,
-    EB_LOOK_READY,
-    EB_LOOK_PENDED,
-    EB_LOOK_DELAYED,
-    EB_LOOK_SUSPENDED,
-    EB_LOOK_UNKNOWN,
-    EB_LOOK_NOTHING
-} EbLook;
+/* In order of precedence, for states that share a pixel. Those before READY count as busy. */
+typedef enum EbShownState {
+    EB_SHOWN_INHERITED,
+    EB_SHOWN_RUNNING,
+    EB_SHOWN_LOCKED,
+    EB_SHOWN_INTERRUPT,
+    EB_SHOWN_IDLE,
+    EB_SHOWN_READY,
+    EB_SHOWN_PENDED,
+    EB_SHOWN_DELAYED,
+    EB_SHOWN_SUSPENDED,
+    EB_SHOWN_UNKNOWN,
+    EB_SHOWN_NOTHING
+} EbShownState;
 
-/* Sets of looks have the bit 1 << look for each. */
-enum { EB_BUSY_LOOKS = (1 << EB_LOOK_READY) - 1 };
+/* A `shownSet` has the bit 1 << shown for each of its states. */
+enum { EB_BUSY_STATES = (1 << EB_SHOWN_READY) - 1 };
 
 typedef enum EbShape {
     EB_SHAPE_DOWN,
@@ -41,8 +42,8 @@ typedef enum EbShape {
 enum { EB_HUE_COUNT = 8, EB_MAX_SCALE = 4 };
 
 typedef struct EbStyle {
-    double scale; /* pixels for each one of a screen of 96 dots an inch */
-    EbColor looks[EB_LOOK_NOTHING];
+    double scale; /* 1 on a screen of 96 dots per inch */
+    EbColor stateColors[EB_SHOWN_NOTHING];
     EbColor paper;
     EbColor link;
     EbColor arrow;
@@ -60,13 +61,12 @@ EbScaled(const EbStyle *style, double length)
     return (int)(length * style->scale + 0.5);
 }
 
-EbLook EbLookOf(EbContextKind kind, uint32_t state);
-const char *EbLookName(EbLook look);
+EbShownState EbShownStateOf(EbContextKind kind, uint32_t state);
+const char *EbShownStateName(EbShownState shown);
 
-/* The box is that of a full bar, of which most looks take only the middle. */
-void EbDrawLook(const EbRaster *raster, const EbStyle *style, EbLook look, EbBox box);
+/* `box` is the full bar. The states that are not busy mostly use only its middle. */
+void EbDrawState(const EbRaster *raster, const EbStyle *style, EbShownState shown, EbBox box);
 
-/* Draws a shape about its center. */
 void EbDrawShape(const EbRaster *raster, const EbStyle *style, EbShape shape, int x, int y,
                  EbColor color);
 

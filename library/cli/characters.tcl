@@ -1,4 +1,4 @@
-# Text that is not plain: what Width and ShellWord seldom need.
+# The rare cases of Width and ShellWord: wide or combining characters, and words that need quoting.
 
 proc ::eventbase::cli::CountCells {text} {
     set width 0
@@ -21,7 +21,7 @@ proc ::eventbase::cli::QuoteForShell {word} {
     if {[Printable $word] eq $word} {
         return '[string map {' '\\''} $word]'
     }
-    # No control character may reach the terminal, so the shell has to make them.
+    # No control character may reach the terminal, so the shell's printf generates them.
     set encoding [expr {[encoding system] eq "utf-8-bytes" ? "utf-8-bytes" : "utf-8"}]
     binary scan [encoding convertto $encoding $word] cu* bytes
     return "\"\$(printf '[join [lmap byte $bytes {format \\%03o $byte}] {}]')\""

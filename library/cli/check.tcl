@@ -24,7 +24,7 @@ namespace eval ::eventbase::cli::check {
             --junit FILE "also write the results as JUnit XML"
             --allow-incomplete "" "accept a log that is cut off or has lost data"
         }
-        onMistake ::eventbase::cli::check::SpoilReport
+        onMistake ::eventbase::cli::check::ReplaceOldReport
         groups {table decoding log}
         examples {
             timing.rules run1.wvr run2.wvr --junit results.xml
@@ -42,7 +42,7 @@ proc ::eventbase::cli::check::run {options rules args} {
     if {[dict exists $options --junit]} {
         Use junit
         CheckOutput $options $junit $rules {*}$args
-        # The results of an earlier run must not stay behind and pass for these, even after a kill.
+        # Overwrites an earlier run's report now, so that it cannot be taken for ours after a kill.
         if {![IsStream $junit]} {
             WriteJunitError $junit $rules "the check did not finish"
         }
@@ -75,8 +75,8 @@ proc ::eventbase::cli::check::run {options rules args} {
     }
 }
 
-# Takes a command line that could not be parsed.
-proc ::eventbase::cli::check::SpoilReport {arguments message} {
+# After a usage error, replaces any old JUnit report with the error, so that CI cannot read a pass.
+proc ::eventbase::cli::check::ReplaceOldReport {arguments message} {
     Use junit
     Need output
     foreach word $arguments next [lrange $arguments 1 end] {

@@ -68,7 +68,7 @@ proc ::eventbase::cli::compare::run {options before after {analysis ""}} {
     }]
 }
 
-# Nothing, for all of them.
+# The columns that text output shows. An empty list means all.
 proc ::eventbase::cli::compare::MainFigures {options analysis} {
     variable mainFigures
     if {![dict exists $options --all]} {

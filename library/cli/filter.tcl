@@ -1,4 +1,4 @@
-# From the options of the groups `window` and `events` to those of a query.
+# Translates the command line's `window` and `events` options into the options of a query.
 
 proc ::eventbase::cli::Filter {options} {
     set filter {}
@@ -25,7 +25,7 @@ proc ::eventbase::cli::ExportArguments {options} {
     return $arguments
 }
 
-# Takes a query's list of tests, or else one test with any spacing.
+# Parses a --where value: a list of triples as in Tcl, or one test with any spacing.
 proc ::eventbase::cli::Test {text} {
     if {[string is list $text] && [llength $text] > 0 && [llength $text] % 3 == 0} {
         return [concat {*}[lmap {field op value} $text {Comparison $field $op $value}]]

@@ -32,7 +32,7 @@ proc ::eventbase::cli::WriteFlameGraph {channel log rows} {
     puts $channel </svg>
 }
 
-# Returns the time of all, and the rows that are wide enough to see, with their `left` and `width`.
+# Returns the total time, and the rows that are wide enough to see, with their `left` and `width`.
 proc ::eventbase::cli::flame::LayOut {rows} {
     variable width
     variable margin

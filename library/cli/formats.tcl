@@ -1,13 +1,13 @@
 # Rows as CSV and JSON, for table.tcl.
 
-# On Windows it is so already, but for a console, on which Tcl would then hang.
+# On Windows, stdout is UTF-8 already, unless it is a console, where this change would hang Tcl.
 proc ::eventbase::cli::UseUtf8 {} {
     if {$::tcl_platform(platform) ne "windows"} {
         chan configure stdout -encoding utf-8
     }
 }
 
-# Prints a table that need not be held: the script passes each row to the command in the variable.
+# Prints a table without storing it: the script calls the command in `printerVar` with each row.
 proc ::eventbase::cli::StreamRows {format kinds printerVar script} {
     upvar 1 $printerVar printer
     variable rowCount 0

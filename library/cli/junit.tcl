@@ -1,5 +1,5 @@
 # The verdicts of `check` as JUnit XML: a suite for each log, and a case for each rule and context.
-# A rule that has failed is a failure, and one that is unproven an error.
+# A failed rule is a JUnit failure, and an unproven rule is a JUnit error.
 
 ::eventbase::cli::Use markup results
 

@@ -24,8 +24,8 @@ namespace eval ::eventbase::cli::ktrace {
         }
     }
 
-    # Each has its kind, its format, whether it is shown by default, the fields of
-    # eventbase::Entries that it needs, its value as an expression of them, and its meaning.
+    # For each column: its kind, its format, whether it is shown by default, the fields of
+    # eventbase::Entries that it needs, an expression of those fields for its value, and its help.
     variable columns {
         ZSeq     {integer %6llu 1 seq {$seq} "the event's number in the log"}
         Cpu      {integer %3u 1 cpu {$cpu} "the CPU"}
@@ -206,7 +206,7 @@ proc ::eventbase::cli::ktrace::ByName {number symbol} {
     format 0x%llx $number
 }
 
-# Such a number is an int, and so the upper half of its register means nothing.
+# Applies -S. A system call or signal number is an int, so the register's upper half is ignored.
 proc ::eventbase::cli::ktrace::FirstByName {function number symbol} {
     variable numbered
     if {$symbol eq "" && $number ne "" && [dict exists $numbered $function]} {
@@ -215,8 +215,8 @@ proc ::eventbase::cli::ktrace::FirstByName {function number symbol} {
     ByName $number $symbol
 }
 
-# Returns the fields to ask for, and a lambda that prints a batch of them. Only what is in the table
-# of columns, and formats that have been rebuilt from their checked parts, go into its text.
+# Returns the fields to ask for, and a lambda that formats a batch of entries. No user text enters
+# the lambda's code: only the table of columns, and formats rebuilt from validated parts.
 proc ::eventbase::cli::ktrace::Printer {formats tests} {
     variable columns
     set fields {ns 1}
@@ -248,7 +248,7 @@ proc ::eventbase::cli::ktrace::Printer {formats tests} {
         return \$lines" [namespace current]]
 }
 
-# Returns the title and the filter of each.
+# Returns the title and the filter of each section.
 proc ::eventbase::cli::ktrace::Sections {base window} {
     set sections {}
     for {set cpu 0} {$cpu < [dict get [$base info] cpus]} {incr cpu} {
@@ -257,7 +257,7 @@ proc ::eventbase::cli::ktrace::Sections {base window} {
     if {[llength $sections] > 0} {
         return $sections
     }
-    # A context that the log lacks is to be an error, and not a listing with no sections.
+    # Raises the error for an unknown context, which would otherwise give an empty listing.
     $base count {*}$window
     foreach name [$base names] {
         foreach pattern [Get $window -context *] {

@@ -36,13 +36,13 @@ proc ::eventbase::cli::WithoutComment {line} {
     lindex [regexp -inline {^(?!#)(?:(?:^|[\s,;:=])"(?:[^"]|"")*"|\S|\s(?!#))*} $line] 0
 }
 
-# They keep their quotes.
+# Splits a spreadsheet's row into cells, which keep their quotes.
 proc ::eventbase::cli::Cells {separator line} {
     set cell "( *\"(?:\[^\"\]|\"\")*\" *|\[^$separator\]*)$separator"
     lmap {- text} [regexp -all -inline $cell $line$separator] {string trim $text}
 }
 
-# From a table's first row: its separator, and the places of the id and the name. Or nothing.
+# If the line is a table's heading, returns its separator and the id's and the name's columns.
 proc ::eventbase::cli::LabelLayout {line} {
     foreach separator {, ; \t} {
         set places [lmap pattern {{^"?(id|object)"?$} {^"?(name|label)"?$}} {
@@ -63,7 +63,7 @@ proc ::eventbase::cli::LabelOfRow {layout line} {
     }
 }
 
-# Takes the line also as a spreadsheet saves it, or as id = name.
+# Accepts "id name", "id = name", and a spreadsheet's separators and quotes.
 proc ::eventbase::cli::ParseLabel {line} {
     set separator {(?:\s*[,;]\s*|\s*[:=]\s+|[:=]|\s+)}
     set object {^"?((?:[\w.+@-]+/)*)(0[xX][[:xdigit:]]+|[0-9]+)"?}

@@ -1,6 +1,5 @@
 # Loads a log as the options of the groups `decoding` and `log` say.
 
-# The words for wvEventBaseLoad.
 proc ::eventbase::cli::LoadOptions {options} {
     set words {}
     if {[dict exists $options --definitions]} {
@@ -23,7 +22,6 @@ proc ::eventbase::cli::IsMerge {options} {
     expr {[dict exists $options --merge] || [dict exists $options --prefixes]}
 }
 
-# Returns the base's command.
 proc ::eventbase::cli::Load {options path {root ::eb}} {
     if {[dict exists $options --labels]} {
         Use labels
@@ -58,8 +56,8 @@ proc ::eventbase::cli::LoadAndWarn {path root args} {
     return $root
 }
 
-# For a command whose logs are so many operands from `first` on: the options of each. A --merge
-# belongs to the log before it.
+# Returns the options of each of `count` logs, which are the operands from index `first` on. A
+# --merge applies to the log before it.
 proc ::eventbase::cli::OptionsOfLogs {options first count} {
     set all [lrepeat $count [dict remove $options --merge]]
     foreach word [Get $options --merge] before [Get $options operandsBeforeMerge] {

@@ -8,8 +8,8 @@ proc ::eventbase::cli::Locale {} {
     }
 }
 
-# Takes names for UTF-8, but so that one with other bytes still opens. Tcl takes the C locale for
-# Latin-1; what we draw there stays ASCII. Returns the arguments, decoded again.
+# Decodes names as UTF-8, in a way that preserves invalid bytes, even in the C locale, which Tcl
+# takes for Latin-1. Bars and units stay ASCII there. Returns the arguments, decoded again.
 proc ::eventbase::cli::AssumeUtf8 {arguments} {
     set variables {::eventbase::library ::eventbase::folders ::eventbase::cli::program}
     set values [lmap name $variables {encoding convertto [set $name]}]
@@ -22,7 +22,7 @@ proc ::eventbase::cli::AssumeUtf8 {arguments} {
     lmap bytes $arguments {encoding convertfrom $bytes}
 }
 
-# Once tclsh has decoded the arguments as UTF-8, only the system knows which were Latin-1.
+# The arguments' raw bytes. tclsh's decoding loses which bytes were invalid UTF-8, so /proc is read.
 proc ::eventbase::cli::ArgumentBytes {arguments} {
     if {[string is ascii $arguments] || $arguments ne $::argv
             || [catch {open /proc/self/cmdline rb} channel]} {

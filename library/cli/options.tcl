@@ -115,7 +115,7 @@ proc ::eventbase::cli::TakeOption {command usage word argumentsVar optionsVar} {
     }
 }
 
-# Knows Tcl's spelling of an option, and the start of one.
+# Suggests the right option for an abbreviation, or for the Tcl spelling, such as -waitsOn.
 proc ::eventbase::cli::UnknownOption {command names name} {
     set letters [string map {- "" _ ""} $name]
     foreach candidate $names {
@@ -167,7 +167,7 @@ proc ::eventbase::cli::ShellSpelling {engineOption} {
     return -[string tolower [regsub -all -- {[A-Z]} $engineOption -&]]
 }
 
-# A message of the engine's, with some options as the command line has them.
+# Rewrites the Tcl options in an engine's message, such as -from, in the command line's spelling.
 proc ::eventbase::cli::Respell {message
         {engineOptions {-definitions -frequency -from -processors -recover -to}}} {
     foreach option $engineOptions {

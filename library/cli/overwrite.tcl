@@ -2,7 +2,7 @@
 
 # All the files that these operands and the options stand for. A trace has many.
 proc ::eventbase::cli::Inputs {options paths} {
-    # A mistake in an offset shows at the load, once an earlier test report has been dealt with.
+    # A bad offset is reported later, by the load, after any old test report has been replaced.
     foreach word [Get $options --merge] {
         lappend paths $word [regsub {@[^@/\\]*$} $word ""]
     }
@@ -15,8 +15,8 @@ proc ::eventbase::cli::Inputs {options paths} {
     return $files
 }
 
-# Operands in the wrong order must not cost the user a file, nor a file that cannot be written the
-# time of a load.
+# Refuses to overwrite an input, as swapped operands would. Also checks that the output can be
+# written, before any time is spent on a load.
 proc ::eventbase::cli::CheckOutput {options out args} {
     Need output
     set isReplaced [expr {![IsStream $out] && [file exists [LiteralPath $out]]}]
@@ -25,7 +25,7 @@ proc ::eventbase::cli::CheckOutput {options out args} {
             Mistake "\"$out\" is also an input, and would be overwritten"
         }
     }
-    # With its value forgotten, --junit takes the next operand, whatever that is.
+    # If the user forgets its value, --junit takes the next operand, which may be a valuable file.
     if {$isReplaced && [Get $options --junit] eq $out && [file size [LiteralPath $out]] > 0
             && ![IsTestReport $out]} {
         Mistake "\"$out\" is not a test report, and would be overwritten: --junit needs the name\

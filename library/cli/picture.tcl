@@ -2,8 +2,8 @@
 
 ::eventbase::Need viewer/png
 
-# Marks the stretch on the context's row, if there is a context. The causes are rows of `explain`,
-# whose contexts are sure to be shown.
+# Marks the time range on the context's row, if a context is given. `causes` are rows of `explain`;
+# the contexts of the first twelve are always shown.
 proc ::eventbase::cli::TimelineAround {base context start end {causes {}}} {
     set from [nanoseconds $start]
     set to [nanoseconds $end]

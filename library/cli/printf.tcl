@@ -17,7 +17,7 @@ proc ::eventbase::cli::ParseConversion {format kind column} {
     dict create flags $flags width $width precision $precision size $size letter $letter
 }
 
-# Pads a text to the conversion's width, and on its side.
+# Pads a text to the conversion's width, with the conversion's alignment.
 proc ::eventbase::cli::Padded {conversion text} {
     dict with conversion {}
     format %[expr {[string first - $flags] < 0 ? "" : "-"}]${width}s $text

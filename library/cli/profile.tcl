@@ -26,7 +26,7 @@ namespace eval ::eventbase::cli::profile {
             app.calls --flame app.svg
         }
     }
-    # A deeper row says its depth, so that the tree of a long recursion does not grow by its square.
+    # Deeper rows print their depth instead, or a deep recursion's output would grow quadratically.
     variable deepestIndent 40
 }
 

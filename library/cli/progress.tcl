@@ -5,7 +5,7 @@
 namespace eval ::eventbase::cli {
     variable progressDrawnAt 0
     variable isProgressShown 0
-    # Once the output has begun to reach the screen in ways that cannot be followed from here.
+    # Set once output may reach the screen in a way that this file cannot track, as through a pager.
     variable isProgressOff 0
 }
 
@@ -21,7 +21,7 @@ proc ::eventbase::cli::ShowProgress {verb startedAt done total} {
     } else {
         format "%.1f s" [expr {($now - $startedAt) / 1000.0}]
     }]
-    # The size of a pipe is not known. Other work is in passes, and the bar is that of the latest.
+    # The size of a pipe is not known. Other work runs in passes; the bar shows the current pass.
     if {$done < $total || $verb ne "loading"} {
         set line [format {[%-30s] %s} [Bar [expr {1.0 * $done / max($total, 1)}] 30] $line]
     }
@@ -58,8 +58,8 @@ proc ::eventbase::cli::RunWithProgress {command} {
     }
 }
 
-# A whole line on a terminal leaves room for progress below. But a part of a line would be drawn
-# over, and a pipe may lead to a pager.
+# Progress can go on below a whole line of output. It stops for good after a partial line, which it
+# would overwrite, and after output to a pipe, which may lead to a pager.
 proc ::eventbase::cli::BeforePuts {stdoutKind command -} {
     set words [lrange $command 1 end-1]
     if {"stderr" in $words} {

@@ -27,7 +27,7 @@ namespace eval ::eventbase::cli::receive {
     }
     variable isDone 0
 
-    # The milliseconds for which it listens on: a target that has connected would not see a loss.
+    # Milliseconds to wait at the end, or a target that just connected would lose its log unawares.
     variable grace 250
 }
 
@@ -35,7 +35,7 @@ proc ::eventbase::cli::receive::run {options out} {
     if {$out eq ""} {
         Mistake "the name of the file is empty"
     }
-    # A script would go on to read the old log, and take it for the new one.
+    # Otherwise a script would go on to read the old log, and take it for the new upload.
     if {![file isdirectory [LiteralPath $out]] && ![catch {file type [LiteralPath $out]}]} {
         Mistake "\"$out\" exists, and is never overwritten: give another name"
     }
@@ -126,7 +126,7 @@ proc ::eventbase::cli::receive::Collect {options settings} {
     ::eb destroy
     set listener [::eventbase::live::Listener new $settings]
     $listener start [Reporter new $listener $options $wanted]
-    # A file that cannot be written is also the problem that ends its upload.
+    # POSIX errors are ignored here: a failed write is reported as the problem of its upload.
     interp bgerror {} [namespace code {apply {{message details} {
         if {[lindex [dict get $details -errorcode] 0] ne "POSIX"} {
             set ::eventbase::cli::receive::isDone [list $message $details]
@@ -150,7 +150,7 @@ oo::class create ::eventbase::cli::receive::Reporter {
         lassign $args listener options wanted finish
     }
 
-    # Nobody's reading this is no reason to lose an upload.
+    # A closed stdout must not cost an upload.
     method Say {text} {
         catch {puts [Printable $text]; flush stdout}
     }
@@ -175,7 +175,7 @@ oo::class create ::eventbase::cli::receive::Reporter {
         my Say [::eventbase::cli::receive::Assess $options [dict get [$listener uploads] $upload]]
     }
 
-    # Only a new upload puts off the end, and no stray connection.
+    # Schedules the exit. Only a new upload postpones it; a connection that sends no log does not.
     method rest {} {
         set isOpen [lmap row [dict values [$listener uploads]] {dict get $row open}]
         if {$wanted <= 0 && 1 ni $isOpen && $finish eq ""} {

@@ -31,7 +31,7 @@ namespace eval ::eventbase::cli::record {
 }
 
 proc ::eventbase::cli::record::run {options args} {
-    # Where there is none, that is the first thing to say.
+    # If this build has no recorder, report that before any other mistake.
     Recorder
     if {[dict exists $options --cflags]} {
         if {[llength $args] > 0} {
@@ -114,7 +114,7 @@ proc ::eventbase::cli::record::Filters {options} {
         [lmap glob [Get $options --skip] {string cat - $glob}]
 }
 
-# Before the file is made, so that a slip of the finger does not cost the last recording.
+# Runs before the file is created, so that a mistyped program does not destroy the last recording.
 proc ::eventbase::cli::record::CheckProgram {program} {
     if {[string first / $program] >= 0} {
         if {![file isfile $program] || ![file executable $program]} {
@@ -146,7 +146,7 @@ proc ::eventbase::cli::record::OutputPath {file} {
     Mistake "\"$file\" is not a recording, and would be overwritten"
 }
 
-# The list of preloads has no quoting, so an awkward folder goes by the search path.
+# LD_PRELOAD has no quoting, so a folder with a space in its name goes into LD_LIBRARY_PATH.
 proc ::eventbase::cli::record::SetEnvironment {path} {
     set recorder [Recorder]
     if {[string first " " $recorder] >= 0} {

@@ -1,8 +1,8 @@
-# The verdicts of `check` on one log, until they are printed. A rule has a verdict for each context
-# that it covers, so there may be very many: each rule's are packed, and each note is held once.
+# Holds the verdicts of `check` on one log until they are printed. A rule has a verdict for each
+# context that it covers, so to save memory they are Packed, and each note is stored once.
 #
 # A result is a dict: the `log`, the `counts` of each verdict, the `notes`, and the packed
-# `outcomes` by each rule's line, text and kind of value.
+# `outcomes`, keyed by each rule's line, text and kind of value.
 
 ::eventbase::Need rules
 
@@ -39,7 +39,6 @@ proc ::eventbase::cli::EachOutcome {result rowVar body} {
     }
 }
 
-# How many of each verdict some results have in all.
 proc ::eventbase::cli::VerdictCounts {results} {
     set counts {}
     foreach result $results {

@@ -1,4 +1,4 @@
-# eventbase shell: tclsh's loop, which a script has no way to return to.
+# eventbase shell: a read-eval-print loop, since a script cannot return to tclsh's own.
 
 namespace eval ::eventbase::cli::shell {
     variable usage {

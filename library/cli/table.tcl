@@ -1,6 +1,6 @@
-# Prints rows as text, CSV or JSON. `kinds` is a dict from each column to its kind, as
-# `analyze -describe` gives it, or boolean, or value for a number or a text.
-# Only text has units: the other two keep the exact values.
+# Prints rows as text, CSV or JSON. `kinds` is a dict from each column to its kind: a kind from
+# `analyze -describe`, or `boolean`, or `value` for a cell that may be a number or a text. Only text
+# output has units; CSV and JSON keep the exact values.
 
 namespace eval ::eventbase::cli {
     variable numericKinds {count bytes percent duration time number}
@@ -36,7 +36,6 @@ proc ::eventbase::cli::ChosenColumns {options kinds {main all}} {
     return $chosen
 }
 
-# Obeys the options of the group `table`.
 proc ::eventbase::cli::PrintTable {options kinds rows {main all}} {
     set kinds [ChosenColumns $options $kinds $main]
     if {[Format $options] eq "text"} {
@@ -51,7 +50,7 @@ proc ::eventbase::cli::PrintTable {options kinds rows {main all}} {
     }
 }
 
-# The kind `number` is for cells that are readable already, and are set to the right.
+# The kind `number` is for cells that are already formatted, and are aligned to the right.
 proc ::eventbase::cli::PrintText {kinds rows {indent ""}} {
     set widths {}
     set lines [lmap row $rows {
@@ -61,8 +60,8 @@ proc ::eventbase::cli::PrintText {kinds rows {indent ""}} {
     PrintTabbed $kinds $widths $lines $indent
 }
 
-# A row's readable cells as one line of text, which is the least that a long table can be held in.
-# The variable, which starts empty, keeps the greatest width of each column.
+# A row's formatted cells as one tab-separated line, the most compact way to hold a long table.
+# `widthsVar`, which starts empty, tracks the greatest width of each column.
 proc ::eventbase::cli::TabbedLine {kinds row widthsVar} {
     upvar 1 $widthsVar widths
     set values [AsDict $row]

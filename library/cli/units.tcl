@@ -1,6 +1,6 @@
 # Values as people read them, by the kinds that `analyze -describe` gives.
 
-# A time stays exact, so that it can be passed back.
+# A time stays exact, so that it can be given to --from or --to.
 proc ::eventbase::cli::Readable {kind value} {
     if {$value eq "" && $kind ne "bar"} {
         return -
@@ -14,7 +14,7 @@ proc ::eventbase::cli::Readable {kind value} {
     }
 }
 
-# The same with all the digits that matter, for where a value stands beside a limit.
+# Like Readable, but with all the digits that matter, for a value that is shown beside a limit.
 proc ::eventbase::cli::Exact {kind value} {
     variable hasUnicode
     if {$value eq "" || $kind ni {duration percent bytes} || $value == 0} {

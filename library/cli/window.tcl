@@ -1,7 +1,7 @@
 # The viewer's window, for the subcommands that open it.
 
 proc ::eventbase::cli::StartTk {} {
-    # Tk would take these for its own options.
+    # Tk would parse our arguments as its own options.
     set ::argv {}
     try {
         package require Tk 8.6-
@@ -12,7 +12,6 @@ proc ::eventbase::cli::StartTk {} {
     }
 }
 
-# It has no log yet.
 proc ::eventbase::cli::OpenWindow {options} {
     set theme [tcl::prefix match -exact -message --theme {light dark} [Get $options --theme light]]
     set afterLoad {}

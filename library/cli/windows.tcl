@@ -1,7 +1,7 @@
 # What the command does differently on Windows.
 
-# Files and pipes get the bytes that they get on Linux. What we draw stays ASCII there, as `more`
-# and PowerShell read a pipe in another encoding, unless a locale is set, as in Git's bash.
+# Files and pipes get the same bytes as on Linux. Bars and units stay ASCII there, as `more` and
+# PowerShell read a pipe in another encoding, unless a UTF-8 locale is set, as in Git's bash.
 proc ::eventbase::cli::SetUpWindows {} {
     Use locale
     variable hasUnicode [expr {[IsTerminal stdout] || [regexp -nocase {utf-?8} [Locale]]}]
@@ -14,8 +14,8 @@ proc ::eventbase::cli::SetUpWindows {} {
     }
 }
 
-# For cmd. What it or PowerShell would expand in quotes goes outside them, where a quote then
-# parts it from any name. What cannot be typed, or would end PowerShell's quotes, becomes "?".
+# Quotes for cmd.exe. %, ! and $, which cmd or PowerShell would expand, go outside the quotes, so
+# that no variable name can follow. Unprintable characters and PowerShell's own quotes become "?".
 proc ::eventbase::cli::QuoteForCmd {word} {
     if {[string is wordchar -strict [string map {- _ / _ \\ _ . _ : _} $word]]} {
         return $word
@@ -24,7 +24,7 @@ proc ::eventbase::cli::QuoteForCmd {word} {
         expr {[Printable $character] eq $character ? $character : "?"}
     }] ""]
     regsub -all {[`\u201c-\u201e]} $word ? word
-    # Backslashes count by halves before a quote, and only there.
+    # Backslashes must be doubled before a quote, and only there.
     regsub -all {(\\+)(["%!$]|$)} $word {\1\1\2} word
     regsub -all {[%!$]+} [string map {\" \"\"} $word] {"&"} word
     return \"$word\"

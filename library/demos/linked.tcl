@@ -16,7 +16,7 @@ ttk::label .status -text "Drag along the upper axis, or click an event below." -
 pack .status .bar -side bottom -fill x
 pack .whole .detail -fill both -expand 1
 
-# A timeline announces only what has changed, and so the two come to rest.
+# A timeline sends these events only on a real change, so the two bindings cannot loop.
 bind .whole <<SelectionChanged>> {.detail view {*}[.whole selection]}
 bind .detail <<ViewChanged>> {.whole selection {*}[.detail view]}
 bind .detail <<EventSelected>> {describe {*}[.detail cursor]}

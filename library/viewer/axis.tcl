@@ -9,7 +9,7 @@ proc ::eventbase::timeline::Clamp {value least most} {
     expr {max($least, min($value, $most))}
 }
 
-# The unit that suits a size: its nanoseconds, and what follows a number of them.
+# The unit that suits a duration: its size in nanoseconds, and its suffix.
 proc ::eventbase::timeline::UnitFor {ns isTimed} {
     if {!$isTimed} {
         return {1000000000 ""}
@@ -44,7 +44,7 @@ proc ::eventbase::timeline::Instant {ns isTimed} {
     expr {$isTimed ? "[Seconds $ns] s" : "step [expr {$ns / 1000000000}]"}
 }
 
-# The least of 1, 2, 5, 10, 20 and so on that is at least so large.
+# The least of 1, 2, 5, 10, 20 and so on that is at least `least`.
 proc ::eventbase::timeline::RoundStep {least} {
     for {set power 1} {1} {set power [expr {$power * 10}]} {
         foreach factor {1 2 5} {
@@ -55,8 +55,8 @@ proc ::eventbase::timeline::RoundStep {least} {
     }
 }
 
-# Returns an origin, and a flat list of at most `most` times with their labels. Where whole times
-# would be long, the labels count from the origin; elsewhere that is empty.
+# Returns an origin's label, and a flat list of at most `most` times with their labels. If full
+# times would be too long, the labels count from the origin; otherwise the origin's label is empty.
 proc ::eventbase::timeline::Ticks {from to most isTimed} {
     set step [RoundStep [expr {max(($to - $from + $most - 1) / $most, $isTimed ? 1 : 10**9)}]]
     set origin 0

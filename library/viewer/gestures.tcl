@@ -3,7 +3,6 @@
 oo::define ::eventbase::timeline::Widget {
     variable path canvas scene selection cursor current drag pointer
 
-    # Runs a gesture, if there is anything to run it on.
     method Do {name args} {
         if {[my Attach]} {
             my $name {*}$args
@@ -21,7 +20,7 @@ oo::define ::eventbase::timeline::Widget {
         my SetView $start [expr {$start + $length}]
     }
 
-    # About the pointer, or else the cursor, or else the middle.
+    # Zooms about the pointer, or else the cursor, or else the middle.
     method ZoomByKey {factor} {
         set left [$scene edge left]
         set right [$scene edge right]
@@ -30,7 +29,7 @@ oo::define ::eventbase::timeline::Widget {
         my Zoom $factor [expr {$x >= $left && $x < $right ? $x : ($left + $right) / 2}]
     }
 
-    # Over the names it scrolls them. A notch away from the user is positive.
+    # Scrolls over the row names, and zooms elsewhere. A notch away from the user is positive.
     method Wheel {notches x} {
         if {$x < [$scene edge left]} {
             my yview scroll [expr {-3 * $notches}] units
@@ -43,7 +42,7 @@ oo::define ::eventbase::timeline::Widget {
         my SetView 0 [$scene extent end]
     }
 
-    # From there the view follows a log that grows. Of the whole log it takes the last tenth.
+    # At the end, the view follows a live log. A view of the whole log shrinks to its last tenth.
     method ShowEnd {} {
         set end [$scene extent end]
         my SetView [expr {$end - ([$scene span] < $end ? [$scene span] : $end / 10)}] $end
@@ -65,7 +64,6 @@ oo::define ::eventbase::timeline::Widget {
         }
     }
 
-    # What a drag does depends on where it starts.
     method Press {x y isSelecting} {
         focus $path
         set action [expr {$y < [$scene edge axis] ? "Overview" :
@@ -104,7 +102,7 @@ oo::define ::eventbase::timeline::Widget {
         expr {[$scene extent end] * ($x - [$scene edge left]) / [$scene pixels]}
     }
 
-    # The frame around the view is dragged along. From elsewhere, a new one is drawn.
+    # A drag inside the view's frame moves the view. A drag from elsewhere selects a new view.
     method DragOverview {x dx dy} {
         lassign [dict get $drag view] from to
         set end [$scene extent end]
@@ -140,7 +138,7 @@ oo::define ::eventbase::timeline::Widget {
         }
     }
 
-    # The event that the pointer is meant to be on, if any.
+    # The event at or near the pointer, if any.
     method EventNear {place} {
         dict with place {}
         if {$time eq "" || $context eq ""} return
@@ -152,7 +150,7 @@ oo::define ::eventbase::timeline::Widget {
         expr {$seq ne "" && abs([dict get [my Event $seq] ns] - $time) < $reach ? $seq : ""}
     }
 
-    # Without a selected event, it starts from the cursor, or else from the middle of the view.
+    # With no event selected, starts from the cursor, or else from the middle of the view.
     method Step {direction isWithinContext} {
         if {$current eq ""} {
             return [my StepToRow 0]

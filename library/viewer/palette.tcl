@@ -1,9 +1,9 @@
-# The colours of a timeline. `signs` has one for each shape and `looks` one for each look, in the
-# order of generic/timeline/style.h; `hues` tell the contexts on a CPU apart.
+# The colours of a timeline. `looks` colours each state (EbShownState) and `signs` each marker shape
+# (EbShape), in the order of generic/timeline/style.h. `hues` tell a CPU's contexts apart.
 
 namespace eval ::eventbase::timeline {
-    # The classes of event that have a shape of their own, by its place in EbShape. Any other class
-    # borrows a shape that the log leaves spare, or else has the ring, which is 5.
+    # The event classes that have their own marker shape, as an index into EbShape. Any other class
+    # borrows a shape that this log does not use, or else gets the ring, which is 5.
     variable shapes {sem 0  mem 1  user 2  msgq 3  task 4  sig 6  tick 7  int 7}
 
     variable palettes {

@@ -6,7 +6,7 @@ namespace eval ::eventbase::timeline {
     variable pictureDefaults {
         -width 1600  -scale 1  -theme light  -context {}  -marks {}  -mostRows 150  -favourites {}
     }
-    variable mostSigns 20000
+    variable mostMarkers 20000
 }
 
 proc ::eventbase::timeline::Chunk {type data} {
@@ -47,12 +47,12 @@ proc ::eventbase::timeline::WritePng {path bytes} {
 
 proc ::eventbase::timeline::CheckContexts {scene names} {
     foreach name $names {
-        # This is for the painter's error, which suggests names.
+        # Called only for its error on an unknown context, which suggests names.
         [$scene painter] latest $name 0
     }
 }
 
-# The contexts that do the most in the scene's view, in order, and a note if some had to go.
+# The most active contexts in the scene's view, in display order, and a note if any were left out.
 proc ::eventbase::timeline::ActiveContexts {scene mostRows favourites} {
     set place 0
     set active [lmap name [dict keys [$scene contexts]] {
@@ -92,13 +92,13 @@ proc ::eventbase::timeline::SetWindow {scene options} {
     $scene setView $from [expr {min($to, $end)}]
 }
 
-# With a filter on events, only those that pass it have signs. Returns them.
-proc ::eventbase::timeline::ChosenSigns {scene base options} {
-    variable mostSigns
+# With an event filter, hides the usual markers, and returns the matching events to mark instead.
+proc ::eventbase::timeline::ChosenMarkers {scene base options} {
+    variable mostMarkers
     set filter [dict filter $options key -type -class -object -cpu -where]
     if {[dict size $filter] > 0} {
         [$scene painter] hide {*}[dict keys [[$scene painter] hide]]
-        $base select seq {*}$filter {*}[dict filter $options key -from -to] -limit $mostSigns
+        $base select seq {*}$filter {*}[dict filter $options key -from -to] -limit $mostMarkers
     }
 }
 
@@ -128,7 +128,7 @@ proc ::eventbase::timeline::Picture {base options} {
             throw {EVENTBASE LIMIT picture} "the picture would be too large: choose fewer contexts"
         }
         $scene resize $width [$scene wholeHeight]
-        EncodePng [$scene renderLettered [ChosenSigns $scene $base $options]]
+        EncodePng [$scene renderWithText [ChosenMarkers $scene $base $options]]
     } finally {
         $scene destroy
     }

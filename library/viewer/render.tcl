@@ -1,12 +1,12 @@
-# Draws a scene. Texts are not drawn but listed, each as its left, its middle, a colour and the
-# text, so that the widget can set them in the screen's font. No two of them overlap.
+# Draws a scene. Texts are not drawn but listed, each as {left middle colour text}, so that the
+# widget can draw them in the screen's font. No two texts overlap.
 
 oo::define ::eventbase::timeline::Scene {
     variable painter extent contexts settings palette rows tops rowOfContext classes
     variable from to scroll size geometry marks selection cursor measure widths texts
 
     # Returns the texts. The painter holds the picture until it is told to finish.
-    method render {{signs {}}} {
+    method render {{markers {}}} {
         set texts {}
         $painter begin {*}$size [dict get $palette paper]
         my DrawBands
@@ -15,7 +15,7 @@ oo::define ::eventbase::timeline::Scene {
         $painter clip [list 0 0 {*}$size]
         my DrawAxis
         set captions [my DrawRanges]
-        my DrawPlot $signs
+        my DrawPlot $markers
         my DrawCursorAndCaptions $captions
         $painter clip [list 0 0 {*}$size]
         if {[dict get $settings overview]} {
@@ -26,12 +26,12 @@ oo::define ::eventbase::timeline::Scene {
     }
 
     # Returns the bytes of a PPM file, with the texts in the built-in font.
-    method renderLettered {{signs {}}} {
+    method renderWithText {{markers {}}} {
         my edge left
         set saved [list $measure $widths]
         lassign [list [list $painter measure] {}] measure widths
         try {
-            foreach text [my render $signs] {
+            foreach text [my render $markers] {
                 $painter text {*}$text
             }
         } finally {
@@ -139,7 +139,7 @@ oo::define ::eventbase::timeline::Scene {
         my Fill [expr {$left - 1}] $top $left [my edge bottom] rule
     }
 
-    method DrawPlot {signs} {
+    method DrawPlot {markers} {
         set area [lmap side {left top right bottom} {my edge $side}]
         set margin [my scaled 4]
         $painter clip $area
@@ -151,14 +151,14 @@ oo::define ::eventbase::timeline::Scene {
                     [my Fit $text [expr {$right - $left - 2 * $margin}]]
             }
         }
-        $painter signs {*}$signs
+        $painter signs {*}$markers
     }
 
     method ClipToRowsAndLane {} {
         $painter clip [lmap side {left lane right bottom} {my edge $side}]
     }
 
-    # The selection and the marks go behind the bars. Returns their captions, the most wanted first.
+    # The selection and the marks go behind the bars. Returns their captions, by precedence.
     method DrawRanges {} {
         set captions {}
         my ClipToRowsAndLane
@@ -188,7 +188,7 @@ oo::define ::eventbase::timeline::Scene {
         }
     }
 
-    # Returns what its caption needs, if it is in sight.
+    # Returns the left, right, colour role and text of the range's caption, if the range is visible.
     method DrawRange {start stop context role text} {
         if {$stop < $from || $start > $to} return
         set line [my scaled 1]
@@ -285,7 +285,7 @@ oo::define ::eventbase::timeline::Scene {
         return $entries
     }
 
-    # The same, with the left of each and its line.
+    # The legend's entries, each with its x, its indent and its line number.
     method FlowLegend {} {
         set margin [my scaled 8]
         lassign [list $margin 0] x line

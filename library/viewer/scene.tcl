@@ -1,8 +1,8 @@
-# What a timeline shows of one base, and where: its rows, its stretch of time and its marks. Times
-# are whole nanoseconds. The widget and `export png` each have one; render.tcl draws it.
+# A scene is the content and layout of a timeline of one base: its rows, time range and marks. Times
+# are integer nanoseconds. The widget and `export png` each have a scene; render.tcl draws it.
 #
-# A row is a list of a kind, a subject and a height. The painter draws it by its kind, and the
-# methods Title_KIND and Probe_KIND say what it is called and what it holds at a time.
+# A row is a list of a kind, a subject and a height. The painter draws a row by its kind. The method
+# Title_KIND gives the row's name, and Probe_KIND its context at a time.
 
 oo::class create ::eventbase::timeline::Scene {
     variable painter extent contexts settings palette rows tops rowOfContext classes
@@ -22,7 +22,7 @@ oo::class create ::eventbase::timeline::Scene {
         set measure [list $painter measure]
     }
 
-    # It is deleted with the base.
+    # The painter's command is deleted with the base.
     method painter {} {
         return $painter
     }
@@ -35,8 +35,8 @@ oo::class create ::eventbase::timeline::Scene {
         return $contexts
     }
 
-    # Takes in what a live base has gained, and says whether there was any. A view that reached the
-    # end still does, and one of the whole log still is.
+    # Picks up a live base's new events, and returns whether there were any. A view that reached the
+    # end of the log follows the end, and a view of the whole log still shows all of it.
     method catchUp {} {
         set now [list [$painter extent] [$painter contexts]]
         if {$now eq [list $extent $contexts]} {
@@ -143,12 +143,12 @@ oo::class create ::eventbase::timeline::Scene {
         }
     }
 
-    # The height that shows every row.
     method wholeHeight {} {
         expr {[my edge top] + [lindex $tops end] + [my LegendHeight]}
     }
 
-    # The sides of the rows' area (left, top, right, bottom), and the tops of `axis` and `lane`.
+    # A side of the rows' area (left, top, right, bottom), or the top of `axis` or the captions'
+    # `lane`.
     method edge {name} {
         if {$geometry eq ""} {
             my LayOut
@@ -203,7 +203,7 @@ oo::class create ::eventbase::timeline::Scene {
         expr {max($to - $from, 1)}
     }
 
-    # The first nanosecond of a pixel. This and the next agree with generic/timeline/strip.c.
+    # The first nanosecond of a pixel. timeAt and xOf must agree with generic/timeline/strip.c.
     method timeAt {x} {
         expr {$from + [my span] * ($x - [my edge left]) / [my pixels]}
     }
@@ -216,7 +216,7 @@ oo::class create ::eventbase::timeline::Scene {
         expr {[my edge left] + [Clamp $x -1 [expr {$time > $to ? $pixels + 1 : $pixels - 1}]]}
     }
 
-    # How much of the rows is above the area, how much is in it, and how much there is.
+    # In pixels: the scroll offset, the visible height, and the height of all the rows.
     method scrolled {} {
         set room [expr {[my edge bottom] - [my edge top]}]
         list $scroll $room [lindex $tops end]
@@ -247,7 +247,7 @@ oo::class create ::eventbase::timeline::Scene {
         }
     }
 
-    # The shown context so many places from another, or the first.
+    # The context `places` rows from the given context, or the first if that is not shown.
     method neighbour {context places} {
         set names [dict keys $rowOfContext]
         set place [lsearch -exact $names $context]
@@ -255,8 +255,9 @@ oo::class create ::eventbase::timeline::Scene {
             [expr {[llength $names] - 1}]]
     }
 
-    # A dict: time, context, and seq for its last event by then. What is not there is empty.
-    # On the bar of a call, `call` is what the painter says of that, and seq is its entry.
+    # What is at a point, as a dict: time, context, and the seq of its latest event; "" where
+    # absent. On the bar of a call, `call` is the painter's description of the call, and seq is its
+    # entry.
     method probe {x y} {
         set found {time {} context {} seq {} call {}}
         set time [expr {$x >= [my edge left] && $x < [my edge right] ? [my timeAt $x] : ""}]

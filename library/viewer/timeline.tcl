@@ -2,7 +2,7 @@
 # Its exported methods are the widget's subcommands. gestures.tcl has the mouse and the keys.
 
 namespace eval ::eventbase::timeline {
-    # Each has its name and class in the option database, and its default.
+    # For each option: its name and class in the option database, and its default.
     variable optionTable {
         -base           {base Base {}}
         -contexts       {contexts Contexts {}}
@@ -47,7 +47,7 @@ proc ::eventbase::timeline::Defaults {path} {
     }
 }
 
-# The widget's command. A base is named as the caller sees it.
+# The widget's command. A -base name is resolved in the caller's namespace.
 proc ::eventbase::timeline::Dispatch {path args} {
     variable widgets
     set usages {
@@ -99,7 +99,7 @@ oo::class create ::eventbase::timeline::Widget {
         trace add variable ::eventbase::growths write [list [namespace which my] Growing]
     }
 
-    # Follows the window's destruction.
+    # Runs when the window is destroyed.
     destructor {
         dict unset ::eventbase::timeline::widgets $path
         trace remove variable ::eventbase::growths write [list [namespace which my] Growing]
@@ -116,7 +116,7 @@ oo::class create ::eventbase::timeline::Widget {
         my $name {*}$args
     }
 
-    # The scene, made anew if a base of the name has come to be. Says whether there is one.
+    # Creates the scene if the base now exists, and updates it. Returns whether there is a scene.
     method Attach {} {
         if {$scene eq "" && $baseCommand ne ""} {
             try {
@@ -298,15 +298,15 @@ oo::class create ::eventbase::timeline::Widget {
         image delete $old
     }
 
-    # Whatever is called here may destroy the widget.
+    # Calls the scroll commands and announces a changed view. Any of these may destroy the widget.
     method Report {} {
         set scripts {}
         foreach option {-xscrollcommand -yscrollcommand} fractions [list [my xview] [my yview]] {
-            if {[my IsNews $option $fractions] && [dict get $options $option] ne ""} {
+            if {[my HasChanged $option $fractions] && [dict get $options $option] ne ""} {
                 lappend scripts "[dict get $options $option] $fractions"
             }
         }
-        if {[my IsNews view [my view]]} {
+        if {[my HasChanged view [my view]]} {
             lappend scripts [list ::eventbase::timeline::Send $path Announce <<ViewChanged>>]
         }
         foreach script $scripts {
@@ -314,13 +314,13 @@ oo::class create ::eventbase::timeline::Widget {
         }
     }
 
-    method IsNews {key value} {
+    method HasChanged {key value} {
         set isNews [expr {![dict exists $reported $key] || [dict get $reported $key] ne $value}]
         dict set reported $key $value
         return $isNews
     }
 
-    # Comes last in a method, as a binding may do anything.
+    # Call this last in a method, as a binding may do anything, even destroy the widget.
     method Announce {event} {
         winfo id $path
         event generate $path $event
@@ -535,6 +535,6 @@ oo::class create ::eventbase::timeline::Widget {
     method snapshot {file} {
         my NeedBase
         $scene annotate $marks $selection $cursor
-        WritePng $file [EncodePng [$scene renderLettered]]
+        WritePng $file [EncodePng [$scene renderWithText]]
     }
 }

@@ -1,4 +1,4 @@
-# What the timeline says of the place under the pointer. It is drawn over the picture.
+# The timeline's tooltip, which is drawn on the canvas over the picture.
 
 oo::define ::eventbase::timeline::Widget {
     variable canvas options scene drag pointer

@@ -1,6 +1,6 @@
 /*
- * Performance counters that behave like those of FreeBSD's libpmc. unix/counter.c supplies them on
- * Linux. What fails sets errno, and leaves a reason in the counter.
+ * Performance counters that behave like those of FreeBSD's libpmc. unix/counter.c implements them
+ * on Linux. A function that fails sets errno and the counter's `reason`.
  */
 #ifndef EB_COUNTER_H
 #define EB_COUNTER_H
@@ -11,10 +11,10 @@ typedef struct EbCounterEvent {
     const char *name;
     uint32_t type;
     uint32_t config;
-    bool isOfKernel; /* it would read 0 if the kernel's part were left out */
+    bool isOfKernel; /* occurs only in kernel mode, so reads 0 if that is excluded */
 } EbCounterEvent;
 
-/* All zeros but for the engine may be released. */
+/* With only `engine` set, a counter is safe to release. */
 typedef struct EbCounter {
     EbEngine *engine;
     EB_ARRAY(int) files; /* one for each thread */
@@ -22,14 +22,14 @@ typedef struct EbCounter {
     bool hasStarted;
     bool isRunning;
     bool excludesKernel;
-    uint64_t offset; /* from the kernel's count, which cannot be set */
+    uint64_t offset; /* added to the kernel's count, which cannot be set */
     const char *reason;
 } EbCounter;
 
-/* Ends in one with no name. */
+/* The table ends with a NULL name. */
 const EbCounterEvent *EbCounterEvents(void);
 
-/* Counts in all threads of a process, which for 0 is this one. It starts out stopped, at 0. */
+/* Counts in all threads of a process; pid 0 is the caller. The counter starts stopped, at 0. */
 bool EbCounterAllocate(EbCounter *counter, const EbCounterEvent *event, int pid);
 void EbCounterRelease(const EbCounter *counter);
 

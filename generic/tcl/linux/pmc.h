@@ -7,7 +7,7 @@
 #include "tcl/linux/counter.h"
 #include "tcl/package.h"
 
-/* Allocates a counter of a named event, and returns that; or NULL, with the interpreter's error. */
+/* Allocates a counter, and returns its event; or NULL, with the error in the interpreter. */
 const EbCounterEvent *EbAllocateNamedCounter(EbPackage *package, Tcl_Obj *name, int pid,
                                              EbCounter *counter);
 

@@ -108,7 +108,7 @@ GetPid(EbPackage *package, Tcl_Obj *const objv[], int *pid)
                                         "a process id cannot be above %d", INT_MAX);
 }
 
-/* A name is never used twice, so that a stale one cannot reach another's counter. */
+/* A name is never reused, so that a stale name cannot reach a different counter. */
 static Tcl_Obj *
 NewName(EbPackage *package)
 {

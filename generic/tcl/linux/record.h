@@ -1,6 +1,6 @@
 /*
  * Runs a program under the recorder. unix/record.c supplies this on Linux. Text is in the system's
- * encoding, and what fails sets errno.
+ * encoding, and a function that fails sets errno.
  */
 #ifndef EB_RECORD_H
 #define EB_RECORD_H
@@ -8,13 +8,13 @@
 #include "formats/calls/format.h"
 #include "util/engine.h"
 
-/* Makes the file, from a header with only the user's choices in it. A ring of 0 bytes is none. */
+/* Creates the file. `header` comes with only the user's options set. 0 bytes means no ring. */
 bool EbCreateRecording(const char *path, EbCallsHeader *header, uint64_t ringBytes);
 
-/* Passes on the signals that this process gets. The status is the shell's: 128 + a signal. */
+/* Forwards signals to the program. As in a shell, a fatal signal gives the status 128 + signal. */
 bool EbRunProgram(char *const arguments[], int *status, int *fatalSignal);
 
-/* Adds the readable names of C++ functions, if it can, and gives the header as it is by now. */
+/* Adds demangled C++ function names, if possible, and reads back the file's current header. */
 bool EbFinishRecording(const char *path, EbCallsHeader *header);
 
 #endif

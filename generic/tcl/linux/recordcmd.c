@@ -79,7 +79,7 @@ Native(EbArena *arena, Tcl_Obj *word)
     return copy;
 }
 
-/* The path, the program's words, and a NULL. */
+/* The path, the program's arguments and a NULL, in the system's encoding. */
 static char **
 NativeWords(EbArena *arena, int objc, Tcl_Obj *const objv[])
 {

@@ -1,6 +1,6 @@
 /*
- * eventbase::SystemNames: the names that Linux gives to its calls and signals. A recording is made
- * there, wherever it is read.
+ * eventbase::SystemNames: the names of Linux's system calls and signals. Recordings are always made
+ * on Linux, but may be read on any system.
  */
 #include "tcl/package.h"
 
@@ -10,7 +10,7 @@ Put(Tcl_Obj *dict, long number, const char *name)
     Tcl_DictObjPut(NULL, dict, Tcl_NewWideIntObj(number), Tcl_NewStringObj(name, -1));
 }
 
-/* They have these numbers, from 1, on every processor that the recorder runs on. */
+/* The signals are numbered in this order, from 1, on every processor that the recorder supports. */
 static void
 PutSignals(Tcl_Obj *dict)
 {

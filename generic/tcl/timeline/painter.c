@@ -34,7 +34,6 @@ EbGetContext(const EbCall *call, Tcl_Obj *word, uint32_t *context)
     return *context != EB_NONE;
 }
 
-/* A coordinate, a length or a colour. */
 static bool
 GetInteger(const EbCall *call, Tcl_Obj *word, int least, int most, int *number)
 {
@@ -77,7 +76,7 @@ GetBox(const EbCall *call, int reach, EbBox *box)
            GetInteger(call, sides[3], -reach, reach, &box->bottom);
 }
 
-/* A box that a strip can be cut for. */
+/* A box at least one pixel wide, as a strip requires. */
 static bool
 GetArea(const EbCall *call, EbBox *box)
 {
@@ -121,7 +120,7 @@ Style(const EbCall *call)
         !GetColor(call, call->objv[1], &style->paper) ||
         !GetColor(call, call->objv[2], &style->link) ||
         !GetColor(call, call->objv[3], &style->arrow) ||
-        !GetColors(call, call->objv[4], EB_LOOK_NOTHING, style->looks) ||
+        !GetColors(call, call->objv[4], EB_SHOWN_NOTHING, style->stateColors) ||
         !GetColors(call, call->objv[5], EB_SHAPE_COUNT, style->markers) ||
         !GetColors(call, call->objv[6], EB_HUE_COUNT, style->hues)) {
         return TCL_ERROR;
@@ -186,7 +185,9 @@ AssignShapes(const EbCall *call)
     return true;
 }
 
-/* Returns a dict from each class whose events have signs, hidden or not, to its shape. */
+/*
+ * Hides these classes' markers. Returns a dict of the shapes of all classes, hidden or not.
+ */
 static int
 Hide(const EbCall *call)
 {
@@ -320,7 +321,7 @@ Plot(const EbCall *call)
     return EbReturn(call->package, list);
 }
 
-/* After `plot`, draws the signs of these events, whether there is room or not. */
+/* After `plot`, draws the markers of these events, whether there is room or not. */
 static int
 Markers(const EbCall *call)
 {
@@ -330,7 +331,7 @@ Markers(const EbCall *call)
         if (!EbGetWithin(call, call->objv[i], 0, (int64_t)EbBaseCount(call->base) - 1, &row)) {
             return TCL_ERROR;
         }
-        EbDrawSign(plot, (EbRow)row);
+        EbDrawMarker(plot, (EbRow)row);
     }
     return TCL_OK;
 }
@@ -343,18 +344,19 @@ Overview(const EbCall *call)
 }
 
 static int
-Look(const EbCall *call)
+StateSample(const EbCall *call)
 {
     const EbPlot *plot = EbPlotOf(call);
     EbBox box;
     if (!GetBox(call, MAX_SIDE, &box)) {
         return TCL_ERROR;
     }
-    EbLook look = 0;
-    while (look < EB_LOOK_NOTHING && strcmp(EbLookName(look), Tcl_GetString(call->objv[1])) != 0) {
-        look++;
+    EbShownState shown = 0;
+    while (shown < EB_SHOWN_NOTHING &&
+           strcmp(EbShownStateName(shown), Tcl_GetString(call->objv[1])) != 0) {
+        shown++;
     }
-    EbDrawLook(&plot->raster, &plot->style, look, box);
+    EbDrawState(&plot->raster, &plot->style, shown, box);
     return TCL_OK;
 }
 
@@ -411,7 +413,7 @@ PainterCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const ob
         {"finish", Finish, 0, 0, NULL},
         {"hide", Hide, 0, EB_ANY_NUMBER, "?class ...?"},
         {"latest", EbPainterLatest, 2, 2, "context time"},
-        {"look", Look, 2, 2, "box look"},
+        {"look", StateSample, 2, 2, "box look"},
         {"measure", Measure, 1, 1, "text"},
         {"nearest", EbPainterNearest, 3, 3, "context time reach"},
         {"overview", Overview, 1, 1, "box"},

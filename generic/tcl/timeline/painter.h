@@ -1,7 +1,7 @@
 /*
- * eventbase::Painter makes a command that draws a base into a picture, and says what lies where.
- * The scripts in library/viewer lay the picture out. It is private to them, takes times as whole
- * nanoseconds, colours as 0xRRGGBB and boxes as {left top right bottom}, and goes with its base.
+ * eventbase::Painter creates a command that draws a base into a picture and does hit testing. The
+ * command is private to library/viewer, which does the layout, and is deleted with its base. Times
+ * are integer nanoseconds, colours are 0xRRGGBB, and boxes are {left top right bottom}.
  */
 #ifndef EB_PAINTER_H
 #define EB_PAINTER_H
@@ -12,7 +12,7 @@
 typedef struct EbPainter {
     EbDependent dependent;
     EbPlot plot;
-    Tcl_Obj *shapes;  /* a dict from classes of event to their shapes; any other has the ring */
+    Tcl_Obj *shapes;  /* a dict from event class to marker shape; the default is the ring */
     Tcl_Obj *picture; /* the bytes of a PPM file, in which the plot's raster lies */
 } EbPainter;
 

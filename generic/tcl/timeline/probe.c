@@ -1,11 +1,11 @@
 /*
- * What a painter says of its base. Events are named by their place in the log; none is empty.
+ * The painter's queries. An event is given by its `seq`, and an empty result means no event.
  */
 #include "store/parts.h"
 #include "tcl/timeline/painter.h"
 
-/* How many of a context's events `nearest` looks at, on each side, for one that has a sign. */
-enum { SIGN_REACH = 64 };
+/* How many events `nearest` searches on each side for an event that has a marker. */
+enum { MARKER_REACH = 64 };
 
 static int
 ReturnRow(const EbCall *call, EbRow row)
@@ -29,7 +29,7 @@ GetRow(const EbCall *call, EbRow *row)
     return isGood;
 }
 
-/* Whether a merge goes on at this time with other logs than the context's. */
+/* Whether the context's own log has ended by this time, while other logs of a merge go on. */
 static bool
 IsPastOwnLog(const EbBase *base, uint32_t context, EbTime time)
 {
@@ -68,7 +68,7 @@ EbPainterContexts(const EbCall *call)
     return EbReturn(call->package, list);
 }
 
-/* The number of a context's events within a time, plus 1 if it starts out running or ready. */
+/* The number of a context's events in a time range, plus 1 if it starts out running or ready. */
 int
 EbPainterActive(const EbCall *call)
 {
@@ -83,8 +83,9 @@ EbPainterActive(const EbCall *call)
     const size_t before = EbCountUpTo(call->base, &context->rows, from);
     const bool isActive =
         before > 0 && !IsPastOwnLog(call->base, number, from) &&
-        EbLookOf(context->kind, EbStateAt(call->base, EbRowListAt(&context->rows, before - 1))) <=
-            EB_LOOK_READY;
+        EbShownStateOf(context->kind,
+                       EbStateAt(call->base, EbRowListAt(&context->rows, before - 1))) <=
+            EB_SHOWN_READY;
     const size_t upToEnd = EbCountUpTo(call->base, &context->rows, to);
     return EbReturnInteger(call, (Tcl_WideInt)upToEnd - (Tcl_WideInt)before + isActive);
 }
@@ -103,7 +104,7 @@ EbPainterLatest(const EbCall *call)
     return ReturnRow(call, IsPastOwnLog(call->base, context, time) ? EB_NONE : latest);
 }
 
-/* A context's event nearest to a time; but rather one with a sign, if that is within a distance. */
+/* A context's event nearest to a time, preferring an event with a marker within `reach`. */
 int
 EbPainterNearest(const EbCall *call)
 {
@@ -120,12 +121,12 @@ EbPainterNearest(const EbCall *call)
     }
     const size_t nearest = EbNearestPlace(call->base, rows, time);
     EbRow best = EbRowListAt(rows, nearest);
-    for (size_t place = nearest > SIGN_REACH ? nearest - SIGN_REACH : 0;
-         place <= nearest + SIGN_REACH && place < EbRowListCount(rows); place++) {
+    for (size_t place = nearest > MARKER_REACH ? nearest - MARKER_REACH : 0;
+         place <= nearest + MARKER_REACH && place < EbRowListCount(rows); place++) {
         const EbRow row = EbRowListAt(rows, place);
         const EbTime offset = EbTimeAt(call->base, row) - time;
         const EbTime distance = offset < 0 ? -offset : offset;
-        if (distance < reach && EbHasSign(EbPlotOf(call), row)) {
+        if (distance < reach && EbHasMarker(EbPlotOf(call), row)) {
             best = row;
             reach = distance;
         }
@@ -133,7 +134,7 @@ EbPainterNearest(const EbCall *call)
     return ReturnRow(call, best);
 }
 
-/* The event with which whoever runs on a CPU at a time started to. */
+/* The event at which the context that is running on a CPU at a time was switched in. */
 int
 EbPainterRunner(const EbCall *call)
 {
@@ -167,24 +168,25 @@ EbPainterStep(const EbCall *call)
     return ReturnRow(call, EbPlotStep(EbPlotOf(call), row, direction > 0, context));
 }
 
-/* From the first to the last of the events around a place that have its look, within a reach. */
+/* Adds the shown state at `place`, and its start and end if both are within REACH events. */
 static void
-SetStretch(Tcl_Obj *dict, const EbBase *base, const EbContext *context, size_t place)
+DescribeState(Tcl_Obj *dict, const EbBase *base, const EbContext *context, size_t place)
 {
     enum { REACH = 4096 };
     const EbRowList *rows = &context->rows;
-    const EbLook look = EbLookOf(context->kind, EbStateAt(base, EbRowListAt(rows, place)));
+    const EbShownState shown =
+        EbShownStateOf(context->kind, EbStateAt(base, EbRowListAt(rows, place)));
     size_t first = place;
     size_t end = place + 1;
     while (first > 0 && place - first < REACH &&
-           EbLookOf(context->kind, EbStateAt(base, EbRowListAt(rows, first - 1))) == look) {
+           EbShownStateOf(context->kind, EbStateAt(base, EbRowListAt(rows, first - 1))) == shown) {
         first--;
     }
     while (end < EbRowListCount(rows) && end - place < REACH &&
-           EbLookOf(context->kind, EbStateAt(base, EbRowListAt(rows, end))) == look) {
+           EbShownStateOf(context->kind, EbStateAt(base, EbRowListAt(rows, end))) == shown) {
         end++;
     }
-    EbDictSet(dict, "look", Tcl_NewStringObj(EbLookName(look), -1));
+    EbDictSet(dict, "look", Tcl_NewStringObj(EbShownStateName(shown), -1));
     if (place - first < REACH && end - place < REACH) {
         const EbTime until = end < EbRowListCount(rows) ? EbTimeAt(base, EbRowListAt(rows, end))
                                                         : EbPartEnd(base, context->part);
@@ -193,7 +195,7 @@ SetStretch(Tcl_Obj *dict, const EbBase *base, const EbContext *context, size_t p
     }
 }
 
-/* A dict: description ns context index look, and since and until unless those are far. */
+/* A dict: description, ns, context, index and look, and usually since and until. */
 int
 EbPainterEvent(const EbCall *call)
 {
@@ -216,6 +218,6 @@ EbPainterEvent(const EbCall *call)
     EbDictSet(dict, "ns", Tcl_NewWideIntObj(event.time));
     EbDictSet(dict, "context", name);
     EbDictSet(dict, "index", EbNewUnsigned(place));
-    SetStretch(dict, call->base, context, place);
+    DescribeState(dict, call->base, context, place);
     return EbReturn(call->package, dict);
 }

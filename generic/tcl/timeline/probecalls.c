@@ -1,10 +1,10 @@
 /*
- * What a painter says of a thread's calls.
+ * The painter's queries about function calls.
  */
 #include "index/callindex.h"
 #include "tcl/timeline/painter.h"
 
-/* A dict of the contexts that have calls: for each, their depth and the height of its row. */
+/* A dict of the contexts that have calls: for each, its call depth and the height of its row. */
 int
 EbPainterCallRows(const EbCall *call)
 {
@@ -24,7 +24,7 @@ EbPainterCallRows(const EbCall *call)
     return EbReturn(call->package, list);
 }
 
-/* The call within a time, so far below the top of a row: a dict of function, seq, from and to. */
+/* The call in a time range, `y` below the top of its row: a dict of function, seq, from and to. */
 int
 EbPainterCall(const EbCall *call)
 {

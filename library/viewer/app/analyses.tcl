@@ -1,20 +1,20 @@
-# The analyses, of the whole log or of the selection. One runs only while it is in sight.
+# The Analyses tab, for the whole log or the selection. An analysis runs only while the tab shows.
 
 ::eventbase::Need rows
 
 namespace eval ::eventbase::viewer::analyses {
-    # By analysis. A required option starts with its example.
+    # Each analysis's options. A required option starts with its example value.
     variable options
     variable frame
     variable name jobs
     variable scope log
     variable isStale 1
     variable pending ""
-    # What gave the table: the words after `analyze`, and the kinds of its columns.
+    # The request behind the table: the words after `analyze`, and the kinds of its columns.
     variable words {}
     variable kinds {}
 
-    # Each becomes a dict, to be counted.
+    # The limit for a histogram, which holds each occurrence as a dict.
     variable mostOccurrences 200000
     variable mostCaveats 2
 }
@@ -66,7 +66,7 @@ proc ::eventbase::viewer::analyses::reset {} {
     if {[loading::IsAlive] && [winfo ismapped $frame]} Run
 }
 
-# It waits for the drag to come to rest.
+# Reruns the analysis once the selection has stopped changing.
 proc ::eventbase::viewer::analyses::followSelection {} {
     variable scope
     variable pending
@@ -157,7 +157,7 @@ proc ::eventbase::viewer::analyses::ShowCaveats {caveats} {
     }
 }
 
-# What a column is a figure of, such as `latency` for latencyMean; else the table's main measure.
+# The measure behind a column, such as `latency` for latencyMean; else the table's main measure.
 proc ::eventbase::viewer::analyses::MeasureOf {column} {
     variable kinds
     set measures [lmap key [dict keys $kinds *MaxAt] {string range $key 0 end-5}]
@@ -174,7 +174,7 @@ proc ::eventbase::viewer::analyses::ContextOf {row} {
         {*}[dict values [dict filter $row key contexts]]] 0
 }
 
-# Takes an occurrence: a row with a start.
+# Shows an occurrence, which is a row with a `start`, in the timeline.
 proc ::eventbase::viewer::analyses::GoTo {measure row} {
     variable name
     set start [dict get $row start]
@@ -206,7 +206,7 @@ proc ::eventbase::viewer::analyses::Choose {row column} {
     }
 }
 
-# The table's analysis again, for the context of one row.
+# Reruns the table's analysis for the context of one row.
 proc ::eventbase::viewer::analyses::Again {row args} {
     variable words
     set request $words

@@ -65,7 +65,7 @@ proc ::eventbase::viewer::console::Decode {role bytes} {
     encoding convertfrom utf-8 $whole
 }
 
-# A transform that takes a channel's output for the console.
+# A channel transform that redirects output to the console.
 proc ::eventbase::viewer::console::Divert {role verb channel args} {
     switch -- $verb {
         initialize {return {initialize finalize write}}

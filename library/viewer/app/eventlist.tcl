@@ -1,4 +1,4 @@
-# The list of events. It has an item only for each line in sight, and fills them from the base.
+# The list of events. Only the visible lines are treeview items, and they are filled from the base.
 
 namespace eval ::eventbase::viewer::eventlist {
     variable tree
@@ -58,7 +58,7 @@ proc ::eventbase::viewer::eventlist::refill {} {
     set pending [after idle [namespace code {if {[loading::IsAlive]} Fill}]]
 }
 
-# At the end of the log, it starts earlier rather than leave lines empty.
+# Fetches the visible events. At the end of the log, scrolls back so as to leave no empty lines.
 proc ::eventbase::viewer::eventlist::Fetch {} {
     variable first
     set fields {seq time context name state params}
@@ -152,7 +152,7 @@ proc ::eventbase::viewer::eventlist::Step {direction} {
     }
 }
 
-# It stays with the selected event while that is in the view, or else with the latest.
+# Scrolls to the selected event if it is in view; else to the view's start, or a live log's end.
 proc ::eventbase::viewer::eventlist::followView {} {
     variable first
     if {![HasLog]} return

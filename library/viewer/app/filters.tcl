@@ -3,10 +3,10 @@
 namespace eval ::eventbase::viewer::filters {
     variable frame
     variable pattern ""
-    # Of the lists `contexts` and `classes`: a dict from each name to whether it is shown.
+    # For the lists `contexts` and `classes`: a dict from each name to whether it is shown.
     variable ticks
     array set ticks {contexts {} classes {}}
-    # The keys are the contexts that are hidden for doing nothing, and not by the user.
+    # The keys are the contexts that were hidden as inactive, and not by the user.
     variable dormant {}
 }
 
@@ -45,7 +45,7 @@ proc ::eventbase::viewer::filters::Names {list isShown} {
     dict keys [dict filter $ticks($list) value $isShown]
 }
 
-# Those are hidden that do nothing in all of the log. What the user has chosen stays.
+# Hides the contexts that do nothing in the whole log, but keeps the user's own choices.
 proc ::eventbase::viewer::filters::TickContexts {} {
     variable ticks
     variable dormant
@@ -110,7 +110,7 @@ proc ::eventbase::viewer::filters::List {list} {
     variable ticks
     set tree $frame.$list.tree
     $tree delete [$tree children {}]
-    # A treeview finds its start at once, but its end only by walking there.
+    # Inserts in reverse: a treeview inserts at its start in constant time, but walks to its end.
     set place [dict size $ticks($list)]
     foreach {isShown name} [lreverse $ticks($list)] {
         $tree insert {} 0 -id [incr place -1] -values [Row $name $isShown]
@@ -124,7 +124,7 @@ proc ::eventbase::viewer::filters::Click {list x y} {
     }
 }
 
-# The last context stays, as a timeline with none would show them all.
+# The last shown context cannot be hidden, as an empty -contexts would show them all.
 proc ::eventbase::viewer::filters::Toggle {list place} {
     variable frame
     variable ticks

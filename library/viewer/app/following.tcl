@@ -1,4 +1,4 @@
-# A log that grows. The timeline keeps up by itself; this brings the other parts along.
+# Follows a live log. The timeline updates itself; this file updates the viewer's other parts.
 
 namespace eval ::eventbase::viewer::following {
     variable isGrowing 0
@@ -10,16 +10,17 @@ namespace eval ::eventbase::viewer::following {
     variable lull 2000
 }
 
-# The command is eventbase::receive or follow, as far as its options. Returns its result.
+# The command is eventbase::receive or follow, with the arguments before its options. Returns its
+# result.
 proc ::eventbase::viewer::following::start {path command {options {}}} {
     set result [{*}$command {*}$options -quiet {*}$::eventbase::viewer::loading::options \
-        -command [namespace code Hear]]
+        -command [namespace code OnUpdate]]
     variable isGrowing 1
     loading::adopt [list [dict create path $path]]
     return $result
 }
 
-# The status line has this until there are events.
+# Sets the text that the status line shows until there are events.
 proc ::eventbase::viewer::following::sayUntilData {text} {
     variable notice $text
     status::show
@@ -45,7 +46,7 @@ proc ::eventbase::viewer::following::remark {} {
     return "live (the End key goes to the latest events)"
 }
 
-proc ::eventbase::viewer::following::Hear {word} {
+proc ::eventbase::viewer::following::OnUpdate {word} {
     variable isGrowing [expr {$word eq "data"}]
     variable pending
     variable refreshInterval
@@ -77,7 +78,7 @@ proc ::eventbase::viewer::following::Refresh {} {
     status::show
 }
 
-# This reads all of the log, and so waits for its end or a lull.
+# Rerunning the analyses is costly, so it waits until the log ends or pauses.
 proc ::eventbase::viewer::following::Analyse {} {
     if {![loading::IsAlive] || ![isLive]} return
     analyses::reset

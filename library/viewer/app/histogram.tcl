@@ -1,4 +1,4 @@
-# A histogram of occurrences. A click on a bar goes to the longest one in it.
+# A histogram of occurrences. A click on a bar goes to its longest occurrence.
 
 namespace eval ::eventbase::viewer::histogram {
     variable canvas
@@ -17,7 +17,7 @@ proc ::eventbase::viewer::histogram::build {path} {
     return $canvas
 }
 
-# The ends are the labels of the left and the right.
+# `newEnds` are the labels at the left and right ends of the axis.
 proc ::eventbase::viewer::histogram::showBars {newTitle {newEnds {}} {newBars {}}} {
     variable title $newTitle
     variable ends $newEnds
@@ -55,7 +55,6 @@ proc ::eventbase::viewer::histogram::show {name rows column command} {
         }]
 }
 
-# The left, top, right and bottom of the bars.
 proc ::eventbase::viewer::histogram::Area {} {
     variable canvas
     set margin [winfo pixels . 6p]
@@ -64,7 +63,7 @@ proc ::eventbase::viewer::histogram::Area {} {
         [expr {[winfo height $canvas] - $line}]
 }
 
-# A bar of one among thousands is still seen, as that is the one that matters.
+# Bars have a minimum height, since one outlier among thousands is what matters most.
 proc ::eventbase::viewer::histogram::Draw {} {
     variable canvas
     variable title

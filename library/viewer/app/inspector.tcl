@@ -15,7 +15,7 @@ proc ::eventbase::viewer::inspector::build {path} {
     return $path
 }
 
-# Ids and addresses are known by their hex, and counts by their decimal.
+# Shows a large number in decimal and hex, with any label: it may be a count, an id or an address.
 proc ::eventbase::viewer::inspector::Readable {value} {
     if {![regexp {^[1-9][0-9]{3,19}$} $value]} {
         return $value

@@ -29,7 +29,7 @@ proc ::eventbase::viewer::loading::reset {} {
     }
 }
 
-# The console can destroy the base, or load another in its place. So can a new upload.
+# The console can destroy or replace the base, and a new upload replaces it too.
 proc ::eventbase::viewer::loading::BaseGone {args} {
     variable pendingReset
     after cancel $pendingReset
@@ -40,7 +40,6 @@ proc ::eventbase::viewer::loading::BaseGone {args} {
     }]]
 }
 
-# Shows the base, which is new.
 proc ::eventbase::viewer::loading::adopt {itsBoards} {
     variable afterLoad
     variable pendingReset
@@ -84,7 +83,7 @@ proc ::eventbase::viewer::loading::load {file} {
     loadBoards [list [dict create path $file]]
 }
 
-# Says whether the log is now shown. After an error or a cancel, the last log still is.
+# Returns whether the log was loaded. After an error or a cancel, the previous log stays open.
 proc ::eventbase::viewer::loading::loadBoards {wanted} {
     variable options
     variable state

@@ -14,7 +14,7 @@ namespace eval ::eventbase::viewer {
     array set shown {theme light cpus 0 legend 1 filters 1 inversions 1}
     variable inversionMarks {}
 
-    # To find inversions takes a pass over the log, which in a longer one would be felt.
+    # Finding inversions takes a pass over the log, which in a longer log is a noticeable delay.
     variable mostEventsToMark 2000000
     variable mostMarks 100
 
@@ -52,7 +52,7 @@ proc ::eventbase::viewer::Count {number noun} {
     return "[regsub -all {\d(?=(\d{3})+$)} $number {&,}] $noun[expr {$number == 1 ? "" : "s"}]"
 }
 
-# The widget is alone in its frame.
+# The widget must be the only child of its frame.
 proc ::eventbase::viewer::AddScrollbars {widget axes} {
     set frame [winfo parent $widget]
     grid $widget -row 0 -column 0 -sticky nsew
@@ -67,7 +67,6 @@ proc ::eventbase::viewer::AddScrollbars {widget axes} {
     }
 }
 
-# Selects an event, and brings it into sight.
 proc ::eventbase::viewer::GoToEvent {seq time context} {
     Timeline current $seq
     Timeline see $time $context
@@ -102,7 +101,7 @@ proc ::eventbase::viewer::MarkInversions {} {
     try {
         set rows [table::sorted [::eb analyze inversions] duration duration -decreasing]
     } trap {EVENTBASE UNLOGGED} {} return
-    # The longest comes last, and so has the first claim to a caption.
+    # The longest inversion is added last, which gives its caption precedence.
     foreach row [lreverse [lrange $rows 0 $mostMarks-1]] {
         dict with row {}
         set end [expr {[::eventbase::nanoseconds $start] + [::eventbase::nanoseconds $duration]}]

@@ -1,5 +1,5 @@
-# What the viewer's parts ask of the base. Events are known by their `seq`. No question about a few
-# events reads more of the log than lies between them, so a long log is as quick as a short one.
+# The queries that the viewer's parts share. Events are identified by `seq`. Each query reads only
+# the part of the log between the events that it needs, so a long log is as quick as a short log.
 
 namespace eval ::eventbase::viewer::query {
     # From each type's name to its class.
@@ -11,7 +11,7 @@ proc ::eventbase::viewer::query::reset {} {
     addTypes
 }
 
-# With -type, the base would first build an index of each.
+# Uses -where, since -type would first build an index for each type.
 proc ::eventbase::viewer::query::addTypes {} {
     variable types
     foreach name [if {[HasLog]} {dict keys [::eb types]}] {
@@ -48,7 +48,7 @@ proc ::eventbase::viewer::query::seqAt {time} {
     lindex [list {*}[::eb select seq -from $time -limit 1] [::eb events]] 0
 }
 
-# By halving the time, since that is what a base can seek.
+# The time of an event, found by bisection, since a base can seek by time but not by `seq`.
 proc ::eventbase::viewer::query::TimeOf {seq} {
     set low 0
     set high [::eventbase::nanoseconds [lindex [::eb interval] 1]]
@@ -73,8 +73,8 @@ proc ::eventbase::viewer::query::from {seq count fields {filter {}}} {
     ::eb select $fields {*}[Between $seq [::eb events] $filter] -limit $count
 }
 
-# The `seq` of the last few events before `seq` that pass a filter. It looks ever further back, but
-# less far again where there are too many to list.
+# The `seq` of the last `count` events before `seq` that pass a filter. The search goes back in
+# growing steps, and shrinks a step that has too many matches to list.
 proc ::eventbase::viewer::query::before {seq count filter} {
     set found {}
     set reach [expr {4 * $count}]
@@ -93,7 +93,7 @@ proc ::eventbase::viewer::query::before {seq count filter} {
     lrange $found end-[expr {$count - 1}] end
 }
 
-# The contexts that run at some time within a stretch: in it, or since their last event before it.
+# The contexts that run in a time range, including any that is already running at its start.
 proc ::eventbase::viewer::query::running {from to} {
     set cursor [wvCoordsCreate ::eventbase::viewer::query::cursor ::eb 0]
     try {

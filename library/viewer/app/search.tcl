@@ -47,7 +47,6 @@ proc ::eventbase::viewer::search::Say {style text} {
     $frame.result configure -style $style.TLabel -text $text
 }
 
-# The busiest objects.
 proc ::eventbase::viewer::search::Objects {} {
     variable mostObjects
     lmap row [lrange [table::sorted [::eb objects] events count -decreasing] 0 $mostObjects-1] {
@@ -89,7 +88,7 @@ proc ::eventbase::viewer::search::Filter {} {
     return $filter
 }
 
-# From the selected event, or else from the start of the view; at either end it wraps around.
+# Searches from the selected event, the cursor or the start of the view, and wraps around.
 proc ::eventbase::viewer::search::Match {direction filter} {
     set here [Timeline current]
     if {$here eq ""} {

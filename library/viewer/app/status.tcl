@@ -8,7 +8,7 @@ namespace eval ::eventbase::viewer::status {
     variable warnings {}
     variable mostWarnings 4
 
-    # Turns a warning into the words of whoever started the viewer.
+    # A command that respells the options in a warning, as for the command line.
     variable respell {string cat}
 }
 
@@ -25,7 +25,7 @@ proc ::eventbase::viewer::status::build {bannerFrame statusFrame} {
         -command [namespace code loading::cancel]
     grid $status.text $status.progress $status.cancel -sticky ew -padx 2p
     grid columnconfigure $status 0 -weight 1
-    # So that the window is not laid out again whenever they come and go.
+    # Reserves the height, so that showing the progress bar does not lay the window out again.
     grid rowconfigure $status 0 -minsize [winfo reqheight $status.cancel]
     grid remove $status.progress $status.cancel
 }
@@ -80,7 +80,8 @@ proc ::eventbase::viewer::status::show {} {
     }
     set names [lmap path [loading::paths] {::eventbase::FileName $path}]
     wm title . "[join $names { + }] – eventbase"
-    # A reader's caveat is one of its warnings too, which in a merge names its log in the same way.
+    # A reader's caveat is also among its warnings, with the same text even in a merge: skip
+    # repeats.
     set texts [dict get [::eb info] warnings]
     foreach text [::eventbase::CaveatTexts [::eb caveats]] {
         if {$text ni $texts} {
@@ -100,7 +101,7 @@ proc ::eventbase::viewer::status::reset {} {
     show
 }
 
-# Until the next `show`.
+# The progress bar stays until the next `show`.
 proc ::eventbase::viewer::status::showProgress {text fraction} {
     variable status
     $status.text configure -text $text

@@ -8,7 +8,7 @@ namespace eval ::eventbase::viewer::table {
     variable kinds {}
     variable order {}
 
-    # All are sorted, but only so many are listed.
+    # All rows are sorted, but only this many are listed.
     variable mostRows 2000
 }
 
@@ -48,8 +48,8 @@ proc ::eventbase::viewer::table::firstRow {} {
     lindex $rows 0
 }
 
-# Returns words for how many rows it shows. The time of a worst case has no column: a click on the
-# case goes there.
+# Returns a text with the number of rows. The *MaxAt columns are hidden, since a click on a maximum
+# goes to its time.
 proc ::eventbase::viewer::table::show {newRows newKinds} {
     variable tree
     variable rows $newRows

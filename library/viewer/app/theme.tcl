@@ -61,7 +61,7 @@ proc ::eventbase::viewer::theme::Define {colors} {
     ttk::style configure Warning.TFrame -background $warning
 }
 
-# Colours the widgets that ttk does not, those that are there and those to come.
+# Colours the classic Tk widgets, which ttk does not theme: both existing and future widgets.
 proc ::eventbase::viewer::theme::Recolor {window} {
     set roles {
         Menu    {background window foreground text activeBackground accent
