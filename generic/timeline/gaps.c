@@ -12,9 +12,8 @@ HasGap(const EbPlot *plot, const EbPlotRow *row, int x)
 {
     const EbTime from = plot->strip.edges.items[x];
     const EbTime to = from + EbPixelLength(&plot->strip, x);
-    return !row                 ? EbFindGap(plot->base, from, to, EB_NONE) != NULL
-           : row->kind->isOfCpu ? EbFindGap(plot->base, from, to, row->subject) != NULL
-                                : EbCrossesGap(plot->base, row->subject, from, to);
+    return row->kind->isOfCpu ? EbFindGap(plot->base, from, to, row->subject) != NULL
+                              : EbCrossesGap(plot->base, row->subject, from, to);
 }
 
 void

@@ -38,8 +38,8 @@ EbLendShapes(EbPlot *plot)
     }
 }
 
-EbShape
-EbShapeOfType(const EbPlot *plot, uint32_t type)
+static EbShape
+ShapeOfType(const EbPlot *plot, uint32_t type)
 {
     return type < plot->shapes.count ? plot->shapes.items[type] : EB_SHAPE_RING;
 }
@@ -57,7 +57,7 @@ EbDrawMarker(const EbPlot *plot, EbRow row)
     const EbEvent event = EbEventAt(plot->base, row);
     EbBox bar;
     if (EbBarOfContext(plot, event.context, &bar)) {
-        const EbShape shape = EbShapeOfType(plot, event.type);
+        const EbShape shape = ShapeOfType(plot, event.type);
         const int x = bar.left + EbPixelOf(&plot->strip, event.time);
         const int y = bar.top - plot->style.stamps[shape].size / 2 - EbScaled(&plot->style, 1) - 1;
         EbDrawShape(&plot->raster, &plot->style, shape, x, y, plot->style.markers[shape]);
@@ -68,7 +68,7 @@ EbDrawMarker(const EbPlot *plot, EbRow row)
 static bool
 IsUserEvent(const EbPlot *plot, EbRow row)
 {
-    return EbShapeOfType(plot, EbEventAt(plot->base, row).type) == EB_SHAPE_DIAMOND;
+    return ShapeOfType(plot, EbEventAt(plot->base, row).type) == EB_SHAPE_DIAMOND;
 }
 
 void

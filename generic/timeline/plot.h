@@ -91,7 +91,6 @@ EbRow EbCallAt(const EbPlot *plot, uint32_t context, int y, EbTime from, EbTime 
 
 /* Once `shapes` is filled in, gives unused shapes to the classes that have the default ring. */
 void EbLendShapes(EbPlot *plot);
-EbShape EbShapeOfType(const EbPlot *plot, uint32_t type);
 void EbDrawMarkers(const EbPlot *plot, uint32_t context);
 void EbDrawMarker(const EbPlot *plot, EbRow row);
 bool EbHasMarker(const EbPlot *plot, EbRow row);
@@ -100,7 +99,7 @@ bool EbHasMarker(const EbPlot *plot, EbRow row);
 bool EbDrawSwitches(const EbPlot *plot);
 bool EbDrawWakeups(const EbPlot *plot);
 
-/* gaps.c. If `row` is NULL, draws the gaps of every CPU. */
+/* gaps.c */
 void EbDrawGaps(const EbPlot *plot, const EbPlotRow *row, EbBox box);
 
 /* overview.c */

@@ -123,16 +123,16 @@ oo::class create ::eventbase::timeline::Scene {
         list $name [expr {$kind eq "task" && $priority >= 0 ? $priority : ""}]
     }
 
-    # Each returns the context that a row shows at a time and a depth below its top, if any.
-    method Probe_cpu {cpu time depth} {
+    # Each returns the context that a row shows at a time, if any.
+    method Probe_cpu {cpu time} {
         if {$time ne "" && [set seq [$painter runner $cpu $time]] ne ""} {
             dict get [$painter event $seq] context
         }
     }
-    method Probe_calls {name time depth} {
+    method Probe_calls {name time} {
         return $name
     }
-    method Probe_context {name time depth} {
+    method Probe_context {name time} {
         return $name
     }
 
@@ -265,7 +265,7 @@ oo::class create ::eventbase::timeline::Scene {
         set index [lsearch -integer -bisect $tops [expr {$y - [my edge top] + $scroll}]]
         if {$y >= [my edge top] && $y < [my edge bottom] && $index < [llength $rows]} {
             lassign [lindex $rows $index] kind subject
-            set context [my Probe_$kind $subject $time [expr {$y - [my RowTop $index]}]]
+            set context [my Probe_$kind $subject $time]
             dict set found context $context
             if {$context ne "" && $time ne ""} {
                 dict set found seq [$painter latest $context $time]
