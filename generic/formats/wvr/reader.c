@@ -1,6 +1,10 @@
 /*
  * Reads a VxWorks event log into a base. Damage is no failure: it gives a warning, and ends the log
  * or, with -recover, is skipped.
+ *
+ * The tokenizer cuts the bytes into batches of timed records, and the kernel model applies those.
+ * For a large file the model runs on a worker, while this thread reads and cuts the next piece.
+ * Until AwaitBatch, the worker then owns the base, the kernel, the gaps and the source's arena.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,10 +14,19 @@
 #include "formats/wvr/recover/gaps.h"
 #include "import/format.h"
 #include "import/sniff.h"
+#include "util/worker.h"
 
 enum { REVISION_END = 6 };
 
 typedef enum Stage { AT_START, IN_HEADER, IN_EVENTS, ENDED } Stage;
+
+/* The records that the model is applying, and how it has fared. */
+typedef struct Batch {
+    EbWvrRecords records;
+    size_t applied; /* all, unless a record is damaged */
+    bool hasFailed;
+    EbError error;
+} Batch;
 
 typedef struct EbWvrReader {
     EbReader reader;
@@ -24,8 +37,10 @@ typedef struct EbWvrReader {
     Stage stage;
     const char *loss;
     EbWvrTokenizer tokenizer;
+    EbWorker worker;
+    Batch batch;
     EbWvrKernel kernel;
-    bool isAtEnd;    /* of what the cutter will ever get */
+    bool isAtEnd;    /* of what the tokenizer will ever get */
     EbWvrScan *scan; /* or NULL */
     EbWvrGaps gaps;
     const EbWvrSkip *lastSkip; /* if nothing can be read after it */
@@ -157,7 +172,7 @@ DescribeStop(const EbWvrReader *reader, EbWvrStop stop, char cause[WVR_CAUSE_SPA
     }
 }
 
-/* Only at the end is it known whether the log gets as far, as the cutter runs ahead. */
+/* Only at the end is it known whether the log gets as far, as the tokenizer runs ahead. */
 static bool
 WarnOfZeros(const EbWvrReader *reader, const uint8_t *end)
 {
@@ -264,47 +279,142 @@ ReadHeader(EbWvrReader *reader)
     return !reader->kernel.damage[0] || EndAtKernelDamage(reader, reader->source->bytes.unread);
 }
 
+static uint64_t
+CountHeld(const EbWvrRecords *records, size_t first, size_t end)
+{
+    uint64_t count = 0;
+    for (size_t i = first; i < end; i++) {
+        count += (records->items[i].shape.flags & WVR_WAS_HELD) != 0;
+    }
+    return count;
+}
+
+static void
+ApplyBatch(void *argument)
+{
+    EbWvrReader *reader = argument;
+    Batch *batch = &reader->batch;
+    const EbWvrRecord *records = batch->records.items;
+    EbDivertErrors(&batch->error);
+    batch->hasFailed =
+        (reader->gaps.isOpen && !EbWvrCloseGap(&reader->gaps, &reader->kernel, records->time)) ||
+        !EbWvrApply(&reader->kernel, records, batch->records.count, &batch->applied);
+    EbDivertErrors(NULL);
+}
+
+/* Waits until the batch has been applied, if there is one. Damage in it ends the log. */
+static bool
+AwaitBatch(EbWvrReader *reader)
+{
+    Batch *batch = &reader->batch;
+    const size_t count = batch->records.count;
+    if (count == 0) {
+        return true;
+    }
+    EbWorkerWait(&reader->worker);
+    batch->records.count = 0;
+    if (batch->hasFailed) {
+        reader->base->engine->error = batch->error;
+        return false;
+    }
+    reader->base->info.records += batch->applied;
+    if (batch->applied == count) {
+        return true;
+    }
+    EbWvrTokenizer *tokenizer = &reader->tokenizer;
+    tokenizer->heldCount -= CountHeld(&batch->records, batch->applied, count) +
+                            CountHeld(&tokenizer->batch, 0, tokenizer->timed);
+    return EndAtKernelDamage(reader, EbWvrRecordStart(&batch->records.items[batch->applied]));
+}
+
+/* Starts to apply the tokenizer's timed records, after the batch before them. */
+static bool
+HandOver(EbWvrReader *reader)
+{
+    if (!AwaitBatch(reader)) {
+        return false;
+    }
+    if (reader->stage == ENDED || reader->tokenizer.timed == 0) {
+        return true;
+    }
+    if (!EbWvrTakeTimed(&reader->tokenizer, &reader->batch.records)) {
+        return false;
+    }
+    EbWorkerRun(&reader->worker, ApplyBatch, reader);
+    EbPrefaultNow(&reader->base->columns.arena.prefaulter);
+    EbPrefaultNow(&reader->base->arena.prefaulter);
+    return true;
+}
+
 static bool
 ApplyTimed(EbWvrReader *reader)
 {
-    EbWvrTokenizer *tokenizer = &reader->tokenizer;
-    const EbWvrRecord *records = tokenizer->batch.items;
-    size_t applied;
-    if (reader->gaps.isOpen && tokenizer->timed > 0 &&
-        !EbWvrCloseGap(&reader->gaps, &reader->kernel, records->time)) {
-        return false;
+    return HandOver(reader) && AwaitBatch(reader);
+}
+
+/* Also applies the records that wait for a stamp, as none will come. */
+static bool
+ApplyAll(EbWvrReader *reader)
+{
+    EbWvrTimeTheRest(&reader->tokenizer);
+    return ApplyTimed(reader);
+}
+
+/* With both cores in use, further threads that touch fresh memory would only hold the worker up. */
+static void
+PrefaultByHand(const EbWvrReader *reader, bool isByHand)
+{
+    reader->base->arena.prefaulter.isByHand = isByHand;
+    reader->base->columns.arena.prefaulter.isByHand = isByHand;
+    reader->source->bytes.prefaulter.isByHand = isByHand;
+}
+
+/* A live log has no worker, as each of its pieces must show at once. */
+static bool
+HasWorker(EbWvrReader *reader)
+{
+    const EbImport *import = reader->import;
+    const EbBytes *bytes = &reader->source->bytes;
+    const uint64_t size = EbBytesOffset(bytes, bytes->end);
+    if (import->path && !reader->worker.hasThread &&
+        EbWorkerStart(&reader->worker, reader->base->engine,
+                      size > import->total ? size : import->total)) {
+        PrefaultByHand(reader, true);
     }
-    if (!EbWvrApply(&reader->kernel, records, tokenizer->timed, &applied)) {
-        return false;
-    }
-    reader->base->info.records += applied;
-    if (applied == tokenizer->timed) {
-        EbWvrDropTimed(tokenizer);
-        return true;
-    }
-    for (size_t i = applied; i < tokenizer->timed; i++) {
-        tokenizer->heldCount -= (records[i].shape.flags & WVR_WAS_HELD) != 0;
-    }
-    return EndAtKernelDamage(reader, EbWvrRecordStart(&records[applied]));
+    return reader->worker.hasThread;
+}
+
+/*
+ * Some pieces' worth of records evens out the pauses in which either thread gets fresh memory. The
+ * first batches are smaller, as a short log would not repay the memory for large batches.
+ */
+static bool
+IsWorthHandingOver(const EbWvrReader *reader)
+{
+    const size_t count = reader->tokenizer.timed;
+    return count >= reader->base->engine->readSize / 2 || count >= reader->base->info.records / 32;
 }
 
 static bool
 ReadEvents(EbWvrReader *reader)
 {
+    const bool hasWorker = HasWorker(reader);
     EbWvrStop stop = WVR_GO_ON;
     while (stop == WVR_GO_ON && reader->stage == IN_EVENTS) {
-        stop = EbWvrCut(&reader->tokenizer);
-        if (EndsTheLog(reader, stop)) {
-            EbWvrTimeTheRest(&reader->tokenizer);
-        }
-        if (stop == WVR_FAILED || !ApplyTimed(reader)) {
+        stop = EbWvrCut(&reader->tokenizer, hasWorker);
+        const bool mayLag = hasWorker && stop != WVR_NEW_ID && stop != WVR_FAILED;
+        if (!(mayLag ? !IsWorthHandingOver(reader) || HandOver(reader) : ApplyTimed(reader))) {
             return false;
         }
+        if (stop == WVR_NEW_ID && reader->stage == IN_EVENTS) {
+            stop = EbWvrLearnNext(&reader->tokenizer);
+        }
     }
-    if (reader->stage == IN_EVENTS && EndsTheLog(reader, stop) && !EndAtStop(reader, stop)) {
+    if (stop == WVR_FAILED && reader->stage != ENDED) {
         return false;
     }
-    return EbBasePublish(reader->base);
+    return reader->stage == ENDED || !EndsTheLog(reader, stop) ||
+           (ApplyAll(reader) && (reader->stage == ENDED || EndAtStop(reader, stop)));
 }
 
 static bool
@@ -321,11 +431,8 @@ Skip(EbWvrReader *reader)
 {
     EbWvrTokenizer *tokenizer = &reader->tokenizer;
     const EbWvrSkip *skip = &reader->scan->skip;
-    if (reader->stage == IN_EVENTS) {
-        EbWvrTimeTheRest(tokenizer);
-        if (!ApplyTimed(reader)) {
-            return false;
-        }
+    if (reader->stage == IN_EVENTS && !ApplyAll(reader)) {
+        return false;
     }
     if (reader->stage == ENDED) {
         return true;
@@ -337,7 +444,7 @@ Skip(EbWvrReader *reader)
     return isOpened;
 }
 
-/* Lets the cutter have the bytes that the scout trusts, a stretch at a time. */
+/* Lets the tokenizer have the bytes that the scan trusts, a stretch at a time. */
 static bool
 ReadScanned(EbWvrReader *reader, bool isAtEnd)
 {
@@ -349,13 +456,15 @@ ReadScanned(EbWvrReader *reader, bool isAtEnd)
             (size_t)(EbBytesOffset(bytes, bytes->end) - reader->scan->trusted);
         reader->tokenizer.isAtEnd = report != WVR_SCAN_WAITS;
         reader->isAtEnd = report == WVR_SCAN_STOPS || report == WVR_SCAN_ENDS;
-        reader->kernel.mayLackCpus = reader->scan->plausibility.mayLackCpus;
+        if (reader->stage == IN_HEADER) {
+            reader->kernel.mayLackCpus = reader->scan->plausibility.mayLackCpus;
+        }
         reader->lastSkip = report == WVR_SCAN_STOPS ? &reader->scan->skip : NULL;
         if (!ReadRecords(reader) || (report == WVR_SCAN_SKIPS && !Skip(reader))) {
             return false;
         }
     }
-    return EbBasePublish(reader->base);
+    return true;
 }
 
 static bool
@@ -375,7 +484,14 @@ Read(EbWvrReader *reader, bool isAtEnd)
         reader->stage = IN_HEADER;
     }
     reader->isAtEnd = reader->tokenizer.isAtEnd = isAtEnd;
-    return reader->scan ? ReadScanned(reader, isAtEnd) : ReadRecords(reader);
+    if (!(reader->scan ? ReadScanned(reader, isAtEnd) : ReadRecords(reader))) {
+        return false;
+    }
+    /* The worker may go on while the pump reads, unless the pump will add a segment of bytes. */
+    if (reader->batch.records.count > 0 && EbBytesRoom(bytes) > 0) {
+        return true;
+    }
+    return AwaitBatch(reader) && EbBasePublish(reader->base);
 }
 
 static bool
@@ -396,6 +512,11 @@ static void
 Destroy(EbReader *generalReader)
 {
     EbWvrReader *reader = (EbWvrReader *)generalReader;
+    if (reader->worker.hasThread) {
+        EbWorkerStop(&reader->worker);
+        PrefaultByHand(reader, false);
+    }
+    EbFree(reader->base->engine, reader->batch.records.items);
     EbWvrKernelFree(&reader->kernel);
     EbWvrTokenizerFree(&reader->tokenizer);
     EbWvrScanFree(reader->base->engine, reader->scan);
