@@ -47,7 +47,8 @@ enum {
     EB_ABOUT_ONE_TASK = 1 << 2,  /* which -context names, whatever the rows' contexts */
     EB_DIVIDES_TIME = 1 << 3,    /* a row with a start is a share of a stretch, not an occurrence */
     EB_LISTS_LEFTOVERS = 1 << 4, /* a row says that an event never came, which a gap can feign */
-    EB_COMPARED = 1 << 5         /* by default; no two such may share a numeric column's name */
+    EB_COMPARED = 1 << 5,        /* by default; no two such may share a numeric column's name */
+    EB_THREAD_SAFE = 1 << 6      /* it reads no parameter, label, index or other derived table */
 };
 
 /* How `eventbase report` shows an analysis. With no title, the report leaves the analysis out. */
@@ -55,7 +56,7 @@ typedef struct EbReportSection {
     const char *title;
     const char *introduction;
     const char *rankedBy; /* the column whose greatest values come first */
-    unsigned plots;       /* how many of the first rows get plots of the measure */
+    unsigned plots;       /* how many of the first rows get plots; see EbAddPoint */
     unsigned place;       /* from 1; sections with no place follow, in the order of analyses.def */
 } EbReportSection;
 

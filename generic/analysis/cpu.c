@@ -277,7 +277,7 @@ const EbAnalysis ebCpu = {
     .options = optionSpecs,
     .optionsSize = sizeof(Options),
     .needs = EB_NEEDS_TIMER | EB_NEEDS_SWITCHES,
-    .traits = EB_DIVIDES_TIME | EB_COMPARED,
+    .traits = EB_DIVIDES_TIME | EB_COMPARED | EB_THREAD_SAFE,
     .columns = "context:context kind:text running:duration share:percent ready:duration "
                "blocked:duration dispatches:count preemptions:count",
     .listColumns = "context:context kind:text start:time running:duration cpu:count",

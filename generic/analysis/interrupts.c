@@ -8,7 +8,7 @@
 typedef struct Entry {
     EbTime start;
     uint32_t context;
-    size_t cell; /* where its row starts, for -list */
+    size_t place; /* with -list, its row's first cell; otherwise the number of its point */
 } Entry;
 
 typedef struct Interrupt {
@@ -56,8 +56,12 @@ Measure(Sweep *sweep, const Entry *entry, EbTime end, size_t cell)
         return NoteOpen(sweep, entry, end, cell);
     }
     if (EbIsList(sweep->request)) {
-        sweep->table->cells.items[entry->cell + cell] = EbTimeValue(end - entry->start);
+        sweep->table->cells.items[entry->place + cell] = EbTimeValue(end - entry->start);
         return true;
+    }
+    if (sweep->table->wantsPlots && cell == DURATION_CELL) {
+        sweep->table->plots.items[entry->context].points.items[entry->place].measure =
+            end - entry->start;
     }
     Interrupt *interrupt = &sweep->interrupts[entry->context];
     return EbSamplesAdd(sweep->request->base->engine,
@@ -74,13 +78,16 @@ Enter(Sweep *sweep, Stack *stack, uint32_t context, EbTime time)
         return false;
     }
     const bool isWanted = EbIsWanted(sweep->request, context, time);
-    interrupt->latest = (Entry){time, isWanted ? context : EB_NONE, table->cells.count};
+    interrupt->latest = (Entry){time, isWanted ? context : EB_NONE,
+                                EbIsList(sweep->request) ? table->cells.count : interrupt->count};
     interrupt->count += isWanted;
     if (isWanted && EbIsList(sweep->request)) {
         EbPutContext(table, context);
         EbPutTime(table, time);
         EbPutTime(table, -1);
         EbPutTime(table, -1);
+    } else if (isWanted && table->wantsPlots) {
+        EbAddPoint(table, context, EbUnsignedValue(context), (EbPoint){time, -1});
     }
     return !table->hasFailed && EB_PUSH(sweep->request->base->engine, stack, interrupt->latest);
 }
@@ -176,7 +183,7 @@ const EbAnalysis ebInterrupts = {
     .name = "interrupts",
     .about = "how long and how often interrupts run",
     .needs = EB_NEEDS_TIMER,
-    .traits = EB_COMPARED,
+    .traits = EB_COMPARED | EB_THREAD_SAFE,
     .columns = "context:context count:count duration* interval*",
     .listColumns = "context:context start:time duration:duration interval:duration",
     .mainColumns = "context count durationP50 durationP99 durationMax durationMaxAt intervalMin "

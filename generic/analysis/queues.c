@@ -113,6 +113,10 @@ Deliver(Tally *tally, Queue *queue, const EbDelivery *delivery)
         EbPutContext(tally->table, delivery->context);
         return true;
     }
+    if (tally->table->wantsPlots) {
+        EbAddPoint(tally->table, delivery->queue, EbObjectValue(base, queue->object),
+                   (EbPoint){start, latency});
+    }
     return EbSamplesAdd(base->engine, &queue->latencies, (uint64_t)latency, start);
 }
 

@@ -66,6 +66,10 @@ EbTableFree(EbTable *table)
     EbFree(table->arena.engine, table->cells.items);
     EbFree(table->arena.engine, table->caveats.items);
     EbFree(table->arena.engine, table->bounds.items);
+    for (size_t i = 0; i < table->plots.count; i++) {
+        EbFree(table->arena.engine, table->plots.items[i].points.items);
+    }
+    EbFree(table->arena.engine, table->plots.items);
     EbArenaFree(&table->arena);
 }
 
@@ -133,6 +137,19 @@ void
 EbPutShare(EbTable *table, EbTime part, EbTime whole)
 {
     EbPutIf(table, whole > 0, EbRealValue(whole > 0 ? 100 * (double)part / (double)whole : 0));
+}
+
+void
+EbAddPoint(EbTable *table, uint32_t number, EbValue subject, EbPoint point)
+{
+    EbEngine *engine = table->arena.engine;
+    while (!table->hasFailed && table->plots.count <= number) {
+        table->hasFailed = !EB_PUSH(engine, &table->plots, (EbPlotted){0});
+    }
+    if (!table->hasFailed) {
+        table->plots.items[number].subject = subject;
+        table->hasFailed = !EB_PUSH(engine, &table->plots.items[number].points, point);
+    }
 }
 
 static void

@@ -43,6 +43,17 @@ typedef struct EbBound {
     const char *reason;
 } EbBound;
 
+typedef struct EbPoint {
+    EbTime start;
+    EbTime measure; /* -1 for an occurrence that does not end */
+} EbPoint;
+
+/* The occurrences that one row sums up, which would otherwise take a second run with -list. */
+typedef struct EbPlotted {
+    EbValue subject; /* the row's first cell */
+    EB_ARRAY(EbPoint) points;
+} EbPlotted;
+
 /* All zeros but for the arena's engine is a table with no columns. */
 typedef struct EbTable {
     EbArena arena;
@@ -50,7 +61,9 @@ typedef struct EbTable {
     EB_ARRAY(EbValue) cells;
     EB_ARRAY(EbCaveat) caveats;
     EB_ARRAY(EbBound) bounds;
+    EB_ARRAY(EbPlotted) plots;
     bool wantsBounds;
+    bool wantsPlots;
     bool hasFailed;
 } EbTable;
 
@@ -98,6 +111,9 @@ EbPutIf(EbTable *table, bool isPresent, EbValue value)
 {
     EbPut(table, isPresent ? value : (EbValue){.kind = EB_VALUE_EMPTY});
 }
+
+/* For a table that wants plots. The analysis gives each subject a small number of its own. */
+void EbAddPoint(EbTable *table, uint32_t number, EbValue subject, EbPoint point);
 
 /* Appends to a list, for a column of lists. */
 void EbListContext(EbBuffer *list, const EbBase *base, uint32_t context);

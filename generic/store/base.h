@@ -23,7 +23,7 @@ typedef enum EbLevel {
     EB_LEVEL_OBJECTS
 } EbLevel;
 
-/* A record that describes the log, and is not an event. */
+/* A record that describes the log, and is no event. A remark's first parameter is `comment`. */
 typedef struct EbNote {
     const EbType *type;
     uint64_t locator;

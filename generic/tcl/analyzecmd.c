@@ -1,7 +1,9 @@
 /*
  * eb analyze: runs an analysis, and turns its table into a list of dicts.
  * eventbase::PackedRows does the same, but gives the table as text.
+ * eventbase::AnalyzeBatch runs several analyses at once.
  */
+#include "analysis/batch.h"
 #include "tcl/analyses.h"
 #include "tcl/queries.h"
 
@@ -250,4 +252,79 @@ EbPackedRowsCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const 
     }
     const EbCall call = EbCallOf(handle, EB_NONE, handle, objc, objv);
     return Analyze(&call, NewPackedRows);
+}
+
+/* A dict from each subject to its points, as bytes for eventbase::Scatter. */
+static Tcl_Obj *
+NewPlots(EbHandle *handle, const EbTable *table, uint64_t mostPoints)
+{
+    Tcl_Obj *dict = Tcl_NewListObj(0, NULL);
+    for (size_t i = 0; dict && i < table->plots.count; i++) {
+        const EbPlotted *plot = &table->plots.items[i];
+        if (plot->points.count == 0 || plot->points.count > mostPoints) {
+            continue;
+        }
+        const Tcl_Size size = (Tcl_Size)(plot->points.count * sizeof(EbPoint));
+        dict = EbListAppend(dict, NewCell(handle, &table->columns.items[0], &plot->subject));
+        if (dict) {
+            Tcl_ListObjAppendElement(
+                NULL, dict, Tcl_NewByteArrayObj((const unsigned char *)plot->points.items, size));
+        }
+    }
+    return dict;
+}
+
+/* A list of the rows, the caveats and the plots; or of only the reason why there are none. */
+static Tcl_Obj *
+NewBatchAnswer(const EbCall *call, const EbQuestion *question, uint64_t mostPoints)
+{
+    const EbTable *table = &question->table;
+    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
+    if (!question->isAnswered) {
+        return EbListAppend(list, EbNewString(call->package, question->error.message));
+    }
+    list = EbListAppend(list, NewRows(call->handle, table));
+    list = list ? EbListAppend(list, EbNewCaveats(call, table)) : NULL;
+    return list ? EbListAppend(list, NewPlots(call->handle, table, mostPoints)) : NULL;
+}
+
+/* Returns an answer for each analysis. With `mostPoints` 0, the answers have no plots. */
+int
+EbAnalyzeBatchCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    enum { FIRST_NAME = 3 };
+    if (objc < FIRST_NAME) {
+        Tcl_WrongNumArgs(interp, 1, objv, "base mostPoints ?analysis ...?");
+        return TCL_ERROR;
+    }
+    uint64_t mostPoints;
+    EbHandle *handle = EbFindHandle(package, objv[1]);
+    if (!handle || !EbGetUnsigned(package, objv[2], &mostPoints)) {
+        return EbTclError(package);
+    }
+    const EbCall call = EbCallOf(handle, EB_NONE, handle, objc, objv);
+    EbEngine *engine = call.base->engine;
+    EbQuestion *questions = EbAllocateZeroed(engine, (size_t)objc - FIRST_NAME, sizeof *questions);
+    size_t count = 0;
+    bool isGood = questions != NULL;
+    for (int i = FIRST_NAME; isGood && i < objc; i++) {
+        EbQuestion *question = &questions[count++];
+        question->table = (EbTable){.arena.engine = engine, .wantsPlots = mostPoints > 0};
+        isGood = EbRequestInit(&question->request, call.base, EbGetText(package, objv[i])) &&
+                 EbPrepareAnalysis(&question->request, &question->table);
+    }
+    EbProgress progress;
+    EbBeginQuestion(&progress, package, handle, NULL, "analysis");
+    isGood = isGood && EbAnalyzeBatch(call.base, questions, count);
+    Tcl_Obj *answers = isGood ? Tcl_NewListObj(0, NULL) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (answers) {
+            answers = EbListAppend(answers, NewBatchAnswer(&call, &questions[i], mostPoints));
+        }
+        EbTableFree(&questions[i].table);
+        EbRequestFree(&questions[i].request);
+    }
+    EbFree(engine, questions);
+    EbEndProgress(&progress);
+    return EbReturn(package, answers);
 }

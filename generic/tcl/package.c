@@ -115,6 +115,8 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::pmc", EbPmcCommand},
         {"::eventbase::Entries", EbEntriesCommand},
         {"::eventbase::Analyses", EbAnalysesCommand},
+        {"::eventbase::AnalyzeBatch", EbAnalyzeBatchCommand},
+        {"::eventbase::Scatter", EbScatterCommand},
         {"::eventbase::PackedRows", EbPackedRowsCommand},
         {"::eventbase::WithProgress", EbWithProgressCommand},
         {"::eventbase::Poll", EbPollCommand},

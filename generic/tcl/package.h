@@ -73,6 +73,8 @@ Tcl_ObjCmdProc EbParseTimeCommand;
 Tcl_ObjCmdProc EbPainterCommand;
 Tcl_ObjCmdProc EbEntriesCommand;
 Tcl_ObjCmdProc EbAnalysesCommand;
+Tcl_ObjCmdProc EbAnalyzeBatchCommand;
+Tcl_ObjCmdProc EbScatterCommand;
 Tcl_ObjCmdProc EbPackedRowsCommand;
 Tcl_ObjCmdProc EbWithProgressCommand;
 Tcl_ObjCmdProc EbPollCommand;

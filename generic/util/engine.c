@@ -6,11 +6,25 @@
 #include "util/text.h"
 
 static _Thread_local EbError *divertedError;
+static _Thread_local const EbPollHook *divertedPoll;
 
 void
 EbDivertErrors(EbError *error)
 {
     divertedError = error;
+}
+
+void
+EbDivertPolls(const EbPollHook *hook)
+{
+    divertedPoll = hook;
+}
+
+bool
+EbPoll(const EbEngine *engine, uint64_t done, uint64_t total)
+{
+    const EbPollHook *hook = divertedPoll ? divertedPoll : &engine->poll;
+    return !hook->call || hook->call(hook->clientData, done, total);
 }
 
 void

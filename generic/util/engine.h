@@ -91,11 +91,7 @@ typedef struct EbEngine {
 } EbEngine;
 
 /* Long work calls this every so often, and fails at once if it returns false. */
-static inline bool
-EbPoll(const EbEngine *engine, uint64_t done, uint64_t total)
-{
-    return !engine->poll.call || engine->poll.call(engine->poll.clientData, done, total);
-}
+bool EbPoll(const EbEngine *engine, uint64_t done, uint64_t total);
 
 /* For a loop whose steps are short: polls at the first step, and at every 1024th after it. */
 static inline bool
@@ -116,6 +112,9 @@ void EbSetErrorAt(EbEngine *engine, EbErrorKind kind, const char *file, uint64_t
 
 /* A second thread calls this, and may then allocate and fail: its errors go there instead. */
 void EbDivertErrors(EbError *error);
+
+/* A second thread calls this, and may then poll: its polls go to this hook instead. */
+void EbDivertPolls(const EbPollHook *hook);
 
 #define EB_FAIL(...) (EbSetError(__VA_ARGS__), false)
 #define EB_FAIL_AT(...) (EbSetErrorAt(__VA_ARGS__), false)

@@ -12,8 +12,9 @@
  *     }
  *     EbWorkerStop(&worker);
  *
- * A job must not poll or call the host. It may allocate and fail only after EbDivertErrors. Handing
- * a job over takes tens of microseconds, so a job should take some hundreds.
+ * A job must not call the host. It may allocate and fail only after EbDivertErrors, and poll only
+ * after EbDivertPolls. Handing a job over takes tens of microseconds, so a job should take some
+ * hundreds.
  */
 #ifndef EB_WORKER_H
 #define EB_WORKER_H

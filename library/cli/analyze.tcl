@@ -71,15 +71,15 @@ proc ::eventbase::cli::analyze::PrintHistograms {base name request rows} {
     foreach row $drawn {
         set own [OwnProcedure $name Subject]
         set subject [if {$own eq ""} {lindex $row 1} else {$own $row}]
-        set occurrences [Occurrences $base $name $request $row]
-        if {[llength $occurrences] == 0} {
+        set durations [Durations $base $name $request $row]
+        if {[llength $durations] == 0} {
             puts "\n[Printable $subject] has too many to draw; choose a part with --from and --to."
             continue
         }
         set hint [expr {[llength $drawn] < [llength $ranked] && [dict exists $row context]
             && ![dict exists $request -context] ? " (--context draws others)" : ""}]
         puts "\n[string totitle $measure] of [Printable $subject]$hint"
-        PrintHistogram [Bins [lmap occurrence $occurrences {dict get $occurrence $measure}]]
+        PrintHistogram [Bins [lsort -integer $durations]]
     }
 }
 

@@ -5,10 +5,14 @@ namespace eval ::eventbase::cli {
     variable mostPlotted 200000
 }
 
-# The occurrences behind one row of an analysis, or none if there are too many.
-proc ::eventbase::cli::Occurrences {base name options row} {
+proc ::eventbase::cli::HasTooMany {name row} {
     variable mostPlotted
-    if {[dict get $row [AnalysisTrait $name countColumn]] > $mostPlotted} {
+    expr {[dict get $row [AnalysisTrait $name countColumn]] > $mostPlotted}
+}
+
+# The nanoseconds of each occurrence that a row sums up, or nothing if there are too many.
+proc ::eventbase::cli::Durations {base name options row} {
+    if {[HasTooMany $name $row]} {
         return {}
     }
     if {[dict exists $row context]} {
@@ -18,15 +22,14 @@ proc ::eventbase::cli::Occurrences {base name options row} {
     set occurrences [OfSameObject $row [$base analyze $name {*}$options -list]]
     lmap occurrence $occurrences {
         Poll [incr done] [llength $occurrences]
-        if {[dict get $occurrence $measure] eq ""} continue
-        set occurrence
+        if {[set duration [Cell $occurrence $measure]] eq ""} continue
+        nanoseconds $duration
     }
 }
 
-# Takes durations. Returns low, high and count for each bin, which holds its low end.
-proc ::eventbase::cli::Bins {durations} {
-    set values [lsort -integer [lmap duration $durations {nanoseconds $duration}]]
-    set edges [BinEdges [lsort -integer -unique $values]]
+# Takes nanoseconds, ascending. Returns low, high and count for each bin, which holds its low end.
+proc ::eventbase::cli::Bins {values} {
+    set edges [BinEdges $values]
     set bins {}
     set below 0
     foreach low [lrange $edges 0 end-1] high [lrange $edges 1 end] {
@@ -42,7 +45,8 @@ proc ::eventbase::cli::Bins {durations} {
 proc ::eventbase::cli::BinEdges {values} {
     set least [lindex $values 0]
     set most [lindex $values end]
-    set leastAboveZero [lindex $values [expr {$least == 0 && $most > 0}]]
+    set zeros [expr {[lsearch -integer -bisect $values 0] + 1}]
+    set leastAboveZero [Either [lindex $values $zeros] 0]
     if {$most > 20 * $leastAboveZero} {
         set edges [list 0 [RoundStep [expr {max($leastAboveZero / 3, $most / 100000)}]]]
         while {[lindex $edges end] <= $most} {

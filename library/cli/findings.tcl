@@ -2,17 +2,20 @@
 
 ::eventbase::cli::Use analyses
 
-# A dict from each analysis to its rows, without those that the log cannot answer. Under
-# `caveats` it has each one's, and under `unanswered` why the others have no rows.
-proc ::eventbase::cli::Answers {base names} {
+# A dict from each analysis that the log can answer to its rows. It has three more keys, each with a
+# dict by analysis: `caveats`, `plots` (the points of each subject that has at most so many), and
+# `unanswered` (why there are no rows).
+proc ::eventbase::cli::Answers {base names {mostPoints 0}} {
     set answers {}
-    foreach name $names {
-        try {
-            dict set answers $name [$base analyze $name -caveats caveats]
-            dict set answers caveats $name $caveats
-        } trap {EVENTBASE UNLOGGED} message {
-            dict set answers unanswered $name $message
+    foreach name $names answer [AnalyzeBatch $base $mostPoints {*}$names] {
+        if {[llength $answer] == 1} {
+            dict set answers unanswered $name [lindex $answer 0]
+            continue
         }
+        lassign $answer rows caveats plots
+        dict set answers $name $rows
+        dict set answers caveats $name $caveats
+        dict set answers plots $name $plots
     }
     return $answers
 }
@@ -43,8 +46,8 @@ proc ::eventbase::cli::Facts {base} {
         lappend facts Merged [AlignmentCaveat $base]
     }
     foreach note [$base header] {
-        if {[lindex $note 0] eq "EVENT_LOG_COMMENT"} {
-            lappend facts Comment [string range [lindex $note 2 end] [string length comment:] end]
+        if {[regexp {^comment:(.*)} [lindex $note 2 0] -> comment]} {
+            lappend facts Comment $comment
         }
     }
     return $facts

@@ -75,31 +75,30 @@ proc ::eventbase::cli::plots::Load {base series length} {
         [TimeAxis $left $width 0 $bottom $length] {*}$parts
 }
 
-# A dot for each occurrence, though only one on each spot, with the worst marked.
-proc ::eventbase::cli::plots::OverTime {occurrences measure length} {
+# The occurrences over time, with the worst marked, and their histogram; or nothing if none ended.
+proc ::eventbase::cli::plots::Occurrences {points measure length} {
     variable left
     variable top
     variable height
     set width 500
-    set worst [Greatest $measure $occurrences]
-    set most [expr {max(1, [nanoseconds [dict get $worst $measure]])}]
+    set floor [expr {$top + $height}]
+    lassign [Scatter $points $width $height $length] durations worst dots
+    if {[llength $durations] == 0} return
+    set most [expr {max(1, [lindex $durations end])}]
     set parts [lmap tick [Ticks 0 $most 5] {
-        set y [expr {$top + $height - 1.0 * $height * $tick / $most}]
+        set y [expr {$floor - 1.0 * $height * $tick / $most}]
         string cat [Rule $left $y [expr {$left + $width}] $y] \
             [Label [expr {$left - 6}] [expr {$y + 4}] end [Exact duration [Seconds $tick]]]
     }]
-    foreach occurrence [list {*}$occurrences $worst] {
-        Poll [incr done] [llength $occurrences]
-        set x [expr {$left + round(1e9 * $width * [dict get $occurrence start] / max($length, 1))}]
-        set rise [expr {round(1e9 * $height * [dict get $occurrence $measure] / $most)}]
-        set y [expr {$top + $height - $rise}]
-        set dots([list [expr {$x / 2}] [expr {$y / 2}]]) "M$x ${y}h0"
-    }
-    Svg [expr {$left + $width + 24}] [expr {$top + $height + 22}] "Each $measure over time" \
-        [TimeAxis $left $width $top [expr {$top + $height}] $length] {*}$parts \
-        [Element path [list class dots d [join [lsort [dict values [array get dots]]] ""]]] \
-        [Element circle [list class worst cx $x cy $y r 4] [Element title {} [Escaped \
-            "[Exact duration [dict get $worst $measure]] at [dict get $worst start]"]]]
+    set moves [lmap {x rise} $dots {format "M%d %dh0" [incr x $left] [expr {$floor - $rise}]}]
+    lassign $worst x rise start
+    string cat [Svg [expr {$left + $width + 24}] [expr {$floor + 22}] "Each $measure over time" \
+        [TimeAxis $left $width $top $floor $length] {*}$parts \
+        [Element path [list class dots d [join [lsort $moves] ""]]] \
+        [Element circle [list class worst cx [expr {$left + $x}] cy [expr {$floor - $rise}] r 4] \
+            [Element title {} \
+                [Escaped "[Exact duration [Seconds [lindex $durations end]]] at $start"]]]] \
+        [Histogram [Bins $durations]]
 }
 
 proc ::eventbase::cli::plots::Histogram {bins} {

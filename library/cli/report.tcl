@@ -22,7 +22,8 @@ proc ::eventbase::cli::report::run {options log out} {
     CheckOutput $options $out $log
     set ::eventbase::cli::hasUnicode 1
     set base [Load $options $log]
-    set answers [Answers $base [Unique [concat [SummaryAnalyses] [AnalysesWith title]]]]
+    set answers [Answers $base [Unique [concat [SummaryAnalyses] [AnalysesWith title]]] \
+        $::eventbase::cli::mostPlotted]
     # The page travels, so its commands name neither this machine's folders nor its program.
     set ::eventbase::cli::program eventbase
     set options [dict map {option value} $options {
@@ -195,7 +196,7 @@ proc ::eventbase::cli::report::AnalysisSection {name report} {
         set counted [AnalysisTrait $name countColumn]
         set several [lmap row $rows {if {[dict get $row $counted] > 2} {set row} else continue}]
         foreach row [lrange $several 0 $plots-1] {
-            append markup \n [Distribution $base $name $row]
+            append markup \n [Distribution $base $name $row [dict get $answers plots $name]]
         }
     }
     return $markup
@@ -212,26 +213,24 @@ proc ::eventbase::cli::report::CaveatList {caveats} {
     join [lmap text $texts {Paragraph $text aside}] \n
 }
 
-proc ::eventbase::cli::report::Distribution {base name row} {
+proc ::eventbase::cli::report::Distribution {base name row plots} {
     set measure [AnalysisTrait $name measure]
     set subject [lindex $row 1]
-    set occurrences [Occurrences $base $name {} $row]
-    if {[llength $occurrences] == 0} {
+    set markup [plots::Occurrences [Get $plots $subject] $measure [Length $base]]
+    if {$markup eq "" || [HasTooMany $name $row]} {
         return [Paragraph "$subject has too many to plot, or none that ended." aside]
     }
     set worst [Span [dict get $row ${measure}MaxAt] [dict get $row ${measure}Max]]
     Figure $subject "Each $measure over time, and their distribution. The worst is\
         [Readable duration [dict get $row ${measure}Max]], at [dict get $row ${measure}MaxAt]." \
-        [plots::OverTime $occurrences $measure [Length $base]] \
-        [plots::Histogram [Bins [lmap occurrence $occurrences {dict get $occurrence $measure}]]] \
-        [Element details {} [Element summary {} "The timeline around the worst"] \
+        $markup [Element details {} [Element summary {} "The timeline around the worst"] \
             [TimelineAround $base [Get $row context] {*}[dict values $worst]]]
 }
 
 proc ::eventbase::cli::report::MissingSection {report} {
     dict with report {}
     set reasons {}
-    dict for {name rows} [dict remove $answers unanswered caveats] {
+    dict for {name rows} [dict remove $answers unanswered caveats plots] {
         if {[llength $rows] == 0} {
             set texts [lmap caveat [lrange [dict get $answers caveats $name] 0 2] {
                 CaveatText $caveat

@@ -192,6 +192,10 @@ Measure(Tally *tally, const EbJob *job, EbTime period)
         }
         return !tally->table->hasFailed;
     }
+    if (tally->table->wantsPlots) {
+        EbAddPoint(tally->table, job->context, EbUnsignedValue(job->context),
+                   (EbPoint){job->release, measures[RESPONSE]});
+    }
     EbEngine *engine = request->base->engine;
     Task *task = &tally->tasks[job->context];
     for (size_t i = 0; i < MEASURES; i++) {
