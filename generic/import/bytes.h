@@ -26,11 +26,15 @@ typedef struct EbBytes {
     const uint8_t *unread; /* the reader advances this */
     uint8_t *end;
     uint64_t expectedSize; /* a hint, or 0 */
+    bool isTransient; /* no event points into the bytes, as with text, so those read are freed */
     EbPrefaulter prefaulter;
 } EbBytes;
 
 /* Room for at most `*size` more bytes. Lowers `*size`, but not to 0, if less is at hand. */
 uint8_t *EbBytesReserve(EbBytes *bytes, size_t *size);
+
+/* How many more bytes fit. With none, the next EbBytesReserve changes the list of segments. */
+size_t EbBytesRoom(const EbBytes *bytes);
 
 /* Takes in what was written to that room. */
 void EbBytesCommit(EbBytes *bytes, size_t size);

@@ -24,10 +24,14 @@
     __attribute__((format(EB_PRINTF_STYLE, formatIndex, (formatIndex) + 1)))
 #define EB_RARELY(condition) __builtin_expect((condition), 0)
 #define EB_PREFETCH(address) __builtin_prefetch(address)
+#define EB_FORCE_INLINE inline __attribute__((always_inline))
+#define EB_UNROLLED _Pragma("GCC unroll 4")
 #else
 #define EB_PRINTF(formatIndex)
 #define EB_RARELY(condition) (condition)
 #define EB_PREFETCH(address) ((void)(address))
+#define EB_FORCE_INLINE inline
+#define EB_UNROLLED
 #endif
 
 /*
@@ -87,11 +91,7 @@ typedef struct EbEngine {
 } EbEngine;
 
 /* Long work calls this every so often, and fails at once if it returns false. */
-static inline bool
-EbPoll(const EbEngine *engine, uint64_t done, uint64_t total)
-{
-    return !engine->poll.call || engine->poll.call(engine->poll.clientData, done, total);
-}
+bool EbPoll(const EbEngine *engine, uint64_t done, uint64_t total);
 
 /* For a loop whose steps are short: polls at the first step, and at every 1024th after it. */
 static inline bool
@@ -112,6 +112,9 @@ void EbSetErrorAt(EbEngine *engine, EbErrorKind kind, const char *file, uint64_t
 
 /* A second thread calls this, and may then allocate and fail: its errors go there instead. */
 void EbDivertErrors(EbError *error);
+
+/* A second thread calls this, and may then poll: its polls go to this hook instead. */
+void EbDivertPolls(const EbPollHook *hook);
 
 #define EB_FAIL(...) (EbSetError(__VA_ARGS__), false)
 #define EB_FAIL_AT(...) (EbSetErrorAt(__VA_ARGS__), false)

@@ -1,11 +1,11 @@
-# One connection. Each piece is written to the file before the sink sees it. Until the first has
-# come, the connection has no file and is no upload. With -nostrays, the first bytes are held back
-# until they show a log, and are dropped if they do not.
+# One connection. Each piece is written to the file before the sink sees it. Until the first piece
+# has come, the connection has no file and is no upload. With -nostrays, the first bytes are held
+# back until they show a log, and are dropped if they do not.
 
 namespace eval ::eventbase::live {
     # More than the systems' buffers hold.
     variable mostBytesInFlight [expr {32 << 20}]
-    # So many bytes show whether a connection sends a log.
+    # So many bytes show that a connection is a stray, unless a format asks for more.
     variable magicSize 8
 }
 
@@ -32,7 +32,7 @@ oo::class create ::eventbase::live::Upload {
         expr {$size == 0}
     }
 
-    # Both take in what has arrived, but do not keep pace with a sender that goes on.
+    # `stop` and `abandon` take in what has arrived, but do not wait for a sender to finish.
 
     method stop {} {
         set last [expr {$size + $::eventbase::live::mostBytesInFlight}]
@@ -54,7 +54,7 @@ oo::class create ::eventbase::live::Upload {
         }
     }
 
-    # When the time is up it still looks, as the program may have been too busy to.
+    # Reads once more even after the timeout, as this program may have been too busy to read.
     method Turn {isTimeUp} {
         set before $size
         chan event $socket readable {}
@@ -74,12 +74,12 @@ oo::class create ::eventbase::live::Upload {
             return [my End "the connection failed ($piece)"]
         }
         lassign $piece bytes isClosed
-        set magicSize $::eventbase::live::magicSize
         if {$size == 0 && [$listener RefusesStrays]} {
             set bytes [binary format a*a* $held $bytes]
-            if {[::eventbase::FormatOfBytes $bytes] eq ""} {
+            set verdict [::eventbase::live::Verdict $bytes]
+            if {$verdict ne "log"} {
                 set held $bytes
-                set isStray [expr {$isClosed || [string length $held] >= $magicSize}]
+                set isStray [expr {$isClosed || $verdict eq "stray"}]
                 return [expr {$isStray && [my End ""]}]
             }
         }
@@ -105,8 +105,8 @@ oo::class create ::eventbase::live::Upload {
         incr size [string length $bytes]
         my Describe 1 ""
         if {!$isCounted} {
-            append head [string range $bytes 0 $::eventbase::live::magicSize-1]
-            my Count [expr {$size >= $::eventbase::live::magicSize}]
+            append head $bytes
+            my Count 0
         }
         if {$isFirst} {
             $sink begin [self] [::eventbase::Either $path "the upload from $peer"]
@@ -122,10 +122,10 @@ oo::class create ::eventbase::live::Upload {
 
     # Tells the listener whether this is a log, once the head shows that or will grow no more.
     method Count {isHeadWhole} {
-        set isLog [expr {[::eventbase::FormatOfBytes $head] ne ""}]
-        if {$isLog || $isHeadWhole} {
-            set isCounted 1
-            $listener Count $isLog
+        set verdict [::eventbase::live::Verdict $head]
+        if {$verdict ne "undecided" || $isHeadWhole} {
+            lassign 1 isCounted head
+            $listener Count [expr {$verdict eq "log"}]
         }
     }
 
@@ -178,6 +178,16 @@ oo::class create ::eventbase::live::Upload {
             $sink warn "a connection from $peer sent [Likeness $held] and no log, and was closed"
         }
         return 0
+    }
+}
+
+# What a connection's first bytes show: log, stray or undecided.
+proc ::eventbase::live::Verdict {head} {
+    variable magicSize
+    switch -- [::eventbase::FormatOfBytes $head] {
+        ""        {expr {[string length $head] < $magicSize ? "undecided" : "stray"}}
+        undecided {return undecided}
+        default   {return log}
     }
 }
 

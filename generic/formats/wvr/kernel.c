@@ -30,7 +30,7 @@ Word(const Step *step, size_t index)
 static inline uint16_t
 Id(const Step *step)
 {
-    return EbLoad16(EbWvrRecordStart(step->record), step->isBigEndian);
+    return step->record->shape.id;
 }
 
 static inline EbActivity *
