@@ -73,7 +73,7 @@ EbBeginJobCheckpoints(EbJobSearch *search)
     return resumption->next->state != NULL;
 }
 
-bool
+void
 EbSavePlan(const EbJobSearch *search, uint32_t context, size_t begunClaims)
 {
     const EbResumption *resumption = &search->resumption;
@@ -94,9 +94,9 @@ EbSavePlan(const EbJobSearch *search, uint32_t context, size_t begunClaims)
     if (begunClaims < plan->claims.count) {
         EbNoteUnsettledRow(resumption, plan->claims.items[begunClaims].firstRow);
     }
-    EbMap *counts = &saved->objects.counts;
-    return !counts->slots ||
-           (counts->slots = EbSave(resumption, counts->slots, counts->mask + 1, sizeof(EbMapSlot)));
+    if (plan->objects.counts.slots) { /* releases by several objects are too rare to save */
+        EbNoteUnsettledRow(resumption, 0);
+    }
 }
 
 static bool
@@ -111,15 +111,7 @@ RestorePlan(const EbJobSearch *search, uint32_t context, const SavedPlan *saved)
     search->request->models[context].endedJobs = saved->endedJobs;
     plan->otherWaits = saved->otherWaits;
     plan->objects = saved->objects;
-    plan->objects.counts = (EbMap){0};
-    const EbMap *counts = &saved->objects.counts;
-    bool isGood = EB_RESTORE(engine, &plan->claims, saved->claims, saved->claimCount);
-    for (size_t i = 0; isGood && counts->slots && i <= counts->mask; i++) {
-        const EbMapSlot *slot = &counts->slots[i];
-        isGood = slot->value == EB_NONE ||
-                 EbMapPut(engine, &plan->objects.counts, slot->key, slot->value);
-    }
-    return isGood;
+    return EB_RESTORE(engine, &plan->claims, saved->claims, saved->claimCount);
 }
 
 bool

@@ -118,7 +118,7 @@ bool EbRestorePlans(const EbJobSearch *search);
 bool EbMayResumeSweep(const EbJobSearch *search);
 
 /* When the sweep reaches the new checkpoint, having begun so many of the task's claims. */
-bool EbSavePlan(const EbJobSearch *search, uint32_t context, size_t begunClaims);
+void EbSavePlan(const EbJobSearch *search, uint32_t context, size_t begunClaims);
 
 /* unreleased.c */
 void EbWeighUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job);

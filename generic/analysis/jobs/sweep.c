@@ -301,8 +301,7 @@ Save(const Sweep *sweep)
     const size_t count = EbContextCount(sweep->search->request);
     Task *tasks = EbSave(resumption, sweep->tasks, count, sizeof *tasks);
     ((EbSavedSearch *)resumption->next->state)->tasks = tasks;
-    bool isGood = tasks != NULL;
-    for (uint32_t i = 0; isGood && i < count; i++) {
+    for (uint32_t i = 0; tasks && i < count; i++) {
         Task *task = &tasks[i];
 
         /* Such work is weighed by the earliest lost release, which is not saved. */
@@ -310,11 +309,11 @@ Save(const Sweep *sweep)
             sweep->search->plans[i].firstLostRelease < INT64_MAX) {
             EbNoteUnsettledRow(resumption, 0);
         }
-        isGood = EbSavePlan(sweep->search, i, task->nextClaim);
+        EbSavePlan(sweep->search, i, task->nextClaim);
         task->nextClaim = task->nextClaim < 2 ? task->nextClaim : 2;
         task->jobWait = task->job.wait ? (uint32_t)(task->job.wait - sweep->allWaits) : EB_NONE;
     }
-    return isGood;
+    return tasks != NULL;
 }
 
 static bool
