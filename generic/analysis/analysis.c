@@ -94,6 +94,21 @@ EbPrepareAnalysis(const EbRequest *request, EbTable *table)
            (!analysis->prepare || analysis->prepare(request, table));
 }
 
+static bool
+HasRequiredOptions(const EbRequest *request)
+{
+    const EbAnalysis *analysis = request->analysis;
+    for (const EbOptionSpec *spec = analysis->options; spec && spec->name; spec++) {
+        if (spec->isRequired && !EbOptionIn(request->options, spec)->isGiven) {
+            return EB_FAIL(request->base->engine, EB_ERROR_VALUE, "option", NULL,
+                           "%s needs the option %s%s", analysis->name, spec->name,
+                           spec->kind == EB_OPTION_FILTER ? ", with a filter such as {-type user1}"
+                                                          : "");
+        }
+    }
+    return true;
+}
+
 bool
 EbAnalyze(EbRequest *request, EbTable *table)
 {
@@ -101,7 +116,7 @@ EbAnalyze(EbRequest *request, EbTable *table)
     EbBase *base = request->base;
     request->table = table;
     EbDoubtLog(table, &request->window);
-    if (!EbRequire(request, analysis->needs, analysis->name) ||
+    if (!HasRequiredOptions(request) || !EbRequire(request, analysis->needs, analysis->name) ||
         !EbPoll(base->engine, 0, EbBaseCount(base)) ||
         (analysis->traits & EB_USES_WAITS && !(request->waits = EbWaitsOf(base)))) {
         return false;

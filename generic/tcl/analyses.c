@@ -155,11 +155,6 @@ EbGetRequest(const EbCall *call, const EbAnalysisWords *words, EbRequest *reques
         const EbOptionSpec *spec = FindSpec(request->analysis, words->names[i].name);
         if (spec && words->values[i]) {
             isGood = GetValue(call, spec, words->values[i], EbOptionIn(request->options, spec));
-        } else if (spec && spec->isRequired && !EbWordOf(words, "-describe")) {
-            isGood = EB_FAIL(
-                call->base->engine, EB_ERROR_VALUE, "option", NULL, "%s needs the option %s%s",
-                request->analysis->name, spec->name,
-                spec->kind == EB_OPTION_FILTER ? ", with a filter such as {-type user1}" : "");
         }
     }
     return isGood;

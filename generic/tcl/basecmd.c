@@ -18,9 +18,26 @@ EbForward(const EbCall *call, const char *procedure, int first)
     return Tcl_NREvalObj(call->interp, command, 0);
 }
 
+/* A check asks several questions, which must all be about the same log. */
+static int
+EndCheck(void *data[], Tcl_Interp *interp, int code)
+{
+    EbHandle *handle = data[0];
+    if (!handle->token) {
+        Tcl_ResetResult(interp);
+        Tcl_SetObjResult(interp, Tcl_NewStringObj("the base was destroyed during the check", -1));
+        Tcl_SetErrorCode(interp, "EVENTBASE", "CANCELLED", (char *)NULL);
+        code = TCL_ERROR;
+    }
+    EbUnpin(handle);
+    return code;
+}
+
 static int
 Check(const EbCall *call)
 {
+    EbPin(call->handle);
+    Tcl_NRAddCallback(call->interp, EndCheck, call->handle, NULL, NULL, NULL);
     return EbForward(call, "::eventbase::Check", 0);
 }
 

@@ -25,8 +25,7 @@ Microseconds(void)
     return (int64_t)now.sec * 1000000 + now.usec;
 }
 
-/* The work may have failed already and be winding down, so the script must not disturb its error.
- */
+/* The work may have failed already, so the script must not disturb its error. */
 static void
 CallCommand(EbProgress *progress, uint64_t done, uint64_t total)
 {

@@ -1,6 +1,6 @@
 /*
  * What every part of the engine shares: the latest error, the count of allocations, and the hook
- * for progress and cancelling. There is one engine for each interpreter, and no global state.
+ * for progress and cancelling. There is one engine for each interpreter.
  *
  * A function that can fail returns false or NULL, and leaves the reason in the engine.
  */

@@ -42,7 +42,8 @@ oo::class create ::eventbase::live::Feeder {
     method NewBase {namespace root} {
         set next [namespace current]::feed[info cmdcount]
         namespace eval $namespace [list ::eventbase::Feed $next $root {*}$loadOptions]
-        lassign [list $next] feed backlog
+        set feed $next
+        set backlog {}
         trace add command $feed delete [list [namespace which my] BaseDeleted]
     }
 
@@ -68,6 +69,7 @@ oo::class create ::eventbase::live::Feeder {
 
     method stop {} {
         $source stop
+        my TakeBacklog
         if {$state eq "unused"} {
             my begin none "the upload"
             my end none "nothing was received"
@@ -100,7 +102,8 @@ oo::class create ::eventbase::live::Feeder {
         if {![::eventbase::live::StartsLikeLog $head]} {
             my warn "[dict get $names $newLog]: this is no log"
         } elseif {([dict get $options -replace] || $taken < $::eventbase::live::headSize
-                || $state ne "reading" && [[my base] events] == 0) && [my Replace]} {
+                || $state ne "reading" && [my TakeBacklog] && [[my base] events] == 0)
+                && [my Replace]} {
             my Start $newLog
             return [my take $newLog $head]
         }
@@ -172,11 +175,20 @@ oo::class create ::eventbase::live::Feeder {
 
     # The base must not grow under a question whose -progress script has entered the event loop.
     method Feed {args} {
-        if {[llength $backlog] > 0 || [$feed isPinned]} {
+        if {![my TakeBacklog] || [$feed isPinned]} {
             lappend backlog $args
             return 1
         }
         my Grow $args
+    }
+
+    # Says whether the base is still there, and has all that was held back.
+    method TakeBacklog {} {
+        while {$state ne "gone" && [llength $backlog] > 0 && ![$feed isPinned]} {
+            set backlog [lassign $backlog words]
+            my Grow $words
+        }
+        expr {$state ne "gone" && [llength $backlog] == 0}
     }
 
     method Grow {words} {
@@ -197,14 +209,10 @@ oo::class create ::eventbase::live::Feeder {
 
     # The script is not called again while it runs, although it may let the base grow.
     method rest {} {
-        while {$state ne "gone" && [llength $backlog] > 0} {
-            if {[$feed isPinned]} {
-                after cancel $pending
-                set pending [after 10 [list [self] rest]]
-                return
-            }
-            set backlog [lassign $backlog words]
-            my Grow $words
+        if {![my TakeBacklog] && $state ne "gone"} {
+            after cancel $pending
+            set pending [after 10 [list [self] rest]]
+            return
         }
         if {$isTelling} return
         set isTelling 1

@@ -124,7 +124,8 @@ oo::class create ::eventbase::live::Upload {
     method Count {isHeadWhole} {
         set verdict [::eventbase::live::Verdict $head]
         if {$verdict ne "undecided" || $isHeadWhole} {
-            lassign 1 isCounted head
+            set isCounted 1
+            set head ""
             $listener Count [expr {$verdict eq "log"}]
         }
     }

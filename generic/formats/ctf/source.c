@@ -93,9 +93,11 @@ NameOf(EbArena *arena, const EbCtfField *field, EbNames *later, bool isTsdl)
         isHidden = name->value != EB_NONE && field->scope != CTF_PAYLOAD;
         name->value = 0;
     }
+    if (isHidden) {
+        return EbKeepPrintable(arena, "context.", field->name);
+    }
     /* Names in TSDL are identifiers, and so are printable already. */
-    return isTsdl && !isHidden ? field->name
-                               : EbKeepPrintable(arena, isHidden ? "context." : "", field->name);
+    return isTsdl ? field->name : EbKeepPrintable(arena, "", field->name);
 }
 
 static EbEncoding
