@@ -183,10 +183,11 @@ MeasureRivals(const EbJobSearch *search, Rival *rivals, EbWorstCase *lockWaits)
         if (wait->endRow < firstRow) {
             break;
         }
-        const EbWaitSource *source = EbSourceOfWait(survey, wait);
-        if (wait->startRow < firstRow && source && source->role == EB_RIVAL &&
+        const uint32_t number = survey->sourceOf[waits->endedWaits.items[i]];
+        if (wait->startRow < firstRow && number != EB_NONE &&
+            survey->sources.items[number].role == EB_RIVAL &&
             EbIsWantedTask(request, wait->context)) {
-            rivals[source - survey->sources.items].latest = wait;
+            rivals[number].latest = wait;
         }
     }
     for (size_t i = EbFirstWaitFrom(waits, firstRow); i < waits->all.count; i++) {
