@@ -15,7 +15,7 @@ typedef struct Group {
     uint32_t next; /* of the same context */
     EbTime total;
     EbTime openTotal;
-    EbTime certainMax; /* less than the greatest, if that one's wake-up is not logged */
+    EbTime certainMax; /* below the maximum, if the longest wait has no logged wake-up */
     EbTime unfinished;
     bool hasRow;
     uint64_t timeouts;
@@ -143,7 +143,7 @@ PutWait(const EbBase *base, const EbWait *wait, EbTime start, EbTable *table)
     }
 }
 
-/* One for no known object is most often a task's sleep, or a system task's that lasts for ever. */
+/* A wait for no known object is most often a sleep, or a system task's endless wait. */
 static void
 BoundEarlierWait(const EbBase *base, const EbWait *wait, EbTime start, EbTable *table)
 {

@@ -57,7 +57,7 @@ IsStuck(const EbSurvey *survey, const EbWait *wait)
            age * source->endedWaits > 2 * (EbTimeIn(source) - age);
 }
 
-/* Whether that has stopped a task which had been going round its loop. */
+/* Whether a stuck wait has stopped a task that had been going round its loop. */
 static bool
 HasStoppedLoop(const EbSurvey *survey, const EbWait *wait)
 {

@@ -1,6 +1,6 @@
 /*
  * What a result does not prove. Beside its rows, a table has caveats (store/caveats.h), and bounds
- * for the figures whose true value may differ from the one in the cell. Rules are judged by these.
+ * for the figures whose true value may differ from the one in the cell. Rules use the bounds.
  */
 #ifndef EB_DOUBT_H
 #define EB_DOUBT_H
@@ -30,11 +30,10 @@ void EbBoundCell(EbTable *table, const char *column, EbValue atLeast, EbValue at
 void EbRaiseBound(EbTable *table, const char *column, EbValue atMost, EbTime at,
                   const char *reason);
 
-/* The reverse of that. */
+/* Lets such a figure be as little as this, and keeps its upper bound. */
 void EbLowerBound(EbTable *table, const char *column, EbValue atLeast, const char *reason);
 
-/* As EbRaiseBound, for the mean, the percentiles and the greatest of a measure, where they are
- * less. */
+/* As EbRaiseBound, for a measure's mean, percentiles and maximum, if they are below `atMost`. */
 void EbRaiseMeasure(EbTable *table, const char *measure, EbTime atMost, EbTime at,
                     const char *reason);
 
@@ -52,7 +51,7 @@ void EbBoundUnlistedMeasure(EbTable *table, EbValue subject, const char *measure
 /* Lets a rule on `rows` count an occurrence that is open, and so has no row. */
 void EbCountOpenRow(EbTable *table, EbValue subject, EbTime start, const char *reason);
 
-/* Says that the row that was begun last may stand for nothing real. */
+/* Says that the occurrence in the row that was begun last may not have happened. */
 void EbDoubtRow(EbTable *table, const char *reason);
 
 /*
@@ -69,8 +68,8 @@ void EbBoundOpenOccurrence(EbTable *table, EbValue subject, const char *column, 
 EbTime EbLifeEnd(const EbBase *base, uint32_t context);
 
 /*
- * How long an occurrence from `from` to `to` is known to have lasted: until `to`, or until the
- * first gap that it crosses.
+ * The time until which an occurrence from `from` to `to` is known to have lasted: `to`, or the
+ * start of the first gap that it crosses.
  */
 EbTime EbKnownEnd(const EbBase *base, uint32_t context, EbTime from, EbTime to);
 

@@ -1,6 +1,6 @@
 /*
  * Very many durations, with an exact 99th percentile. Most function calls are short, so once there
- * are enough of them the short ones are only tallied, which is quicker and takes no more memory.
+ * are many calls, short durations are only counted, which is quicker and takes no more memory.
  */
 #ifndef EB_DURATIONS_H
 #define EB_DURATIONS_H

@@ -13,7 +13,7 @@ typedef struct Entry {
 
 typedef struct Interrupt {
     uint64_t count;
-    Entry latest; /* if it is wanted; else its context is EB_NONE */
+    Entry latest; /* its context is EB_NONE if the entry is not wanted */
     EbSamples durations;
     EbSamples intervals;
     EbSamples openDurations;
@@ -103,7 +103,7 @@ Leave(Sweep *sweep, Stack *stack, size_t depth, EbTime time)
     return true;
 }
 
-/* An entry may not be logged as one, and a dispatch may take the place of all the exits. */
+/* An interrupt may start with no entry event, and one dispatch may stand for all the exits. */
 static bool
 SweepRows(Sweep *sweep, EbOccupancy *occupancy)
 {

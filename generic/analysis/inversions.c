@@ -174,7 +174,7 @@ DoubtWaiter(Sweep *sweep, const EbWait *wait)
     return sweep->doubts[wait->context] = caveat.text;
 }
 
-/* It has no row, but a rule counts it at the age that it is known to have reached. */
+/* An inversion that a gap cuts short has no row, but a rule counts it at its known age. */
 static void
 BoundCutShort(const Sweep *sweep, const EbWait *wait, EbTime start, EbTime end)
 {
@@ -371,7 +371,7 @@ MissingFor(const EbSurvey *survey, const EbWait *wait)
 {
     if (!EbHasObject(wait)) {
         const bool isLockLike = survey->isLockLike[wait - survey->waits->all.items];
-        /* A task that wakes it may have got the lock from a less urgent one meanwhile. */
+        /* The waker may have got the lock from a less urgent task meanwhile. */
         const bool mayBeHeldUp =
             wait->endRow == EB_NONE ||
             (wait->waker != EB_NONE && EbContextOf(survey->base, wait->waker)->kind == EB_TASK);

@@ -6,14 +6,14 @@
 
 #include "util/map.h"
 
-/* All zeros is no votes. */
+/* All zeros is an empty tally. */
 typedef struct EbTally {
-    EbMap counts; /* but for the leader's */
+    EbMap counts; /* of every key except the leader */
     uint64_t leader;
     uint32_t leadersCount;
 } EbTally;
 
-/* On a tie, the first to reach the count stays ahead. */
+/* On a tie, the key that reached the count first stays ahead. */
 static inline bool
 EbTallyAdd(EbEngine *engine, EbTally *tally, uint64_t key)
 {
@@ -32,7 +32,7 @@ EbTallyAdd(EbEngine *engine, EbTally *tally, uint64_t key)
     return EbMapPut(engine, &tally->counts, former, tally->leadersCount++);
 }
 
-/* For votes on contexts. */
+/* For a tally of contexts. EB_NONE if the tally is empty. */
 static inline uint32_t
 EbMostCommon(const EbTally *tally)
 {

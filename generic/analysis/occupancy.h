@@ -7,8 +7,8 @@
 #include "store/base.h"
 
 typedef struct EbOccupant {
-    uint32_t current; /* EB_NONE until it is known, like the next */
-    uint32_t task;    /* the latest that is not an interrupt */
+    uint32_t current; /* EB_NONE until the log shows it; likewise `task` */
+    uint32_t task;    /* the latest context that is not an interrupt */
 } EbOccupant;
 
 typedef struct EbOccupancy {
@@ -17,11 +17,11 @@ typedef struct EbOccupancy {
     bool *isImplied;  /* by type */
     bool *isInterrupt;
     EbOccupant occupants[EB_MAX_CPUS];
-    EbRows rows;      /* those that EbSweep gave last */
+    EbRows rows;      /* the rows that EbSweep gave last */
     bool isCancelled; /* by a poll, which ends the sweep early */
 } EbOccupancy;
 
-/* As things are just before a row. */
+/* The states and occupants just before a row. */
 EbOccupancy *EbOccupancyAt(const EbBase *base, EbRow row);
 void EbOccupancyFree(EbOccupancy *occupancy);
 

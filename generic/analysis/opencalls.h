@@ -16,10 +16,10 @@ typedef struct EbTimeBounds {
 typedef struct EbOpenCall {
     EbTime start;
     EbTimeBounds duration;
-    EbTimeBounds overhang; /* the part of that which the profile leaves out */
+    EbTimeBounds overhang; /* the part of the duration that the profile leaves out */
 } EbOpenCall;
 
-/* Those of one row of a profile. All zeros is none. */
+/* The open calls in one row of a profile. All zeros is an empty set. */
 typedef struct EbOpenCalls {
     uint64_t count;
     EbTimeBounds total; /* these three are sums of overhangs */
@@ -39,7 +39,7 @@ EbOpenCall EbMeasureOpenCall(const EbMap *lastThreads, const EbCallWalk *walk,
 /* `isOutermost` is among the calls of its row, and `isInnermost` among those of its context. */
 void EbAddOpenCall(EbOpenCalls *open, const EbOpenCall *call, bool isOutermost, bool isInnermost);
 
-/* These bound the row that was put last: of one call, or of so many calls. */
+/* These bound the row that was put last, which lists one call or sums up `calls` calls. */
 void EbBoundOpenCall(EbTable *table, const EbOpenCall *call);
 void EbBoundOpenCalls(EbTable *table, const EbOpenCalls *open, uint64_t calls);
 

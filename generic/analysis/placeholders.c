@@ -2,7 +2,7 @@
 
 #include "analysis/occupancy.h"
 
-/* What tells which tasks a placeholder may stand for, where no switch names one. */
+/* The evidence for which tasks a placeholder may stand for, if no switch names the task. */
 typedef struct Clues {
     EbRow lastRow;
     const EbWait *wait;   /* in which the placeholder leaves its CPU; or NULL */

@@ -25,13 +25,16 @@ bool EbFindUnnamedRuns(const EbRequest *request, EbUnnamedTimes *runs);
 typedef struct EbUnnamedOccurrence {
     uint32_t placeholder;
     EbRow startRow;
-    EbRow endRow; /* EB_NONE if it goes on under the task's own name */
+    EbRow endRow; /* EB_NONE if the occurrence goes on under the task's own name */
 } EbUnnamedOccurrence;
 
-/* Where one that goes on ends if it is this task's: EB_NONE for never, its start if it is not. */
+/*
+ * The row at which this task would end an occurrence that a placeholder has left open: EB_NONE for
+ * never, or `startRow` if the occurrence cannot be this task's.
+ */
 typedef EbRow EbFindUnnamedEnd(const void *clientData, uint32_t task, EbRow startRow);
 
-/* One of those, for a wait. Its client data is the base's meaning. */
+/* An EbFindUnnamedEnd for waits. Its client data is the base's EbWaits. */
 EbRow EbFindUnnamedWaitEnd(const void *clientData, uint32_t task, EbRow startRow);
 
 typedef struct EbUnnamed {
@@ -49,12 +52,11 @@ EbNoteIfUnnamed(const EbBase *base, EbUnnamed *unnamed, uint32_t context, EbRow 
                    ((EbUnnamedOccurrence){context, startRow, endRow}));
 }
 
-/* As EbFindUnnamedRuns, but gives the longest occurrence of each run in the window, if it has any.
- */
+/* As EbFindUnnamedRuns, but gives each run's longest occurrence in the window, if any. */
 bool EbFindLongestUnnamed(const EbRequest *request, const EbUnnamed *unnamed,
                           EbUnnamedTimes *longest);
 
-/* Bounds each task's measure by that occurrence. */
+/* Raises each task's bound for the measure to the longest occurrence that may be the task's. */
 bool EbBoundUnnamed(const EbRequest *request, const EbUnnamed *unnamed, const char *measure);
 
 /* The reason for such a bound. */

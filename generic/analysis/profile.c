@@ -37,7 +37,7 @@ typedef struct Counted {
     uint64_t self;
 } Counted;
 
-/* Those of all the wanted logs, by name. */
+/* The counters of all the wanted logs, by name. */
 typedef struct Counters {
     const char *names[MAX_COUNTERS];
     uint32_t count;

@@ -18,7 +18,7 @@ typedef struct Options {
 
 enum { FIFO, LIFO };
 
-/* The open starts of one key are a ring, which the map points into at the one to close next. */
+/* The open starts of one key form a ring. The map points at the start to be closed next. */
 typedef struct Start {
     EbRow row; /* EB_NONE while it is spare */
     uint32_t next;

@@ -50,8 +50,8 @@ IsPlaceholderRunning(const EbBase *base, uint32_t context, EbRow row)
 }
 
 /*
- * The state in which a log finds a task may be stale. A task that it calls ready was not, while its
- * CPU was idle or ran a less urgent task, unless it was itself the placeholder of another CPU.
+ * The state in which a log finds a task may be stale. A task listed as ready was not ready while
+ * its CPU was idle or ran a less urgent task, unless it was running unnamed on another CPU.
  */
 EbTime
 EbReadySince(const EbBase *base, uint32_t context, EbTime since)
