@@ -157,7 +157,7 @@ WasUnknownAt(const EbBase *base, uint32_t context, EbRow row)
 }
 
 /*
- * A send is logged as it starts, so one from before a wait can still be what ends it. What seems
+ * A send is logged as it starts, so a send from before a wait can still end that wait. What seems
  * lost may instead have gone to a receiver whose call the log lacks.
  */
 static bool
@@ -312,7 +312,7 @@ Purge(Trace *trace, Queue *queue, EbRow row, uint64_t capacity)
     return true;
 }
 
-/* A send that did not block. The first pass takes each one to have found room. */
+/* A send that did not block. The first pass assumes that every send finds room. */
 static bool
 Send(Trace *trace, Queue *queue, EbRow row, bool mayHaveFailed, bool isUrgent)
 {
@@ -425,7 +425,7 @@ TraceBetween(Trace *trace, EbFilter *calls, EbRow first, EbRow end)
     return EbScanEnd(&scan) && isGood && EndWaitsBefore(trace, end);
 }
 
-/* A receive that still waits is traced otherwise than it will be once its wait has ended. */
+/* A call that is still blocked will be traced differently once its wait has ended. */
 static bool
 IsBlockedBefore(const Trace *trace, const EbWait *openWait, EbRow row)
 {

@@ -18,7 +18,7 @@
 typedef enum EbDeliveryStep {
     EB_SEND_CALLED,
     EB_RECEIVE_CALLED,
-    EB_ENTERED, /* it is now in the queue */
+    EB_ENTERED, /* the message is now in the queue */
     EB_DELIVERED,
     EB_GAVE_UP,      /* a receiver's wait ended with nothing, as by a timeout */
     EB_TAKEN_UNSEEN, /* by a receive that the log lacks, of the context whose wait now shows that */

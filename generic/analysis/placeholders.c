@@ -24,7 +24,7 @@ static int64_t
 LeastUrgencyOnCpus(const EbBase *base, const EbPart *part, EbRow lastRow)
 {
     int64_t least = INT64_MIN;
-    for (uint32_t seated = 0; seated < part->cpus.count && least < INT64_MAX;) {
+    for (uint32_t placed = 0; placed < part->cpus.count && least < INT64_MAX;) {
         int64_t next = INT64_MAX;
         uint32_t count = 0;
         for (uint32_t i = part->contexts.first; EbIsInRange(part->contexts, i); i++) {
@@ -35,7 +35,7 @@ LeastUrgencyOnCpus(const EbBase *base, const EbPart *part, EbRow lastRow)
             }
         }
         least = next;
-        seated += count;
+        placed += count;
     }
     return least;
 }

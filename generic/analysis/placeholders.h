@@ -28,10 +28,10 @@ typedef struct EbUnnamedOccurrence {
     EbRow endRow; /* EB_NONE if it goes on under the task's own name */
 } EbUnnamedOccurrence;
 
-/* Where one that goes on ends if it is this task's: EB_NONE for never, its start if it is not. */
+/* Where an open occurrence ends as this task's: EB_NONE for never, its start if it cannot be. */
 typedef EbRow EbFindUnnamedEnd(const void *clientData, uint32_t task, EbRow startRow);
 
-/* One of those, for a wait. Its client data is the base's meaning. */
+/* An EbFindUnnamedEnd for waits. The client data is the EbWaits. */
 EbRow EbFindUnnamedWaitEnd(const void *clientData, uint32_t task, EbRow startRow);
 
 typedef struct EbUnnamed {
@@ -49,12 +49,11 @@ EbNoteIfUnnamed(const EbBase *base, EbUnnamed *unnamed, uint32_t context, EbRow 
                    ((EbUnnamedOccurrence){context, startRow, endRow}));
 }
 
-/* As EbFindUnnamedRuns, but gives the longest occurrence of each run in the window, if it has any.
- */
+/* As EbFindUnnamedRuns, but gives each run's longest occurrence in the window, if any. */
 bool EbFindLongestUnnamed(const EbRequest *request, const EbUnnamed *unnamed,
                           EbUnnamedTimes *longest);
 
-/* Bounds each task's measure by that occurrence. */
+/* Bounds each task's measure by that longest occurrence. */
 bool EbBoundUnnamed(const EbRequest *request, const EbUnnamed *unnamed, const char *measure);
 
 /* The reason for such a bound. */

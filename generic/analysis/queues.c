@@ -60,7 +60,7 @@ IsCounted(const EbRequest *request, EbRow sendRow, EbRow returnRow, bool isRecei
            !EbCrossesGap(base, sender, start, EbTimeOrEnd(base, sender, returnRow));
 }
 
-/* One that a gap hides counts for a rule, at the age that it is known to have reached. */
+/* A message that a gap hides counts for a rule, at the age that it is known to have reached. */
 static void
 NoteUnfinished(const EbRequest *request, Queue *queue, EbRow sendRow, bool isReceiverWanted)
 {

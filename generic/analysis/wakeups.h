@@ -13,7 +13,7 @@ EbIsWakeUpUnlogged(const EbWait *wait)
     return wait->waker == EB_NONE && wait->endRow == wait->resumeRow && wait->endRow != EB_NONE;
 }
 
-/* For such a wait. */
+/* For a wait whose wake-up is not logged. */
 EbTime EbEarliestWakeUp(const EbBase *base, const EbWait *wait);
 
 /* For a task that the log first shows as ready at `since`. It looks no further than a gap. */
@@ -28,7 +28,7 @@ typedef struct EbAbsence {
 /* For one of the context's `unclearLeaves`. */
 EbAbsence EbUnclearAbsence(const EbBase *base, uint32_t context, size_t number);
 
-/* The number of the first that starts at or after this time; their count if there is none. */
+/* The number of the first absence at or after this time, or else the count of absences. */
 size_t EbFirstUnclearAbsence(const EbBase *base, uint32_t context, EbTime time);
 
 #endif

@@ -2,7 +2,7 @@
  * How bad a task's worst job can have been. The chosen model gives one answer, and each rival
  * another. Work that no release accounts for, a wake-up that is not logged, and a rival that looks
  * like a lock can only raise the upper bound. A preemption that may have been a wait lowers the
- * lower one.
+ * lower bound.
  */
 #include "analysis/jobs/search.h"
 
@@ -363,8 +363,7 @@ AddCaveat(const EbRequest *request, uint32_t context, EbCaveatKind kind)
     caveat.options = kind == EB_CAVEAT_MODEL ? model->options : NULL;
     caveat.isBounded = request->boundsJobs && !(EbIsList(request) && model->hasFirmRival);
 
-    /* Most logs have tasks that do a little and no more. Only a rule or -context asks about those.
-     */
+    /* Most logs have tasks that run briefly and have no job. Only -context or a rule asks. */
     if (model->own.response > 0 || model->hasLockWaitsOnly || request->window.contexts) {
         EbAddCaveat(request->table, request->base, caveat);
     }

@@ -1,6 +1,6 @@
 /*
  * Each give or send is a release, which a task's take or receive claims, and so is the end of a
- * wait that gets nothing. The job ends at the task's next take of the object, so that one that
+ * wait that gets nothing. The job ends at the task's next take of the object, so that a job that
  * overruns is not run together with the next.
  */
 #include <inttypes.h>

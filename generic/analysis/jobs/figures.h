@@ -15,7 +15,7 @@ typedef struct EbJobFigures {
     EbTime periodMaxAt;
 } EbJobFigures;
 
-/* Whether a job that does not end is far older than any that did. */
+/* Whether a job that does not end is far older than any job that ended. */
 static inline bool
 EbIsHung(const EbJobModel *model, EbTime endedResponseMax)
 {

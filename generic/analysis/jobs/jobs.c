@@ -53,7 +53,7 @@ HasDeadline(const EbRequest *request)
     return EbJobOptionsOf(request)->deadline.isGiven;
 }
 
-/* One that is unfinished is late as soon as its deadline has passed. */
+/* An unfinished job is late as soon as its deadline has passed. */
 static bool
 IsMiss(const EbRequest *request, const EbJob *job)
 {
@@ -85,7 +85,7 @@ NoteOpen(const Tally *tally, uint32_t context, size_t measure, EbTime from, EbTi
                       measureNames[measure], openReasons[measure]);
 }
 
-/* Between two releases there may be those of jobs that a gap cut short. */
+/* Between two releases there may be the releases of jobs that a gap cut short. */
 static bool
 NoteOpenPeriod(const Tally *tally, uint32_t context, EbTime from, EbTime to)
 {
@@ -250,7 +250,7 @@ Visit(void *clientData, const EbJob *job)
     return true;
 }
 
-/* The periods that follow the last job to end. Releases that pile up behind a hung job end none. */
+/* The periods that follow the last job to end. Releases behind a hung job end no period. */
 static bool
 EndTask(Tally *tally, uint32_t context)
 {

@@ -37,8 +37,8 @@ EbDeadline(const EbRequest *request)
 
 typedef enum EbOutcome {
     EB_FINISHED,
-    EB_UNFINISHED, /* its end is the log's */
-    EB_CUT_SHORT,  /* its end is where the log loses sight of it */
+    EB_UNFINISHED, /* `end` is the end of the log */
+    EB_CUT_SHORT,  /* `end` is where the log loses sight of the task */
     EB_NEVER_RUN   /* a release that was lost */
 } EbOutcome;
 
@@ -53,11 +53,11 @@ typedef struct EbJob {
     EbRow entryRow;     /* of a waker that is an interrupt; else EB_NONE */
     const EbWait *wait; /* that the release ended, or NULL */
     bool isUnreleased;  /* work that no release accounts for, such as that under way at the start */
-    bool isFoundReady;  /* such work, of a task that is ready when the log first shows it */
-    bool isFromBacklog; /* such work, which starts by taking what no logged give or send left */
+    bool isFoundReady;  /* unreleased, and the task is ready when the log first shows it */
+    bool isFromBacklog; /* unreleased, and starts by taking what no logged give or send left */
 } EbJob;
 
-/* Such a job is dated by its start, and has no latency. */
+/* A job whose wake-up is not logged is dated by its start, and has no latency. */
 static inline bool
 EbLacksWakeUp(const EbJob *job)
 {
@@ -77,21 +77,21 @@ typedef struct EbWorstCase {
 } EbWorstCase;
 
 typedef struct EbJobModel {
-    const char *options; /* that find the same jobs; "" if none do */
+    const char *options; /* the options that find the same jobs, or "" */
     bool isByObject;
-    bool hasObject; /* it is by object, or most releases end a wait for one object */
+    bool hasObject; /* by object, or most releases end a wait for one object */
     uint64_t object;
     uint64_t overruns;     /* only for jobs that are found by an object */
-    bool hasLockWaitsOnly; /* it waits, but for nothing that could release it */
-    bool hasFirmRival;     /* under which any figure could be lower or higher */
+    bool hasLockWaitsOnly; /* the task waits, but for nothing that could release it */
+    bool hasFirmRival;     /* another model fits, and could lower or raise any figure */
     uint64_t endedJobs;    /* in the whole log */
-    EbTime otherExecution; /* at most, of work with no release and of the rivals' jobs */
+    EbTime otherExecution; /* an upper bound, for unreleased work and for other models' jobs */
     bool lacksWakeUps;
     EbTime releaseJitter; /* by how much a release can be earlier than it seems */
-    EbWorstCase own;      /* by this model, of what is certain */
+    EbWorstCase own;      /* by this model alone */
     EbWorstCase least;
     EbWorstCase most;
-    const char *doubt; /* why the last two differ, if they do */
+    const char *doubt; /* why `least` and `most` differ, or NULL */
 } EbJobModel;
 
 extern const char ebUnloggedWakeUps[]; /* a reason for doubt */
@@ -102,7 +102,7 @@ EbIsDoubtful(const EbJobModel *model)
     return model->least.response != model->most.response;
 }
 
-/* Checks that the options name at most one way. */
+/* Checks that the options name at most one way to find jobs. */
 bool EbCheckJobOptions(const EbRequest *request);
 
 /*
@@ -124,7 +124,7 @@ bool EbCheckJobEnds(const EbRequest *request);
 /* Appends the word of -waitsOn for a source. */
 void EbAppendWaitWord(EbBuffer *text, const EbSurvey *survey, const EbWaitSource *source);
 
-/* The object that a task usually waits on, and how often it took that without blocking. */
+/* The object that a task usually waits on, and how often the task got it without blocking. */
 typedef struct EbOverruns {
     bool hasObject;
     uint64_t object;
@@ -134,7 +134,7 @@ typedef struct EbOverruns {
 /* For a take or a receive that did not block. */
 bool EbIsOverrun(const EbRequest *request, uint32_t context, EbRow row);
 
-/* Takes an array with an item for each context, and counts those in the window. */
+/* Takes an array with an item for each context, and counts the overruns in the window. */
 bool EbCountOverruns(const EbRequest *request, EbOverruns *overruns);
 
 #endif

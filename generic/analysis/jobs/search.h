@@ -13,7 +13,7 @@
 typedef enum EbWaitRole {
     EB_INSIDE_JOB,
     EB_BETWEEN_JOBS,
-    EB_BEFORE_JOBS /* it ends the work before it, but releases no job */
+    EB_BEFORE_JOBS /* the wait ends the work before it, but releases no job */
 } EbWaitRole;
 
 /* A job that lies between two events of its task. */
@@ -26,10 +26,10 @@ typedef struct EbClaim {
 
 typedef struct EbTaskPlan {
     bool hasObject;
-    EbObjectKey object;       /* that releases it */
-    EbRow firstCallRow;       /* from which on its jobs are its claims; or EB_NONE */
-    uint32_t yieldType;       /* of the events that part its jobs, or EB_NONE */
-    EB_ARRAY(EbClaim) claims; /* of those before a checkpoint, only the first and the last */
+    EbObjectKey object;       /* that releases the task */
+    EbRow firstCallRow;       /* from this row on, the claims give the jobs; or EB_NONE */
+    uint32_t yieldType;       /* of the events that separate its jobs, or EB_NONE */
+    EB_ARRAY(EbClaim) claims; /* before a checkpoint, only the first and the last are kept */
 
     /* The waits that its releases have ended, in the whole log. */
     EbTally objects;
@@ -123,16 +123,16 @@ void EbSavePlan(const EbJobSearch *search, uint32_t context, size_t begunClaims)
 /* unreleased.c */
 void EbWeighUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job);
 
-/* For the first job with a release that comes after such work. */
+/* For the first released job after unreleased work. */
 void EbFollowUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job);
 
-/* unnamed.c: takes the time for a job of the task, which starts at `start`. */
+/* unnamed.c: counts a placeholder's time as a job of the task, which starts at `start`. */
 void EbWeighUnnamed(const EbJobSearch *search, const EbUnnamedTime *time, EbTime start);
 
 /* Before the sweep. */
 bool EbWeighUnnamedRuns(const EbJobSearch *search);
 
-/* For work with no release, which may go on from such a run. */
+/* For unreleased work, which may continue a placeholder's run. */
 void EbWeighAfterUnnamedRun(const EbJobSearch *search, const EbJob *job);
 
 /* sweep.c */
@@ -144,8 +144,10 @@ bool EbAreRolesAsSaved(const EbJobSearch *search);
 /* A job that the event at this row releases, with no start or end yet. */
 EbJob EbJobReleasedAt(const EbBase *base, uint32_t context, EbRow row);
 
-/* bounds.c: every job that is found goes to the first; the second works out the models' bounds. */
+/* bounds.c: takes every job that is found. */
 bool EbReportJob(EbJobSearch *search, const EbJob *job);
+
+/* Works out the models' bounds, once all jobs have been reported. */
 bool EbBoundJobs(EbJobSearch *search);
 
 /* For a task whose wait for its next release outlasts the log, or runs into a gap. */

@@ -8,10 +8,10 @@
 
 typedef struct EbSweptTask {
     uint32_t heededBits;  /* none, for a context whose jobs are not wanted */
-    uint32_t state;       /* of those */
-    uint32_t watchedBits; /* in the midst of a job, being preempted is nothing to decide on */
+    uint32_t state;       /* only the heeded bits */
+    uint32_t watchedBits; /* whose change needs a decision; a preemption in a job needs none */
     EbRow nextMark;       /* the next row at which a claim begins or ends */
-    EbTime since;         /* its latest event */
+    EbTime since;         /* the time of its latest event */
     EbJob job;
     bool isInJob;
     bool isByClaims;
@@ -105,7 +105,7 @@ End(const Sweep *sweep, Task *task, EbTime time, EbOutcome outcome)
     return !isJob || EbReportJob(sweep->search, &task->job);
 }
 
-/* Of the waits that a state shows, one that is outside the jobs, if possible a release; or NULL. */
+/* A current wait that lies outside the jobs, preferably a release; or NULL. */
 static const EbWait *
 WaitOutsideJobs(const Sweep *sweep, const Task *task, uint32_t state)
 {
@@ -123,8 +123,7 @@ WaitOutsideJobs(const Sweep *sweep, const Task *task, uint32_t state)
     return found;
 }
 
-/* The task is in no job, and has nothing to wait for outside one. `wait` has just ended, or is
- * NULL. */
+/* The task was between jobs, and is now ready. `wait` has just ended, or is NULL. */
 static void
 Begin(const Sweep *sweep, Task *task, uint32_t context, EbTime time, uint32_t state,
       const EbWait *wait)
@@ -137,8 +136,7 @@ Begin(const Sweep *sweep, Task *task, uint32_t context, EbTime time, uint32_t st
     }
 }
 
-/* A task's waits lie far apart in a large table, and so each is fetched while the job before runs.
- */
+/* A task's waits lie far apart in a large table, so the next wait is fetched early. */
 static inline void
 PrefetchWait(const Sweep *sweep, uint32_t number)
 {

@@ -109,8 +109,8 @@ EbWeighUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
 }
 
 /*
- * If releases are lost before the task takes its first, that one may be from before the log, and
- * have left no room for the one that it is paired with.
+ * If releases are lost before the task's first take, that take may have got a release from before
+ * the log, which left no room for the release that the take is paired with.
  */
 void
 EbFollowUnreleased(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
