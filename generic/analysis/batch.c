@@ -4,7 +4,7 @@
 
 enum {
     BYTES_PER_EVENT = 8,        /* about, for the worker to judge whether a thread pays */
-    POLLS_BETWEEN_NOTICES = 256 /* a millisecond or so */
+    POLLS_BETWEEN_REPORTS = 256 /* a millisecond or so */
 };
 
 typedef struct Batch {
@@ -12,11 +12,7 @@ typedef struct Batch {
     size_t count;
     EbWorker worker;
     _Atomic bool isAbandoned; /* the first thread has failed or been cancelled */
-
-    /* How far the second thread has come. The first reads these inside the worker's monitor. */
-    uint64_t done;
-    uint64_t total;
-    unsigned polls;
+    unsigned polls;           /* on the second thread */
 } Batch;
 
 static bool
@@ -30,12 +26,8 @@ static bool
 PassPollOn(void *clientData, uint64_t done, uint64_t total)
 {
     Batch *batch = clientData;
-    if (batch->polls++ % POLLS_BETWEEN_NOTICES == 0) {
-        EbMonitorEnter(&batch->worker.monitor);
-        batch->done = done;
-        batch->total = total;
-        EbMonitorLeave(&batch->worker.monitor);
-        EbMonitorNotify(&batch->worker.monitor);
+    if (batch->polls++ % POLLS_BETWEEN_REPORTS == 0) {
+        EbWorkerReport(&batch->worker, done, total);
     }
     return !batch->isAbandoned;
 }
@@ -58,19 +50,14 @@ AnswerOnWorker(void *argument)
 static bool
 PollWhileWorkerRuns(Batch *batch, const EbEngine *engine)
 {
-    for (;;) {
-        EbMonitorEnter(&batch->worker.monitor);
-        if (batch->worker.job) {
-            EbMonitorWait(&batch->worker.monitor);
-        }
-        const bool isRunning = batch->worker.job != NULL;
-        const uint64_t done = batch->done;
-        const uint64_t total = batch->total;
-        EbMonitorLeave(&batch->worker.monitor);
-        if (!isRunning || !EbPoll(engine, done, total)) {
-            return !isRunning;
+    uint64_t done;
+    uint64_t total;
+    while (EbWorkerAwaitReport(&batch->worker, &done, &total)) {
+        if (!EbPoll(engine, done, total)) {
+            return false;
         }
     }
+    return true;
 }
 
 static bool
@@ -95,7 +82,7 @@ EbAnalyzeBatch(EbBase *base, EbQuestion *questions, size_t count)
             isGood = !HasFailed(next);
         }
     }
-    isGood = isGood && (!batch.worker.hasThread || PollWhileWorkerRuns(&batch, engine));
+    isGood = isGood && PollWhileWorkerRuns(&batch, engine);
     batch.isAbandoned = !isGood;
     EbWorkerStop(&batch.worker);
     for (size_t i = 0; isGood && i < count; i++) {

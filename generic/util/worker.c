@@ -68,6 +68,35 @@ EbWorkerWait(EbWorker *worker)
 }
 
 void
+EbWorkerReport(EbWorker *worker, uint64_t done, uint64_t total)
+{
+    if (worker->hasThread) {
+        EbMonitorEnter(&worker->monitor);
+        worker->done = done;
+        worker->total = total;
+        EbMonitorLeave(&worker->monitor);
+        EbMonitorNotify(&worker->monitor);
+    }
+}
+
+bool
+EbWorkerAwaitReport(EbWorker *worker, uint64_t *done, uint64_t *total)
+{
+    if (!worker->hasThread) {
+        return false;
+    }
+    EbMonitorEnter(&worker->monitor);
+    if (worker->job) {
+        EbMonitorWait(&worker->monitor);
+    }
+    const bool isRunning = worker->job != NULL;
+    *done = worker->done;
+    *total = worker->total;
+    EbMonitorLeave(&worker->monitor);
+    return isRunning;
+}
+
+void
 EbWorkerStop(EbWorker *worker)
 {
     if (worker->hasThread) {

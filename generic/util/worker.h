@@ -29,6 +29,8 @@ typedef struct EbWorker {
     void (*job)(void *argument); /* NULL while there is none */
     void *argument;
     bool isStopping;
+    uint64_t done; /* as the job last reported */
+    uint64_t total;
     EbMonitor monitor;
     EbThread thread;
 } EbWorker;
@@ -42,6 +44,13 @@ bool EbWorkerStart(EbWorker *worker, const EbEngine *engine, uint64_t inputBytes
 /* Until EbWorkerWait, the caller must leave alone whatever the job writes. */
 void EbWorkerRun(EbWorker *worker, void (*job)(void *argument), void *argument);
 void EbWorkerWait(EbWorker *worker);
+
+/*
+ * For a long job, whose progress the caller must pass to the host. The job reports now and then.
+ * EbWorkerAwaitReport sleeps until the next report, and returns false once the job has ended.
+ */
+void EbWorkerReport(EbWorker *worker, uint64_t done, uint64_t total);
+bool EbWorkerAwaitReport(EbWorker *worker, uint64_t *done, uint64_t *total);
 
 /* Waits for the job, if there is one, and ends the thread. */
 void EbWorkerStop(EbWorker *worker);

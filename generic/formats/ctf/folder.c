@@ -358,9 +358,31 @@ ReadEvents(Load *load)
                            "this CTF trace, which has no clock that it could set");
 }
 
+/* Metadata that comes through a pipe has no folder in which its streams could be found. */
+static bool
+CheckForPipedMetadata(const EbImport *import)
+{
+    EbHost *host = import->host;
+    if (!import->input || host->status(host, import->path).kind == EB_PLAIN_FILE ||
+        HasMetadataName(import->path)) {
+        return true;
+    }
+    EbProbe probe = {0};
+    probe.head = EbInputHead(import->input, true, &probe.length);
+    return probe.head &&
+           (!StartsAsMetadata(&probe) ||
+            EB_FAIL_AT(host->engine, EB_ERROR_FORMAT, import->path, 0,
+                       "%s: this is only the metadata of a Common Trace Format trace: load the "
+                       "trace's folder",
+                       import->path));
+}
+
 static bool
 Read(EbImport *import)
 {
+    if (!CheckForPipedMetadata(import)) {
+        return false;
+    }
     Plan plan;
     Load load = {import, MakePlan(import, &plan) ? EbCtfReaderCreate(import->base) : NULL, 0};
     import->total = 0;
