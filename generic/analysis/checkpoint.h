@@ -14,7 +14,7 @@
 typedef enum EbCheckpointUser { EB_FOR_JOBS, EB_FOR_QUEUES, EB_CHECKPOINT_USERS } EbCheckpointUser;
 
 typedef struct EbCheckpoint {
-    EbRow row;         /* the first that has not been seen, and the first with its time */
+    EbRow row;         /* where to resume; every row before it has an earlier time */
     uint64_t revision; /* of the waits */
     EbArena arena;     /* holds all that is saved */
     struct EbSavedTrace *trace;
@@ -53,12 +53,19 @@ EbSaveRow(const EbResumption *resumption)
     return resumption->next ? resumption->next->row : 0;
 }
 
-/* Gives up the new checkpoint if it lies after this row, whose meaning may yet change. */
+/* For a state that cannot be saved. The old checkpoint then stays. */
+static inline void
+EbAbandonSave(const EbResumption *resumption)
+{
+    resumption->next->row = 0;
+}
+
+/* Abandons the new checkpoint if it lies after this row, whose meaning may yet change. */
 static inline void
 EbNoteUnsettledRow(const EbResumption *resumption, EbRow row)
 {
     if (row < EbSaveRow(resumption)) {
-        resumption->next->row = 0;
+        EbAbandonSave(resumption);
     }
 }
 

@@ -7,7 +7,7 @@
 /* How many calls, or waits, ahead their memory is fetched. */
 enum { LOOK_AHEAD = 32 };
 
-/* How far a checkpoint stays back for a receiver that still waits: in rows, and of the log. */
+/* To stay before a blocked call, a checkpoint goes back at most so many rows, or an eighth. */
 enum { LONGEST_LAG = 1 << 18, LAG_DIVISOR = 8 };
 
 typedef struct Queue {
@@ -35,7 +35,7 @@ typedef struct SavedPass {
 } SavedPass;
 
 typedef struct EbSavedTrace {
-    SavedPass passes[2];
+    SavedPass passes[2]; /* without the visitor, and with it */
     size_t waitCount;
     size_t blockedCount; /* see CountBlocked */
 } SavedTrace;
@@ -457,7 +457,10 @@ AreWaitsAsSaved(const Trace *trace, const EbCheckpoint *from)
     return CountBlocked(trace, from->row) == from->trace->blockedCount;
 }
 
-/* The end of a wait that began before a checkpoint costs a full pass. Most waits end soon. */
+/*
+ * When a call that blocked before the checkpoint returns, the next question needs a full pass. Most
+ * waits end soon, so the checkpoint goes before the recent calls that are still blocked.
+ */
 static void
 StayBeforeRecentWaits(const Trace *trace, EbCheckpoint *next)
 {

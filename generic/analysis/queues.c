@@ -131,7 +131,7 @@ Save(const Tally *tally)
         Queue *queue = &saved.queues.items[i];
         for (size_t j = 0; j < queue->returns.count; j++) {
             if (queue->returns.items[j] == EB_NONE) { /* the receiver may yet run */
-                EbNoteUnsettledRow(resumption, 0);
+                EbAbandonSave(resumption);
             }
         }
         queue->returns.items =
@@ -215,6 +215,8 @@ Run(EbRequest *request, EbTable *table)
 {
     EbEngine *engine = request->base->engine;
     Tally tally = {.request = request, .table = table};
+
+    /* With -context, `hasWantedReceiver` depends on the question, and so nothing is saved. */
     const bool isGood = (request->window.contexts ||
                          EbBeginResumption(request, EB_FOR_QUEUES, &tally.resumption)) &&
                         EbTraceDeliveries(request->base, NULL, 0, &tally.resumption, Visit, &tally);

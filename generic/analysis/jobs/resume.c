@@ -95,7 +95,7 @@ EbSavePlan(const EbJobSearch *search, uint32_t context, size_t begunClaims)
         EbNoteUnsettledRow(resumption, plan->claims.items[begunClaims].firstRow);
     }
     if (plan->objects.counts.slots) { /* releases by several objects are too rare to save */
-        EbNoteUnsettledRow(resumption, 0);
+        EbAbandonSave(resumption);
     }
 }
 

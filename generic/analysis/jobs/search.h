@@ -113,8 +113,7 @@ bool EbBeginJobCheckpoints(EbJobSearch *search);
 /* Gives the plans what they had at the old checkpoint, if there is one. */
 bool EbRestorePlans(const EbJobSearch *search);
 
-/* Once the plans are complete: whether the sweep up to the old checkpoint would still be the same.
- */
+/* Once the plans are complete: whether a sweep up to the old checkpoint would go as it did. */
 bool EbMayResumeSweep(const EbJobSearch *search);
 
 /* When the sweep reaches the new checkpoint, having begun so many of the task's claims. */

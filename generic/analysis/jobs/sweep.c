@@ -305,7 +305,7 @@ Save(const Sweep *sweep)
         /* Such work is weighed by the earliest lost release, which is not saved. */
         if (task->isInJob && task->job.isUnreleased && task->job.start < 0 &&
             sweep->search->plans[i].firstLostRelease < INT64_MAX) {
-            EbNoteUnsettledRow(resumption, 0);
+            EbAbandonSave(resumption);
         }
         EbSavePlan(sweep->search, i, task->nextClaim);
         task->nextClaim = task->nextClaim < 2 ? task->nextClaim : 2;
