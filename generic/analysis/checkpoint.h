@@ -11,21 +11,23 @@
 
 #include "analysis/analysis.h"
 
-typedef enum EbCheckpointUser { EB_FOR_JOBS, EB_FOR_QUEUES, EB_CHECKPOINT_USERS } EbCheckpointUser;
+typedef enum EbCheckpointUser { EB_FOR_JOBS, EB_FOR_QUEUES } EbCheckpointUser;
 
 typedef struct EbCheckpoint {
-    EbRow row;         /* where to resume; every row before it has an earlier time */
-    uint64_t revision; /* of the waits */
-    EbArena arena;     /* holds all that is saved */
+    EbCheckpointUser user;
+    uint64_t contextsHash; /* of -context; only a hint, as the premises have the contexts too */
+    EbRow row;             /* where to resume; every row before it has an earlier time */
+    uint64_t revision;     /* of the waits */
+    EbArena arena;         /* holds all that is saved */
     struct EbSavedTrace *trace;
     void *state; /* the analysis's own */
 } EbCheckpoint;
 
 /* One question's checkpoints. All zeros is a full pass that saves nothing. */
 typedef struct EbResumption {
-    EbCheckpoint **home; /* in the base */
-    EbCheckpoint *from;  /* or NULL, to start at the first row */
-    EbCheckpoint *next;  /* being made, or NULL */
+    struct EbCheckpointShelf *shelf; /* in the base */
+    EbCheckpoint *from;              /* or NULL, to start at the first row */
+    EbCheckpoint *next;              /* being made, or NULL */
 } EbResumption;
 
 /*

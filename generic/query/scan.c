@@ -47,7 +47,7 @@ static bool
 IndexCoversTypes(const EbScan *scan)
 {
     const EbSelection *index = scan->index;
-    return index && index->locks.type &&
+    return index && index->locks.type && index->typePasses.count > 0 &&
            index->typePasses.count == scan->filter->base->types.count &&
            memcmp(index->typePasses.items, scan->filter->types, index->typePasses.count) == 0;
 }

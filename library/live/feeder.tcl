@@ -69,7 +69,9 @@ oo::class create ::eventbase::live::Feeder {
 
     method stop {} {
         $source stop
-        my TakeBacklog
+        if {$state ne "gone"} {
+            my TakeBacklog
+        }
         if {$state eq "unused"} {
             my begin none "the upload"
             my end none "nothing was received"

@@ -299,12 +299,12 @@ AllowForRivals(const EbJobSearch *search, uint32_t context, const Rival *rivals)
 }
 
 static void
-AllowForUnnamed(const EbTaskPlan *plan, EbJobModel *model)
+AllowForUnnamed(const EbRequest *request, const EbTaskPlan *plan, EbJobModel *model)
 {
     EbWorstCase unnamed = plan->unnamed;
     unnamed.misses += model->most.misses;
     if (Raise(model, &unnamed)) {
-        model->doubt = plan->unnamedReason;
+        model->doubt = EbBlamePlaceholder(request, &plan->longestUnnamed);
     }
     model->otherExecution =
         unnamed.response > model->otherExecution ? unnamed.response : model->otherExecution;
@@ -388,7 +388,7 @@ BoundTask(const EbJobSearch *search, uint32_t context, const Rival *rivals,
         Lower(model, &parted);
         model->doubt = ebUnloggedWakeUps;
     }
-    AllowForUnnamed(&search->plans[context], model);
+    AllowForUnnamed(search->request, &search->plans[context], model);
     if (search->isByDefault) {
         AllowForRivals(search, context, rivals);
         AllowForUnreleased(search, context, &lockWaits[context]);

@@ -341,6 +341,7 @@ Run(EbRequest *request, EbTable *table)
     EbEngine *engine = request->base->engine;
     Tally tally = {request, table, EbForEachContext(request, sizeof(Task))};
     request->boundsJobs = true;
+    request->takesJobsByTask = !EbIsList(request) && !table->wantsPlots;
     bool isGood = tally.tasks && EbFindJobs(request, Visit, &tally);
     for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
         isGood = EndTask(&tally, (uint32_t)i);

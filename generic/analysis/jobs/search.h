@@ -48,7 +48,7 @@ typedef struct EbTaskPlan {
 
     /* The work that it may have done as a placeholder. */
     EbWorstCase unnamed;
-    const char *unnamedReason;
+    EbUnnamedTime longestUnnamed;
     EbUnnamedTime openRun;  /* from which its first work may go on; all zeros if none */
     bool isUnnamedWorkDone; /* a placeholder goes on to wait as the task does between jobs */
 

@@ -3,12 +3,12 @@
  * wait that comes between jobs to the start of the next; or, from a task's first call on the object
  * that releases it, between the rows that its claims give.
  */
+#include "analysis/bycontext.h"
 #include "analysis/jobs/search.h"
 #include "analysis/occupancy.h"
 
 typedef struct EbSweptTask {
-    uint32_t heededBits;  /* none, for a context whose jobs are not wanted */
-    uint32_t state;       /* only the heeded bits */
+    uint32_t state;       /* without EB_LOCKED and EB_INHERITED */
     uint32_t watchedBits; /* whose change needs a decision; a preemption in a job needs none */
     EbRow nextMark;       /* the next row at which a claim begins or ends */
     EbTime since;         /* the time of its latest event */
@@ -28,6 +28,7 @@ typedef struct Sweep {
     EbJobSearch *search;
     const EbWait *allWaits;
     Task *tasks;
+    EbFilter *ofTasks;
 } Sweep;
 
 /* An interrupt goes on running by an implied event after one that was nested in it. */
@@ -251,45 +252,74 @@ PassMark(const Sweep *sweep, uint32_t context, EbTime time)
     return End(sweep, task, time, EB_FINISHED);
 }
 
-static bool
-SweepRows(const Sweep *sweep, const EbScan *scan)
+static EB_FORCE_INLINE bool
+SweepRow(const Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32_t state)
 {
-    uint64_t contexts[EB_BLOCK_ROWS];
-    uint64_t states[EB_BLOCK_ROWS];
-    uint64_t times[EB_BLOCK_ROWS];
-    EbScanColumn(scan, EB_COLUMN_TIME, times);
-    EbScanColumn(scan, EB_COLUMN_CONTEXT, contexts);
-    EbScanColumn(scan, EB_COLUMN_STATE, states);
-    for (size_t i = 0; i < scan->count; i++) {
-        Task *task = &sweep->tasks[contexts[i]];
-        const EbTime time = (EbTime)times[i];
-        const uint32_t state = (uint32_t)states[i] & task->heededBits;
-        task->job.execution += (time - task->since) * ((task->state & EB_RUNNING) != 0);
-        task->since = time;
-        if ((state ^ task->state) & task->watchedBits &&
-            !Change(sweep, (uint32_t)contexts[i], scan->rows[i], time, state)) {
+    Task *task = &sweep->tasks[context];
+    state &= ~(uint32_t)(EB_LOCKED | EB_INHERITED);
+    task->job.execution += (time - task->since) * ((task->state & EB_RUNNING) != 0);
+    task->since = time;
+    if ((state ^ task->state) & task->watchedBits && !Change(sweep, context, row, time, state)) {
+        return false;
+    }
+    task->state = state;
+    while (EB_RARELY(row >= task->nextMark)) {
+        if (!PassMark(sweep, context, time)) {
             return false;
-        }
-        task->state = state;
-        while (EB_RARELY(scan->rows[i] >= task->nextMark)) {
-            if (!PassMark(sweep, (uint32_t)contexts[i], time)) {
-                return false;
-            }
         }
     }
     return true;
 }
 
 static bool
-SweepBetween(const Sweep *sweep, EbFilter *ofTasks, EbRow first, EbRow end)
+SweepRows(const void *sweep, const EbRows *rows, const uint16_t *picked, size_t count)
 {
-    EbFilterBetween(ofTasks, first, end);
+    for (const uint16_t *i = picked; i < picked + count; i++) {
+        if (!SweepRow(sweep, rows->context[*i], rows->first + *i, rows->time[*i],
+                      rows->state[*i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* For a few tasks: a scan can use a task's index, and unpacks no other context's events. */
+static bool
+ScanBetween(const Sweep *sweep, EbRow first, EbRow end)
+{
+    EbFilterBetween(sweep->ofTasks, first, end);
     EbScan scan = {0};
-    bool isGood = EbScanBegin(&scan, ofTasks);
+    bool isGood = EbScanBegin(&scan, sweep->ofTasks);
     while (isGood && EbScanMore(&scan)) {
-        isGood = SweepRows(sweep, &scan);
+        uint64_t contexts[EB_BLOCK_ROWS];
+        uint64_t states[EB_BLOCK_ROWS];
+        uint64_t times[EB_BLOCK_ROWS];
+        EbScanColumn(&scan, EB_COLUMN_TIME, times);
+        EbScanColumn(&scan, EB_COLUMN_CONTEXT, contexts);
+        EbScanColumn(&scan, EB_COLUMN_STATE, states);
+        for (size_t i = 0; isGood && i < scan.count; i++) {
+            isGood = SweepRow(sweep, (uint32_t)contexts[i], scan.rows[i], (EbTime)times[i],
+                              (uint32_t)states[i]);
+        }
     }
     return EbScanEnd(&scan) && isGood;
+}
+
+/* `end` may be EB_NONE. */
+static bool
+SweepBetween(const Sweep *sweep, EbRow first, EbRow end)
+{
+    const EbRequest *request = sweep->search->request;
+    if (request->window.contexts || EbJobOptionsOf(request)->releasedBy.isGiven) {
+        return ScanBetween(sweep, first, end);
+    }
+    const EbContextSweep ofAllTasks = {.base = request->base,
+                                       .isWanted = sweep->ofTasks->contexts,
+                                       .columns = EB_WANT(TIME) | EB_WANT(STATE),
+                                       .visit = SweepRows,
+                                       .clientData = sweep,
+                                       .isThreadSafe = request->takesJobsByTask};
+    return EbSweepByContext(&ofAllTasks, first, end == EB_NONE ? EbBaseCount(request->base) : end);
 }
 
 static bool
@@ -355,9 +385,9 @@ EbSweepJobs(EbJobSearch *search)
 {
     const EbRequest *request = search->request;
     EbBase *base = request->base;
-    const Sweep sweep = {search, request->waits->all.items,
-                         EbForEachContext(request, sizeof(Task))};
     EbFilter ofTasks = EbFilterOf(base);
+    const Sweep sweep = {search, request->waits->all.items, EbForEachContext(request, sizeof(Task)),
+                         &ofTasks};
     ofTasks.contexts = EbForEachContext(request, sizeof(bool));
     bool isGood = sweep.tasks && ofTasks.contexts;
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
@@ -366,24 +396,17 @@ EbSweepJobs(EbJobSearch *search)
         ofTasks.contexts[i] = EbJobOptionsOf(request)->releasedBy.isGiven
                                   ? task->nextMark != EB_NONE
                                   : EbIsWantedTask(request, i);
-        task->heededBits = ofTasks.contexts[i] ? ~(uint32_t)(EB_LOCKED | EB_INHERITED) : 0;
-        task->state = EB_STATE_UNKNOWN & task->heededBits;
+        task->state = EB_STATE_UNKNOWN;
         task->watchedBits = ~0U;
         memset(task->waits, 0xff, sizeof task->waits);
         task->nextWait = request->waits->contexts.items[i].firstWait;
-    }
-
-    /* It is quicker to sweep past the other contexts than to leave them out. */
-    if (!request->window.contexts && !EbJobOptionsOf(request)->releasedBy.isGiven) {
-        EbFilterFree(&ofTasks);
-        ofTasks = EbFilterOf(base);
     }
     const EbCheckpoint *from = search->resumption.from;
     const EbRow first = EbResumeRow(&search->resumption);
     const EbRow saveRow = EbSaveRow(&search->resumption);
     isGood = isGood && (!from || Restore(&sweep, from)) &&
-             (saveRow == 0 || (SweepBetween(&sweep, &ofTasks, first, saveRow) && Save(&sweep))) &&
-             SweepBetween(&sweep, &ofTasks, saveRow > 0 ? saveRow : first, EB_NONE);
+             (saveRow == 0 || (SweepBetween(&sweep, first, saveRow) && Save(&sweep))) &&
+             SweepBetween(&sweep, saveRow > 0 ? saveRow : first, EB_NONE);
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
         Task *task = &sweep.tasks[i];
         const EbTime end = EbEndFor(base, i);

@@ -9,7 +9,7 @@ EbWeighUnnamed(const EbJobSearch *search, const EbUnnamedTime *time, EbTime star
     const EbRequest *request = search->request;
     EbTaskPlan *plan = &search->plans[time->task];
     if (time->end - time->start >= plan->unnamed.response) {
-        plan->unnamedReason = EbBlamePlaceholder(request, time);
+        plan->longestUnnamed = *time;
     }
     EbWeighJob(request, &plan->unnamed, time->start, start, time->end);
 }
