@@ -28,7 +28,7 @@ typedef struct EbRequest {
     EbTable *table;
 
     bool boundsJobs;           /* the analysis gives the bounds that the models call for */
-    bool takesJobsByTask;      /* so two threads may visit the jobs of different tasks at once */
+    bool takesJobsByTask;      /* its EbVisitJob writes only the data of the job's own task */
     struct EbJobModel *models; /* by context, once jobs have been found */
 } EbRequest;
 

@@ -1,6 +1,6 @@
 /*
  * A sweep through the events of some contexts, for an analysis that follows each context apart from
- * the others. On a large log, two threads then each take about half of the contexts.
+ * the others. On a large log, two threads then share the contexts, with half of the events each.
  */
 #ifndef EB_BY_CONTEXT_H
 #define EB_BY_CONTEXT_H

@@ -101,11 +101,21 @@ EbBeginResumption(const EbRequest *request, EbCheckpointUser user, EbResumption 
 void
 EbEndResumption(EbResumption *resumption, bool hasSucceeded)
 {
+    Shelf *shelf = resumption->shelf;
+    EbCheckpoint *from = resumption->from;
     const bool isComplete = hasSucceeded && EbSaveRow(resumption) > 0;
-    EbCheckpoint *kept = isComplete ? resumption->next : resumption->from;
-    FreeCheckpoint(isComplete ? resumption->from : resumption->next);
-    if (kept) {
-        Keep(resumption->shelf, kept);
+
+    /* The old checkpoint may be another question's, which has a wider window. */
+    if (from && (!isComplete ||
+                 (from->row < EbSaveRow(resumption) && shelf->count + 2 <= MOST_CHECKPOINTS))) {
+        Keep(shelf, from);
+    } else {
+        FreeCheckpoint(from);
+    }
+    if (isComplete) {
+        Keep(shelf, resumption->next);
+    } else {
+        FreeCheckpoint(resumption->next);
     }
 }
 

@@ -36,7 +36,7 @@ typedef struct EbResumption {
  */
 bool EbBeginResumption(const EbRequest *request, EbCheckpointUser user, EbResumption *resumption);
 
-/* Leaves the new checkpoint in the base if it is complete, and otherwise the old. */
+/* Leaves the new checkpoint in the base if it is complete, and the old if there is room. */
 void EbEndResumption(EbResumption *resumption, bool hasSucceeded);
 
 /* For when the premises of the old checkpoint no longer hold. */

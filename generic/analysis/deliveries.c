@@ -7,7 +7,10 @@
 /* How many calls, or waits, ahead their memory is fetched. */
 enum { LOOK_AHEAD = 32 };
 
-/* To stay before a blocked call, a checkpoint goes back at most so many rows, or an eighth. */
+/*
+ * To stay before a blocked call, a checkpoint goes back by at most so many rows, and by at most an
+ * eighth of the rows before it.
+ */
 enum { LONGEST_LAG = 1 << 18, LAG_DIVISOR = 8 };
 
 typedef struct Queue {

@@ -358,13 +358,20 @@ ReadEvents(Load *load)
                            "this CTF trace, which has no clock that it could set");
 }
 
+/* A file that the shell has redirected looks like a plain file in /dev. */
+static bool
+IsPiped(EbHost *host, const char *path)
+{
+    return host->status(host, path).kind != EB_PLAIN_FILE || strcmp(path, "/dev/stdin") == 0 ||
+           strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
+}
+
 /* Metadata that comes through a pipe has no folder in which its streams could be found. */
 static bool
 CheckForPipedMetadata(const EbImport *import)
 {
     EbHost *host = import->host;
-    if (!import->input || host->status(host, import->path).kind == EB_PLAIN_FILE ||
-        HasMetadataName(import->path)) {
+    if (!import->input || !IsPiped(host, import->path) || HasMetadataName(import->path)) {
         return true;
     }
     EbProbe probe = {0};
