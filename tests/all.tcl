@@ -24,7 +24,9 @@ namespace eval runner {
     variable absentPeers {}
 
     # What a processor or its system has or lacks, whatever is installed.
-    variable ofTheMachine [concat {hardware noHardware software switches ownMounts avx x86} [dict get {
+    variable ofTheMachine [concat {
+        hardware noHardware software switches ownMounts taskFolder avx x86
+    } [dict get {
         unix    win
         windows {unix recorder gcc gxx clang clangxx objcopy uftrace lttng babeltrace fullDevice}
     } $::tcl_platform(platform)]]

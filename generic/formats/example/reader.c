@@ -34,7 +34,7 @@ static const struct {
       {"blocked", EB_VALUE_UNSIGNED, 1, EB_NEXT}}},
     {"wake", 4, 1, {{"task", EB_VALUE_UNSIGNED, 4, 0}}},
     {"irq_enter", 2, 1, {{"irq", EB_VALUE_UNSIGNED, 2, 0}}},
-    {"irq_exit", 0, 0, {{NULL}}},
+    {"irq_exit", 0, 0, {{0}}},
     {"name", 4, 2, {{"task", EB_VALUE_UNSIGNED, 4, 0}, {"name", EB_VALUE_TEXT, 0, EB_NEXT}}},
 };
 
