@@ -14,6 +14,22 @@ enum {
     NO_LOAD = 0x400         /* with UNINTERRUPTIBLE, a kernel thread that has nothing to do */
 };
 
+uint32_t
+EbLinuxStateOfLetters(const uint8_t *letters, size_t length)
+{
+    static const char order[] = "SDTtXZPI+";
+    uint32_t state = 0;
+    for (size_t i = 0; i < length; i++) {
+        const char *letter = memchr(order, letters[i] == 'x' ? 'X' : letters[i], strlen(order));
+        state |= letter ? 1U << (letter - order) : 0;
+    }
+
+    /* Before 4.14, an idle kernel thread was D|N. trace-cmd prints I as W. */
+    const bool isIdle =
+        memchr(letters, 'N', length) || (state == 0 && memchr(letters, 'W', length));
+    return isIdle ? EB_LINUX_IDLE : state;
+}
+
 bool
 EbIsOldLinux(const char *os)
 {

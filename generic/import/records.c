@@ -7,6 +7,7 @@
 #include "import/maps/model.h"
 #include "import/recordtypes.h"
 #include "import/sorter.h"
+#include "import/threads.h"
 #include "store/caveats.h"
 #include "store/gaps.h"
 
@@ -21,6 +22,8 @@ struct EbRecords {
     EbRecordSource *source;
     EbRuleSet rules;
     EbSorter sorter;
+    EbThreadTable threads;
+    const char *os;         /* as the target gives it, or NULL */
     EB_ARRAY(EbGap) losses; /* by the target's clock; those that are not gaps of the base yet */
     bool hasBegun;
     EbTime settled;          /* see EbSettleUpTo */
@@ -42,7 +45,7 @@ EbRecordsCreate(EbImport *import)
     }
     records->import = import;
     records->base = base;
-    records->sorter.engine = base->engine;
+    records->sorter.engine = records->threads.names.arena.engine = base->engine;
     records->source = EbRecordSourceCreate(base->engine);
     EbMappedInit(&records->model, base, (EbMappedSource *)records->source);
     if (!records->source || !EbBaseAddSource(base, &records->source->mapped.source)) {
@@ -61,6 +64,7 @@ EbRecordsDestroy(EbRecords *records)
         EbEngine *engine = records->base->engine;
         EbMappedFree(&records->model);
         EbSorterFree(&records->sorter);
+        EbThreadTableFree(&records->threads);
         EbRuleSetFree(engine, &records->rules);
         EbFree(engine, records->losses.items);
         EbSourceRelease((EbSource *)records->source);
@@ -74,6 +78,23 @@ EbRecordsBytes(EbRecords *records)
     return &records->source->bytes;
 }
 
+EbArena *
+EbRecordsArena(EbRecords *records)
+{
+    return &records->source->mapped.arena;
+}
+
+bool
+EbRecordsKeep(EbRecords *records, void *block)
+{
+    EbEngine *engine = records->base->engine;
+    if (!EB_PUSH(engine, &records->source->blocks, block)) {
+        EbFree(engine, block);
+        return false;
+    }
+    return true;
+}
+
 bool
 EbSetTarget(EbRecords *records, EbTarget target)
 {
@@ -85,7 +106,8 @@ EbSetTarget(EbRecords *records, EbTarget target)
     info->isBigEndian = records->source->isBigEndian = target.isBigEndian;
     records->model.scheduler.isSmp = target.cpus > 1;
     records->rules.system = target.system;
-    return EbReadMaps(records->import, NULL, &records->rules);
+    records->os = target.os ? EbKeepPrintable(records->rules.arena, "", target.os) : NULL;
+    return (records->os || !target.os) && EbReadMaps(records->import, NULL, &records->rules);
 }
 
 uint32_t
@@ -125,6 +147,7 @@ Begin(EbRecords *records)
             EbRuleFor(&records->source->types.items[i]->mapped.rules, EB_DO_SYSTEM);
         base->info.os = system ? system->operands[EB_KEY_NAME].text : base->info.os;
     }
+    base->info.os = records->os ? records->os : base->info.os;
     base->info.level = EbLevelOfActions(rules->actions);
     EbBeginRules(&records->model, rules);
     return EbCheckRulesUsed(rules, base) && AddCpuStreams(records) &&
@@ -159,6 +182,12 @@ EbAddDecoded(EbRecords *records, uint32_t cpu, EbTime time, uint32_t type, const
     const uint8_t *fields =
         EbEncodeRecord(records->source, records->source->types.items[type], values);
     return fields && Add(records, cpu, time, type, (uintptr_t)fields);
+}
+
+bool
+EbDescribeThread(EbRecords *records, uint64_t id, const char *name, size_t length, uint64_t process)
+{
+    return EbNoteThread(&records->threads, id, name, length, process);
 }
 
 bool
@@ -246,6 +275,22 @@ TakeSettled(EbRecords *records)
     return isGood;
 }
 
+bool
+EbAddInOrder(EbRecords *records, uint32_t cpu, EbTime time, uint32_t type, const uint8_t *fields)
+{
+    if (EB_RARELY(!records->hasBegun || time < records->settled)) {
+        return Add(records, cpu, time, type, (uintptr_t)fields) && EbSettleUpTo(records, time);
+    }
+    records->settled = time;
+    if (EB_RARELY(records->sorter.added != records->addedWhenTaken ||
+                  records->sorter.heap.count > 0) &&
+        !TakeSettled(records)) {
+        return false;
+    }
+    const EbQueuedEvent event = {time, (uintptr_t)fields, type, 0};
+    return TakeEvent(records, &event, cpu);
+}
+
 /* A format may call this for every record, so events are taken only once there is a batch. */
 bool
 EbSettleUpTo(EbRecords *records, EbTime time)
@@ -278,7 +323,8 @@ EbRecordsPublish(EbRecords *records)
     if (!isLive) {
         return true;
     }
-    bool isGood = TakeSettled(records) && EbPublishRules(&records->model);
+    bool isGood = TakeSettled(records) && EbPublishRules(&records->model) &&
+                  EbApplyThreadTable(&records->threads, &records->model);
     if (isGood && records->losses.count > 0 && records->base->info.hasOrigin) {
         isGood = ListGaps(records);
         EbSortGaps(records->base);
@@ -311,7 +357,8 @@ EbRecordsFinish(EbRecords *records)
     EbBase *base = records->base;
     records->settled = INT64_MAX;
     if ((!records->hasBegun && !Begin(records)) || !TakeSettled(records) ||
-        !EbEndRules(&records->model) || !ListGaps(records)) {
+        !EbEndRules(&records->model) || !EbApplyThreadTable(&records->threads, &records->model) ||
+        !ListGaps(records)) {
         return false;
     }
     for (size_t i = 0; i < base->info.gaps.count; i++) {

@@ -19,22 +19,48 @@ typedef struct EbTarget {
     uint32_t cpus;      /* from 1 to EB_MAX_CPUS */
     uint64_t frequency; /* of the clock, in Hz */
     bool isBigEndian;
+    const char *os; /* such as "Linux 6.1.0", or NULL for what the maps say; it is copied */
 } EbTarget;
 
 enum { EB_MAX_FIELDS = 256, EB_NEXT = -1 };
 
-typedef struct EbFieldSpec {
+typedef struct EbFieldSpec EbFieldSpec;
+
+/*
+ * For a field that is more than a number or a text at an offset. Either method may be NULL. They
+ * must change nothing, as two threads may call them at once. A format may extend this structure,
+ * and must keep it, and whatever the values point to, in EbRecordsArena or in static memory.
+ */
+typedef struct EbFieldDecoder {
+    /* The value that users see. It may be of any kind. */
+    EbValue (*value)(const EbFieldSpec *field, const uint8_t *record);
+
+    /* The number that rules see in its place, as for a set of flags that is logged as letters. */
+    uint64_t (*meaning)(const EbFieldSpec *field, const uint8_t *record);
+} EbFieldDecoder;
+
+struct EbFieldSpec {
     const char *name;
-    EbValueKind kind; /* EB_VALUE_UNSIGNED, SIGNED, REAL or TEXT */
+    EbValueKind kind; /* EB_VALUE_UNSIGNED, SIGNED, REAL or TEXT; any kind if it has a `value` */
     uint32_t size;    /* in bytes; 0 for a text of any length, which needs EbAddDecoded */
     int32_t offset;   /* in the record, or EB_NEXT for just after the field before */
-} EbFieldSpec;
+    const EbFieldDecoder *decoder; /* or NULL */
+};
+
+/* The value of a field that is a text or has a `value` method, and whose offset is not EB_NEXT. */
+EbValue EbDecodeField(const EbFieldSpec *field, const uint8_t *record);
 
 EbRecords *EbRecordsCreate(EbImport *import);
 void EbRecordsDestroy(EbRecords *records);
 
 /* The input buffer for the format's EbReader. Its bytes last as long as the base. */
 EbBytes *EbRecordsBytes(EbRecords *records);
+
+/* Memory that lasts as long as the base. */
+EbArena *EbRecordsArena(EbRecords *records);
+
+/* Frees a block from EbAllocate along with the base, or at once if this fails. */
+bool EbRecordsKeep(EbRecords *records, void *block);
 
 /* Call this once, before any function below. It reads the maps. */
 bool EbSetTarget(EbRecords *records, EbTarget target);
@@ -49,13 +75,24 @@ uint32_t EbDeclareType(EbRecords *records, uint64_t id, const char *name, const 
 
 /* Records may come in any order. Of two with the same time, the first added stays first. */
 
-/* A record whose fields lie in EbRecordsBytes. The caller must check that none is cut off. */
+/* A record whose fields last as long as the base. The caller must check that none is cut off. */
 bool EbAddInPlace(EbRecords *records, uint32_t cpu, EbTime time, uint32_t type,
                   const uint8_t *fields);
 
 /* A record that had to be decoded, with a value for each field. The values are copied. */
 bool EbAddDecoded(EbRecords *records, uint32_t cpu, EbTime time, uint32_t type,
                   const EbValue *values);
+
+/* Like EbAddInPlace and then EbSettleUpTo, but quicker, for a format that does its own sorting. */
+bool EbAddInOrder(EbRecords *records, uint32_t cpu, EbTime time, uint32_t type,
+                  const uint8_t *fields);
+
+/*
+ * What the log says of a thread apart from its events. The name, if its length is not 0, counts
+ * only if no event gives one, and is copied. A `process` of 0 is not known. A later call wins.
+ */
+bool EbDescribeThread(EbRecords *records, uint64_t id, const char *name, size_t length,
+                      uint64_t process);
 
 /*
  * Records that the CPU's records between two times are missing. Call EbWarnOfDamage as well.

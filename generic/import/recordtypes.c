@@ -1,9 +1,24 @@
 #include "import/recordtypes.h"
 
-static EbValue
-TextOf(const EbFieldSpec *field, uint64_t locator)
+static bool
+HasValueMethod(const EbFieldSpec *field)
 {
-    const uint8_t *bytes = (const uint8_t *)(uintptr_t)locator + field->offset;
+    return field->decoder && field->decoder->value;
+}
+
+static bool
+HasMeaning(const EbFieldSpec *field)
+{
+    return field->decoder && field->decoder->meaning;
+}
+
+EbValue
+EbDecodeField(const EbFieldSpec *field, const uint8_t *record)
+{
+    if (HasValueMethod(field)) {
+        return field->decoder->value(field, record);
+    }
+    const uint8_t *bytes = record + field->offset;
     if (field->size == 0) {
         const char *text;
         memcpy((void *)&text, bytes, sizeof text);
@@ -18,25 +33,46 @@ static EbValue
 Decode(const EbType *type, uint64_t locator, uint32_t parameter)
 {
     return parameter < type->parameterCount
-               ? TextOf(&((const EbRecordType *)type)->fields[parameter], locator)
+               ? EbDecodeField(&((const EbRecordType *)type)->fields[parameter],
+                               (const uint8_t *)(uintptr_t)locator)
                : EbHiddenParameter(type, locator, parameter);
 }
 
-static inline void
-FillSlot(const EbRecordType *type, uint64_t locator, uint32_t field, EbSlot *slots)
+static EbSlot
+SlotOf(const EbRecordType *type, uint64_t locator, uint32_t index)
 {
-    const EbValue value = EbParameterValue(&type->mapped.type, locator, field);
-    slots[field] =
-        value.kind == EB_VALUE_TEXT
-            ? (EbSlot){.count = value.length, .text = value.bytes}
-            : (EbSlot){.value = value.natural, .count = UINT64_C(8) * type->fields[field].size};
+    const EbFieldSpec *field = &type->fields[index];
+    if (HasMeaning(field)) {
+        const uint8_t *record = (const uint8_t *)(uintptr_t)locator;
+        return (EbSlot){.value = field->decoder->meaning(field, record), .count = 64};
+    }
+    const EbValue value = EbParameterValue(&type->mapped.type, locator, index);
+    if (value.kind == EB_VALUE_TEXT) {
+        return (EbSlot){.count = value.length, .text = value.bytes};
+    }
+
+    /* A text field may give a number instead, such as an address that has no symbol. */
+    return field->kind == EB_VALUE_TEXT
+               ? (EbSlot){.value = value.natural, .text = (const uint8_t *)""}
+               : (EbSlot){.value = value.natural, .count = UINT64_C(8) * field->size};
 }
 
 void
 EbFillNeededSlots(const EbRecordType *type, uint64_t locator, EbSlot *slots)
 {
-    for (uint32_t i = 0; i < type->mapped.needCount; i++) {
-        FillSlot(type, locator, type->mapped.needs[i], slots);
+    const EbNeededField *end = type->needs + type->mapped.needCount;
+    for (const EbNeededField *need = type->needs; need < end; need++) {
+        const uint8_t *bytes = (const uint8_t *)(uintptr_t)locator + need->offset;
+        EbSlot *slot = &slots[need->slot];
+        if (need->filling == EB_FILL_SIGNED_32) {
+            *slot = (EbSlot){.value = (uint64_t)(int32_t)EbLoad32(bytes, false), .count = 32};
+        } else if (need->filling == EB_FILL_PADDED_TEXT) {
+            *slot = (EbSlot){.count = need->size, .text = bytes};
+        } else if (need->filling == EB_FILL_UNSIGNED_64) {
+            *slot = (EbSlot){.value = EbLoad(bytes, 8, false), .count = 64};
+        } else {
+            *slot = SlotOf(type, locator, need->slot);
+        }
     }
 }
 
@@ -45,7 +81,7 @@ ReadSlots(const EbMappedType *type, uint64_t locator)
 {
     EbSlot *slots = ((const EbRecordSource *)type->type.source)->slots;
     for (uint32_t i = 0; i < type->type.parameterCount; i++) {
-        FillSlot((const EbRecordType *)type, locator, i, slots);
+        slots[i] = SlotOf((const EbRecordType *)type, locator, i);
     }
     return slots;
 }
@@ -68,6 +104,10 @@ Destroy(EbSource *generalSource)
     EbRecordSource *source = (EbRecordSource *)generalSource;
     EbEngine *engine = source->bytes.engine;
     EbBytesFree(&source->bytes);
+    for (size_t i = 0; i < source->blocks.count; i++) {
+        EbFree(engine, source->blocks.items[i]);
+    }
+    EbFree(engine, (void *)source->blocks.items);
     EbFree(engine, (void *)source->types.items);
     EbNamesFree(&source->texts);
     EbMappedSourceFree(&source->mapped);
@@ -114,10 +154,10 @@ LayOut(EbRecordSource *source, EbRecordType *type, const EbFieldSpec *given, uin
         field->offset = field->offset == EB_NEXT ? (int32_t)end : field->offset;
         end = (size_t)field->offset + (field->size > 0 ? field->size : sizeof(const char *));
         type->size = end > type->size ? end : type->size;
-        parameters[i] =
-            (EbParameter){field->name,
-                          field->kind == EB_VALUE_TEXT ? -1 : field->offset,
-                          {(uint8_t)field->kind, (uint8_t)field->size, source->isBigEndian}};
+        parameters[i] = (EbParameter){
+            field->name,
+            field->kind == EB_VALUE_TEXT || HasValueMethod(field) ? -1 : field->offset,
+            {(uint8_t)field->kind, (uint8_t)field->size, source->isBigEndian}};
     }
     type->fields = fields;
     type->mapped.type.parameters = parameters;
@@ -131,10 +171,39 @@ BindRules(EbRecordSource *source, EbRuleSet *set, EbRecordType *type)
     EbRuleField fields[EB_MAX_FIELDS];
     for (uint32_t i = 0; i < type->mapped.type.parameterCount; i++) {
         const EbValueKind kind = type->fields[i].kind;
-        fields[i] = (EbRuleField){type->fields[i].name, i, .isText = kind == EB_VALUE_TEXT,
-                                  .isNumber = kind == EB_VALUE_UNSIGNED || kind == EB_VALUE_SIGNED};
+        const bool hasMeaning = HasMeaning(&type->fields[i]);
+        fields[i] = (EbRuleField){
+            type->fields[i].name, i, .isText = kind == EB_VALUE_TEXT && !hasMeaning,
+            .isNumber = kind == EB_VALUE_UNSIGNED || kind == EB_VALUE_SIGNED || hasMeaning};
     }
     return EbMapType(&source->mapped, set, &type->mapped, fields);
+}
+
+static EbFilling
+FillingOf(const EbFieldSpec *field, bool isBigEndian)
+{
+    if (field->decoder || field->size == 0) {
+        return EB_FILL_ANY;
+    }
+    return field->kind == EB_VALUE_TEXT                         ? EB_FILL_PADDED_TEXT
+           : isBigEndian                                        ? EB_FILL_ANY
+           : field->size == 8                                   ? EB_FILL_UNSIGNED_64
+           : field->size == 4 && field->kind == EB_VALUE_SIGNED ? EB_FILL_SIGNED_32
+                                                                : EB_FILL_ANY;
+}
+
+static bool
+PlanNeeds(EbRecordSource *source, EbRecordType *type)
+{
+    const uint32_t count = type->mapped.needCount;
+    EbNeededField *needs = EbArenaAllocate(&source->mapped.arena, count * sizeof *needs);
+    for (uint32_t i = 0; needs && i < count; i++) {
+        const EbFieldSpec *field = &type->fields[type->mapped.needs[i]];
+        needs[i] = (EbNeededField){FillingOf(field, source->isBigEndian), type->mapped.needs[i],
+                                   (uint32_t)field->offset, field->size};
+    }
+    type->needs = needs;
+    return needs != NULL;
 }
 
 bool
@@ -157,7 +226,7 @@ EbAddRecordType(EbRecordSource *source, EbRuleSet *set, uint64_t id, const char 
     type->mapped.type.className = className;
     type->mapped.type.isSearchable = true;
     return LayOut(source, type, fields, (uint32_t)count) && BindRules(source, set, type) &&
-           EB_PUSH(arena->engine, &source->types, type);
+           PlanNeeds(source, type) && EB_PUSH(arena->engine, &source->types, type);
 }
 
 /* Texts such as task names repeat often, so each is stored only once. */
@@ -207,6 +276,9 @@ EbEncodeRecord(EbRecordSource *source, const EbRecordType *type, const EbValue *
     memset(record, 0, size);
     for (uint32_t i = 0; i < type->mapped.type.parameterCount; i++) {
         const EbFieldSpec *field = &type->fields[i];
+        if (HasValueMethod(field)) {
+            continue;
+        }
         if (field->kind != EB_VALUE_TEXT) {
             EncodeNumber(source, field, &values[i], record + field->offset);
         } else if (!EncodeText(source, field, &values[i], record + field->offset)) {

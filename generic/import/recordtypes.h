@@ -8,9 +8,25 @@
 #include "import/maps/source.h"
 #include "import/records.h"
 
+/* How a load fills a slot. The common ways need no call. */
+typedef enum EbFilling {
+    EB_FILL_SIGNED_32,
+    EB_FILL_UNSIGNED_64,
+    EB_FILL_PADDED_TEXT,
+    EB_FILL_ANY
+} EbFilling;
+
+typedef struct EbNeededField {
+    EbFilling filling;
+    uint32_t slot;
+    uint32_t offset;
+    uint32_t size;
+} EbNeededField;
+
 typedef struct EbRecordType {
     EbMappedType mapped;
-    const EbFieldSpec *fields; /* with EB_NEXT resolved to an offset */
+    const EbNeededField *needs; /* one for each of `mapped.needs` */
+    const EbFieldSpec *fields;  /* with EB_NEXT resolved to an offset */
     size_t size;
 } EbRecordType;
 
@@ -18,6 +34,7 @@ typedef struct EbRecordSource {
     EbMappedSource mapped;
     bool isBigEndian;
     EbBytes bytes;
+    EB_ARRAY(void *) blocks; /* see EbRecordsKeep */
     EB_ARRAY(EbRecordType *) types;
     EbNames texts;
     EbSlot *slots; /* for `readSlots` */

@@ -50,3 +50,15 @@ EbAppendParameters(EbBuffer *text, const EbType *type, uint64_t locator, const c
         EbAppendParameter(text, type, locator, i, separator, true);
     }
 }
+
+void
+EbAppendSeries(EbBuffer *text, const EbType *type, uint64_t locator)
+{
+    const EbRole *role = &type->role;
+    EbAppendString(text, role->seriesPrefix ? role->seriesPrefix : "");
+    if (role->series != EB_NONE) {
+        const EbValue name = EbParameterValue(type, locator, role->series);
+        EbAppend(text, " ", role->seriesPrefix != NULL);
+        EbAppendValue(text, &name);
+    }
+}

@@ -28,8 +28,10 @@ typedef enum EbOperation {
     EB_FUNCTION_ENTRY,
     EB_FUNCTION_REENTRY, /* a suspended call resumes, as in a coroutine */
     EB_FUNCTION_EXIT,
-    EB_SLEEP, /* a call for a delay, whose timeout is 0 if it only lets other tasks run */
-    EB_TAKE,  /* this and all later operations act on the event's object */
+    EB_COUNTER,  /* a quantity has a new value */
+    EB_DURATION, /* the tracer has measured a time, which ends at the event; in nanoseconds */
+    EB_SLEEP,    /* a call for a delay, whose timeout is 0 if it only lets other tasks run */
+    EB_TAKE,     /* this and all later operations act on the event's object */
     EB_GIVE,
     EB_FLUSH, /* releases every waiter, and leaves nothing for a later take */
     EB_SEND,
@@ -62,6 +64,11 @@ typedef struct EbRole {
     uint64_t siteMask; /* bits of an event's first 8 bytes that identify its function, or 0 */
     uint32_t firstCounter;
     uint32_t counterCount;
+
+    /* For EB_COUNTER and EB_DURATION. The series is named by a text, a parameter, or both. */
+    const char *seriesPrefix; /* or NULL */
+    uint32_t series;
+    uint32_t amount; /* a number, to be read as signed */
 } EbRole;
 
 typedef struct EbType {
@@ -148,6 +155,9 @@ EbRoleValue(const EbType *type, uint64_t locator, uint32_t index, uint64_t ifAbs
     const EbValue value = EbParameterValue(type, locator, index);
     return EbIsInteger(&value) ? value.natural : ifAbsent;
 }
+
+/* Appends the name of the series that an EB_COUNTER or EB_DURATION event belongs to. */
+void EbAppendSeries(EbBuffer *text, const EbType *type, uint64_t locator);
 
 /* Appends "name:value", with the given separator; `isQuoted` makes it an element of a Tcl list. */
 void EbAppendParameter(EbBuffer *text, const EbType *type, uint64_t locator, uint32_t index,

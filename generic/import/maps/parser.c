@@ -7,15 +7,15 @@
 
 enum { MAX_RULES = 10000 };
 
-#define KEY(name) (1U << EB_KEY_##name)
+#define KEY(name) (UINT64_C(1) << EB_KEY_##name)
 #define ABOUT_TASK (KEY(TASK) | KEY(NAME))
 #define ABOUT_OBJECT (KEY(OBJECT) | KEY(KIND))
 #define ABOUT_CALL (KEY(KIND) | KEY(RESULT))
 
 static const struct {
     const char *name;
-    uint32_t required;
-    uint32_t optional;
+    uint64_t required;
+    uint64_t optional;
 } actions[EB_ACTION_COUNT] = {
     {"ignore", 0, 0},
     {"system", KEY(NAME), KEY(PLACEHOLDER)},
@@ -55,6 +55,8 @@ static const struct {
     {"purge", KEY(OBJECT), KEY(KIND) | KEY(SIZE)},
     {"enter", KEY(FUNCTION), KEY(CALLER)},
     {"exit", 0, KEY(FUNCTION)},
+    {"counter", KEY(AMOUNT), KEY(PREFIX) | KEY(SERIES)},
+    {"duration", KEY(AMOUNT), KEY(PREFIX) | KEY(SERIES)},
     {"interrupted", 0, 0},
     {"preemptive", 0, 0},
 };
@@ -63,8 +65,8 @@ static const char *const keys[EB_KEY_COUNT] = {
     "name",     "previousName",     "prefix",    "placeholder", "kind",     "task",    "priority",
     "previous", "previousPriority", "blocked",   "linuxState",  "idle",     "certain", "number",
     "value",    "frequency",        "namespace", "cpu",         "timedOut", "when",    "timeout",
-    "urgent",   "result",           "address",   "former",      "size",     "object",  "function",
-    "caller"};
+    "urgent",   "result",           "address",   "former",      "size",     "amount",  "object",
+    "function", "caller",           "series"};
 
 typedef struct Parser {
     EbRuleSet *set;
@@ -159,7 +161,7 @@ static bool
 ParseValue(Parser *parser, EbRuleKey key, char *text)
 {
     EbOperand *operand = &parser->rule.operands[key];
-    parser->rule.keys |= 1U << key;
+    parser->rule.keys |= UINT64_C(1) << key;
     if (key >= EB_KEY_OBJECT) {
         operand->field = text;
         return *text || Mistake(parser, "a field", text);
@@ -187,7 +189,7 @@ ParseValue(Parser *parser, EbRuleKey key, char *text)
 
 /* Fails with a list of the keys that are allowed here. */
 static bool
-ExpectedKey(const Parser *parser, uint32_t choices)
+ExpectedKey(const Parser *parser, uint64_t choices)
 {
     char list[512] = "";
     for (size_t key = 0, length = 0; key < EB_KEY_COUNT; key++) {
@@ -203,15 +205,15 @@ static bool
 ParseOperands(Parser *parser)
 {
     EbRule *rule = &parser->rule;
-    const uint32_t required = actions[rule->action].required;
+    const uint64_t required = actions[rule->action].required;
     /* The system is named from the metadata, before any event is read. */
-    const uint32_t optional =
+    const uint64_t optional =
         actions[rule->action].optional | (rule->action == EB_DO_SYSTEM ? 0 : KEY(WHEN));
     while (NextWord(parser)) {
         if (!parser->word) {
             return !(required & ~rule->keys) || ExpectedKey(parser, required & ~rule->keys);
         }
-        const uint32_t choices = (required | optional) & ~rule->keys;
+        const uint64_t choices = (required | optional) & ~rule->keys;
         const size_t length = strcspn(parser->word, "=");
         EbRuleKey key = 0;
         while (key < EB_KEY_COUNT &&

@@ -64,6 +64,8 @@ typedef enum EbAction {
     EB_DO_PURGE,
     EB_DO_ENTER,
     EB_DO_EXIT,
+    EB_DO_COUNTER,
+    EB_DO_DURATION,
     EB_DO_INTERRUPTED,
     EB_DO_PREEMPTIVE,
     EB_ACTION_COUNT
@@ -98,13 +100,15 @@ typedef enum EbRuleKey {
     EB_KEY_ADDRESS,
     EB_KEY_FORMER,
     EB_KEY_SIZE,
+    EB_KEY_AMOUNT,
     EB_KEY_OBJECT, /* this and the rest take a field with no operator */
     EB_KEY_FUNCTION,
     EB_KEY_CALLER,
+    EB_KEY_SERIES,
     EB_KEY_COUNT
 } EbRuleKey;
 
-_Static_assert(EB_KEY_COUNT < 32, "a set of keys is a uint32_t");
+_Static_assert(EB_KEY_COUNT < 64, "a set of keys is a uint64_t");
 
 typedef enum EbOperator { EB_PLUS, EB_AND, EB_EQUALS, EB_DIFFERS } EbOperator;
 
@@ -120,7 +124,7 @@ typedef struct EbOperand {
 
 typedef struct EbRule {
     EbAction action;
-    uint32_t keys; /* a bit for each key that is given */
+    uint64_t keys; /* a bit for each key that is given */
     EbOperand operands[EB_KEY_COUNT];
     const char *pattern;
     const char *system; /* from the map's `for` line, or NULL */

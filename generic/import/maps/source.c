@@ -27,7 +27,9 @@ EbPlainType(const EbMappedSource *source, const char *symbol, const char *name)
                              .timeout = EB_NONE,
                              .result = EB_NONE,
                              .function = EB_NONE,
-                             .caller = EB_NONE}};
+                             .caller = EB_NONE,
+                             .series = EB_NONE,
+                             .amount = EB_NONE}};
 }
 
 void
@@ -93,7 +95,8 @@ TakeNumbers(EbType *type, const EbRule *rule)
 {
     EbRole *role = &type->role;
     uint32_t *const numbers[HIDDEN_COUNT] = {&role->timeout, &role->urgency,       &role->result,
-                                             &role->address, &role->formerAddress, &role->size};
+                                             &role->address, &role->formerAddress, &role->size,
+                                             &role->amount};
     for (uint32_t i = 0; i < HIDDEN_COUNT; i++) {
         if (EbRuleHas(rule, (EbRuleKey)(FIRST_HIDDEN_KEY + i))) {
             *numbers[i] = type->parameterCount + i;
@@ -109,6 +112,8 @@ TakeRole(EbType *type, const EbRule *rule)
         [EB_DO_RETURN] = EB_INTERRUPT_EXIT,
         [EB_DO_ENTER] = EB_FUNCTION_ENTRY,
         [EB_DO_EXIT] = EB_FUNCTION_EXIT,
+        [EB_DO_COUNTER] = EB_COUNTER,
+        [EB_DO_DURATION] = EB_DURATION,
         [EB_DO_TAKE] = EB_TAKE,
         [EB_DO_GIVE] = EB_GIVE,
         [EB_DO_SEND] = EB_SEND,
@@ -128,6 +133,11 @@ TakeRole(EbType *type, const EbRule *rule)
     }
     if (EbRuleHas(rule, EB_KEY_CALLER)) {
         type->role.caller = rule->operands[EB_KEY_CALLER].parameter;
+    }
+    if (EbRuleHas(rule, EB_KEY_AMOUNT)) {
+        const char *prefix = rule->operands[EB_KEY_PREFIX].text;
+        type->role.series = rule->operands[EB_KEY_SERIES].parameter;
+        type->role.seriesPrefix = prefix || EbRuleHas(rule, EB_KEY_SERIES) ? prefix : type->name;
     }
     if (EbRuleHas(rule, EB_KEY_OBJECT)) {
         type->objectParameter = rule->operands[EB_KEY_OBJECT].parameter;
