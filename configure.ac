@@ -59,6 +59,9 @@ AS_IF([test -z "$TCLSH"], [AC_MSG_ERROR([no tclsh$TCL_VERSION: name it with TCLS
 
 AC_CHECK_HEADER([zlib.h], [], [AC_MSG_ERROR([no zlib.h, which Tcl uses too: install zlib1g-dev])])
 AC_SEARCH_LIBS([inflate], [z], [], [AC_MSG_ERROR([no zlib: install zlib1g-dev])])
+AC_CHECK_HEADER([zstd.h], [], [AC_MSG_ERROR([no zstd.h: install libzstd-dev])])
+AC_SEARCH_LIBS([ZSTD_decompressStream], [zstd], [],
+    [AC_MSG_ERROR([no libzstd: install libzstd-dev])])
 AS_IF([test $PLATFORM = unix], [
     AC_SEARCH_LIBS([dladdr], [dl])
     AC_SEARCH_LIBS([pthread_create], [pthread])])
