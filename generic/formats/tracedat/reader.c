@@ -2,7 +2,6 @@
  * The format of trace-cmd's files, trace.dat.
  */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "formats/tracedat/streams.h"
 #include "store/caveats.h"
@@ -71,17 +70,13 @@ SetTarget(const EbDatFile *file, uint64_t frequency)
     EbTakeUntil(&uname, ' ');
     EbTakeUntil(&uname, ' ');
     const EbByteReader release = EbTakeUntil(&uname, ' ');
-    char os[100];
-    snprintf(os, sizeof os, "Linux%s%.*s", release.at < release.end ? " " : "",
-             (int)(EbBytesLeft(&release) % sizeof os), (const char *)release.at);
     if (file->cpuCount > EB_MAX_CPUS) {
         return EB_FAIL(file->engine, EB_ERROR_LIMIT, "streams", NULL,
                        "%s: the trace has more than %d CPUs", file->import->file, EB_MAX_CPUS);
     }
-    return EbSetTarget(file->records,
-                       (EbTarget){"linux", file->cpuCount > 0 ? (uint32_t)file->cpuCount : 1,
-                                  frequency ? frequency : EB_SECOND, file->catalog->isBigEndian,
-                                  os});
+    return EbSetLinuxTarget(file->records, file->catalog, release,
+                            file->cpuCount > 0 ? (uint32_t)file->cpuCount : 1,
+                            frequency ? frequency : EB_SECOND);
 }
 
 /* Each line is a thread's id, a space and its name. */

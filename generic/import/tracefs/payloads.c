@@ -1,5 +1,7 @@
 #include "import/tracefs/payloads.h"
 
+#include <stdio.h>
+
 #include "import/tracefs/decoders.h"
 
 typedef struct InstanceDecoder {
@@ -11,6 +13,17 @@ static EbEngine *
 EngineOf(const EbPayloads *payloads)
 {
     return payloads->catalog->arena->engine;
+}
+
+bool
+EbSetLinuxTarget(EbRecords *records, const EbCatalog *catalog, EbByteReader release, uint32_t cpus,
+                 uint64_t frequency)
+{
+    char os[100];
+    const size_t length = EbBytesLeft(&release) < sizeof os ? EbBytesLeft(&release) : sizeof os;
+    snprintf(os, sizeof os, "Linux%s%.*s", length > 0 ? " " : "", (int)length,
+             (const char *)release.at);
+    return EbSetTarget(records, (EbTarget){"linux", cpus, frequency, catalog->isBigEndian, os});
 }
 
 void

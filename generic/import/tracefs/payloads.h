@@ -31,6 +31,10 @@ typedef struct EbPayloads {
     EB_ARRAY(EbKernelEvent) events;
 } EbPayloads;
 
+/* Calls EbSetTarget. The release is as `uname -r` prints it, or empty. */
+bool EbSetLinuxTarget(EbRecords *records, const EbCatalog *catalog, EbByteReader release,
+                      uint32_t cpus, uint64_t frequency);
+
 void EbPayloadsFree(EbPayloads *payloads);
 
 /* For EbSurveyPayload. */
