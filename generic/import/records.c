@@ -3,17 +3,17 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "import/losses.h"
 #include "import/maps/files.h"
 #include "import/maps/model.h"
 #include "import/recordtypes.h"
 #include "import/sorter.h"
 #include "import/threads.h"
 #include "store/caveats.h"
-#include "store/gaps.h"
 
-enum { MOST_WARNINGS = 10, EVENTS_PER_POLL = 1 << 18 };
+enum { EVENTS_PER_POLL = 1 << 18 };
 
-/* A loss goes through the sorter with this type, and with its index in `losses` as its locator. */
+/* A loss goes through the sorter with this type. */
 #define LOSS EB_NONE
 
 struct EbRecords {
@@ -23,14 +23,13 @@ struct EbRecords {
     EbRuleSet rules;
     EbSorter sorter;
     EbThreadTable threads;
-    const char *os;         /* as the target gives it, or NULL */
-    EB_ARRAY(EbGap) losses; /* by the target's clock; those that are not gaps of the base yet */
+    const char *os; /* as the target gives it, or NULL */
+    EbLosses losses;
+    bool isOpenEnded;
     bool hasBegun;
     EbTime settled;          /* see EbSettleUpTo */
     uint32_t addedWhenTaken; /* the sorter's count when events were last taken from it */
     uint64_t lateCount;      /* of the records that came after their time was settled */
-    uint64_t damageCount;
-    const char *lastDamage; /* among the warnings */
     EbSlot slots[EB_MAX_FIELDS];
     EbMapped model;
 };
@@ -66,7 +65,7 @@ EbRecordsDestroy(EbRecords *records)
         EbSorterFree(&records->sorter);
         EbThreadTableFree(&records->threads);
         EbRuleSetFree(engine, &records->rules);
-        EbFree(engine, records->losses.items);
+        EbFree(engine, records->losses.pending.items);
         EbSourceRelease((EbSource *)records->source);
         EbFree(engine, records);
     }
@@ -104,63 +103,89 @@ EbSetTarget(EbRecords *records, EbTarget target)
     info->clock = EB_CLOCK_TIMER;
     info->frequency = target.frequency;
     info->isBigEndian = records->source->isBigEndian = target.isBigEndian;
-    records->model.scheduler.isSmp = target.cpus > 1;
     records->rules.system = target.system;
     records->os = target.os ? EbKeepPrintable(records->rules.arena, "", target.os) : NULL;
     return (records->os || !target.os) && EbReadMaps(records->import, NULL, &records->rules);
 }
 
-uint32_t
-EbDeclareType(EbRecords *records, uint64_t id, const char *name, const char *className,
-              const EbFieldSpec *fields, size_t count)
+bool
+EbSetOpenEndedTarget(EbRecords *records, EbTarget target)
 {
-    return EbAddRecordType(records->source, &records->rules, id, name, className, fields, count)
-               ? (uint32_t)records->source->types.count - 1
-               : EB_NONE;
+    records->isOpenEnded = true;
+    return EbSetTarget(records, target);
 }
 
+/* Tells the model of the CPUs and the actions that are known so far. */
 static bool
-AddCpuStreams(EbRecords *records)
+PrepareModel(EbRecords *records)
 {
-    const bool isScheduled = records->rules.actions & (EB_SWITCHING | EB_ACTION(INTERRUPT));
-    for (uint32_t cpu = 0; cpu < records->base->info.cpus; cpu++) {
+    EbMapped *model = &records->model;
+    EbLogInfo *info = &records->base->info;
+    info->level = EbLevelOfActions(records->rules.actions);
+    model->scheduler.isSmp = info->cpus > 1;
+    for (size_t cpu = model->streams.count; cpu < info->cpus; cpu++) {
         char name[EB_NUMBER_SPACE];
-        snprintf(name, sizeof name, "cpu%" PRIu32, cpu);
-        const EbMappedStream stream = {EbKeepPrintable(records->rules.arena, "", name), isScheduled,
+        snprintf(name, sizeof name, "cpu%" PRIu32, (uint32_t)cpu);
+        const EbMappedStream stream = {EbKeepPrintable(records->rules.arena, "", name),
                                        .isOfOneCpu = true};
-        if (!stream.name || !EbAddStream(&records->model, stream)) {
+        if (!stream.name || !EbAddStream(model, stream)) {
             return false;
         }
     }
+    for (uint32_t cpu = 0; cpu < info->cpus; cpu++) {
+        model->streams.items[cpu].isScheduled =
+            records->rules.actions & (EB_SWITCHING | EB_ACTION(INTERRUPT));
+    }
+
+    /* Events that are being held back stay so. */
+    const EbBacklog backlog = model->backlog;
+    EbBeginRules(model, &records->rules);
+    model->backlog = records->hasBegun ? backlog : model->backlog;
     return true;
 }
 
-/* Runs before the first record or warning, when the types have been declared. */
+/* Runs when all types have been declared. */
+static bool
+CheckRules(const EbRecords *records)
+{
+    return EbCheckRulesUsed(&records->rules, records->base) &&
+           (!(records->rules.actions & (EB_ACTION(TIME) | EB_ACTION(CPU))) ||
+            EbBaseWarn(records->base,
+                       "the actions time and cpu do not apply to %s, and are ignored",
+                       records->import->format->noun));
+}
+
 static bool
 Begin(EbRecords *records)
 {
-    EbBase *base = records->base;
-    const EbRuleSet *rules = &records->rules;
-    records->hasBegun = true;
+    EbLogInfo *info = &records->base->info;
     for (size_t i = records->source->types.count; i-- > 0;) {
         const EbRule *system =
             EbRuleFor(&records->source->types.items[i]->mapped.rules, EB_DO_SYSTEM);
-        base->info.os = system ? system->operands[EB_KEY_NAME].text : base->info.os;
+        info->os = system ? system->operands[EB_KEY_NAME].text : info->os;
     }
-    base->info.os = records->os ? records->os : base->info.os;
-    base->info.level = EbLevelOfActions(rules->actions);
-    EbBeginRules(&records->model, rules);
-    return EbCheckRulesUsed(rules, base) && AddCpuStreams(records) &&
-           (!records->import->path || EbUseSecondThread(&records->model, records->import->total)) &&
-           (!(rules->actions & (EB_ACTION(TIME) | EB_ACTION(CPU))) ||
-            EbBaseWarn(base, "the actions time and cpu do not apply to %s, and are ignored",
-                       records->import->format->noun));
+    info->os = records->os ? records->os : info->os;
+    const bool isPrepared = PrepareModel(records);
+    records->hasBegun = true;
+
+    /* The model must not be on a second thread while types and CPUs may still be added. */
+    const bool isAllKnown = !records->isOpenEnded || records->settled == INT64_MAX;
+    return isPrepared && (records->isOpenEnded || CheckRules(records)) &&
+           (!records->import->path || !isAllKnown ||
+            EbUseSecondThread(&records->model, records->import->total));
+}
+
+/* An open-ended log begins as late as it can, which is when its first records are taken. */
+static inline bool
+BeginUnlessOpenEnded(EbRecords *records)
+{
+    return records->hasBegun || records->isOpenEnded || Begin(records);
 }
 
 static bool
 Add(EbRecords *records, uint32_t cpu, EbTime time, uint32_t type, uint64_t locator)
 {
-    if (EB_RARELY(!records->hasBegun) && !Begin(records)) {
+    if (!BeginUnlessOpenEnded(records)) {
         return false;
     }
     if (EB_RARELY(time < records->settled)) {
@@ -194,32 +219,22 @@ bool
 EbAddLoss(EbRecords *records, uint32_t cpu, EbTime from, EbTime to, const char *cause)
 {
     const EbGap loss = {cpu, from, to, .cause = cause};
-    return EB_PUSH(records->base->engine, &records->losses, loss) &&
+    return EB_PUSH(records->base->engine, &records->losses.pending, loss) &&
            Add(records, cpu, from > records->settled ? from : records->settled, LOSS, 0);
 }
 
 bool
 EbWarnOfDamage(EbRecords *records, uint64_t offset, const char *format, ...)
 {
-    EbBase *base = records->base;
-    if (!records->hasBegun && !Begin(records)) {
+    const bool hasTarget = records->rules.system != NULL;
+    if (hasTarget && !BeginUnlessOpenEnded(records)) {
         return false;
     }
-    if (++records->damageCount > MOST_WARNINGS) {
-        return true;
-    }
-    char text[EB_MESSAGE_SPACE];
     va_list arguments;
     va_start(arguments, format);
-    EbFormatMessage(text, format, arguments);
+    const bool isNoted = EbNoteDamage(&records->losses, records->base, offset, format, arguments);
     va_end(arguments);
-    base->info.isComplete = false;
-    base->info.damageOffset = offset;
-    if (!EbBaseWarn(base, "%s", text)) {
-        return false;
-    }
-    records->lastDamage = base->info.warnings.items[base->info.warnings.count - 1];
-    return true;
+    return isNoted;
 }
 
 static bool
@@ -263,6 +278,9 @@ static bool
 TakeSettled(EbRecords *records)
 {
     const EbImport *import = records->import;
+    if (!records->hasBegun && records->isOpenEnded && !Begin(records)) {
+        return false;
+    }
     records->addedWhenTaken = records->sorter.added;
     bool isGood = EbSorterPrepare(&records->sorter);
     EbQueuedEvent event;
@@ -273,6 +291,41 @@ TakeSettled(EbRecords *records)
                   EbPoll(records->base->engine, import->done, import->total));
     }
     return isGood;
+}
+
+/*
+ * A late type or CPU counts from the settled time on. So the records up to then are taken first, or
+ * the base would depend on how the input was cut into pieces.
+ */
+static bool
+TakeBeforeChange(EbRecords *records)
+{
+    return !records->isOpenEnded || records->settled == 0 || TakeSettled(records);
+}
+
+uint32_t
+EbDeclareType(EbRecords *records, uint64_t id, const char *name, const char *className,
+              const EbFieldSpec *fields, size_t count)
+{
+    return TakeBeforeChange(records) &&
+                   EbAddRecordType(records->source, &records->rules, id, name, className, fields,
+                                   count) &&
+                   (!records->isOpenEnded || !records->hasBegun || PrepareModel(records))
+               ? (uint32_t)records->source->types.count - 1
+               : EB_NONE;
+}
+
+bool
+EbRaiseCpuCount(EbRecords *records, uint32_t count)
+{
+    if (count <= records->base->info.cpus) {
+        return true;
+    }
+    if (!TakeBeforeChange(records)) {
+        return false;
+    }
+    records->base->info.cpus = count;
+    return !records->hasBegun || PrepareModel(records);
 }
 
 bool
@@ -299,56 +352,16 @@ EbSettleUpTo(EbRecords *records, EbTime time)
     return records->sorter.added - records->addedWhenTaken < EB_BLOCK_ROWS || TakeSettled(records);
 }
 
-/* The first event sets the origin, and so a loss can become a gap only after that event. */
-static bool
-ListGaps(EbRecords *records)
-{
-    EbLogInfo *info = &records->base->info;
-    for (size_t i = 0; i < records->losses.count; i++) {
-        EbGap gap = records->losses.items[i];
-        gap.from = gap.from > info->origin ? gap.from - info->origin : 0;
-        gap.to = gap.to > info->origin ? gap.to - info->origin : 0;
-        if (!EB_PUSH(records->base->engine, &info->gaps, gap)) {
-            return false;
-        }
-    }
-    records->losses.count = 0;
-    return true;
-}
-
 bool
 EbRecordsPublish(EbRecords *records)
 {
     const bool isLive = !records->import->path;
-    if (!isLive) {
+    if (!isLive || (records->isOpenEnded && records->settled == 0)) {
         return true;
     }
-    bool isGood = TakeSettled(records) && EbPublishRules(&records->model) &&
-                  EbApplyThreadTable(&records->threads, &records->model);
-    if (isGood && records->losses.count > 0 && records->base->info.hasOrigin) {
-        isGood = ListGaps(records);
-        EbSortGaps(records->base);
-    }
-    return isGood;
-}
-
-/* The last warning of an incomplete log must say why it is incomplete, as -strict quotes it. */
-static bool
-EndWithDamage(const EbRecords *records)
-{
-    EbBase *base = records->base;
-    if (records->damageCount > MOST_WARNINGS) {
-        return EbBaseWarn(base, "in all, the log is damaged in %" PRIu64 " places",
-                          records->damageCount);
-    }
-    const char **warnings = base->info.warnings.items;
-    for (size_t i = 1; i < base->info.warnings.count; i++) {
-        if (warnings[i - 1] == records->lastDamage) {
-            warnings[i - 1] = warnings[i];
-            warnings[i] = records->lastDamage;
-        }
-    }
-    return true;
+    return TakeSettled(records) && EbPublishRules(&records->model) &&
+           EbApplyThreadTable(&records->threads, &records->model) &&
+           (!records->base->info.hasOrigin || EbListGaps(&records->losses, records->base));
 }
 
 bool
@@ -356,21 +369,13 @@ EbRecordsFinish(EbRecords *records)
 {
     EbBase *base = records->base;
     records->settled = INT64_MAX;
-    if ((!records->hasBegun && !Begin(records)) || !TakeSettled(records) ||
-        !EbEndRules(&records->model) || !EbApplyThreadTable(&records->threads, &records->model) ||
-        !ListGaps(records)) {
-        return false;
-    }
-    for (size_t i = 0; i < base->info.gaps.count; i++) {
-        EbGap *gap = &base->info.gaps.items[i];
-        gap->from = gap->from < EbBaseEnd(base) ? gap->from : EbBaseEnd(base);
-        gap->to = gap->to < EbBaseEnd(base) ? gap->to : EbBaseEnd(base);
-    }
-    EbSortGaps(base);
-    return (records->lateCount == 0 ||
+    return BeginUnlessOpenEnded(records) && TakeSettled(records) && EbEndRules(&records->model) &&
+           EbApplyThreadTable(&records->threads, &records->model) &&
+           (!records->isOpenEnded || CheckRules(records)) &&
+           (records->lateCount == 0 ||
             EbBaseDoubt(base, EB_CAVEAT_CLOCK, 0, EB_FOREVER,
                         "%" PRIu64 " of the records are stamped earlier than those before them "
                         "allow, and are shown later than their stamps",
                         records->lateCount)) &&
-           EndWithDamage(records);
+           EbEndLosses(&records->losses, base);
 }

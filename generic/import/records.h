@@ -62,13 +62,23 @@ EbArena *EbRecordsArena(EbRecords *records);
 /* Frees a block from EbAllocate along with the base, or at once if this fails. */
 bool EbRecordsKeep(EbRecords *records, void *block);
 
-/* Call this once, before any function below. It reads the maps. */
+/* Call this once, before any function below but EbWarnOfDamage. It reads the maps. */
 bool EbSetTarget(EbRecords *records, EbTarget target);
 
 /*
+ * The same for a log that declares neither its types nor its CPUs, so that they may be added at any
+ * time. One that is added after records have been settled counts only from then on: a first switch,
+ * for one, raises the level, but earlier events keep their contexts.
+ */
+bool EbSetOpenEndedTarget(EbRecords *records, EbTarget target);
+
+/* For an open-ended log: there are at least this many CPUs, and at most EB_MAX_CPUS. */
+bool EbRaiseCpuCount(EbRecords *records, uint32_t count);
+
+/*
  * Returns the type's number, which counts from 0, or EB_NONE on failure. The names are copied.
- * Declare every type that a map may name before adding any record: the rules of those types decide
- * how the whole log is interpreted.
+ * Unless the log is open-ended, declare every type that a map may name before adding any record:
+ * the rules of those types decide how the whole log is interpreted.
  */
 uint32_t EbDeclareType(EbRecords *records, uint64_t id, const char *name, const char *className,
                        const EbFieldSpec *fields, size_t count);

@@ -1,0 +1,65 @@
+/*
+ * Turns fields into records. Text declares no types, so each is declared when it first occurs. An
+ * event has a type for each shape that its lines have: for each list of field names and kinds.
+ */
+#ifndef EB_TEXT_TYPES_H
+#define EB_TEXT_TYPES_H
+
+#include "formats/ftrace/known.h"
+#include "formats/ftrace/lines.h"
+#include "formats/ftrace/meanings.h"
+#include "util/map.h"
+
+/* The events that need more than their grammar. */
+typedef enum EbEventFamily {
+    EB_PLAIN_EVENT,
+    EB_SWITCH_EVENT,
+    EB_SYSCALL_ENTRY,
+    EB_MARKER_EVENT,
+    EB_STACK_EVENT,
+    EB_GRAPH_EVENT
+} EbEventFamily;
+
+typedef struct EbTextEvent {
+    EbSpan name;
+    const char *subsystem;
+    EbEventFamily family;
+    const EbGrammar *grammar;
+    uint32_t number;
+    uint32_t shapeCount;
+    struct EbShape *shapes;
+} EbTextEvent;
+
+enum { EB_CACHED_TEXTS = 1 << 13 };
+
+typedef struct EbTextTypes {
+    const EbImport *import;
+    EbRecords *records;
+    EbStateDecoder *states;
+    EbArena arena; /* for what only the reader needs */
+    EbMap byHash;
+    EB_ARRAY(EbTextEvent *) events;
+    uint32_t typeCount;
+    uint8_t *room; /* for the next records */
+    size_t roomSize;
+    EbSpan texts[EB_CACHED_TEXTS]; /* recent ones by their hash, so that most are stored once */
+} EbTextTypes;
+
+/* The structure must be all zeros. It must be freed even if this fails. */
+bool EbTextTypesInit(EbTextTypes *types, const EbImport *import, EbRecords *records);
+void EbTextTypesFree(EbTextTypes *types);
+
+/* Adds the event if it is new. `subsystem` is empty if the line names none. NULL on failure. */
+EbTextEvent *EbFindTextEvent(EbTextTypes *types, EbSpan name, EbSpan subsystem);
+
+/* Whether the event has so many shapes that its keys must be mere text. */
+bool EbIsShapeless(const EbTextEvent *event);
+
+/* A copy with a NUL that lasts as long as the base. NULL on failure. */
+const char *EbKeepText(EbTextTypes *types, EbSpan text);
+
+/* Adds the head's fields to the event's own, and then adds the record. */
+bool EbAddTextRecord(EbTextTypes *types, EbTextEvent *event, const EbLineHead *head, EbTime time,
+                     EbTextFields *fields);
+
+#endif
