@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "import/livenames.h"
 #include "import/losses.h"
 #include "import/maps/files.h"
 #include "import/maps/model.h"
@@ -112,6 +113,7 @@ bool
 EbSetOpenEndedTarget(EbRecords *records, EbTarget target)
 {
     records->isOpenEnded = true;
+    records->model.namesAtOnce = false;
     return EbSetTarget(records, target);
 }
 
@@ -360,6 +362,7 @@ EbRecordsPublish(EbRecords *records)
         return true;
     }
     return TakeSettled(records) && EbPublishRules(&records->model) &&
+           (!records->isOpenEnded || EbApplyLatestNames(&records->model)) &&
            EbApplyThreadTable(&records->threads, &records->model) &&
            (!records->base->info.hasOrigin || EbListGaps(&records->losses, records->base));
 }
@@ -368,8 +371,10 @@ bool
 EbRecordsFinish(EbRecords *records)
 {
     EbBase *base = records->base;
+    const bool wasPublished = records->isOpenEnded && !records->import->path;
     records->settled = INT64_MAX;
-    return BeginUnlessOpenEnded(records) && TakeSettled(records) && EbEndRules(&records->model) &&
+    return BeginUnlessOpenEnded(records) && TakeSettled(records) &&
+           (!wasPublished || EbWithdrawNames(&records->model)) && EbEndRules(&records->model) &&
            EbApplyThreadTable(&records->threads, &records->model) &&
            (!records->isOpenEnded || CheckRules(records)) &&
            (records->lateCount == 0 ||
