@@ -54,7 +54,7 @@ AddRecord(const Entry *entry, EbTextEvent *event)
 {
     EbTextLog *log = entry->log;
     if (!EbSpanIsEmpty(entry->more)) {
-        EbPutText(&log->fields, event->family == EB_STACK_EVENT ? "caller" : "callchain",
+        EbPutText(&log->fields, event->family == EB_STACK_EVENT ? "caller" : "perf_callchain",
                   entry->more);
     }
     return EbAddTextRecord(&log->types, event, entry->head, entry->time, &log->fields);
@@ -174,11 +174,11 @@ ReadPerfSample(const Entry *entry, EbSpan name, const uint64_t *period, EbSpan t
     uint64_t address;
     EbSpan rest = text;
     if (EbTakeHex(&rest, &address) && (EbTakeBlanks(&rest) || EbSpanIsEmpty(rest))) {
-        EbPutNumber(fields, "ip", EB_AS_ADDRESS, address);
+        EbPutNumber(fields, "perf_ip", EB_AS_UNSIGNED, address);
         text = rest;
     }
     if (period) {
-        EbPutNumber(fields, "period", EB_AS_UNSIGNED, *period);
+        EbPutNumber(fields, "perf_period", EB_AS_UNSIGNED, *period);
     }
     if (!EbSpanIsEmpty(text)) {
         EbPutText(fields, "text", text);

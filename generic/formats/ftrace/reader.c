@@ -10,7 +10,7 @@
 /* The kernel prints an event into a page or two. */
 enum { LONGEST_LINE = 64 << 10 };
 
-enum { REMEMBERED_ENDINGS = 1 << 12, ENDING_BYTES = 8 };
+enum { ENDINGS_BITS = 12, ENDING_BYTES = 8 };
 
 typedef struct Reader {
     EbReader reader;
@@ -24,7 +24,7 @@ typedef struct Reader {
     size_t heldLineLength;
     EbTextPlace heldPlace;
 
-    uint64_t endings[REMEMBERED_ENDINGS]; /* see IsWhole */
+    uint64_t endings[1 << ENDINGS_BITS]; /* see IsWhole */
     EbTextLog log;
 } Reader;
 
@@ -32,7 +32,7 @@ typedef struct Reader {
 static uint64_t
 EndingOf(EbSpan line)
 {
-    return EbMixHash(0, EbLoad((const uint8_t *)line.end - ENDING_BYTES, ENDING_BYTES, false));
+    return EbMixHash(0, EbLoadText(line.end - ENDING_BYTES, ENDING_BYTES));
 }
 
 /*
@@ -49,7 +49,7 @@ IsWhole(const Reader *reader, EbSpan line)
         return kind == EB_REMARK_LOST || (kind == EB_REMARK_COMMENT && *line.at == '#');
     }
     const uint64_t ending = EndingOf(trimmed);
-    return reader->endings[ending % REMEMBERED_ENDINGS] == ending || strchr("\r)];}", line.end[-1]);
+    return reader->endings[ending >> (64 - ENDINGS_BITS)] == ending || strchr("\r)];}", line.end[-1]);
 }
 
 static bool
@@ -86,7 +86,7 @@ static bool
 ReadEventLine(Reader *reader, EbSpan line, EbLineHead *head)
 {
     const uint64_t ending = EndingOf(line);
-    reader->endings[ending % REMEMBERED_ENDINGS] = ending;
+    reader->endings[ending >> (64 - ENDINGS_BITS)] = ending;
     reader->sequel = EbSequelOf(head);
     if (reader->sequel == EB_NO_SEQUEL) {
         return EbReadEntry(&reader->log, head, (EbSpan){line.end, line.end});
@@ -118,7 +118,10 @@ Continues(Reader *reader, EbSpan line, const EbRemark *remark)
     if (reader->sequel == EB_TEXT_FOLLOWS) {
         AddToHeld(reader, '\n', line);
     } else if (EbParseFrame(line, &frame)) {
-        AddToHeld(reader, ' ', frame);
+        /* Some kernels pad a short stack with zeros. */
+        if (!EbSpanIs(frame, "0")) {
+            AddToHeld(reader, ' ', frame);
+        }
     } else {
         return false;
     }

@@ -55,11 +55,37 @@ EbIsLetter(char c)
     return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
 }
 
+static inline uint64_t
+EbLoadText(const char *text, size_t size)
+{
+    return EbLoad((const uint8_t *)text, size, false);
+}
+
+/* The texts here are so short that a call to memcmp would take longer than comparing them. */
+static inline bool
+EbSameText(const char *a, const char *b, size_t length)
+{
+    if (length >= 8) {
+        for (size_t i = 0; i + 8 < length; i += 8) {
+            if (EbLoadText(a + i, 8) != EbLoadText(b + i, 8)) {
+                return false;
+            }
+        }
+        return EbLoadText(a + length - 8, 8) == EbLoadText(b + length - 8, 8);
+    }
+    if (length >= 4) {
+        return EbLoadText(a, 4) == EbLoadText(b, 4) &&
+               EbLoadText(a + length - 4, 4) == EbLoadText(b + length - 4, 4);
+    }
+    return length == 0 ||
+           (a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1]);
+}
+
 static inline bool
 EbTakeSpan(EbSpan *span, EbSpan start)
 {
     const size_t length = EbSpanLength(start);
-    if (EbSpanLength(*span) < length || memcmp(span->at, start.at, length) != 0) {
+    if (EbSpanLength(*span) < length || !EbSameText(span->at, start.at, length)) {
         return false;
     }
     span->at += length;
@@ -69,7 +95,12 @@ EbTakeSpan(EbSpan *span, EbSpan start)
 static inline bool
 EbTake(EbSpan *span, const char *start)
 {
-    return EbTakeSpan(span, EbSpanOf(start));
+    const size_t length = strlen(start);
+    if (EbSpanLength(*span) < length || memcmp(span->at, start, length) != 0) {
+        return false;
+    }
+    span->at += length;
+    return true;
 }
 
 static inline bool
@@ -81,13 +112,13 @@ EbSpanStarts(EbSpan span, const char *start)
 static inline bool
 EbSpansEqual(EbSpan a, EbSpan b)
 {
-    return EbSpanLength(a) == EbSpanLength(b) && EbTakeSpan(&a, b);
+    return EbSpanLength(a) == EbSpanLength(b) && EbSameText(a.at, b.at, EbSpanLength(a));
 }
 
 static inline bool
 EbSpanIs(EbSpan span, const char *text)
 {
-    return EbSpansEqual(span, EbSpanOf(text));
+    return EbTake(&span, text) && EbSpanIsEmpty(span);
 }
 
 static inline bool
@@ -240,22 +271,21 @@ EbMixHash(uint64_t hash, uint64_t word)
     return hash ^ hash >> 32;
 }
 
-/* Quicker than EbHashBytes, as it takes several bytes at a time. */
+/* Quicker than EbHashBytes, as it takes several bytes at a time. Its high bits are the best. */
 static inline uint64_t
 EbHashSpan(uint64_t hash, EbSpan span)
 {
-    const uint8_t *bytes = (const uint8_t *)span.at;
     const size_t length = EbSpanLength(span);
-    hash = EbMixHash(hash, length);
+    hash += length;
     if (length >= 8) {
         for (size_t i = 0; i + 8 < length; i += 8) {
-            hash = EbMixHash(hash, EbLoad(bytes + i, 8, false));
+            hash = EbMixHash(hash, EbLoadText(span.at + i, 8));
         }
-        return EbMixHash(hash, EbLoad(bytes + length - 8, 8, false));
+        return EbMixHash(hash, EbLoadText(span.end - 8, 8));
     }
     uint64_t word = 0;
     for (size_t i = 0; i < length; i++) {
-        word = word << 8 | bytes[i];
+        word = (word | (uint8_t)span.at[i]) << 8;
     }
     return EbMixHash(hash, word);
 }

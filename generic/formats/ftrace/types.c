@@ -110,7 +110,7 @@ EbKeepText(EbTextTypes *types, EbSpan text)
     if (length > LONGEST_CACHED_TEXT) {
         return EbArenaString(arena, text.at, length);
     }
-    EbSpan *cached = &types->texts[EbHashSpan(0, text) % EB_CACHED_TEXTS];
+    EbSpan *cached = &types->texts[EbHashSpan(0, text) >> (64 - EB_TEXT_CACHE_BITS)];
     if (!cached->at || !EbSpansEqual(*cached, text)) {
         const char *copy = EbArenaString(arena, text.at, length);
         if (!copy) {

@@ -30,7 +30,7 @@ typedef struct EbTextEvent {
     struct EbShape *shapes;
 } EbTextEvent;
 
-enum { EB_CACHED_TEXTS = 1 << 13 };
+enum { EB_TEXT_CACHE_BITS = 13 };
 
 typedef struct EbTextTypes {
     const EbImport *import;
@@ -42,7 +42,7 @@ typedef struct EbTextTypes {
     uint32_t typeCount;
     uint8_t *room; /* for the next records */
     size_t roomSize;
-    EbSpan texts[EB_CACHED_TEXTS]; /* recent ones by their hash, so that most are stored once */
+    EbSpan texts[1 << EB_TEXT_CACHE_BITS]; /* recent ones, so that most are stored only once */
 } EbTextTypes;
 
 /* The structure must be all zeros. It must be freed even if this fails. */
