@@ -104,6 +104,7 @@ ReadFields(const Entry *entry, EbTextEvent *event, EbSpan text)
     if (event->family == EB_SWITCH_EVENT) {
         EbLearnFromSwitch(log->types.states, &log->fields);
     }
+    log->isRepeatable = !log->isGraph;
     return AddRecord(entry, event);
 }
 

@@ -64,7 +64,9 @@ static inline bool
 TakeStamp(EbSpan *rest, EbLineHead *head)
 {
     EbTakeBlanks(rest);
+    head->stampText = (EbSpan){rest->at, rest->at};
     if (EbTakeFixedPoint(rest, EB_SECOND, &head->stamp, &head->step)) {
+        head->stampText.end = rest->at;
         if (head->step < EB_SECOND) {
             return true;
         }

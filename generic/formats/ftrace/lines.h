@@ -20,6 +20,7 @@ typedef struct EbLineHead {
     EbLayout layout;
     EbSpan instance;
     EbSpan task; /* empty for a placeholder, such as <...> */
+    EbSpan stampText;
     EbSpan body;
     int32_t pid; /* this and the next two may be EB_NOT_SHOWN */
     int32_t cpu;

@@ -189,9 +189,10 @@ EndLoss(EbTextLog *log, uint32_t number, EbTime time)
                      cause);
 }
 
-static bool
-NoteTime(EbTextLog *log, uint32_t number, EbTime time)
+static inline bool
+NoteEntry(EbTextLog *log, const EbLineHead *head, EbTime time)
 {
+    const uint32_t number = (uint32_t)head->cpu;
     EbTextCpu *cpu = &log->cpus[number];
     if (EB_RARELY(cpu->loss || (!cpu->hasEvents && log->isOverwritten)) &&
         !EndLoss(log, number, time)) {
@@ -201,7 +202,8 @@ NoteTime(EbTextLog *log, uint32_t number, EbTime time)
     cpu->latest = time > cpu->latest ? time : cpu->latest;
     log->latest = time > log->latest ? time : log->latest;
     log->first = log->eventCount++ == 0 ? time : log->first;
-    return true;
+    return head->pid <= 0 || EbDescribeThread(log->records, (uint64_t)head->pid, head->task.at,
+                                              EbSpanLength(head->task), head->process);
 }
 
 /* With --show-lost-events and the like, perf prints its records that are no samples. */
@@ -217,6 +219,7 @@ ReadPerfRecord(EbTextLog *log, const EbLineHead *head)
 bool
 EbReadEntry(EbTextLog *log, EbLineHead *head, EbSpan more)
 {
+    log->isRepeatable = false;
     if (head->cpu == EB_NOT_SHOWN) {
         log->lacksCpus = true;
         head->cpu = 0;
@@ -232,20 +235,27 @@ EbReadEntry(EbTextLog *log, EbLineHead *head, EbSpan more)
         return EbWarnOfLine(log, "the time cannot be true, so the line is left out");
     }
     if ((EB_RARELY((uint32_t)head->cpu >= log->cpuCount) && !CountCpu(log, (uint64_t)head->cpu)) ||
-        (EB_RARELY(log->eventCount == 0) && !SetTarget(log, head->step)) ||
-        !NoteTime(log, (uint32_t)head->cpu, (EbTime)time)) {
+        (EB_RARELY(log->eventCount == 0) && !SetTarget(log, head->step))) {
         return false;
     }
     const EbTextCpu *cpu = &log->cpus[head->cpu];
     head->pid = head->pid == EB_NOT_SHOWN && cpu->hasTask ? cpu->task : head->pid;
-    if (head->pid > 0 && !EbDescribeThread(log->records, (uint64_t)head->pid, head->task.at,
-                                           EbSpanLength(head->task), head->process)) {
+    if (!NoteEntry(log, head, (EbTime)time)) {
         return false;
     }
     const bool isRead = head->layout == EB_LAYOUT_GRAPH
                             ? EbReadGraphBody(log, head, (EbTime)time, head->body)
                             : EbReadBody(log, head, (EbTime)time, more);
     return isRead && (log->import->path || SettleLiveEvents(log));
+}
+
+bool
+EbReadRepeatedEntry(EbTextLog *log, const EbLineHead *head, const EbTextRecord *record)
+{
+    const EbTime time = (EbTime)head->stamp;
+    return NoteEntry(log, head, time) &&
+           EbAddCopyOfRecord(&log->types, record, (uint32_t)head->cpu, time) &&
+           (log->import->path || SettleLiveEvents(log));
 }
 
 /* A graph's lines are not one for each event. */

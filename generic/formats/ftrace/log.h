@@ -43,6 +43,7 @@ typedef struct EbTextLog {
     bool lacksCpus;
     bool lacksMarkers;
     bool isGraph;
+    bool isRepeatable; /* the latest line gave one record, whatever its place in the log */
     EbTime first;
     EbTime latest;
 
@@ -67,6 +68,9 @@ bool EbReadRemark(EbTextLog *log, const EbRemark *remark);
 
 /* `more` has what the lines after the first have added: frames, or the rest of a marker. */
 bool EbReadEntry(EbTextLog *log, EbLineHead *head, EbSpan more);
+
+/* The same for a line that is known to give this record. */
+bool EbReadRepeatedEntry(EbTextLog *log, const EbLineHead *head, const EbTextRecord *record);
 
 bool EbEndTextLog(EbTextLog *log);
 

@@ -6,6 +6,7 @@
 
 #include "formats/ftrace/log.h"
 #include "formats/ftrace/probe.h"
+#include "formats/ftrace/repeats.h"
 
 /* The kernel prints an event into a page or two. */
 enum { LONGEST_LINE = 64 << 10 };
@@ -25,6 +26,7 @@ typedef struct Reader {
     EbTextPlace heldPlace;
 
     uint64_t endings[1 << ENDINGS_BITS]; /* see IsWhole */
+    EbRepeats repeats;
     EbTextLog log;
 } Reader;
 
@@ -49,7 +51,8 @@ IsWhole(const Reader *reader, EbSpan line)
         return kind == EB_REMARK_LOST || (kind == EB_REMARK_COMMENT && *line.at == '#');
     }
     const uint64_t ending = EndingOf(trimmed);
-    return reader->endings[ending >> (64 - ENDINGS_BITS)] == ending || strchr("\r)];}", line.end[-1]);
+    return reader->endings[ending >> (64 - ENDINGS_BITS)] == ending ||
+           strchr("\r)];}", line.end[-1]);
 }
 
 static bool
@@ -89,7 +92,10 @@ ReadEventLine(Reader *reader, EbSpan line, EbLineHead *head)
     reader->endings[ending >> (64 - ENDINGS_BITS)] = ending;
     reader->sequel = EbSequelOf(head);
     if (reader->sequel == EB_NO_SEQUEL) {
-        return EbReadEntry(&reader->log, head, (EbSpan){line.end, line.end});
+        EbTextLog *log = &reader->log;
+        return EbReadEntry(log, head, (EbSpan){line.end, line.end}) &&
+               (!log->isRepeatable || EbRememberLine(&reader->repeats, &log->types.arena, line,
+                                                     head, &log->types.latest));
     }
     EbBufferClear(&reader->held);
     EbAppend(&reader->held, line.at, EbSpanLength(line));
@@ -143,6 +149,10 @@ ReadLine(Reader *reader, EbSpan line)
     }
     line = EbTrimLine(line);
     EbLineHead head;
+    const EbTextRecord *record = EbFindRepeat(&reader->repeats, line, &head);
+    if (record) {
+        return EndHeld(reader) && EbReadRepeatedEntry(log, &head, record);
+    }
     if (EbParseHead(line, &head)) {
         return EndHeld(reader) && ReadEventLine(reader, line, &head);
     }

@@ -292,6 +292,18 @@ EbAddTextRecord(EbTextTypes *types, EbTextEvent *event, const EbLineHead *head, 
     AddHeadFields(head, fields);
     const EbShape *shape = FindShape(types, event, fields, markerKind);
     uint8_t *record = shape ? NewRecord(types, shape->size) : NULL;
-    return record && FillRecord(types, fields, record) &&
-           EbAddInPlace(types->records, (uint32_t)head->cpu, time, shape->type, record);
+    if (!record || !FillRecord(types, fields, record)) {
+        return false;
+    }
+    types->latest = (EbTextRecord){shape->type, shape->size, record};
+    return EbAddInPlace(types->records, (uint32_t)head->cpu, time, shape->type, record);
+}
+
+/* Events cannot share a record, as its address tells them apart. */
+bool
+EbAddCopyOfRecord(EbTextTypes *types, const EbTextRecord *record, uint32_t cpu, EbTime time)
+{
+    uint8_t *copy = NewRecord(types, record->size);
+    return copy && EbAddInPlace(types->records, cpu, time, record->type,
+                                memcpy(copy, record->bytes, record->size));
 }

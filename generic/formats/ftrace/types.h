@@ -30,6 +30,12 @@ typedef struct EbTextEvent {
     struct EbShape *shapes;
 } EbTextEvent;
 
+typedef struct EbTextRecord {
+    uint32_t type;
+    uint32_t size;
+    const uint8_t *bytes;
+} EbTextRecord;
+
 enum { EB_TEXT_CACHE_BITS = 13 };
 
 typedef struct EbTextTypes {
@@ -40,6 +46,7 @@ typedef struct EbTextTypes {
     EbMap byHash;
     EB_ARRAY(EbTextEvent *) events;
     uint32_t typeCount;
+    EbTextRecord latest;
     uint8_t *room; /* for the next records */
     size_t roomSize;
     EbSpan texts[1 << EB_TEXT_CACHE_BITS]; /* recent ones, so that most are stored only once */
@@ -61,5 +68,7 @@ const char *EbKeepText(EbTextTypes *types, EbSpan text);
 /* Adds the head's fields to the event's own, and then adds the record. */
 bool EbAddTextRecord(EbTextTypes *types, EbTextEvent *event, const EbLineHead *head, EbTime time,
                      EbTextFields *fields);
+
+bool EbAddCopyOfRecord(EbTextTypes *types, const EbTextRecord *record, uint32_t cpu, EbTime time);
 
 #endif
