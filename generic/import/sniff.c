@@ -19,8 +19,8 @@ EbSniff(const uint8_t *bytes, size_t length)
         {"\xc1\xfc\x1f\xc1", "a Common Trace Format stream"},
         {"\x89PNG", "a PNG image"},
         {"%PDF", "a PDF document"},
-        {"\xff\xfe", "UTF-16 text"},
-        {"\xfe\xff", "UTF-16 text"},
+        {"\xff\xfe", "UTF-16 text; save it as UTF-8"},
+        {"\xfe\xff", "UTF-16 text; save it as UTF-8"},
         {"version https://", "a Git LFS pointer; fetch the file itself"},
     };
     for (size_t i = 0; i < EB_COUNT_OF(kinds); i++) {

@@ -187,6 +187,21 @@ ReadPerfSample(const Entry *entry, EbSpan name, const uint64_t *period, EbSpan t
     return event && AddRecord(entry, event);
 }
 
+/* With the field `ip`, perf puts the kernel's address, and perhaps its symbol, after the fields. */
+static EbSpan
+WithoutAddress(EbSpan text)
+{
+    uint64_t address;
+    for (EbSpan rest = text; EbTakeThrough(&rest, " ffff");) {
+        const char *start = rest.at - strlen(" ffff");
+        if (EbTakeHex(&rest, &address) && rest.at - start == (int)strlen(" ffffffff81000000") &&
+            (EbSpanIsEmpty(rest) || EbPeek(rest) == ' ')) {
+            return EbTrim((EbSpan){text.at, start});
+        }
+    }
+    return text;
+}
+
 /* A tracepoint is `subsystem:name`, and a counter may have modifiers, as in `cycles:pp`. */
 static bool
 ReadPerfBody(const Entry *entry, EbSpan rest)
@@ -206,7 +221,9 @@ ReadPerfBody(const Entry *entry, EbSpan rest)
         return ReadPerfSample(entry, word, hasPeriod ? &period : NULL, rest);
     }
     const EbSpan subsystem = {word.at, name.at - 1};
-    return ReadFields(entry, EbFindTextEvent(&entry->log->types, name, subsystem), rest);
+    EbTextEvent *event = EbFindTextEvent(&entry->log->types, name, subsystem);
+    return event &&
+           ReadFields(entry, event, EbIsStrict(event->grammar) ? WithoutAddress(rest) : rest);
 }
 
 bool

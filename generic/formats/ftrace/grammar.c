@@ -115,6 +115,17 @@ EbCompileGrammar(EbArena *arena, const EbKnownEvent *event)
     return grammar;
 }
 
+bool
+EbIsStrict(const EbGrammar *grammar)
+{
+    for (uint32_t i = 0; i < grammar->fieldCount; i++) {
+        if (grammar->fields[i].kind == EB_AS_TEXT) {
+            return false;
+        }
+    }
+    return grammar->fieldCount > 0;
+}
+
 static bool
 TakePadded(EbSpan *rest, EbSpan literal)
 {

@@ -92,6 +92,11 @@ TakeStampAndBody(EbSpan rest, EbLineHead *head)
     if (!TakeStamp(&rest, head) || !EbTake(&rest, ":") || !EbTakeBlanks(&rest)) {
         return false;
     }
+
+    /* trace-cmd's --ts-diff adds the time since the line before. */
+    if (EB_RARELY(EbSpanStarts(rest, "(+")) && EbTakeThrough(&rest, ")")) {
+        EbTakeBlanks(&rest);
+    }
     head->body = rest;
     return true;
 }

@@ -41,6 +41,9 @@ const char *EbSubsystemOf(const char *name);
 
 const EbGrammar *EbCompileGrammar(EbArena *arena, const EbKnownEvent *event);
 
+/* Whether the event is known, and has no free text that could be anything. */
+bool EbIsStrict(const EbGrammar *grammar);
+
 /* Replaces the fields, if the whole body fits one of the patterns. */
 bool EbMatchPatterns(const EbGrammar *grammar, EbSpan body, EbTextFields *fields);
 

@@ -6,7 +6,10 @@
 
 #include "formats/ftrace/lines.h"
 
+enum { SHORTEST_GUESS = 8 };
+
 typedef struct Tally {
+    size_t remarks;
     size_t events;
     size_t strays; /* after the first event */
     size_t noise;  /* before it */
@@ -24,6 +27,7 @@ CountLine(EbSpan line, Tally *tally)
     }
     const EbRemarkKind kind = EbParseRemark(line).kind;
     tally->events += kind == EB_REMARK_LOST || kind == EB_REMARK_UNTIMED;
+    tally->remarks += kind != EB_REMARK_NONE && !EbSpanIsEmpty(line);
     tally->hasHeader |= kind == EB_REMARK_TRACER || kind == EB_REMARK_EMPTY ||
                         EbSpanStarts(line, "# perf version : ");
     if (kind == EB_REMARK_NONE && !EbParseFrame(line, &frame)) {
@@ -67,5 +71,9 @@ EbProbeFtrace(const EbProbe *probe)
     if (tally.events > tally.strays && (tally.hasHeader || 4 * tally.events > tally.noise)) {
         return EB_MATCHES;
     }
-    return IsText(line) ? EB_UNDECIDED : EB_NO_MATCH;
+
+    /* A listener must not wait for more of another protocol. */
+    const bool isPromising = tally.noise == 0 || tally.remarks + tally.events > 0;
+    return isPromising && probe->length >= SHORTEST_GUESS && IsText(line) ? EB_UNDECIDED
+                                                                          : EB_NO_MATCH;
 }

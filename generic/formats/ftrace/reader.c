@@ -117,8 +117,9 @@ static bool
 Continues(Reader *reader, EbSpan line, const EbRemark *remark)
 {
     EbSpan frame;
-    if (reader->sequel == EB_NO_SEQUEL || remark->kind != EB_REMARK_NONE ||
-        reader->held.length > LONGEST_LINE || EbHasStamp(line)) {
+    const bool isKernels = remark->kind == EB_REMARK_LOST || *line.at == '#';
+    if (reader->sequel == EB_NO_SEQUEL || isKernels || reader->held.length > LONGEST_LINE ||
+        EbHasStamp(line)) {
         return false;
     }
     if (reader->sequel == EB_TEXT_FOLLOWS) {

@@ -63,7 +63,8 @@ ParseGraphRemark(EbSpan rest, EbRemark *remark)
 static EbRemarkKind
 ParseRemark(EbSpan line, EbRemark *remark)
 {
-    if (EbSpanIsEmpty(line) || EbSpanStarts(line, "--------") || EbSpanStarts(line, "version = ")) {
+    if (EbSpanIsEmpty(line) || EbSpanStarts(line, "--------") || EbSpanStarts(line, "version = ") ||
+        EbSpanStarts(line, "capturing trace...") || EbSpanIs(line, "TRACE:")) {
         return EB_REMARK_COMMENT;
     }
     if (*line.at == '#') {
