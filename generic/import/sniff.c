@@ -29,6 +29,7 @@ EbSniff(const uint8_t *bytes, size_t length)
             return kinds[i].description;
         }
     }
+    const bool endsLinesInCr = memchr(bytes, '\r', length) && !memchr(bytes, '\n', length);
     size_t zeros = 0;
     size_t controls = 0;
     if (length > EB_SNIFFED_BYTES) {
@@ -38,5 +39,9 @@ EbSniff(const uint8_t *bytes, size_t length)
         zeros += bytes[i] == 0;
         controls += bytes[i] < '\t' || (bytes[i] > '\r' && bytes[i] < ' ');
     }
-    return zeros == length ? "zeros" : controls == 0 ? "text" : "other binary data";
+    return zeros == length ? "zeros"
+           : controls > 0  ? "other binary data"
+           : endsLinesInCr && length == EB_SNIFFED_BYTES
+               ? "text whose lines end in CR alone; end them in LF"
+               : "text";
 }

@@ -285,7 +285,7 @@ EbParseHead(EbSpan line, EbLineHead *head)
     if (ParseGraphHead(line, head) || ParsePerfHead(line, line.at, head)) {
         return true;
     }
-    for (size_t i = 1; i < length && i < FARTHEST_PID; i++) {
+    for (size_t i = 1; i < length && i < FARTHEST_PID && line.at[i] != '\r'; i++) {
         if ((line.at[i] == '-' || line.at[i - 1] != ' ') && ParseHeadAt(line, line.at + i, head)) {
             return true;
         }
