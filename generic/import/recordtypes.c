@@ -38,51 +38,59 @@ Decode(const EbType *type, uint64_t locator, uint32_t parameter)
                : EbHiddenParameter(type, locator, parameter);
 }
 
-static EbSlot
-SlotOf(const EbRecordType *type, uint64_t locator, uint32_t index)
+static void
+FillSlot(const EbRecordType *type, uint64_t locator, uint32_t index, EbSlot *slot)
 {
     const EbFieldSpec *field = &type->fields[index];
     if (HasMeaning(field)) {
-        const uint8_t *record = (const uint8_t *)(uintptr_t)locator;
-        return (EbSlot){.value = field->decoder->meaning(field, record), .count = 64};
+        slot->value = field->decoder->meaning(field, (const uint8_t *)(uintptr_t)locator);
+        slot->count = 64;
+        return;
     }
     const EbValue value = EbParameterValue(&type->mapped.type, locator, index);
-    if (value.kind == EB_VALUE_TEXT) {
-        return (EbSlot){.count = value.length, .text = value.bytes};
-    }
+    const bool isText = value.kind == EB_VALUE_TEXT;
+    slot->value = isText ? 0 : value.natural;
 
     /* A text field may give a number instead, such as an address that has no symbol. */
-    return field->kind == EB_VALUE_TEXT
-               ? (EbSlot){.value = value.natural, .text = (const uint8_t *)""}
-               : (EbSlot){.value = value.natural, .count = UINT64_C(8) * field->size};
+    slot->text = isText ? value.bytes : (const uint8_t *)"";
+    slot->count = isText                         ? value.length
+                  : field->kind == EB_VALUE_TEXT ? 0
+                                                 : UINT64_C(8) * field->size;
+}
+
+static inline void
+FillSlots(const EbRecordType *type, uint64_t locator, uint32_t count, EbSlot *slot)
+{
+    const EbSlotPlan *end = type->plans + count;
+    for (const EbSlotPlan *plan = type->plans; plan < end; plan++, slot++) {
+        const uint8_t *bytes = (const uint8_t *)(uintptr_t)locator + plan->offset;
+        if (plan->filling == EB_FILL_SIGNED_32) {
+            slot->value = (uint64_t)(int32_t)EbLoad32(bytes, false);
+            slot->count = 32;
+        } else if (plan->filling == EB_FILL_PADDED_TEXT) {
+            slot->count = plan->size;
+            slot->text = bytes;
+        } else if (plan->filling == EB_FILL_UNSIGNED) {
+            slot->value = EbLoad(bytes, plan->size, false);
+            slot->count = UINT64_C(8) * plan->size;
+        } else {
+            FillSlot(type, locator, plan->field, slot);
+        }
+    }
 }
 
 void
 EbFillNeededSlots(const EbRecordType *type, uint64_t locator, EbSlot *slots)
 {
-    const EbNeededField *end = type->needs + type->mapped.needCount;
-    for (const EbNeededField *need = type->needs; need < end; need++) {
-        const uint8_t *bytes = (const uint8_t *)(uintptr_t)locator + need->offset;
-        EbSlot *slot = &slots[need->slot];
-        if (need->filling == EB_FILL_SIGNED_32) {
-            *slot = (EbSlot){.value = (uint64_t)(int32_t)EbLoad32(bytes, false), .count = 32};
-        } else if (need->filling == EB_FILL_PADDED_TEXT) {
-            *slot = (EbSlot){.count = need->size, .text = bytes};
-        } else if (need->filling == EB_FILL_UNSIGNED_64) {
-            *slot = (EbSlot){.value = EbLoad(bytes, 8, false), .count = 64};
-        } else {
-            *slot = SlotOf(type, locator, need->slot);
-        }
-    }
+    FillSlots(type, locator, type->mapped.needCount, slots);
 }
 
 static const EbSlot *
 ReadSlots(const EbMappedType *type, uint64_t locator)
 {
     EbSlot *slots = ((const EbRecordSource *)type->type.source)->slots;
-    for (uint32_t i = 0; i < type->type.parameterCount; i++) {
-        slots[i] = SlotOf((const EbRecordType *)type, locator, i);
-    }
+    const EbRecordType *record = (const EbRecordType *)type;
+    FillSlots(record, locator, record->usedCount, slots);
     return slots;
 }
 
@@ -126,6 +134,7 @@ EbRecordSourceCreate(EbEngine *engine)
     EbMappedSourceInit(&source->mapped, engine, &methods, ReadSlots, sizeof(EbRecordType));
     source->bytes.engine = source->texts.arena.engine = engine;
     source->mapped.slotCount = EB_MAX_FIELDS;
+    source->mapped.hasPackedSlots = true;
     source->slots = EbArenaAllocate(&source->mapped.arena, EB_MAX_FIELDS * sizeof(EbSlot));
     if (!source->slots) {
         Destroy(&source->mapped.source);
@@ -185,25 +194,58 @@ FillingOf(const EbFieldSpec *field, bool isBigEndian)
     if (field->decoder || field->size == 0) {
         return EB_FILL_ANY;
     }
-    return field->kind == EB_VALUE_TEXT                         ? EB_FILL_PADDED_TEXT
-           : isBigEndian                                        ? EB_FILL_ANY
-           : field->size == 8                                   ? EB_FILL_UNSIGNED_64
-           : field->size == 4 && field->kind == EB_VALUE_SIGNED ? EB_FILL_SIGNED_32
-                                                                : EB_FILL_ANY;
+    if (field->kind == EB_VALUE_TEXT) {
+        return EB_FILL_PADDED_TEXT;
+    }
+    return isBigEndian                                            ? EB_FILL_ANY
+           : field->kind == EB_VALUE_UNSIGNED || field->size == 8 ? EB_FILL_UNSIGNED
+           : field->kind == EB_VALUE_SIGNED && field->size == 4   ? EB_FILL_SIGNED_32
+                                                                  : EB_FILL_ANY;
 }
 
-static bool
-PlanNeeds(EbRecordSource *source, EbRecordType *type)
+/* The field's slot, which is the next free one if it has none yet. */
+static uint32_t
+SlotFor(const EbRecordSource *source, EbRecordType *type, EbSlotPlan *plans, uint32_t index)
 {
-    const uint32_t count = type->mapped.needCount;
-    EbNeededField *needs = EbArenaAllocate(&source->mapped.arena, count * sizeof *needs);
-    for (uint32_t i = 0; needs && i < count; i++) {
-        const EbFieldSpec *field = &type->fields[type->mapped.needs[i]];
-        needs[i] = (EbNeededField){FillingOf(field, source->isBigEndian), type->mapped.needs[i],
-                                   (uint32_t)field->offset, field->size};
+    uint32_t slot = 0;
+    while (slot < type->usedCount && plans[slot].field != index) {
+        slot++;
     }
-    type->needs = needs;
-    return needs != NULL;
+    const EbFieldSpec *field = &type->fields[index];
+    plans[slot] = (EbSlotPlan){FillingOf(field, source->isBigEndian), index,
+                               (uint32_t)field->offset, field->size};
+    type->usedCount += slot == type->usedCount;
+    return slot;
+}
+
+/*
+ * Gives slots only to the fields that the rules read, and first to those that a load needs. Those
+ * can then be filled right where the second thread reads them.
+ */
+static bool
+PackSlots(EbRecordSource *source, EbRecordType *type)
+{
+    EbMappedType *mapped = &type->mapped;
+    EbArena *arena = &source->mapped.arena;
+    EbSlotPlan *plans = EbArenaAllocate(arena, mapped->type.parameterCount * sizeof *plans);
+    if (!plans) {
+        return false;
+    }
+    uint32_t *needs = (uint32_t *)mapped->needs;
+    for (uint32_t i = 0; i < mapped->needCount; i++) {
+        needs[i] = SlotFor(source, type, plans, needs[i]);
+    }
+    EbRule *rules = (EbRule *)mapped->rules.items;
+    for (uint32_t i = 0; i < mapped->rules.count; i++) {
+        for (EbOperand *operand = rules[i].operands; operand < rules[i].operands + EB_KEY_COUNT;
+             operand++) {
+            if (operand->slot != EB_NONE) {
+                operand->slot = SlotFor(source, type, plans, operand->slot);
+            }
+        }
+    }
+    type->plans = plans;
+    return true;
 }
 
 bool
@@ -226,7 +268,7 @@ EbAddRecordType(EbRecordSource *source, EbRuleSet *set, uint64_t id, const char 
     type->mapped.type.className = className;
     type->mapped.type.isSearchable = true;
     return LayOut(source, type, fields, (uint32_t)count) && BindRules(source, set, type) &&
-           PlanNeeds(source, type) && EB_PUSH(arena->engine, &source->types, type);
+           PackSlots(source, type) && EB_PUSH(arena->engine, &source->types, type);
 }
 
 /* Texts such as task names repeat often, so each is stored only once. */

@@ -11,23 +11,24 @@
 /* How a load fills a slot. The common ways need no call. */
 typedef enum EbFilling {
     EB_FILL_SIGNED_32,
-    EB_FILL_UNSIGNED_64,
+    EB_FILL_UNSIGNED,
     EB_FILL_PADDED_TEXT,
     EB_FILL_ANY
 } EbFilling;
 
-typedef struct EbNeededField {
+typedef struct EbSlotPlan {
     EbFilling filling;
-    uint32_t slot;
+    uint32_t field;
     uint32_t offset;
     uint32_t size;
-} EbNeededField;
+} EbSlotPlan;
 
 typedef struct EbRecordType {
     EbMappedType mapped;
-    const EbNeededField *needs; /* one for each of `mapped.needs` */
-    const EbFieldSpec *fields;  /* with EB_NEXT resolved to an offset */
+    const EbSlotPlan *plans;   /* by slot; those that a load needs come first */
+    const EbFieldSpec *fields; /* with EB_NEXT resolved to an offset */
     size_t size;
+    uint32_t usedCount; /* of the slots */
 } EbRecordType;
 
 typedef struct EbRecordSource {
@@ -51,7 +52,7 @@ bool EbAddRecordType(EbRecordSource *source, EbRuleSet *set, uint64_t id, const 
 const uint8_t *EbEncodeRecord(EbRecordSource *source, const EbRecordType *type,
                               const EbValue *values);
 
-/* Fills the slots that a load needs. Slot N holds field N. */
+/* Fills the slots that a load needs. They are the first `needCount`. */
 void EbFillNeededSlots(const EbRecordType *type, uint64_t locator, EbSlot *slots);
 
 #endif

@@ -1,13 +1,13 @@
 /*
- * Goes through the records of a perf.data file three times: to count the CPUs, to declare the types
- * that occur, and to add the samples.
+ * Goes through the records of a perf.data file twice: to find the CPUs and the types that occur,
+ * and to add the samples.
  */
 #include <inttypes.h>
 
 #include "formats/perf/file.h"
 #include "store/caveats.h"
 
-enum { RECORDS_PER_POLL = 1 << 16, LOST_BY_FILTER = 1 << 15 };
+enum { RECORDS_PER_POLL = 1 << 16, PREFETCHED_BYTES = 2048, LOST_BY_FILTER = 1 << 15 };
 
 typedef struct Reader {
     EbPerfFile *file;
@@ -19,6 +19,9 @@ typedef struct Reader {
     EbMap nameByThread;
     EB_ARRAY(EbByteReader) names;
     uint32_t latestThread;
+
+    EbTime newest;   /* of the samples so far */
+    EbTime disorder; /* the most by which a sample is older than one before it in the file */
 
     bool lacksTimes;
     bool lacksFormats;
@@ -32,50 +35,28 @@ typedef struct Reader {
 
 typedef bool Visitor(Reader *reader, const EbPerfRecord *record);
 
-static bool
-VisitRun(Reader *reader, EbByteReader *run, Visitor *visit)
+static EB_FORCE_INLINE bool
+VisitRun(Reader *reader, bool isUnpacked, Visitor *visit)
 {
-    const EbImport *import = reader->file->import;
+    EbPerfFile *file = reader->file;
+    const EbImport *import = file->import;
+    EbByteReader run = isUnpacked ? file->unpacked : file->data;
+    reader->isUnpacked = isUnpacked;
     EbPerfRecord record;
-    for (uint64_t count = 1; EbPerfTakeRecord(run, &record); count++) {
-        if (!visit(reader, &record) ||
-            (count % RECORDS_PER_POLL == 0 &&
-             !EbPoll(reader->file->engine, import->done / 2, import->total))) {
+    for (uint64_t count = 1; EbPerfTakeRecord(&run, &record); count++) {
+        /* Each record's place depends on the one before, so the processor cannot guess far. */
+        if (EbBytesLeft(&run) > PREFETCHED_BYTES + 64) {
+            EB_PREFETCH(run.at + PREFETCHED_BYTES);
+            EB_PREFETCH(run.at + PREFETCHED_BYTES + 64);
+        }
+        if (!visit(reader, &record) || (count % RECORDS_PER_POLL == 0 &&
+                                        !EbPoll(file->engine, import->done / 2, import->total))) {
             return false;
         }
     }
-    return true;
-}
-
-static bool
-VisitAll(Reader *reader, Visitor *visit)
-{
-    EbPerfFile *file = reader->file;
-    EbByteReader plain = file->data;
-    EbByteReader unpacked = file->unpacked;
-    reader->isUnpacked = false;
-    if (!VisitRun(reader, &plain, visit)) {
-        return false;
-    }
-    reader->isUnpacked = true;
-    const bool isGood = VisitRun(reader, &unpacked, visit);
-    if (plain.isShort) {
-        EbPerfNoteFault(file, EbPerfOffsetOf(file, plain.at), "a record is cut off or damaged");
-    } else if (unpacked.isShort) {
-        EbPerfNoteFault(file, file->packedOffset, "the compressed records are cut off or damaged");
-    }
-    return isGood;
-}
-
-static bool
-CountCpus(Reader *reader, const EbPerfRecord *record)
-{
-    EbPerfFile *file = reader->file;
-    if (record->type == PERF_SAMPLE) {
-        const EbPerfSample sample = EbPerfParseSample(file, record->body);
-        if (sample.attribute && sample.cpu >= file->cpuCount) {
-            file->cpuCount = sample.cpu + 1;
-        }
+    if (run.isShort) {
+        EbPerfNoteFault(file, isUnpacked ? file->packedOffset : EbPerfOffsetOf(file, run.at),
+                        "a record is cut off or damaged");
     }
     return true;
 }
@@ -96,15 +77,29 @@ KernelEventOf(const Reader *reader, const EbPerfSample *sample)
                : NULL;
 }
 
-static bool
-Survey(Reader *reader, const EbPerfRecord *record)
+static uint64_t
+PlaceOf(const Reader *reader, const EbPerfRecord *record)
 {
-    const EbPerfFile *file = reader->file;
-    const EbPerfSample sample =
-        record->type == PERF_SAMPLE ? EbPerfParseSample(file, record->body) : (EbPerfSample){0};
+    return reader->isUnpacked
+               ? reader->file->packedOffset
+               : EbPerfOffsetOf(reader->file, record->body.at) - PERF_RECORD_HEAD_SIZE;
+}
+
+static inline bool
+SurveySample(Reader *reader, const EbPerfRecord *record)
+{
+    EbPerfFile *file = reader->file;
+    EbPerfSample sample;
+    EbPerfParseSample(file, &record->body, &sample);
     EbPerfAttribute *attribute = sample.attribute;
     if (!attribute) {
         return true;
+    }
+    file->cpuCount = sample.cpu < file->cpuCount ? file->cpuCount : sample.cpu + 1;
+    if (sample.time > reader->newest) {
+        reader->newest = sample.time;
+    } else if (reader->newest - sample.time > reader->disorder) {
+        reader->disorder = reader->newest - sample.time;
     }
     reader->lacksTimes |= !(attribute->sampleType & PERF_HAS_TIME);
     reader->hasThinnedTracepoints |= attribute->kind == PERF_TRACEPOINT && attribute->isThinned;
@@ -124,12 +119,20 @@ Survey(Reader *reader, const EbPerfRecord *record)
     return true;
 }
 
-static uint64_t
-PlaceOf(const Reader *reader, const EbPerfRecord *record)
+static inline bool
+Survey(Reader *reader, const EbPerfRecord *record)
 {
-    return reader->isUnpacked
-               ? reader->file->packedOffset
-               : EbPerfOffsetOf(reader->file, record->body.at) - PERF_RECORD_HEAD_SIZE;
+    EbPerfFile *file = reader->file;
+    if (record->type == PERF_SAMPLE) {
+        return SurveySample(reader, record);
+    }
+    if (record->type == PERF_LOST) {
+        reader->disorder = INT64_MAX; /* a loss is told only when it is over */
+    } else if ((record->type == PERF_COMPRESSED || record->type == PERF_COMPRESSED_PADDED) &&
+               file->packedOffset == 0) {
+        file->packedOffset = PlaceOf(reader, record);
+    }
+    return true;
 }
 
 /* `name` is an index in `names`, or EB_NONE. */
@@ -147,11 +150,12 @@ DescribeThread(Reader *reader, uint32_t process, uint32_t thread, uint32_t name)
                             process == EB_NONE ? 0 : process);
 }
 
-static bool
+static inline bool
 AddSample(Reader *reader, const EbPerfRecord *record)
 {
     EbRecords *records = reader->file->records;
-    const EbPerfSample sample = EbPerfParseSample(reader->file, record->body);
+    EbPerfSample sample;
+    EbPerfParseSample(reader->file, &record->body, &sample);
     if (!sample.attribute) {
         reader->hasUnplacedDamage = true;
         return EbWarnOfDamage(records, PlaceOf(reader, record),
@@ -165,11 +169,14 @@ AddSample(Reader *reader, const EbPerfRecord *record)
     reader->latestThread = sample.thread;
     reader->latestTimes[sample.cpu] = sample.time;
     const EbKernelEvent *event = KernelEventOf(reader, &sample);
-    return event ? EbAddInPlace(records, sample.cpu, sample.time,
-                                EbTypeOfPayload(event, sample.raw.at, EbBytesLeft(&sample.raw)),
-                                sample.raw.at)
-                 : EbAddInPlace(records, sample.cpu, sample.time, sample.attribute->type,
-                                record->body.at);
+    const uint32_t type = event ? EbTypeOfPayload(event, sample.raw.at, EbBytesLeft(&sample.raw))
+                                : sample.attribute->type;
+    const uint8_t *fields = event ? sample.raw.at : record->body.at;
+    if (reader->disorder == 0) {
+        return EbAddInOrder(records, sample.cpu, sample.time, type, fields);
+    }
+    return EbAddInPlace(records, sample.cpu, sample.time, type, fields) &&
+           EbSettleUpTo(records, sample.time - reader->disorder);
 }
 
 /* The kernel writes this record when the CPU's buffer has room again. */
@@ -181,7 +188,7 @@ AddLoss(Reader *reader, const EbPerfRecord *record)
     EbByteReader body = EbReaderAt(record->body, 8);
     const uint64_t count = EbTakeNumber(&body, 8);
     const bool isPlaced = trailer.attribute && trailer.cpu < file->cpuCount &&
-                          trailer.attribute->sampleType & PERF_HAS_CPU &&
+
                           trailer.time >= reader->latestTimes[trailer.cpu];
     reader->placedLosses += count;
     reader->hasUnplacedDamage |= !isPlaced;
@@ -193,7 +200,7 @@ AddLoss(Reader *reader, const EbPerfRecord *record)
                                    trailer.time, "dropped"));
 }
 
-static bool
+static inline bool
 Add(Reader *reader, const EbPerfRecord *record)
 {
     if (record->type == PERF_SAMPLE) {
@@ -254,22 +261,22 @@ RecordCaveats(const Reader *reader)
 
 /* Samples that do not say their CPU are all put on the first. */
 static bool
-SetTarget(Reader *reader)
+ReadRecords(Reader *reader)
 {
     EbPerfFile *file = reader->file;
-    const bool hasCpus = file->attributes.items->sampleType & PERF_HAS_CPU;
-    file->cpuCount =
-        hasCpus && file->cpuCount > 0 && file->cpuCount <= EB_MAX_CPUS ? file->cpuCount : 1;
-    return VisitAll(reader, CountCpus) &&
-           EbSetLinuxTarget(file->records, file->catalog, file->release, file->cpuCount, EB_SECOND);
+    const bool hasCpus = file->attributes.items->cpuOffset >= 0;
+    file->cpuCount = hasCpus && file->cpuCount <= EB_MAX_CPUS ? file->cpuCount : 0;
+    return EbSetLinuxTarget(file->records, file->catalog, file->release, 1, EB_SECOND) &&
+           VisitRun(reader, false, Survey) && (file->packedOffset == 0 || EbPerfUnpack(file)) &&
+           VisitRun(reader, true, Survey) && EbRaiseCpuCount(file->records, file->cpuCount) &&
+           VisitRun(reader, false, Add) && VisitRun(reader, true, Add);
 }
 
 bool
 EbPerfReadEvents(EbPerfFile *file)
 {
     Reader reader = {file, {file->records, file->catalog, .instance = ""}, .latestThread = EB_NONE};
-    const bool isGood = SetTarget(&reader) && VisitAll(&reader, Survey) && VisitAll(&reader, Add) &&
-                        RecordCaveats(&reader);
+    const bool isGood = ReadRecords(&reader) && RecordCaveats(&reader);
     EbPayloadsFree(&reader.payloads);
     EbMapFree(file->engine, &reader.nameByThread);
     EbFree(file->engine, reader.names.items);

@@ -53,6 +53,14 @@ typedef struct EbPerfAttribute {
     bool isThinned;  /* only some of its occurrences are recorded */
     bool hasTrailer; /* records other than samples end with a time, a CPU and such */
     EbByteReader name;
+
+    /* Offsets in a sample, or -1. The parts up to `fixedSize` have 8 bytes each. */
+    int32_t idOffset;
+    int32_t threadOffset;
+    int32_t timeOffset;
+    int32_t cpuOffset;
+    int32_t fixedSize;
+
     uint32_t type; /* for the samples that no format describes; EB_NONE until one occurs */
 } EbPerfAttribute;
 
@@ -100,22 +108,28 @@ EbPerfOffsetOf(const EbPerfFile *file, const uint8_t *address)
     return (uint64_t)(address - file->whole.at);
 }
 
+/* For EbPerfTakeRecord: finds the attachment. Returns the whole size, or 0 if it is cut off. */
+size_t EbPerfAttach(EbPerfRecord *record, const EbByteReader *run);
+
 /* False at the end. The run is then short, unless it has ended with a whole record. */
 static inline bool
 EbPerfTakeRecord(EbByteReader *run, EbPerfRecord *record)
 {
-    EbByteReader rest = *run;
-    record->type = (uint32_t)EbTakeNumber(&rest, 4);
-    record->flags = (uint16_t)EbTakeNumber(&rest, 2);
-    record->body = EbTakeBytes(&rest, EbTakeNumber(&rest, 2) - PERF_RECORD_HEAD_SIZE);
-    if (EB_RARELY(record->type == PERF_TRACING_DATA || record->type == PERF_AUXILIARY)) {
-        EbByteReader size = record->body;
-        record->attachment =
-            EbTakeBytes(&rest, EbTakeNumber(&size, record->type == PERF_AUXILIARY ? 8 : 4));
+    const size_t left = EbBytesLeft(run);
+    size_t size = left >= PERF_RECORD_HEAD_SIZE ? EbLoad16(run->at + 6, run->isBigEndian) : 0;
+    if (size >= PERF_RECORD_HEAD_SIZE && size <= left) {
+        record->type = EbLoad32(run->at, run->isBigEndian);
+        record->flags = EbLoad16(run->at + 4, run->isBigEndian);
+        record->body = EbReaderOf(run->at + PERF_RECORD_HEAD_SIZE, size - PERF_RECORD_HEAD_SIZE,
+                                  run->isBigEndian);
+        size = EB_RARELY(record->type >= PERF_TRACING_DATA) ? EbPerfAttach(record, run) : size;
     }
-    run->isShort = rest.isShort && run->at < run->end;
-    run->at = rest.isShort ? run->at : rest.at;
-    return !rest.isShort;
+    if (size < PERF_RECORD_HEAD_SIZE || size > left) {
+        run->isShort = left > 0;
+        return false;
+    }
+    run->at += size;
+    return true;
 }
 
 /* header.c */
@@ -125,14 +139,17 @@ bool EbPerfReadHeader(EbPerfFile *file);
 
 void EbPerfNoteFault(EbPerfFile *file, uint64_t offset, const char *fault);
 
-/* unpack.c: fills `unpacked`. */
+/* unpack.c: fills `unpacked`, from the compressed record at `packedOffset` and those after it. */
 bool EbPerfUnpack(EbPerfFile *file);
 
 /* samples.c */
 
-EbPerfSample EbPerfParseSample(const EbPerfFile *file, EbByteReader body);
+/* Sets the attribute's offsets from its sample_type. */
+void EbPerfLayOut(EbPerfAttribute *attribute);
 
-/* The time and the CPU of a record that is no sample. It has no attribute if it has neither. */
+void EbPerfParseSample(const EbPerfFile *file, const EbByteReader *body, EbPerfSample *sample);
+
+/* The time and the CPU of a record that is no sample. It has no attribute if it lacks either. */
 EbPerfSample EbPerfParseTrailer(const EbPerfFile *file, EbByteReader body);
 
 /* Declares the attribute's `type`, whose fields are those of the sample's own body. */

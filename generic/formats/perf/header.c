@@ -31,6 +31,18 @@ EbPerfNoteFault(EbPerfFile *file, uint64_t offset, const char *fault)
     }
 }
 
+size_t
+EbPerfAttach(EbPerfRecord *record, const EbByteReader *run)
+{
+    EbByteReader body = record->body;
+    EbByteReader rest = {body.end, run->end, run->isBigEndian, false};
+    record->attachment =
+        EbTakeBytes(&rest, record->type == PERF_TRACING_DATA ? EbTakeNumber(&body, 4)
+                           : record->type == PERF_AUXILIARY  ? EbTakeNumber(&body, 8)
+                                                             : 0);
+    return rest.isShort ? 0 : (size_t)(rest.at - run->at);
+}
+
 static bool
 Refuse(const EbPerfFile *file, uint64_t offset, const char *why)
 {
@@ -65,6 +77,7 @@ AddAttribute(EbPerfFile *file, EbByteReader bytes, EbByteReader ids)
     const EbByteReader flags = EbTakeBytes(&bytes, 8);
     attribute.isThinned = period > 1 || HasBitField(flags, BIT_FREQUENCY);
     attribute.hasTrailer = HasBitField(flags, BIT_SAMPLE_ID_ALL);
+    EbPerfLayOut(&attribute);
     bool isGood = true;
     while (isGood && EbBytesLeft(&ids) >= 8) {
         isGood = EbMapPut(file->engine, &file->attributeById, EbTakeNumber(&ids, 8),

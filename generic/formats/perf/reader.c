@@ -20,8 +20,7 @@ ReadFile(EbPerfFile *file, const char *loss)
     if (loss) {
         EbPerfNoteFault(file, EbBytesLeft(&file->whole), loss);
     }
-    return file->catalog && EbPerfReadHeader(file) && EbPerfUnpack(file) &&
-           EbPerfReadEvents(file) &&
+    return file->catalog && EbPerfReadHeader(file) && EbPerfReadEvents(file) &&
            (!file->fault ||
             EbWarnOfDamage(file->records, file->faultOffset, "at byte %" PRIu64 ", %s",
                            file->faultOffset, file->fault)) &&

@@ -26,55 +26,66 @@ SizeOfPart(uint64_t bits, uint64_t part)
     return bits & part ? 8 : 0;
 }
 
-static inline int32_t
+/* The size of the parts before this one. With a part of 0, that of all. */
+static int32_t
 OffsetOfPart(uint64_t sampleType, uint64_t part)
 {
     size_t offset = 0;
-    for (size_t i = 0; fixedParts[i] != part; i++) {
+    for (size_t i = 0; i < EB_COUNT_OF(fixedParts) && fixedParts[i] != part; i++) {
         offset += SizeOfPart(sampleType, fixedParts[i]);
     }
     return (int32_t)offset;
 }
 
-static void
-SkipCounts(EbByteReader *body, uint64_t format)
+static int32_t
+OffsetIfAny(uint64_t sampleType, uint64_t part)
 {
-    const uint64_t count = format & READ_GROUP ? EbTakeNumber(body, 8) : 1;
-    EbTakeBytes(body,
-                SizeOfPart(format, READ_TIME_ENABLED) + SizeOfPart(format, READ_TIME_RUNNING));
-    body->isShort |= count > UINT16_MAX;
-    EbTakeBytes(body, count * (8 + SizeOfPart(format, READ_ID) + SizeOfPart(format, READ_LOST)));
+    return sampleType & part ? OffsetOfPart(sampleType, part) : -1;
 }
 
-static inline void
-TakeThread(EbByteReader *body, uint64_t sampleType, EbPerfSample *sample)
+void
+EbPerfLayOut(EbPerfAttribute *attribute)
 {
-    sample->process = sampleType & PERF_HAS_TID ? (uint32_t)EbTakeNumber(body, 4) : EB_NONE;
-    sample->thread = sampleType & PERF_HAS_TID ? (uint32_t)EbTakeNumber(body, 4) : EB_NONE;
-    sample->time = sampleType & PERF_HAS_TIME ? (EbTime)EbTakeNumber(body, 8) : 0;
+    const uint64_t type = attribute->sampleType;
+    attribute->idOffset = type & PERF_HAS_IDENTIFIER ? 0 : OffsetIfAny(type, PERF_HAS_ID);
+    attribute->threadOffset = OffsetIfAny(type, PERF_HAS_TID);
+    attribute->timeOffset = OffsetIfAny(type, PERF_HAS_TIME);
+    attribute->cpuOffset = OffsetIfAny(type, PERF_HAS_CPU);
+    attribute->fixedSize = OffsetOfPart(type, 0);
 }
 
-static inline void
-TakeCpu(EbByteReader *body, uint64_t sampleType, EbPerfSample *sample)
+/* The size of the counters' values at the start of `rest`. */
+static uint64_t
+SizeOfCounts(EbByteReader rest, uint64_t format)
 {
-    EbTakeBytes(body,
-                SizeOfPart(sampleType, PERF_HAS_ID) + SizeOfPart(sampleType, PERF_HAS_STREAM_ID));
-    EbByteReader cpu = EbTakeBytes(body, SizeOfPart(sampleType, PERF_HAS_CPU));
-    sample->cpu = (uint32_t)EbTakeNumber(&cpu, 4);
+    const uint64_t count = format & READ_GROUP ? EbTakeNumber(&rest, 8) : 1;
+    const size_t each = 8 + SizeOfPart(format, READ_ID) + SizeOfPart(format, READ_LOST);
+    return count > UINT16_MAX
+               ? UINT64_MAX
+               : SizeOfPart(format, READ_GROUP) + SizeOfPart(format, READ_TIME_ENABLED) +
+                     SizeOfPart(format, READ_TIME_RUNNING) + count * each;
 }
 
 /* False if the sample cannot be true. What follows the raw data is not read. */
-static inline bool
-TakeSample(EbByteReader body, const EbPerfAttribute *attribute, EbPerfSample *sample)
+static EB_FORCE_INLINE bool
+ReadSample(EbByteReader body, const EbPerfAttribute *attribute, EbPerfSample *sample)
 {
+    const bool isBigEndian = body.isBigEndian;
+    const uint8_t *fixed = EbTakeBytes(&body, (uint64_t)attribute->fixedSize).at;
+    if (body.isShort) {
+        return false;
+    }
+    const int32_t thread = attribute->threadOffset;
+    sample->process = thread < 0 ? EB_NONE : EbLoad32(fixed + thread, isBigEndian);
+    sample->thread = thread < 0 ? EB_NONE : EbLoad32(fixed + thread + 4, isBigEndian);
+    sample->time = attribute->timeOffset < 0
+                       ? 0
+                       : (EbTime)EbLoad(fixed + attribute->timeOffset, 8, isBigEndian);
+    sample->cpu =
+        attribute->cpuOffset < 0 ? 0 : EbLoad32(fixed + attribute->cpuOffset, isBigEndian);
     const uint64_t type = attribute->sampleType;
-    EbTakeBytes(&body, SizeOfPart(type, PERF_HAS_IDENTIFIER) + SizeOfPart(type, PERF_HAS_IP));
-    TakeThread(&body, type, sample);
-    EbTakeBytes(&body, SizeOfPart(type, PERF_HAS_ADDRESS));
-    TakeCpu(&body, type, sample);
-    EbTakeBytes(&body, SizeOfPart(type, PERF_HAS_PERIOD));
-    if (type & PERF_HAS_READ) {
-        SkipCounts(&body, attribute->readFormat);
+    if (EB_RARELY(type & PERF_HAS_READ)) {
+        EbTakeBytes(&body, SizeOfCounts(body, attribute->readFormat));
     }
     const uint64_t depth = type & PERF_HAS_CALLCHAIN ? EbTakeNumber(&body, 8) : 0;
     sample->callchain = EbTakeBytes(&body, 8 * depth);
@@ -84,48 +95,44 @@ TakeSample(EbByteReader body, const EbPerfAttribute *attribute, EbPerfSample *sa
 
 /* perf's own records have the id 0, and the layout of the first attribute. */
 static inline EbPerfAttribute *
-AttributeWithId(const EbPerfFile *file, EbByteReader place)
+AttributeWithId(const EbPerfFile *file, uint64_t id)
 {
-    const uint64_t id = file->attributes.count > 1 ? EbTakeNumber(&place, 8) : 0;
-    const uint32_t index = id == 0 ? 0 : EbMapGet(&file->attributeById, id);
+    const uint32_t index =
+        id == 0 || file->attributes.count == 1 ? 0 : EbMapGet(&file->attributeById, id);
     return index == EB_NONE ? NULL : &file->attributes.items[index];
 }
 
 /* perf sees to it that the id is in the same place for all attributes. */
-EbPerfSample
-EbPerfParseSample(const EbPerfFile *file, EbByteReader body)
+void
+EbPerfParseSample(const EbPerfFile *file, const EbByteReader *body, EbPerfSample *sample)
 {
-    const uint64_t common = file->attributes.items->sampleType;
-    const int32_t idOffset = common & PERF_HAS_IDENTIFIER ? 0 : OffsetOfPart(common, PERF_HAS_ID);
-    EbPerfSample sample = {.attribute =
-                               AttributeWithId(file, EbReaderAt(body, (uint64_t)idOffset))};
-    if (sample.attribute && !TakeSample(body, sample.attribute, &sample)) {
-        sample.attribute = NULL;
-    }
-    return sample;
+    const int32_t offset = file->attributes.items->idOffset;
+    const bool hasId = offset >= 0 && (size_t)offset + 8 <= EbBytesLeft(body);
+    EbPerfAttribute *attribute =
+        AttributeWithId(file, hasId ? EbLoad(body->at + offset, 8, body->isBigEndian) : 0);
+    const EbByteReader whole = EbReaderOf(body->at, EbBytesLeft(body), body->isBigEndian);
+    sample->attribute = attribute && ReadSample(whole, attribute, sample) ? attribute : NULL;
 }
 
-static EbByteReader
-LastBytes(EbByteReader body, size_t size)
-{
-    return EbReaderAt(body, EbBytesLeft(&body) - size);
-}
-
+/* The trailer has a sample's fixed parts, less three of them, and with the identifier last. */
 EbPerfSample
 EbPerfParseTrailer(const EbPerfFile *file, EbByteReader body)
 {
-    EbPerfAttribute *first = file->attributes.items;
-    EbPerfSample sample = {.attribute = first->sampleType & PERF_HAS_IDENTIFIER
-                                            ? AttributeWithId(file, LastBytes(body, 8))
-                                            : first};
-    const uint64_t type = sample.attribute ? sample.attribute->sampleType : 0;
-    const uint64_t leftOut = PERF_HAS_IP | PERF_HAS_ADDRESS;
-    EbByteReader trailer = LastBytes(body, (size_t)OffsetOfPart(type & ~leftOut, PERF_HAS_PERIOD));
-    TakeThread(&trailer, type, &sample);
-    TakeCpu(&trailer, type, &sample);
-    if (!first->hasTrailer || !(type & PERF_HAS_TIME) || trailer.isShort || sample.time < 0 ||
-        sample.cpu >= EB_MAX_CPUS) {
-        sample.attribute = NULL;
+    const EbPerfAttribute *first = file->attributes.items;
+    EbByteReader last = EbReaderAt(body, EbBytesLeft(&body) - 8);
+    EbPerfAttribute *attribute =
+        AttributeWithId(file, first->sampleType & PERF_HAS_IDENTIFIER ? EbTakeNumber(&last, 8) : 0);
+    EbPerfSample sample = {0};
+    if (attribute && attribute->hasTrailer && attribute->timeOffset >= 0 &&
+        attribute->cpuOffset >= 0) {
+        const uint64_t parts =
+            PERF_HAS_TID | PERF_HAS_TIME | PERF_HAS_ID | PERF_HAS_STREAM_ID | PERF_HAS_CPU;
+        EbPerfAttribute layout = {.sampleType = attribute->sampleType & parts};
+        EbPerfLayOut(&layout);
+        const size_t size =
+            (size_t)layout.fixedSize + SizeOfPart(attribute->sampleType, PERF_HAS_IDENTIFIER);
+        const EbByteReader trailer = EbReaderAt(body, EbBytesLeft(&body) - size);
+        sample.attribute = ReadSample(trailer, &layout, &sample) ? attribute : NULL;
     }
     return sample;
 }
@@ -136,8 +143,8 @@ DecodeList(const EbFieldSpec *field, const uint8_t *body)
 {
     const SampleDecoder *decoder = (const SampleDecoder *)field->decoder;
     const size_t size = (size_t)EbLoad16(body - 2, decoder->isBigEndian) - PERF_RECORD_HEAD_SIZE;
-    EbPerfSample sample;
-    TakeSample(EbReaderOf(body, size, decoder->isBigEndian), &decoder->attribute, &sample);
+    EbPerfSample sample = {0};
+    ReadSample(EbReaderOf(body, size, decoder->isBigEndian), &decoder->attribute, &sample);
     const EbByteReader list = field->kind == EB_VALUE_LIST ? sample.callchain : sample.raw;
     return (EbValue){field->kind,
                      {EB_VALUE_UNSIGNED, 8, decoder->isBigEndian},

@@ -46,7 +46,8 @@ bool
 EbPerfUnpack(EbPerfFile *file)
 {
     Unpacker unpacker = {.file = file};
-    EbByteReader run = file->data;
+    EbByteReader run =
+        EbReaderAt(file->data, file->packedOffset - EbPerfOffsetOf(file, file->data.at));
     bool isGood = true;
     for (EbPerfRecord record; isGood && !unpacker.isDamaged && EbPerfTakeRecord(&run, &record);) {
         if (record.type != PERF_COMPRESSED && record.type != PERF_COMPRESSED_PADDED) {
@@ -56,7 +57,6 @@ EbPerfUnpack(EbPerfFile *file)
         isGood =
             UnpackPiece(&unpacker, record.type == PERF_COMPRESSED ? record.body
                                                                   : EbTakeCounted(&record.body, 8));
-        file->packedOffset = file->packedOffset ? file->packedOffset : offset;
         if (unpacker.isDamaged) {
             EbPerfNoteFault(file, offset, "the compressed records are damaged");
         }

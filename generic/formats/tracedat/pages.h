@@ -32,7 +32,7 @@ typedef struct EbPageWalk {
     uint64_t lostCount; /* for DAT_LOSS; 0 if it is not known */
 } EbPageWalk;
 
-enum { DAT_LONGEST_SHORT_RECORD = 28, DAT_DELTA_BITS = 27 };
+enum { DAT_LONGEST_SHORT_RECORD = 28, DAT_DELTA_BITS = 27, DAT_PREFETCHED_BYTES = 2048 };
 
 /* For EbNextRecord. */
 EbPageStep EbNextUnusualRecord(EbPageWalk *walk);
@@ -56,6 +56,7 @@ EbNextRecord(EbPageWalk *walk)
                   (size_t)(walk->recordsEnd - walk->at) < 4 + 4 * words)) {
         return EbNextUnusualRecord(walk);
     }
+    EB_PREFETCH((const void *)((uintptr_t)walk->at + DAT_PREFETCHED_BYTES));
     walk->stamp += delta;
     walk->payload = walk->at + 4;
     walk->size = 4 * words;

@@ -4,7 +4,7 @@
 #include "util/worker.h"
 
 /* A batch takes some hundreds of microseconds, and fits in a core's cache. */
-enum { BATCH_EVENTS = 8192, BATCH_SLOTS = 2 * BATCH_EVENTS };
+enum { BATCH_EVENTS = 8192, BATCH_SLOTS = 2 * BATCH_EVENTS, PREFETCHED_SLOTS = 64 };
 
 typedef struct Batch {
     size_t eventCount;
@@ -31,7 +31,10 @@ MakeBatch(EbEngine *engine, Batch *batch, size_t slotsOfEvent)
 {
     batch->events = EbAllocate(engine, BATCH_EVENTS, sizeof *batch->events);
     batch->slots =
-        batch->events ? EbAllocate(engine, BATCH_SLOTS + slotsOfEvent, sizeof *batch->slots) : NULL;
+        batch->events
+            ? EbAllocate(engine, BATCH_SLOTS + slotsOfEvent + (size_t)2 * PREFETCHED_SLOTS,
+                         sizeof *batch->slots)
+            : NULL;
     return batch->slots != NULL;
 }
 
@@ -63,13 +66,21 @@ Apply(void *argument)
     const Batch batch = relay->applying;
     EbSlot *slots = relay->slots;
     const EbSlot *copied = batch.slots;
+    const bool isPacked = model->source->hasPackedSlots;
     EbDivertErrors(&relay->error);
     for (size_t i = 0; i < batch.eventCount && !model->hasFailed; i++) {
         const EbMappedType *type = batch.events[i].type;
-        for (uint32_t j = 0; type && j < type->needCount; j++) {
-            slots[type->needs[j]] = *copied++;
+        const uint32_t needCount = type ? type->needCount : 0;
+        for (uint32_t j = 0; !isPacked && j < needCount; j++) {
+            slots[type->needs[j]] = copied[j];
         }
-        EbTakeEvent(model, &batch.events[i], slots);
+
+        /* The slots were written on the other core, and take a while to come over. */
+        EB_PREFETCH(copied + PREFETCHED_SLOTS);
+        EB_PREFETCH(copied + PREFETCHED_SLOTS + 2);
+        EB_PREFETCH(copied + PREFETCHED_SLOTS + 4);
+        EbTakeEvent(model, &batch.events[i], isPacked ? copied : slots);
+        copied += needCount;
     }
 }
 
@@ -96,6 +107,12 @@ HandOver(EbRelay *relay)
     return true;
 }
 
+EbSlot *
+EbRoomForSlots(EbRelay *relay)
+{
+    return relay->filling.slots + relay->filling.slotCount;
+}
+
 bool
 EbRelayEvent(EbRelay *relay, const EbMappedEvent *event, const EbSlot *slots)
 {
@@ -103,7 +120,7 @@ EbRelayEvent(EbRelay *relay, const EbMappedEvent *event, const EbSlot *slots)
     const EbMappedType *type = event->type;
     const uint32_t needCount = type ? type->needCount : 0;
     EbSlot *copies = batch->slots + batch->slotCount;
-    for (uint32_t i = 0; i < needCount; i++) {
+    for (uint32_t i = 0; slots != copies && i < needCount; i++) {
         copies[i] = slots[type->needs[i]];
     }
     batch->slotCount += needCount;

@@ -14,6 +14,9 @@ typedef struct EbRelay EbRelay;
 
 bool EbRelayEvent(EbRelay *relay, const EbMappedEvent *event, const EbSlot *slots);
 
+/* Where the next event's slots will be copied to. Packed slots may be filled there at once. */
+EbSlot *EbRoomForSlots(EbRelay *relay);
+
 /* Waits until the model has applied every event. */
 bool EbFlushRelay(EbRelay *relay);
 

@@ -28,8 +28,9 @@ typedef struct EbMappedSource {
     EbSource source;
     EbArena arena;
     EbSlotReader *readSlots;
-    size_t typeSize;    /* of the format's extension of EbMappedType */
-    uint32_t slotCount; /* the most that any type has; the format sets it */
+    size_t typeSize;     /* of the format's extension of EbMappedType */
+    uint32_t slotCount;  /* the most that any type has; the format sets it */
+    bool hasPackedSlots; /* every type's `needs` are its first slots, in order */
     EbType stateChange;
     EB_ARRAY(EbMappedType *) variants;
     EbMap variantByGuard; /* (variant, index of a further true guard) -> variant */
