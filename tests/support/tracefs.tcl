@@ -105,7 +105,8 @@ proc tracefs::catalog {pageSize} {
 \tfield: char data;\toffset:$start;\tsize:[expr {$pageSize - $start}];\tsigned:1;\n"
     dict create 16 "header_page\0[counted 8 $page]header_event\0[counted 8 {}]" \
         17 [dict get $systems ftrace] \
-        18 [pack 4 [dict size $others]][join [lmap {name list} $others {string cat $name \0 $list}] ""] \
+        18 [pack 4 [dict size $others]][join [lmap {name list} $others \
+        {string cat $name \0 $list}] ""] \
         19 [counted 4 $symbols] 20 [counted 4 $strings]
 }
 

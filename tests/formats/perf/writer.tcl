@@ -105,7 +105,8 @@ proc perf::file {records} {
     }
     string cat [Magic] [pack 8 104 8 80 8 [expr {104 + [string length $ids]}] \
             8 [string length $attributes] 8 $start 8 [string length $records] 8 0 8 0] \
-        [binary format a32 [pack L $bits]] $ids $attributes $records $table {*}[dict values [Features]]
+        [binary format a32 [pack L $bits]] $ids $attributes $records $table \
+        {*}[dict values [Features]]
 }
 
 # Two CPUs, whose buffers are written out one after the other.

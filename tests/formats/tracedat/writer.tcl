@@ -18,7 +18,8 @@ proc dat::page {events {lost ""}} {
     foreach {time payload} $events {
         set delta [expr {$time - $now}]
         if {$delta >> 27} {
-            append records [recordHead 30 [expr {$delta % (1 << 27)}]] [pack 4 [expr {$delta >> 27}]]
+            append records [recordHead 30 [expr {$delta % (1 << 27)}]] \
+                [pack 4 [expr {$delta >> 27}]]
             set delta 0
         }
         set size [string length $payload]
@@ -32,7 +33,8 @@ proc dat::page {events {lost ""}} {
 proc dat::rawPage {time records {lost ""}} {
     variable pageSize
     set flags [expr {$lost eq "" ? 0 : $lost == 0 ? 0x80000000 : 0xc0000000}]
-    binary format a$pageSize [string cat [pack 8 $time L [expr {[string length $records] | $flags}]] \
+    binary format a$pageSize [string cat [pack 8 $time L \
+        [expr {[string length $records] | $flags}]] \
         $records [pack L [lindex [concat $lost 0] 0]]]
 }
 
@@ -40,7 +42,8 @@ proc dat::rawPage {time records {lost ""}} {
 proc dat::Compressed {method bytes} {
     set size [string length $bytes]
     set packed [expr {$method eq "zlib" ? [zlib compress $bytes]
-        : [binary format icia3a* 0xfd2fb528 0xa0 $size [binary format i [expr {$size << 3 | 1}]] $bytes]}]
+        : [binary format icia3a* 0xfd2fb528 0xa0 $size [binary format i [expr {$size << 3 | 1}]] \
+            $bytes]}]
     string cat [pack 4 [string length $packed] 4 $size] $packed
 }
 
@@ -58,7 +61,8 @@ proc dat::Version6 {instances settings} {
     variable pageSize
     set cpus [llength [dict get $instances ""]]
     set head [string cat [start 6 $pageSize [dict get $settings -userLong]] \
-        {*}[dict values [catalog $pageSize]] [counted 8 [dict get $settings -names]] [pack 4 $cpus] \
+        {*}[dict values [catalog $pageSize]] [counted 8 [dict get $settings -names]] \
+        [pack 4 $cpus] \
         "options  \0" [Options [dict get $settings -options]]]
     set mainSize [expr {$pageSize * (1 + [llength [concat {*}[dict get $instances ""]]])}]
     set offset [expr {[string length [padded $head[string repeat x 200] $pageSize]] - $pageSize}]
@@ -70,7 +74,8 @@ proc dat::Version6 {instances settings} {
     set bytes $head[pack 2 0]
     dict for {name streams} $instances {
         append bytes flyrecord\0
-        set offset [string length [padded $bytes[string repeat x [expr {$name eq "" ? 100 : 1}]] $pageSize]]
+        set offset [string length [padded $bytes[string repeat x [expr {$name eq "" ? 100 : 1}]] \
+            $pageSize]]
         set first $offset
         foreach pages $streams {
             append bytes [pack 8 $offset 8 [expr {$pageSize * [llength $pages]}]]
@@ -98,7 +103,8 @@ proc dat::Buffer {name streams offset settings} {
         lappend table [pack 4 $cpu 8 [string length $body] 8 [string length $data]]
         append body [expr {$method eq "none" ? "" : [pack 4 [llength $pages]]}] $data
     }
-    list [pack 2 3 2 [expr {$method ne "none"}] 4 0][counted 8 [string range $body $offset+16 end]] \
+    list [pack 2 3 2 [expr {$method ne "none"}] 4 0][counted 8 [string range $body $offset+16 \
+        end]] \
         [string cat [pack 8 $offset] $name\0 [dict get $settings -clock]\0 \
             [pack 4 $pageSize 4 [llength $table]] {*}$table]
 }
@@ -110,8 +116,10 @@ proc dat::Version7 {instances settings} {
     set bytes [start 7 $pageSize [dict get $settings -userLong]]$method\0\0
     set link [string length $bytes]
     append bytes [pack 8 0]
-    set options [list 8 [pack 4 [llength [dict get $instances ""]]] {*}[dict get $settings -options]]
-    dict for {id part} [dict replace [catalog $pageSize] 21 [counted 8 [dict get $settings -names]]] {
+    set options [list 8 [pack 4 [llength [dict get $instances ""]]] {*}[dict get $settings \
+        -options]]
+    dict for {id part} [dict replace [catalog $pageSize] 21 \
+        [counted 8 [dict get $settings -names]]] {
         lappend options $id [pack 8 [string length $bytes]]
         append bytes [Section $id $method $part]
     }
