@@ -29,8 +29,8 @@ proc repeat::traceDat {original path times} {
         set start [tell $channel]
         for {set round 0} {$round < $times} {incr round} {
             foreach {stamp rest} $pages {
-                puts -nonewline $channel [binary format wa* [expr {$stamp + $round * $period}] \
-                    $rest]
+                puts -nonewline $channel \
+                    [binary format wa* [expr {$stamp + $round * $period}] $rest]
             }
         }
         lappend places $start [expr {[tell $channel] - $start}]

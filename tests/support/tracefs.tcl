@@ -14,7 +14,8 @@ namespace eval tracefs {
     # By name: the id, the subsystem, each field's declaration and size, and the print format.
     # A size is in bytes, or L for a long.
     variable events {
-        print {5 ftrace {{unsigned long ip} L {char buf[]} 0} {"%ps: %s", (void *)REC->ip, REC->buf}}
+        print {5 ftrace {{unsigned long ip} L {char buf[]} 0}
+            {"%ps: %s", (void *)REC->ip, REC->buf}}
         bprint {6 ftrace {{unsigned long ip} L {const char * fmt} L {u32 buf[]} 0}
             {"%ps: %s", (void *)REC->ip, REC->fmt}}
         kernel_stack {4 ftrace {{int size} 4 {unsigned long caller[8]} 8L} {"%ps", REC->caller[0]}}
@@ -98,15 +99,14 @@ proc tracefs::catalog {pageSize} {
     set systems [dict map {system list} $files {
         string cat [pack 4 [llength $list]] {*}$list
     }]
-    set others [dict remove $systems ftrace]
+    set others [lmap {name list} [dict remove $systems ftrace] {string cat $name \0 $list}]
     set start [expr {8 + $longSize}]
     set page "\tfield: u64 timestamp;\toffset:0;\tsize:8;\tsigned:0;
 \tfield: local_t commit;\toffset:8;\tsize:$longSize;\tsigned:1;
 \tfield: char data;\toffset:$start;\tsize:[expr {$pageSize - $start}];\tsigned:1;\n"
     dict create 16 "header_page\0[counted 8 $page]header_event\0[counted 8 {}]" \
         17 [dict get $systems ftrace] \
-        18 [pack 4 [dict size $others]][join [lmap {name list} $others \
-        {string cat $name \0 $list}] ""] \
+        18 [string cat [pack 4 [llength $others]] {*}$others] \
         19 [counted 4 $symbols] 20 [counted 4 $strings]
 }
 

@@ -33,17 +33,16 @@ proc dat::page {events {lost ""}} {
 proc dat::rawPage {time records {lost ""}} {
     variable pageSize
     set flags [expr {$lost eq "" ? 0 : $lost == 0 ? 0x80000000 : 0xc0000000}]
-    binary format a$pageSize [string cat [pack 8 $time L \
-        [expr {[string length $records] | $flags}]] \
-        $records [pack L [lindex [concat $lost 0] 0]]]
+    set head [pack 8 $time L [expr {[string length $records] | $flags}]]
+    binary format a$pageSize $head$records[pack L [lindex [concat $lost 0] 0]]
 }
 
 # A zstd frame may hold its bytes as they are, in one "raw" block.
 proc dat::Compressed {method bytes} {
     set size [string length $bytes]
+    set block [binary format i [expr {$size << 3 | 1}]]
     set packed [expr {$method eq "zlib" ? [zlib compress $bytes]
-        : [binary format icia3a* 0xfd2fb528 0xa0 $size [binary format i [expr {$size << 3 | 1}]] \
-            $bytes]}]
+        : [binary format icia3a* 0xfd2fb528 0xa0 $size $block $bytes]}]
     string cat [pack 4 [string length $packed] 4 $size] $packed
 }
 
@@ -57,31 +56,31 @@ proc dat::Section {id method bytes} {
         [counted 8 [expr {$isCompressed ? [Compressed $method $bytes] : $bytes}]]
 }
 
+# The table of each further instance has a page of its own.
 proc dat::Version6 {instances settings} {
     variable pageSize
-    set cpus [llength [dict get $instances ""]]
-    set head [string cat [start 6 $pageSize [dict get $settings -userLong]] \
+    set bytes [string cat [start 6 $pageSize [dict get $settings -userLong]] \
         {*}[dict values [catalog $pageSize]] [counted 8 [dict get $settings -names]] \
-        [pack 4 $cpus] \
-        "options  \0" [Options [dict get $settings -options]]]
-    set mainSize [expr {$pageSize * (1 + [llength [concat {*}[dict get $instances ""]]])}]
-    set offset [expr {[string length [padded $head[string repeat x 200] $pageSize]] - $pageSize}]
-    incr offset $mainSize
-    dict for {name streams} [dict remove $instances ""] {
-        append head [Options [list 3 [pack 8 $offset]$name\0]]
-        incr offset [expr {$pageSize * (1 + [llength [concat {*}$streams]])}]
+        [pack 4 [llength [dict get $instances ""]]] "options  \0" \
+        [Options [dict get $settings -options]]]
+    foreach name [dict keys $instances ?*] {
+        set link($name) [expr {[string length $bytes] + 6}]
+        append bytes [Options [list 3 [pack 8 0]$name\0]]
     }
-    set bytes $head[pack 2 0]
+    append bytes [pack 2 0]
     dict for {name streams} $instances {
+        if {$name ne ""} {
+            set bytes [string replace $bytes $link($name) $link($name)+7 \
+                [pack 8 [string length $bytes]]]
+        }
         append bytes flyrecord\0
-        set offset [string length [padded $bytes[string repeat x [expr {$name eq "" ? 100 : 1}]] \
-            $pageSize]]
-        set first $offset
+        set tableEnd [expr {[string length $bytes] + 16 * [llength $streams]}]
+        set offset [expr {$tableEnd + -$tableEnd % $pageSize}]
         foreach pages $streams {
             append bytes [pack 8 $offset 8 [expr {$pageSize * [llength $pages]}]]
             incr offset [expr {$pageSize * [llength $pages]}]
         }
-        set bytes [string cat [binary format a$first $bytes] {*}[concat {*}$streams]]
+        set bytes [string cat [padded $bytes $pageSize] {*}[concat {*}$streams]]
     }
     return $bytes
 }
@@ -103,8 +102,8 @@ proc dat::Buffer {name streams offset settings} {
         lappend table [pack 4 $cpu 8 [string length $body] 8 [string length $data]]
         append body [expr {$method eq "none" ? "" : [pack 4 [llength $pages]]}] $data
     }
-    list [pack 2 3 2 [expr {$method ne "none"}] 4 0][counted 8 [string range $body $offset+16 \
-        end]] \
+    set head [pack 2 3 2 [expr {$method ne "none"}] 4 0]
+    list $head[counted 8 [string range $body $offset+16 end]] \
         [string cat [pack 8 $offset] $name\0 [dict get $settings -clock]\0 \
             [pack 4 $pageSize 4 [llength $table]] {*}$table]
 }
@@ -116,10 +115,10 @@ proc dat::Version7 {instances settings} {
     set bytes [start 7 $pageSize [dict get $settings -userLong]]$method\0\0
     set link [string length $bytes]
     append bytes [pack 8 0]
-    set options [list 8 [pack 4 [llength [dict get $instances ""]]] {*}[dict get $settings \
-        -options]]
-    dict for {id part} [dict replace [catalog $pageSize] 21 \
-        [counted 8 [dict get $settings -names]]] {
+    set options [dict get $settings -options]
+    lappend options 8 [pack 4 [llength [dict get $instances ""]]]
+    set names [counted 8 [dict get $settings -names]]
+    dict for {id part} [dict replace [catalog $pageSize] 21 $names] {
         lappend options $id [pack 8 [string length $bytes]]
         append bytes [Section $id $method $part]
     }
