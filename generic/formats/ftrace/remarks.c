@@ -95,7 +95,7 @@ ParseRemark(EbSpan line, EbRemark *remark)
 EbRemark
 EbParseRemark(EbSpan line)
 {
-    EbRemark remark = {EB_REMARK_NONE};
+    EbRemark remark = {.kind = EB_REMARK_NONE};
     remark.kind = ParseRemark(EbTrim(line), &remark);
     return remark;
 }

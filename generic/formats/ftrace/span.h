@@ -34,7 +34,7 @@ EbSpanIsEmpty(EbSpan span)
 static inline char
 EbPeek(EbSpan span)
 {
-    return span.at < span.end ? *span.at : (char)0;
+    return (char)(span.at < span.end ? *span.at : 0);
 }
 
 static inline bool

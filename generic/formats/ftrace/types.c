@@ -271,7 +271,7 @@ MarkerOf(const EbTextFields *fields)
     const EbTextField *field = &fields->items[MARKER_TEXT];
     if (fields->count < MARKER_FIELDS || field->kind != EB_AS_TEXT ||
         !EbSpanIs(field->name, "buf") || memchr(field->text.at, 0, EbSpanLength(field->text))) {
-        return (EbMarker){EB_MARKS_NOTHING};
+        return (EbMarker){.kind = EB_MARKS_NOTHING};
     }
     return EbParseMarker((const uint8_t *)field->text.at, EbSpanLength(field->text));
 }
