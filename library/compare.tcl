@@ -148,14 +148,20 @@ proc ::eventbase::comparison::EachRow {table wanted valuesVar body} {
 proc ::eventbase::comparison::AddTotals {kinds table side figuresVar} {
     upvar 1 $figuresVar figures
     set naming [lmap {column kind} $kinds {
-        if {$kind ni {context object} && $column ne [lindex $kinds 0]} break
+        if {$kind ni {context object} && $column ni [list [lindex $kinds 0] cpu]} break
         set column
     }]
-    set columns [dict filter $kinds value count bytes percent duration]
+    set columns [dict filter [dict remove $kinds cpu pid] value count bytes percent duration number]
     set count [llength $naming]
     EachRow $table [list {*}$naming {*}[dict keys $columns]] values {
         set name [join [NonEmpty [lrange $values 0 $count-1]]]
         set pair [Unpacked [Get $figures $name {{} {}}]]
+
+        # Process ids differ from run to run, so counters of one name are paired in their order.
+        lassign [list $name 1] stem namesakes
+        while {[dict exists $kinds pid] && [lindex $pair $side] ne ""} {
+            set pair [Unpacked [Get $figures [set name $stem#[incr namesakes]] {{} {}}]]
+        }
         dict set figures $name [Packed [lset pair $side [lrange $values $count end]]]
     }
     return $columns
@@ -165,7 +171,7 @@ proc ::eventbase::comparison::AddTotals {kinds table side figuresVar} {
 # their number and their maxima are compared.
 proc ::eventbase::comparison::AddOccurrences {kinds table side figuresVar} {
     upvar 1 $figuresVar figures
-    set measured [dict filter $kinds value bytes percent duration]
+    set measured [dict filter $kinds value bytes percent duration number]
     EachRow $table [list [lindex $kinds 0] {*}[dict keys $measured]] values {
         set values [lassign $values name]
         set pair [Unpacked [Get $figures $name {0 0}]]

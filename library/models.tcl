@@ -10,6 +10,10 @@ proc ::eventbase::comparison::ByOneModel {bases analysis options answers} {
             || ($analysis eq "explain" && "-from" in $options && "-to" in $options)} {
         return [list $answers {} {}]
     }
+    if {"-group" in $options} {
+        throw {EVENTBASE VALUE option} "to compare the jobs of groups, say how jobs are found, with\
+            -waitsOn, -releasedBy, or -start and -end"
+    }
     set totalling [lsearch -all -inline -not -exact $options -list]
     lassign [lmap base $bases rows $answers {
         if {$analysis ne "jobs" || $totalling ne $options} {

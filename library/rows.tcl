@@ -10,7 +10,7 @@ namespace eval ::eventbase {
 # The kind of each option that says what to analyze, by the option's name.
 proc ::eventbase::OptionKinds {} {
     variable analyses
-    dict merge {-from duration -to duration -context text -list flag} \
+    dict merge {-from duration -to duration -context text -group choice -list flag} \
         {*}[lmap analysis [dict values $analyses] {
             dict map {name option} [dict get $analysis options] {dict get $option kind}
         }]
@@ -85,15 +85,16 @@ proc ::eventbase::Greatest {column rows} {
     lindex [Ranked $column $rows] 0
 }
 
-# Keeps the occurrences that have the same object as a summary row, if they have objects.
+# Keeps the occurrences that have the same object, or series, as a summary row.
 proc ::eventbase::OfSameObject {row occurrences} {
-    if {![dict exists [lindex $occurrences 0] object]} {
-        return $occurrences
+    foreach column [expr {[dict exists $row series] ? {series cpu pid} : "object"}] {
+        if {![dict exists [lindex $occurrences 0] $column]} continue
+        set occurrences [lmap occurrence $occurrences {
+            if {[Cell $occurrence $column] ne [dict get $row $column]} continue
+            set occurrence
+        }]
     }
-    lmap occurrence $occurrences {
-        if {[Cell $occurrence object] ne [dict get $row object]} continue
-        set occurrence
-    }
+    return $occurrences
 }
 
 # The inverse of `nanoseconds`.

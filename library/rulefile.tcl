@@ -182,6 +182,14 @@ proc ::eventbase::rules::ParseLimit {rule typed} {
             }
             Reject "$column is a count, so its limit must be a whole number, not \"$typed\""
         }
+        number {
+            if {[regexp {^[-+]?[0-9]+$} $typed]} {
+                return [Integer $typed]
+            } elseif {[regexp {^[-+]?[0-9]*\.[0-9]+$} $typed]} {
+                return [scan $typed %f]
+            }
+            Reject "$column is a number, so its limit must be like 20 or -2.5, not \"$typed\""
+        }
         percent {
             if {[regexp {^([0-9]+\.?[0-9]*|\.[0-9]+)\s*%?$} $typed -> number]} {
                 return [scan $number %f]

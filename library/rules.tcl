@@ -98,7 +98,7 @@ proc ::eventbase::rules::Answer {base rule} {
         }
     }
     if {[string match context* $key]} {
-        set names [$base names]
+        set names [$base names {*}[dict filter [dict get $rule options] key -group]]
     } elseif {[dict size [dict get $rule flags]] > 0} {
         set totals [$base analyze {*}[Request [dict replace $rule flags {}]] -caveats -]
         set names [dict keys [GroupBy $key $totals]]
@@ -156,6 +156,21 @@ proc ::eventbase::rules::Covered {pattern boards names} {
     }
 }
 
+proc ::eventbase::rules::IsId {pattern} {
+    regexp {(^|/)[tp]id:([0-9]+|0x[[:xdigit:]]+)$} $pattern
+}
+
+# The contexts or groups of tid:N or pid:N. Adds any doubt about which threads those are.
+proc ::eventbase::rules::CoveredById {rule caveatsVar} {
+    upvar 1 $caveatsVar caveats
+    dict with rule {}
+    set covered [$base names -context [list $pattern] {*}[dict filter $options key -group]]
+    foreach caveat [OwnCaveats $base [$base caveats -context [list $pattern]]] {
+        dict lappend caveats "" $caveat
+    }
+    return $covered
+}
+
 # Returns a list for each context: its name, the value, its time, the note and the verdict.
 proc ::eventbase::rules::Evaluate {rule answer} {
     set pattern [dict get $rule pattern]
@@ -165,6 +180,15 @@ proc ::eventbase::rules::Evaluate {rule answer} {
     dict with answer {}
     set key [KeyColumn $rule]
     set covered [Covered $pattern $boards $names]
+    if {[string match context* $key] && [IsId $pattern]} {
+        try {
+            set covered [CoveredById $rule caveats]
+        } trap {EVENTBASE LOOKUP} message - trap {EVENTBASE UNLOGGED} message {
+            return [list [Conclude $rule $pattern [Unproven $message] {}]]
+        }
+    } elseif {[string match context* $key] && [llength $covered] == 0} {
+        set covered [Covered [CleanPattern $pattern] $boards $names]
+    }
     if {[llength $covered] == 0} {
         set similar [lsearch -inline -glob -nocase $names $pattern]
         set hint [expr {$similar eq "" ? "" : "; did you mean $similar?"}]
@@ -198,8 +222,11 @@ proc ::eventbase::rules::Evaluate {rule answer} {
 proc ::eventbase::rules::Subjects {rule answer covered} {
     set isList [expr {[dict get $rule kinds [KeyColumn $rule]] eq "list"}]
     set keys [dict keys [dict merge [dict get $answer listed] [dict get $answer unlisted]]]
-    if {!$isList} {
+    if {![string match context* [KeyColumn $rule]]} {
         return [Covered [dict get $rule pattern] [dict get $answer boards] $keys]
+    } elseif {!$isList} {
+        set isCovered [concat {*}[lmap name $covered {list $name 1}]]
+        return [lmap key $keys {if {[dict exists $isCovered $key]} {set key} else continue}]
     }
     lmap tasks $keys {
         if {![llength [lmap task $tasks {if {$task ni $covered} continue}]]} continue

@@ -31,7 +31,7 @@ proc ::eventbase::rules::Number {rule value} {
 proc ::eventbase::rules::VerdictOn {rule least most} {
     set limit [dict get $rule limit]
     set op [dict get $rule op]
-    if {[dict get $rule kind] ni {duration time count bytes percent}} {
+    if {[dict get $rule kind] ni {duration time count bytes percent number}} {
         return [expr {[string equal $least $limit] ? "passed" : "failed"}]
     }
     set least [Number $rule $least]
@@ -50,7 +50,7 @@ proc ::eventbase::rules::Finding {rule value at least most boundsAt reason} {
         return [list passed [Either $value $most] [Either $at $boundsAt] "" ""]
     } elseif {$verdict eq "unproven"} {
         return [list unproven $value $at $reason ""]
-    } elseif {[dict get $rule kind] ni {duration time count bytes percent}} {
+    } elseif {[dict get $rule kind] ni {duration time count bytes percent number}} {
         return [list failed $value $at "" ""]
     }
     set op [dict get $rule op]

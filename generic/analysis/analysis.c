@@ -85,13 +85,85 @@ EbRequestFree(EbRequest *request)
     EbFree(request->base->engine, request->models);
 }
 
-bool
-EbPrepareAnalysis(const EbRequest *request, EbTable *table)
+static bool
+AddOwnColumns(const EbRequest *request, EbTable *table)
 {
     const EbAnalysis *analysis = request->analysis;
     const bool hasList = EbIsList(request) && analysis->listColumns;
     return EbTableAddColumns(table, hasList ? analysis->listColumns : analysis->columns) &&
            (!analysis->prepare || analysis->prepare(request, table));
+}
+
+static bool
+CanGroup(const EbAnalysis *analysis)
+{
+    return analysis->addition || analysis->traits & EB_GROUPS_ITSELF;
+}
+
+static bool
+RefuseGrouping(const EbRequest *request)
+{
+    EbBuffer list = {.engine = request->base->engine};
+    for (size_t i = 0; i < ANALYSIS_COUNT; i++) {
+        if (CanGroup(ebAnalyses[i])) {
+            EbAppendString(&list, list.length > 0 ? ", " : "");
+            EbAppendString(&list, ebAnalyses[i]->name);
+        }
+    }
+    if (EbBufferText(&list)) {
+        EbSetError(list.engine, EB_ERROR_VALUE, "option", NULL,
+                   "the rows of %s are not totals by thread, so -group cannot add them up; it is "
+                   "for %s",
+                   request->analysis->name, list.bytes);
+    }
+    EbBufferFree(&list);
+    return false;
+}
+
+static bool
+AddsUpRows(const EbRequest *request)
+{
+    return request->grouping != EB_UNGROUPED && request->analysis->addition && !EbIsList(request);
+}
+
+bool
+EbPrepareAnalysis(const EbRequest *request, EbTable *table)
+{
+    if (request->grouping != EB_UNGROUPED && !CanGroup(request->analysis)) {
+        return RefuseGrouping(request);
+    }
+    if (!AddsUpRows(request)) {
+        return AddOwnColumns(request, table);
+    }
+    EbTable parts = {.arena.engine = table->arena.engine};
+    const bool isGood =
+        AddOwnColumns(request, &parts) &&
+        EbAddGroupColumns(request->analysis->addition, request->grouping, &parts, table);
+    EbTableFree(&parts);
+    return isGood;
+}
+
+/* An id may stand for several threads without the user's knowing. */
+static bool
+CheckOneTask(const EbRequest *request)
+{
+    const EbFilter *window = &request->window;
+    size_t count = 0;
+    for (uint32_t i = 0; window->naming.hasIds && i < EbContextCount(request); i++) {
+        count += EbIsWantedTask(request, i);
+    }
+    if (count < 2) {
+        return true;
+    }
+    EbBuffer list = {.engine = request->base->engine};
+    EbAppendSomeContexts(&list, request->base, window->contexts);
+    if (EbBufferText(&list)) {
+        EbSetError(list.engine, EB_ERROR_VALUE, "context", NULL,
+                   "%s is about one task, so give -context one of these: %s",
+                   request->analysis->name, list.bytes);
+    }
+    EbBufferFree(&list);
+    return false;
 }
 
 static bool
@@ -109,14 +181,14 @@ HasRequiredOptions(const EbRequest *request)
     return true;
 }
 
-bool
-EbAnalyze(EbRequest *request, EbTable *table)
+static bool
+Run(EbRequest *request, EbTable *table)
 {
     const EbAnalysis *analysis = request->analysis;
     EbBase *base = request->base;
     request->table = table;
     EbDoubtLog(table, &request->window);
-    if (!HasRequiredOptions(request) || !EbRequire(request, analysis->needs, analysis->name) ||
+    if (!HasRequiredOptions(request) || (analysis->traits & EB_ABOUT_ONE_TASK && !CheckOneTask(request)) || !EbRequire(request, analysis->needs, analysis->name) ||
         !EbPoll(base->engine, 0, EbBaseCount(base)) ||
         (analysis->traits & EB_USES_WAITS && !(request->waits = EbWaitsOf(base)))) {
         return false;
@@ -126,6 +198,41 @@ EbAnalyze(EbRequest *request, EbTable *table)
     const bool hasRun = order && analysis->run(request, table);
     EbFree(base->engine, order);
     return hasRun && !table->hasFailed;
+}
+
+static bool
+RunAndAddUp(EbRequest *request, EbTable *sum)
+{
+    EbTable *parts = sum->parts = EbArenaAllocate(&sum->arena, sizeof *parts);
+    if (!parts) {
+        return false;
+    }
+    *parts = (EbTable){
+        .arena.engine = sum->arena.engine, .wantsBounds = sum->wantsBounds, .keepsSamples = true};
+    bool isGood = AddOwnColumns(request, parts) && Run(request, parts);
+    for (size_t i = 0; isGood && i < parts->caveats.count; i++) {
+        isGood = EB_PUSH(sum->arena.engine, &sum->caveats, parts->caveats.items[i]);
+    }
+    return isGood && EbAddUpRows(request->analysis->addition, parts, sum);
+}
+
+bool
+EbAnalyze(EbRequest *request, EbTable *table)
+{
+    if (request->grouping == EB_UNGROUPED) {
+        return Run(request, table);
+    }
+    if (request->grouping == EB_BY_PROCESS) {
+        memset(request->window.naming.isByProcess, true, EB_MAX_PARTS);
+    }
+    table->groups = EbFindGroups(request->base, request->grouping, &table->arena);
+    if (!table->groups || !(AddsUpRows(request) ? RunAndAddUp : Run)(request, table)) {
+        return false;
+    }
+    if (request->analysis->addition && EbIsList(request)) {
+        EbNameGroups(table);
+    }
+    return true;
 }
 
 bool

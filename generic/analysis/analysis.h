@@ -10,6 +10,7 @@
 #define EB_ANALYSIS_H
 
 #include "analysis/doubt.h"
+#include "analysis/groups.h"
 #include "analysis/options.h"
 #include "query/scan.h"
 #include "store/gaps.h"
@@ -20,6 +21,7 @@ typedef struct EbRequest {
     EbFilter window;  /* from -from, -to and -context */
     bool hasBothEnds; /* -from and -to are both given */
     bool isList;
+    EbGrouping grouping;
     void *options; /* the analysis's own structure */
 
     /* Ready by the time that the analysis runs. */
@@ -49,7 +51,8 @@ enum {
     EB_DIVIDES_TIME = 1 << 3,    /* a row with a start is a share of a stretch, not an occurrence */
     EB_LISTS_LEFTOVERS = 1 << 4, /* a row says that an event never came, which a gap can feign */
     EB_COMPARED = 1 << 5,        /* by default; no two such may share a numeric column's name */
-    EB_THREAD_SAFE = 1 << 6      /* it reads no parameter, label, index or other derived table */
+    EB_THREAD_SAFE = 1 << 6,      /* it reads no parameter, label, index or other derived table */
+    EB_GROUPS_ITSELF = 1 << 7 /* it takes -group with no EbAddition, by the table's `groups` */
 };
 
 /* How `eventbase report` shows an analysis. With no title, the report leaves the analysis out. */
@@ -74,6 +77,7 @@ typedef struct EbAnalysis {
     const char *mainColumns; /* the names of the columns that text shows; NULL for all */
     const char *measure;     /* the column of -list whose distribution is plotted, or NULL */
     const char *countColumn; /* which says how many values of the measure a row sums up */
+    const EbAddition *addition; /* for -group; NULL if the rows do not add up */
     EbReportSection report;
 
     /* May be NULL. Checks how the options go together, and adds the columns that they call for. */

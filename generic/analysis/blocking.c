@@ -267,6 +267,8 @@ Run(EbRequest *request, EbTable *table)
     return isGood;
 }
 
+static const EbAddition addition = {.keys = "object kind", .sums = "waits total timeouts", .greatest = "unfinished"};
+
 const EbAnalysis ebBlocking = {
     .name = "blocking",
     .about = "which task waits on which object",
@@ -283,5 +285,6 @@ const EbAnalysis ebBlocking = {
     .report = {.title = "Blocking",
                .introduction = "Each task's waits on each object. A wait for work is no fault.",
                .rankedBy = "total"},
+    .addition = &addition,
     .run = Run,
 };

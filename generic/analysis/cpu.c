@@ -271,6 +271,8 @@ static const EbOptionSpec optionSpecs[] = {
     {0},
 };
 
+static const EbAddition addition = {.keys = "kind start end", .sums = "running share ready blocked dispatches preemptions"};
+
 const EbAnalysis ebCpu = {
     .name = "cpu",
     .about = "who used the CPU, and the load over time",
@@ -284,5 +286,6 @@ const EbAnalysis ebCpu = {
     .mainColumns = "context kind running share ready blocked dispatches preemptions",
     .report = {.title = "CPU", .rankedBy = "running", .place = 1},
     .prepare = Prepare,
+    .addition = &addition,
     .run = Run,
 };

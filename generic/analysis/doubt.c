@@ -106,6 +106,31 @@ DoubtHoles(EbTable *table, const EbFilter *window, uint32_t part)
     EbAddCaveat(table, base, caveat);
 }
 
+static void
+DoubtProcesses(EbTable *table, const EbBase *base, uint32_t part)
+{
+    bool *lacksProcess = EbAllocateZeroed(base->engine, base->contexts.all.count, sizeof(bool));
+    EbBuffer names = {.engine = base->engine};
+    for (uint32_t i = 0; lacksProcess && i < base->contexts.all.count; i++) {
+        const EbContext *context = EbContextOf(base, i);
+        lacksProcess[i] = context->part == part && context->kind == EB_TASK && !context->process;
+    }
+    if (lacksProcess) {
+        EbAppendSomeContexts(&names, base, lacksProcess);
+    }
+    table->hasFailed |= !lacksProcess || !EbBufferText(&names);
+    if (!table->hasFailed && names.length > 0) {
+        EbCaveat caveat = EbCaveatOnPart(base, part, EB_CAVEAT_UNLOGGED);
+        caveat.text = EbTableText(table,
+                                  "a process may lack threads, as the log does not show the "
+                                  "process of %s; name threads by tid:N, or " EB_HOW_TO_LOG_PROCESSES,
+                                  names.bytes);
+        EbAddCaveat(table, base, caveat);
+    }
+    EbBufferFree(&names);
+    EbFree(base->engine, lacksProcess);
+}
+
 void
 EbDoubtLog(EbTable *table, const EbFilter *window)
 {
@@ -115,6 +140,9 @@ EbDoubtLog(EbTable *table, const EbFilter *window)
             continue;
         }
         DoubtHoles(table, window, part);
+        if (window->naming.isByProcess[part]) {
+            DoubtProcesses(table, base, part);
+        }
 
         /* Not every loss can be dated, so this bears on any window. */
         if (!EbPartInfo(base, part)->isComplete) {
@@ -272,14 +300,15 @@ EbDoubtRow(EbTable *table, const char *reason)
 }
 
 static bool
-AddOpen(EbEngine *engine, EbSamples *samples, const EbSamples *open)
+KeepSamples(EbTable *table, const EbSamples *ended, const EbSamples *open, const char *reason)
 {
-    for (size_t i = 0; i < open->keys.count; i++) {
-        if (!EbSamplesAdd(engine, samples, open->keys.items[i], open->maxAt)) {
-            return false;
-        }
+    EbEngine *engine = table->arena.engine;
+    if (!EB_PUSH(engine, &table->kept, ((EbKeptSamples){table->cells.count, .reason = reason}))) {
+        return false;
     }
-    return true;
+    EbKeptSamples *kept = &table->kept.items[table->kept.count - 1];
+    return EbSamplesAddAll(engine, &kept->ended, ended) &&
+           EbSamplesAddAll(engine, &kept->open, open);
 }
 
 void
@@ -287,9 +316,10 @@ EbPutMeasure(EbTable *table, EbSamples *ended, const EbSamples *open, const char
 {
     enum { FIGURES = 4 }; /* before the last cell: the mean, two percentiles and the greatest */
     const bool hasEnded = ended->keys.count > 0;
-    EbPutSamples(table, ended);
+    table->hasFailed |= table->keepsSamples && !KeepSamples(table, ended, open, reason);
+    EbPutSummary(table, EbSummarize(ended, EB_VALUE_TIME));
     if (!table->wantsBounds || open->keys.count == 0 || table->hasFailed ||
-        (table->hasFailed = !AddOpen(table->arena.engine, ended, open))) {
+        (table->hasFailed = !EbSamplesAddAll(table->arena.engine, ended, open))) {
         return;
     }
     const EbSummary all = EbSummarize(ended, EB_VALUE_TIME);

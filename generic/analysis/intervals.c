@@ -126,6 +126,8 @@ static const EbOptionSpec optionSpecs[] = {
     {0},
 };
 
+static const EbAddition addition = {.sums = "count"};
+
 const EbAnalysis ebIntervals = {
     .name = "intervals",
     .about = "the time between consecutive --events",
@@ -137,5 +139,6 @@ const EbAnalysis ebIntervals = {
     .mainColumns = "context count intervalMin intervalP50 intervalP99 intervalMax intervalMaxAt",
     .measure = "interval",
     .countColumn = "count",
+    .addition = &addition,
     .run = Run,
 };

@@ -23,6 +23,7 @@ typedef struct Group {
     uint32_t function; /* with -callers, the caller; EB_NONE for an outermost call */
     uint32_t parent;   /* in the tree, or EB_NONE */
     uint32_t depth;
+    uint32_t context;   /* of its first call */
     uint32_t openCount; /* a call inside another of its group adds nothing to the total */
     uint64_t calls;
     uint64_t unfinished;
@@ -160,7 +161,7 @@ Prepare(const EbRequest *request, EbTable *table)
         return EbTableAddColumns(table, "context:context start:time duration:duration "
                                         "self:duration depth:count unfinished:count");
     }
-    bool isGood =
+    bool isGood = (request->grouping == EB_UNGROUPED || EbTableAddColumns(table, "context:context")) &&
         EbTableAddColumns(table, Callee(request)   ? "caller:text"
                                  : IsTree(request) ? "depth:count"
                                                    : "") &&
@@ -181,7 +182,7 @@ Prepare(const EbRequest *request, EbTable *table)
 }
 
 static uint32_t
-AddGroup(Profile *profile, uint64_t key, uint32_t parent, uint32_t function)
+AddGroup(Profile *profile, uint64_t key, uint32_t parent, uint32_t function, uint32_t context)
 {
     EbEngine *engine = profile->request->base->engine;
     const uint32_t number = (uint32_t)profile->groups.count;
@@ -189,7 +190,7 @@ AddGroup(Profile *profile, uint64_t key, uint32_t parent, uint32_t function)
     bool isAdded =
         EB_PUSH(
             engine, &profile->groups,
-            ((Group){.function = function, .parent = parent, .depth = depth, .open = EB_NONE})) &&
+            ((Group){.function = function, .parent = parent, .depth = depth, .context = context, .open = EB_NONE})) &&
         EbMapPut(engine, &profile->groupByKey, key, number);
     for (uint32_t i = 0; isAdded && i < profile->counters.count; i++) {
         isAdded = EB_PUSH(engine, &profile->counted, (Counted){0});
@@ -214,10 +215,15 @@ Enter(Profile *profile, EbFrame *frame, const EbFrame *caller)
         return true;
     }
     const uint32_t parent = caller && IsTree(request) ? caller->mark : EB_NONE;
-    const uint64_t key = (uint64_t)parent << 32 | function;
+    const uint32_t context = frame->entry.context;
+
+    /* With -group, the calls of each group of threads have a root of their own. */
+    const EbGroups *threads = profile->table->groups;
+    const uint32_t root = threads ? EB_NONE - threads->of[context] : EB_NONE;
+    const uint64_t key = (uint64_t)(parent == EB_NONE ? root : parent) << 32 | function;
     frame->mark = EbMapGet(&profile->groupByKey, key);
     if (EB_RARELY(frame->mark == EB_NONE) &&
-        (frame->mark = AddGroup(profile, key, parent, function)) == EB_NONE) {
+        (frame->mark = AddGroup(profile, key, parent, function, context)) == EB_NONE) {
         return false;
     }
     Group *group = &profile->groups.items[frame->mark];
@@ -266,11 +272,18 @@ PutFunction(const Profile *profile, uint32_t function)
 }
 
 static void
+PutContext(EbTable *table, uint32_t context)
+{
+    EbPut(table,
+          table->groups ? EbTextValue(table->groups->names[context]) : EbUnsignedValue(context));
+}
+
+static void
 PutCall(const Profile *profile, const EbFrame *frame, EbTime duration)
 {
     EbTable *table = profile->table;
     PutFunction(profile, frame->function);
-    EbPutContext(table, frame->entry.context);
+    PutContext(table, frame->entry.context);
     EbPutTime(table, frame->entry.time);
     EbPutTime(table, duration);
     EbPutTime(table, duration - frame->inCallees);
@@ -359,10 +372,13 @@ PutGroup(const Profile *profile, uint32_t number)
     const EbRequest *request = profile->request;
     EbTable *table = profile->table;
     Group *group = &profile->groups.items[number];
-    if (Callee(request)) {
-        PutFunction(profile, profile->callee);
+    PutFunction(profile, Callee(request) ? profile->callee : group->function);
+    if (table->groups) {
+        PutContext(table, group->context);
     }
-    PutFunction(profile, group->function);
+    if (Callee(request)) {
+        PutFunction(profile, group->function);
+    }
     if (IsTree(request)) {
         EbPutCount(table, group->depth);
     }
@@ -499,9 +515,9 @@ const EbAnalysis ebProfile = {
     .options = optionSpecs,
     .optionsSize = sizeof(Options),
     .needs = EB_NEEDS_TIMER,
-    .traits = EB_COMPARED,
+    .traits = EB_COMPARED | EB_GROUPS_ITSELF,
     .columns = "function:text",
-    .mainColumns = "function calls total self p99 max maxAt unfinished",
+    .mainColumns = "function context calls total self p99 max maxAt unfinished",
     .report = {.title = "Functions",
                .introduction = "Total is the time with what a function called, and self the time "
                                "without.",

@@ -270,6 +270,8 @@ static const EbOptionSpec optionSpecs[] = {
     {0},
 };
 
+static const EbAddition addition = {.sums = "count unmatched"};
+
 const EbAnalysis ebSpans = {
     .name = "spans",
     .about = "the time from each --start event to its --end event",
@@ -283,5 +285,6 @@ const EbAnalysis ebSpans = {
     .measure = "duration",
     .countColumn = "count",
     .prepare = Prepare,
+    .addition = &addition,
     .run = Run,
 };

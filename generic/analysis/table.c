@@ -5,7 +5,7 @@
 #include "util/text.h"
 
 const char *const ebColumnKindNames[EB_COLUMN_KINDS] = {
-    "context", "object", "text", "list", "count", "bytes", "percent", "duration", "time"};
+    "context", "object", "text", "list", "count", "bytes", "percent", "duration", "time", "number"};
 
 /* The kind whose name starts the text. */
 static EbColumnKind
@@ -20,28 +20,28 @@ ParseKind(const char *text)
 }
 
 static bool
-AddColumn(EbTable *table, const char *stem, size_t length, const char *suffix, EbColumnKind kind)
+AddColumn(EbTable *table, const char *stem, size_t length, EbColumnKind kind, unsigned figure)
 {
+    static const char *const suffixes[] = {"", "Min", "Mean", "P50", "P99", "Max", "MaxAt"};
     char name[64];
-    snprintf(name, sizeof name, "%.*s%s", (int)length, stem, suffix);
-    const EbTableColumn column = {EbArenaString(&table->arena, name, strlen(name)), kind};
+    snprintf(name, sizeof name, "%.*s%s", (int)length, stem, suffixes[figure]);
+    const EbTableColumn column = {EbArenaString(&table->arena, name, strlen(name)), kind, figure};
     return column.name && EB_PUSH(table->arena.engine, &table->columns, column);
 }
 
 bool
 EbTableAddColumns(EbTable *table, const char *columns)
 {
-    static const char *const suffixes[] = {"Min", "Mean", "P50", "P99", "Max"};
+    enum { MAX_AT = 6 };
     bool isGood = true;
     while (isGood && *columns) {
         const size_t length = strcspn(columns, ":*");
         if (columns[length] == '*') {
-            for (size_t i = 0; isGood && i < EB_COUNT_OF(suffixes); i++) {
-                isGood = AddColumn(table, columns, length, suffixes[i], EB_DURATION_COLUMN);
+            for (unsigned figure = 1; isGood && figure <= MAX_AT; figure++) {
+                isGood = AddColumn(table, columns, length, figure == MAX_AT ? EB_TIME_COLUMN : EB_DURATION_COLUMN, figure);
             }
-            isGood = isGood && AddColumn(table, columns, length, "MaxAt", EB_TIME_COLUMN);
         } else {
-            isGood = AddColumn(table, columns, length, "", ParseKind(columns + length + 1));
+            isGood = AddColumn(table, columns, length, ParseKind(columns + length + 1), 0);
         }
         columns += strcspn(columns, " ");
         columns += *columns == ' ';
@@ -59,8 +59,8 @@ EbFindColumn(const EbTable *table, const char *name)
     return index;
 }
 
-void
-EbTableFree(EbTable *table)
+static void
+FreeOwnMemory(EbTable *table)
 {
     EbFree(table->arena.engine, table->columns.items);
     EbFree(table->arena.engine, table->cells.items);
@@ -70,7 +70,21 @@ EbTableFree(EbTable *table)
         EbFree(table->arena.engine, table->plots.items[i].points.items);
     }
     EbFree(table->arena.engine, table->plots.items);
+    for (size_t i = 0; i < table->kept.count; i++) {
+        EbSamplesFree(table->arena.engine, &table->kept.items[i].ended);
+        EbSamplesFree(table->arena.engine, &table->kept.items[i].open);
+    }
+    EbFree(table->arena.engine, table->kept.items);
     EbArenaFree(&table->arena);
+}
+
+void
+EbTableFree(EbTable *table)
+{
+    if (table->parts) {
+        FreeOwnMemory(table->parts);
+    }
+    FreeOwnMemory(table);
 }
 
 static bool
@@ -101,9 +115,8 @@ EbPut(EbTable *table, EbValue value)
 }
 
 void
-EbPutSamples(EbTable *table, EbSamples *samples)
+EbPutSummary(EbTable *table, EbSummary summary)
 {
-    const EbSummary summary = EbSummarize(samples, EB_VALUE_TIME);
     EbPut(table, summary.min);
     EbPut(table, summary.mean);
     EbPut(table, summary.p50);
@@ -208,14 +221,19 @@ SortPlaces(const EbEngine *engine, Place *places, Place *spare, size_t count)
 
 /* Takes the former rows in their new order, and uses their keys as scratch space. */
 static void
-MoveBounds(const EbTable *table, Place *places, size_t count)
+MoveReferences(const EbTable *table, Place *places, size_t count)
 {
-    for (size_t row = 0; table->bounds.count > 0 && row < count; row++) {
+    const size_t width = table->columns.count;
+    for (size_t row = 0; table->bounds.count + table->kept.count > 0 && row < count; row++) {
         places[places[row].row].key = row;
     }
     for (size_t i = 0; i < table->bounds.count; i++) {
         EbBound *bound = &table->bounds.items[i];
         bound->row = bound->row == EB_NO_ROW ? EB_NO_ROW : (size_t)places[bound->row].key;
+    }
+    for (size_t i = 0; i < table->kept.count; i++) {
+        size_t *cell = &table->kept.items[i].cell;
+        *cell = (size_t)places[*cell / width].key * width + *cell % width;
     }
 }
 
@@ -243,7 +261,7 @@ EbSortRows(EbTable *table, const char *column, bool isDescending)
         table->hasFailed = !EbPollAtStep(engine, row, count);
     }
     if (!table->hasFailed) {
-        MoveBounds(table, places, count);
+        MoveReferences(table, places, count);
         EbValue *const unsorted = table->cells.items;
         table->cells.items = sorted;
         table->cells.capacity = table->cells.count;

@@ -20,6 +20,7 @@ typedef enum EbColumnKind {
     EB_PERCENT_COLUMN,
     EB_DURATION_COLUMN,
     EB_TIME_COLUMN,
+    EB_NUMBER_COLUMN, /* of any sign, with no unit */
     EB_COLUMN_KINDS
 } EbColumnKind;
 
@@ -28,6 +29,7 @@ extern const char *const ebColumnKindNames[EB_COLUMN_KINDS];
 typedef struct EbTableColumn {
     const char *name;
     EbColumnKind kind;
+    unsigned figure; /* from 1, among the six columns of a distribution; else 0 */
 } EbTableColumn;
 
 #define EB_NO_ROW SIZE_MAX
@@ -54,6 +56,14 @@ typedef struct EbPlotted {
     EB_ARRAY(EbPoint) points;
 } EbPlotted;
 
+/* What a distribution in a table was made of. */
+typedef struct EbKeptSamples {
+    size_t cell; /* the first of its six */
+    EbSamples ended;
+    EbSamples open;
+    const char *reason;
+} EbKeptSamples;
+
 /* All zeros but for the arena's engine is a table with no columns. */
 typedef struct EbTable {
     EbArena arena;
@@ -62,6 +72,10 @@ typedef struct EbTable {
     EB_ARRAY(EbCaveat) caveats;
     EB_ARRAY(EbBound) bounds;
     EB_ARRAY(EbPlotted) plots;
+    EB_ARRAY(EbKeptSamples) kept;  /* for rows that are to be added up */
+    const struct EbGroups *groups; /* with -group; otherwise NULL */
+    struct EbTable *parts; /* the rows before they were added up, which own some of the texts */
+    bool keepsSamples;
     bool wantsBounds;
     bool wantsPlots;
     bool hasFailed;
@@ -69,7 +83,7 @@ typedef struct EbTable {
 
 /*
  * Adds columns, given as "name:kind", with spaces between. "name*" stands for the six that
- * EbPutSamples fills.
+ * EbPutMeasure fills.
  */
 bool EbTableAddColumns(EbTable *table, const char *columns);
 
@@ -83,8 +97,8 @@ void EbExpectRows(EbTable *table, uint64_t count);
 
 void EbPut(EbTable *table, EbValue value);
 
-/* A distribution of durations. It reorders the samples. */
-void EbPutSamples(EbTable *table, EbSamples *samples);
+/* The six cells of a distribution. */
+void EbPutSummary(EbTable *table, EbSummary summary);
 
 /* Copies the text. */
 void EbPutBuffer(EbTable *table, EbBuffer *text);

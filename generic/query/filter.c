@@ -81,34 +81,27 @@ EbFilterOutPart(EbFilter *filter, uint32_t part)
     return true;
 }
 
+/* Keeps the contexts that the words stand for, or with `isKept` false the others. */
 static bool
-MarkContexts(const EbContexts *contexts, const char *pattern, bool *marks)
+FilterByWords(EbFilter *filter, const char *const *words, size_t count, bool isKept)
 {
-    bool isFound = false;
-    for (size_t i = 0; strpbrk(pattern, "*?[") && i < contexts->all.count; i++) {
-        if (EbGlobMatches(pattern, contexts->all.items[i].name)) {
-            isFound = marks[i] = true;
-        }
+    const EbBase *base = filter->base;
+    EbChosen chosen = {EbAllocateZeroed(base->engine, base->contexts.all.count, sizeof(bool)),
+                       filter->naming};
+    bool *mask =
+        chosen.marks && EbChooseContexts(base, words, count, &chosen) ? ContextMask(filter) : NULL;
+    for (size_t i = 0; mask && i < base->contexts.all.count; i++) {
+        mask[i] &= chosen.marks[i] == isKept;
     }
-    const uint32_t context = isFound ? EB_NONE : EbContextsFind(contexts, pattern);
-    if (context != EB_NONE) {
-        isFound = marks[context] = true;
-    }
-    return isFound;
+    filter->naming = chosen.naming;
+    EbFree(base->engine, chosen.marks);
+    return mask != NULL;
 }
 
 bool
 EbFilterContexts(EbFilter *filter, const char *const *patterns, size_t count)
 {
-    const EbBase *base = filter->base;
-    bool *marks = EbAllocateZeroed(base->engine, base->contexts.all.count, sizeof *marks);
-    bool isGood = marks != NULL;
-    for (size_t i = 0; isGood && i < count; i++) {
-        isGood = MarkContexts(&base->contexts, patterns[i], marks);
-    }
-    isGood = isGood && EbFilterContextSet(filter, marks);
-    EbFree(base->engine, marks);
-    return isGood;
+    return FilterByWords(filter, patterns, count, true);
 }
 
 bool
@@ -176,6 +169,11 @@ Fold(EbFilter *filter, EbCondition *condition)
 bool
 EbFilterWhere(EbFilter *filter, const char *field, const char *comparison, const char *operand)
 {
+    const bool isEqual = strcmp(comparison, "==") == 0;
+    if (strcmp(field, "context") == 0 && (isEqual || strcmp(comparison, "!=") == 0) && *operand &&
+        !strpbrk(operand, "*?[")) {
+        return FilterByWords(filter, &operand, 1, isEqual);
+    }
     EbCondition condition;
     if (!EbConditionInit(&condition, filter->base, field, comparison, operand)) {
         return false;

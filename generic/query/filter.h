@@ -7,6 +7,7 @@
 
 #include "index/objects.h"
 #include "query/condition.h"
+#include "store/lookup.h"
 
 /* A zeroed filter is safe to free. */
 typedef struct EbFilter {
@@ -14,6 +15,7 @@ typedef struct EbFilter {
     EbTime from; /* both inclusive */
     EbTime to;
     bool *contexts; /* by number; NULL passes all */
+    EbNaming naming;
     bool *types;
     char *typePattern; /* matches every passing type, so a scan can use its index; or NULL */
     bool hasObject;

@@ -6,6 +6,17 @@
 
 enum { RADIX_BITS = 11, FEW = 24 };
 
+bool
+EbSamplesAddAll(EbEngine *engine, EbSamples *samples, const EbSamples *more)
+{
+    for (size_t i = 0; i < more->keys.count; i++) {
+        if (!EbSamplesAdd(engine, samples, more->keys.items[i], more->maxAt)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 uint64_t
 EbSignedKey(int64_t number)
 {

@@ -25,6 +25,8 @@ EbSamplesAdd(EbEngine *engine, EbSamples *samples, uint64_t key, EbTime time)
     return EB_PUSH(engine, &samples->keys, key);
 }
 
+bool EbSamplesAddAll(EbEngine *engine, EbSamples *samples, const EbSamples *more);
+
 /* The key of a signed or a real number. An unsigned number or a duration is its own key. */
 uint64_t EbSignedKey(int64_t number);
 uint64_t EbRealKey(double number);

@@ -20,7 +20,7 @@ EbGetAnalysisWords(const EbCall *call, const EbAnalysis *analysis, EbAnalysisWor
 {
     static const EbOptionName common[EB_COMMON_OPTIONS] = {
         {"-bounds", false}, {"-caveats", false}, {"-context", false},  {"-describe", true},
-        {"-from", false},   {"-list", true},     {"-progress", false}, {"-to", false},
+        {"-from", false}, {"-group", false},  {"-list", true},     {"-progress", false}, {"-to", false},
     };
     memcpy(words->names, common, sizeof common);
     size_t count = EB_COMMON_OPTIONS;
@@ -148,6 +148,12 @@ EbGetRequest(const EbCall *call, const EbAnalysisWords *words, EbRequest *reques
     Tcl_Obj *to = EbWordOf(words, "-to");
     request->hasBothEnds = from && to;
     request->isList = EbWordOf(words, "-list") != NULL;
+    Tcl_Obj *group = EbWordOf(words, "-group");
+    if (group && !EbParseGrouping(request->base->engine, EbGetText(call->package, group),
+                                  &request->grouping)) {
+        return false;
+    }
+    request->window.naming.takesNamesakes = request->grouping == EB_BY_NAME;
     bool isGood = EbGetWindow(call->package, from, to, &request->window) &&
                   EbGetContexts(call->package, words->names, call->objc - 1, call->objv + 1,
                                 &request->window);

@@ -7,7 +7,7 @@
 #include "analysis/analysis.h"
 #include "tcl/options.h"
 
-enum { EB_COMMON_OPTIONS = 8 };
+enum { EB_COMMON_OPTIONS = 9 };
 
 /* The options that a call may have, in the order of their names, and the words that it has. */
 typedef struct EbAnalysisWords {

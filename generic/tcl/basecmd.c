@@ -163,18 +163,6 @@ Interval(const EbCall *call)
     return EbReturn(call->package, Tcl_NewListObj(2, ends));
 }
 
-static int
-Names(const EbCall *call)
-{
-    uint32_t *order = EbContextsInOrder(&call->base->contexts);
-    Tcl_Obj *list = order ? Tcl_NewListObj(0, NULL) : NULL;
-    for (size_t i = 0; list && i < call->base->contexts.all.count; i++) {
-        list = EbListAppend(list, EbContextNameObj(call->handle, order[i]));
-    }
-    EbFree(call->base->engine, order);
-    return EbReturn(call->package, list);
-}
-
 typedef struct TypeCount {
     const char *name;
     uint64_t count;
@@ -220,7 +208,7 @@ EbBaseCommand(void *handle, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
     static const EbSubcommand subcommands[] = {
         {"analyze", EbAnalyzeSubcommand, 1, EB_ANY_NUMBER, "name ?option ...?"},
-        {"caveats", EbCaveatsSubcommand, 0, 4, "?-from time? ?-to time?"},
+        {"caveats", EbCaveatsSubcommand, 0, 6, "?-from time? ?-to time? ?-context list?"},
         {"check", Check, 1, 4, "rules ?-allowIncomplete? ?-progress command?"},
         {"export", EbExportSubcommand, 2, EB_ANY_NUMBER, "format file ?filter?"},
         EB_QUERY_SUBCOMMANDS,
@@ -230,7 +218,7 @@ EbBaseCommand(void *handle, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
         {"header", Header, 0, 0, NULL},
         {"info", Info, 0, 0, NULL},
         {"interval", Interval, 0, 0, NULL},
-        {"names", Names, 0, 0, NULL},
+        {"names", EbNamesSubcommand, 0, EB_ANY_NUMBER, "?-context list? ?-group how?"},
         {"parts", Parts, 0, 0, NULL},
         {"types", Types, 0, 0, NULL},
         {NULL, NULL, 0, 0, NULL},

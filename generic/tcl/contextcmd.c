@@ -45,6 +45,14 @@ Priority(const EbCall *call)
 }
 
 static int
+ProcessId(const EbCall *call)
+{
+    const uint64_t process = Context(call)->process;
+    return process != 0 ? EbReturn(call->package, EbNewUnsigned(process))
+                        : EbReturnInteger(call, -1);
+}
+
+static int
 TaskId(const EbCall *call)
 {
     return Context(call)->hasId ? EbReturn(call->package, EbNewUnsigned(Context(call)->id))
@@ -99,6 +107,7 @@ EbContextCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const 
         {"kind", Kind, 0, 0, NULL},
         {"name", Name, 0, 0, NULL},
         {"priority", Priority, 0, 0, NULL},
+        {"processId", ProcessId, 0, 0, NULL},
         {"taskId", TaskId, 0, 0, NULL},
         EB_QUERY_SUBCOMMANDS,
         {NULL, NULL, 0, 0, NULL},

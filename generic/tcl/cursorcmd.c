@@ -69,7 +69,7 @@ Get(const EbCall *call)
 static bool
 ReadContextLock(const EbHandle *handle, const char *word, EbCursorLocks *locks)
 {
-    locks->context = word ? EbContextsFind(&handle->base->contexts, word) : EB_NONE;
+    locks->context = word ? EbFindOneContext(handle->base, word) : EB_NONE;
     return !word || locks->context != EB_NONE;
 }
 

@@ -2,6 +2,7 @@
  * eb gaps and eb caveats: what the log lacks.
  */
 #include "analysis/doubt.h"
+#include "analysis/groups.h"
 #include "store/gaps.h"
 #include "tcl/queries.h"
 
@@ -24,33 +25,35 @@ NewGaps(const EbCall *call, const EbFilter *window)
 }
 
 static bool
-GetTimes(const EbCall *call, EbFilter *window)
+GetWindow(const EbCall *call, bool takesContexts, EbFilter *window)
 {
-    static const EbOptionName options[] = {{"-from", false}, {"-to", false}, {NULL, false}};
-    enum { FROM, TO, OPTION_COUNT };
+    static const EbOptionName options[] = {
+        {"-context", false}, {"-from", false}, {"-to", false}, {NULL, false}};
+    enum { CONTEXT, FROM, TO, OPTION_COUNT };
+    const unsigned allowed = (unsigned)takesContexts << CONTEXT | 1U << FROM | 1U << TO;
     Tcl_Obj *values[OPTION_COUNT] = {0};
     *window = EbFilterOf(call->base);
-    return EbGetOptions(call->package, options, (1U << OPTION_COUNT) - 1, call->objc, call->objv,
-                        values) &&
-           EbGetWindow(call->package, values[FROM], values[TO], window);
+    return EbGetOptions(call->package, options, allowed, call->objc, call->objv, values) &&
+           EbGetWindow(call->package, values[FROM], values[TO], window) &&
+           EbGetContexts(call->package, options, call->objc, call->objv, window);
 }
 
 int
 EbGapsSubcommand(const EbCall *call)
 {
     EbFilter window;
-    return EbReturn(call->package, GetTimes(call, &window) ? NewGaps(call, &window) : NULL);
+    return EbReturn(call->package, GetWindow(call, false, &window) ? NewGaps(call, &window) : NULL);
 }
 
 static Tcl_Obj *
-NewCaveat(const EbCall *call, const EbCaveat *caveat)
+NewCaveat(const EbCall *call, const EbGroups *groups, const EbCaveat *caveat)
 {
     static const char *const kinds[EB_CAVEAT_KINDS] = {"lost",     "clock", "schedule",
                                                        "unlogged", "board", "model"};
     EbPackage *package = call->package;
     const EbBase *base = call->base;
     Tcl_Obj *context =
-        caveat->context == EB_NONE ? Tcl_NewObj() : EbContextNameObj(call->handle, caveat->context);
+        caveat->context == EB_NONE ? Tcl_NewObj() : groups ? EbNewString(package, groups->names[caveat->context]) : EbContextNameObj(call->handle, caveat->context);
     Tcl_Obj *dict = context ? Tcl_NewDictObj() : NULL;
     if (dict) {
         const char *board = EbIsMerged(base) ? base->parts.items[caveat->part].prefix : "";
@@ -71,7 +74,7 @@ EbNewCaveats(const EbCall *call, const EbTable *table)
 {
     Tcl_Obj *list = Tcl_NewListObj(0, NULL);
     for (size_t i = 0; list && i < table->caveats.count; i++) {
-        list = EbListAppend(list, NewCaveat(call, &table->caveats.items[i]));
+        list = EbListAppend(list, NewCaveat(call, table->groups, &table->caveats.items[i]));
     }
     return list;
 }
@@ -82,10 +85,11 @@ EbCaveatsSubcommand(const EbCall *call)
     EbTable table = {.arena.engine = call->base->engine};
     EbFilter window;
     Tcl_Obj *result = NULL;
-    if (GetTimes(call, &window)) {
+    if (GetWindow(call, true, &window)) {
         EbDoubtLog(&table, &window);
         result = table.hasFailed ? NULL : EbNewCaveats(call, &table);
     }
+    EbFilterFree(&window);
     EbTableFree(&table);
     return EbReturn(call->package, result);
 }

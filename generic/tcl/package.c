@@ -134,6 +134,7 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::Record", EbRecordCommand},
         {"::eventbase::Painter", EbPainterCommand},
         {"::eventbase::PrintableText", EbPrintableTextCommand},
+        {"::eventbase::CleanPattern", EbCleanPatternCommand},
         {"::eventbase::Quoted", EbQuotedCommand},
     };
     if (!Tcl_InitStubs(interp, "8.6-", 0) || SourceLibrary(interp) != TCL_OK) {

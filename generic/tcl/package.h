@@ -87,6 +87,7 @@ Tcl_ObjCmdProc EbSystemNamesCommand;
 Tcl_ObjCmdProc EbPmcCommand;
 Tcl_ObjCmdProc EbRecordCommand;
 Tcl_ObjCmdProc EbPrintableTextCommand;
+Tcl_ObjCmdProc EbCleanPatternCommand;
 Tcl_ObjCmdProc EbQuotedCommand;
 
 /* definitions.c: parses the files in a list, and pushes them. Fails with the engine's error. */

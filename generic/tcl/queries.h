@@ -15,6 +15,9 @@ EbSubcommandProc EbStatsSubcommand;
 EbSubcommandProc EbObjectsSubcommand;
 EbSubcommandProc EbLabelSubcommand;
 
+/* namescmd.c */
+EbSubcommandProc EbNamesSubcommand;
+
 /* selectcmd.c */
 EbSubcommandProc EbSelectSubcommand;
 EbSubcommandProc EbForeachSubcommand;

@@ -7,6 +7,7 @@
 #   Subject {row}                    says what a row's histogram is of
 #   Findings {base rows}             says what deserves a look (see findings.tcl); the summary runs
 #                                    only the analyses that have this
+#   IsTelling {base}                 whether the summary and the report are to run the analysis
 
 ::eventbase::cli::Use filter
 
@@ -37,7 +38,8 @@ proc ::eventbase::cli::AnalysisOptionGroup {{leftOut {}}} {
             }
         }
     }
-    concat {*}[lmap {option about} $described {
+    concat {--group HOW "add up the rows of each process, or of each name"} \
+            {*}[lmap {option about} $described {
         list [ShellSpelling $option] \
             [Get $valueNames [dict get $about kind] [string toupper [string range $option 1 end]]] \
             "[join [dict get $takers $option] {, }]: [dict get $about help]"
@@ -46,7 +48,8 @@ proc ::eventbase::cli::AnalysisOptionGroup {{leftOut {}}} {
 
 # Columns that are about exceptions are left out while there are none.
 proc ::eventbase::cli::MainColumns {name kinds rows} {
-    lmap column [Either [AnalysisTrait $name mainColumns] [dict keys $kinds]] {
+    set main [Either [AnalysisTrait $name mainColumns] [dict keys $kinds]]
+    lmap column [Unique [linsert $main 1 leader threads]] {
         if {![dict exists $kinds $column]} continue
         if {$column in {irqLatencyMax firstMissAt overruns lost unfinished timeouts}
                 && [Get [Greatest $column $rows] $column 0] == 0} continue
@@ -80,7 +83,7 @@ proc ::eventbase::cli::PrintCaveats {caveats} {
     set contexts [dict keys [dict remove $groups ""]]
     foreach context [list "" {*}[lrange $contexts 0 $mostContexts-1]] {
         foreach caveat [Get $groups $context] {
-            Warn [CaveatText $caveat] note
+            NoteOnce [CaveatText $caveat]
         }
     }
     if {[llength $contexts] > $mostContexts} {

@@ -53,9 +53,24 @@ proc ::eventbase::cli::Facts {base} {
     return $facts
 }
 
+proc ::eventbase::cli::IsLinux {base} {
+    set info [$base info]
+    expr {[string match -nocase linux* [dict get $info os]] && [dict get $info format] ne "calls"
+        || [dict get $info format] in {ftrace tracedat perf}}
+}
+
+# Those of the analyses that are worth running unasked.
+proc ::eventbase::cli::Telling {base names} {
+    lmap name $names {
+        set isTelling [OwnProcedure $name IsTelling]
+        if {$isTelling ne "" && ![$isTelling $base]} continue
+        set name
+    }
+}
+
 # The analyses that the summary runs.
-proc ::eventbase::cli::SummaryAnalyses {} {
-    lmap name [dict keys $::eventbase::analyses] {
+proc ::eventbase::cli::SummaryAnalyses {base} {
+    lmap name [Telling $base [dict keys $::eventbase::analyses]] {
         if {$name ne "cpu" && [OwnProcedure $name Findings] eq ""} continue
         set name
     }
@@ -69,7 +84,7 @@ proc ::eventbase::cli::SummaryAnalyses {} {
 proc ::eventbase::cli::Findings {base answers} {
     set findings [concat [if {![dict get [$base info] complete]} {LossFindings $base}] \
         [LogCaveatFindings $base $answers] [ContextCaveatFindings $answers]]
-    foreach name [SummaryAnalyses] {
+    foreach name [SummaryAnalyses $base] {
         set own [OwnProcedure $name Findings]
         if {$own ne "" && [llength [Get $answers $name]] > 0} {
             lappend findings {*}[$own $base [dict get $answers $name]]
@@ -111,7 +126,7 @@ proc ::eventbase::cli::LogCaveatFindings {base answers} {
     set findings {}
     set isComplete [dict get [$base info] complete]
     dict for {name caveats} [dict merge [list "" [$base caveats]] \
-            [dict filter [Get $answers caveats] key {*}[SummaryAnalyses]]] {
+            [dict filter [Get $answers caveats] key {*}[SummaryAnalyses $base]]] {
         foreach caveat [Get [GroupBy context $caveats] ""] {
             if {!$isComplete && [dict get $caveat kind] eq "lost"} continue
             set text [CaveatText $caveat]

@@ -257,15 +257,8 @@ proc ::eventbase::cli::ktrace::Sections {base window} {
     if {[llength $sections] > 0} {
         return $sections
     }
-    # Raises the error for an unknown context, which would otherwise give an empty listing.
-    $base count {*}$window
-    foreach name [$base names] {
-        foreach pattern [Get $window -context *] {
-            if {[string match $pattern $name]} {
-                lappend sections "Thread $name" [list -context [list $name]]
-                break
-            }
-        }
+    foreach name [$base names {*}[dict filter $window key -context]] {
+        lappend sections "Thread $name" [list -context [list $name]]
     }
     return $sections
 }

@@ -40,7 +40,26 @@ proc ::eventbase::cli::Load {options path {root ::eb}} {
     if {[info exists labels]} {
         ApplyLabels $root [dict get $options --labels] $labels
     }
+    if {[lsearch -glob [Names $options --context] *pid:*] >= 0} {
+        NoteMissingThreads $root [Names $options --context]
+    }
     return $root
+}
+
+# Only analyses return caveats, but a listing or an export of pid:N may lack threads too.
+proc ::eventbase::cli::NoteMissingThreads {base contexts} {
+    Need rows
+    foreach text [CaveatTexts [OwnCaveats $base [$base caveats -context $contexts]]] {
+        NoteOnce $text
+    }
+}
+
+proc ::eventbase::cli::NoteOnce {text} {
+    variable noted
+    if {![info exists noted($text)]} {
+        set noted($text) 1
+        Warn $text note
+    }
 }
 
 proc ::eventbase::cli::LoadAndWarn {path root args} {

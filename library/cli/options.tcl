@@ -14,7 +14,7 @@ namespace eval ::eventbase::cli {
         window {
             --from TIME "leave out what is before this time, such as 1.5 or 1500ms"
             --to TIME "leave out what is after this time"
-            --context NAMES... "only these tasks or interrupts, separated by commas"
+            --context NAMES... "only these tasks or interrupts: names, tid:N or pid:N, with commas"
         }
         events {
             --type NAMES... "only these event types, by name or glob pattern"

@@ -3,7 +3,7 @@
 # Each analysis with a title has a section. A section's procedure takes the report, a dict of the
 # base, its answers and the log's arguments, and returns markup, or nothing to be left out.
 
-::eventbase::cli::Use analyses findings picture plots
+::eventbase::cli::Use analyses findings picture plots stop
 
 namespace eval ::eventbase::cli::report {
     variable usage {
@@ -22,7 +22,8 @@ proc ::eventbase::cli::report::run {options log out} {
     CheckOutput $options $out $log
     set ::eventbase::cli::hasUnicode 1
     set base [Load $options $log]
-    set answers [Answers $base [Unique [concat [SummaryAnalyses] [AnalysesWith title]]] \
+    set answers [Answers $base \
+        [Unique [concat [SummaryAnalyses $base] [Telling $base [AnalysesWith title]]]] \
         $::eventbase::cli::mostPlotted]
     # The page travels, so its commands name neither this machine's folders nor its program.
     set ::eventbase::cli::program eventbase
@@ -66,8 +67,8 @@ proc ::eventbase::cli::report::Page {title report} {
             {<meta name="viewport" content="width=device-width, initial-scale=1"/>} \
             [Element title {} [Escaped "$title: event log report"]] \
             [Element style {} [ReadText [file join $::eventbase::library cli report.css]]]] \n \
-        [Element body {} [Element h1 {} [Escaped $title]] [Element dl {} {*}$facts] \
-            [Element nav {} {*}$links] \n {*}$body \
+        [Element body {} [Element h1 {} [Escaped $title]] [StopNotice $report] \
+            [Element dl {} {*}$facts] [Element nav {} {*}$links] \n {*}$body \
             [Element footer {} "Made by eventbase [package present eventbase]. Times are seconds\
                 from the start of the log. P50 is the median."]]]
 }
@@ -133,14 +134,24 @@ proc ::eventbase::cli::report::Length {base} {
 
 proc ::eventbase::cli::report::FindingsSection {report} {
     dict with report {}
-    join [lmap finding [Findings $base $answers] {
-        set isGrave [expr {[dict get $finding concern] in {damage failure}}]
-        set class [expr {$isGrave ? "finding grave" : "finding"}]
-        regexp {^([^:]*:)(.*)} [dict get $finding text] -> title sentence
-        Element div [list class $class] \
-            [Element p {} [Element strong {} [Escaped $title]] [Escaped $sentence]] \
-            [Illustration $base $finding] [Command [FindingCommand $finding $logArguments]]
-    }] \n
+    join [lmap finding [Findings $base $answers] {Notice $report $finding}] \n
+}
+
+proc ::eventbase::cli::report::StopNotice {report} {
+    set stop [Stop [dict get $report base]]
+    if {$stop ne ""} {
+        Notice $report [StopFinding $stop]
+    }
+}
+
+proc ::eventbase::cli::report::Notice {report finding} {
+    dict with report {}
+    set isGrave [expr {[dict get $finding concern] in {damage failure}}]
+    set class [expr {$isGrave ? "finding grave" : "finding"}]
+    regexp {^([^:]*:)(.*)} [dict get $finding text] -> title sentence
+    Element div [list class $class] \
+        [Element p {} [Element strong {} [Escaped $title]] [Escaped $sentence]] \
+        [Illustration $base $finding] [Command [FindingCommand $finding $logArguments]]
 }
 
 # Markup that shows a worst case, which is a finding with a context, a start and an end.
@@ -239,7 +250,7 @@ proc ::eventbase::cli::report::MissingSection {report} {
                 ", but "] $name
         }
     }
-    dict for {name message} [dict remove [Get $answers unanswered] profile] {
+    dict for {name message} [dict remove [Get $answers unanswered] profile samples counters] {
         dict lappend reasons $message $name
     }
     join [lmap {reason names} $reasons {

@@ -1,13 +1,14 @@
 # eventbase summary: the first look at a log.
 
-::eventbase::cli::Use findings
+::eventbase::cli::Use findings stop
 
 namespace eval ::eventbase::cli::summary {
     variable usage {
         operands LOG
         about {
             Says what the log is, who used the CPU, and what deserves a look, each with the command
-            that shows more. As CSV or JSON, it is the table of contexts alone.
+            that shows more. If cyclictest or rtla stopped the trace, it begins with that latency.
+            As CSV or JSON, it is the table of contexts alone.
         }
         groups {table decoding log}
         examples run.wvr
@@ -18,16 +19,23 @@ namespace eval ::eventbase::cli::summary {
 proc ::eventbase::cli::summary::run {options log} {
     set isText [expr {[Format $options] eq "text"}]
     set base [Load $options $log]
-    set answers [Answers $base [expr {$isText ? [SummaryAnalyses] : "cpu"}]]
+    set answers [Answers $base [expr {$isText ? [SummaryAnalyses $base] : "cpu"}]]
     lassign [Contexts $base $answers] kinds rows
+    set stop [Stop $base]
     if {!$isText} {
-        return [PrintTable $options $kinds $rows]
+        return [PrintTable $options {*}[WithStop $stop $kinds $rows]]
     }
     if {[dict exists $options --columns]} {
         set kinds [ChosenColumns $options $kinds]
+    } else {
+        set kinds [dict merge {context context} [dict filter $kinds key tid pid] $kinds]
     }
     set logArguments [LogArguments $options $log]
     puts [Printable $log]
+    if {$stop ne ""} {
+        PrintFinding [StopFinding $stop] $logArguments
+        puts ""
+    }
     foreach {label text} [Facts $base] {
         puts [format "  %-8s %s" $label [Printable $text]]
     }
@@ -46,12 +54,48 @@ proc ::eventbase::cli::summary::Contexts {base answers} {
         set kind [$base.$name kind]
         list {*}[lindex [Get $usage $name {{running 0 share 0}}] 0] context $name kind $kind \
             events [$base.$name events] \
-            priority [expr {$kind eq "task" && $priority != -1 ? $priority : ""}]
+            priority [expr {$kind eq "task" && $priority != -1 ? $priority : ""}] \
+            {*}[Ids $base $name]
     }]
+    set ids [IdColumns $base $rows]
     if {![dict exists $answers cpu] || [lindex [$base interval] 1] == 0} {
-        return [list $kinds [Ranked events $rows]]
+        return [list [concat $kinds $ids] [Ranked events $rows]]
     }
-    list [list {*}$kinds running duration share percent] [Ranked running $rows]
+    list [list {*}$kinds running duration share percent {*}$ids] [Ranked running $rows]
+}
+
+proc ::eventbase::cli::summary::Ids {base name} {
+    dict map {column subcommand} {tid taskId pid processId} {
+        set id [$base.$name $subcommand]
+        if {$id != -1 && [$base.$name kind] eq "task"} {set id}
+    }
+}
+
+# Only a Linux user knows threads by their ids.
+proc ::eventbase::cli::summary::IdColumns {base rows} {
+    if {[IsLinux $base]} {
+        list tid count {*}[if {[Greatest pid $rows] ne ""} {list pid count}]
+    }
+}
+
+# Adds columns for the latency that stopped the trace, in the row of the context that logged it.
+proc ::eventbase::cli::summary::WithStop {stop kinds rows} {
+    if {$stop eq ""} {
+        return [list $kinds $rows]
+    }
+    set columns {
+        stopLatency duration latency  stopStart time start  stopCpu count cpu
+        stopBehind text behind  stopBehindFor duration behindFor  stopEvidence text evidence
+    }
+    set rows [lmap row $rows {
+        set isOwn [expr {[dict get $row context] eq [dict get $stop context]}]
+        foreach {column kind key} $columns {
+            dict set kinds $column $kind
+            dict set row $column [if {$isOwn} {dict get $stop $key}]
+        }
+        set row
+    }]
+    list $kinds $rows
 }
 
 proc ::eventbase::cli::summary::PrintContexts {kinds rows logArguments} {
@@ -81,6 +125,11 @@ proc ::eventbase::cli::summary::PrintFindings {base answers logArguments} {
     set findings [Findings $base $answers]
     if {[$base events] == 0 && [dict get [$base info] format] eq "calls"} {
         puts "  No calls were recorded."
+    } elseif {[IsLinux $base] && [dict exists $answers unanswered cpu]
+            && [dict get [$base info] clock] eq "timer"} {
+        lappend findings [Finding caveat "No scheduler events: to see who ran, and why threads\
+            waited, record sched_switch and sched_waking too, as \"trace-cmd record -e sched\" and\
+            \"perf sched record\" do." {dump "" --limit 50}]
     } elseif {[dict exists $answers unanswered jobs] && ![dict exists $answers profile]} {
         lappend findings [Finding caveat [expr {[dict get [$base info] clock] eq "timer"
             ? "Responses and inversions need to know why tasks wait: log state transitions or\
@@ -92,7 +141,11 @@ proc ::eventbase::cli::summary::PrintFindings {base answers logArguments} {
             {dump "" --limit 50}]
     }
     foreach finding $findings {
-        PrintWrapped [dict get $finding text] "  " "  "
-        puts "      [FindingCommand $finding $logArguments]"
+        PrintFinding $finding $logArguments
     }
+}
+
+proc ::eventbase::cli::summary::PrintFinding {finding logArguments} {
+    PrintWrapped [dict get $finding text] "  " "  "
+    puts "      [FindingCommand $finding $logArguments]"
 }

@@ -32,7 +32,7 @@ proc ::eventbase::cli::view::run {options {path ""}} {
         ::eventbase::viewer::following::start $path [list ::eventbase::follow $path ::eb -replace]
         ::eventbase::viewer::following::sayUntilData "Waiting for events in $path."
     } elseif {$path ne "" && [::eventbase::viewer::loading::loadBoards [Boards $options $path]]} {
-        ::eventbase::viewer::filters::showOnly [Names $options --context]
+        ::eventbase::viewer::filters::showOnly [ContextsInOrder ::eb [Names $options --context]]
         lassign [::eb interval] start end
         ::eventbase::viewer::Timeline view [Get $options --from $start] [Get $options --to $end]
     }
@@ -50,4 +50,10 @@ proc ::eventbase::cli::view::CheckOptions {options path} {
             Mistake "$option does not go with --follow"
         }
     }
+}
+
+# Names keep the order in which they were given. Words such as pid:N are looked up.
+proc ::eventbase::cli::view::ContextsInOrder {base words} {
+    set names [$base names -context $words]
+    Unique [concat [lmap word $words {if {$word in $names} {set word} else continue}] $names]
 }

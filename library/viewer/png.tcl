@@ -45,11 +45,9 @@ proc ::eventbase::timeline::WritePng {path bytes} {
     }
 }
 
+# Gives the error for an unknown context.
 proc ::eventbase::timeline::CheckContexts {scene names} {
-    foreach name $names {
-        # Called only for its error on an unknown context, which suggests names.
-        [$scene painter] latest $name 0
-    }
+    [$scene painter] names -context $names
 }
 
 # The most active contexts in the scene's view, in display order, and a note if any were left out.

@@ -86,16 +86,32 @@ oo::class create ::eventbase::timeline::Scene {
         expr {int($length * [dict get $settings scale] + 0.5)}
     }
 
+    # The contexts that words such as pid:N stand for, in the order of the words. A word that
+    # stands for none may be part of a name with spaces, or a name that a live log has changed.
+    method namesOf {words} {
+        set hasUnknown 0
+        set names [concat {*}[lmap word $words {
+            if {[dict exists $contexts $word]} {list $word} else {
+                try {$painter names -context [list $word]} trap EVENTBASE {} {
+                    set hasUnknown 1
+                    continue
+                }
+            }
+        }]]
+        if {$hasUnknown} {
+            try {set names [$painter names -context $words]} trap EVENTBASE {} {}
+        }
+        return $names
+    }
+
     method ListRows {} {
         set height [my scaled 26]
         lassign {} rows rowOfContext
         for {set cpu 0} {[dict get $settings cpus] && $cpu < [dict get $extent cpus]} {incr cpu} {
             lappend rows [list cpu $cpu $height]
         }
-        set names [dict get $settings contexts]
-        if {[llength $names] == 0} {
-            set names [dict keys $contexts]
-        }
+        set words [dict get $settings contexts]
+        set names [if {[llength $words] == 0} {dict keys $contexts} else {my namesOf $words}]
         set callRows [$painter callRows]
         foreach name $names {
             if {[dict exists $contexts $name] && ![dict exists $rowOfContext $name]} {

@@ -370,7 +370,7 @@ oo::class create ::eventbase::timeline::Widget {
     method see {time {context ""}} {
         set time [my Times $time]
         if {$context ne ""} {
-            CheckContexts $scene [list $context]
+            set context [[$scene painter] name $context]
         }
         my See $time $context
     }

@@ -375,6 +375,8 @@ Prepare(const EbRequest *request, EbTable *table)
                                      "doubtful:count"));
 }
 
+static const EbAddition addition = {.sums = "jobs overruns lost misses", .greatest = "unfinished responseAtLeast responseAtMost doubtful", .earliest = "firstMissAt"};
+
 const EbAnalysis ebJobs = {
     .name = "jobs",
     .about = "each task's latency, response and period",
@@ -399,5 +401,6 @@ const EbAnalysis ebJobs = {
                .plots = 8,
                .place = 2},
     .prepare = Prepare,
+    .addition = &addition,
     .run = Run,
 };

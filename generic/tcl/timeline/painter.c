@@ -1,5 +1,7 @@
 #include "tcl/timeline/painter.h"
 
+#include "tcl/queries.h"
+
 #include <stdio.h>
 
 #include "timeline/font.h"
@@ -27,11 +29,20 @@ EbGetWithin(const EbCall *call, Tcl_Obj *word, int64_t least, int64_t most, int6
 bool
 EbGetContext(const EbCall *call, Tcl_Obj *word, uint32_t *context)
 {
-    *context = EbContextsFind(&call->base->contexts, EbGetText(call->package, word));
+    *context = EbFindOneContext(call->base, EbGetText(call->package, word));
     if (*context == EB_NONE) {
         EbTclError(call->package);
     }
     return *context != EB_NONE;
+}
+
+static int
+OneName(const EbCall *call)
+{
+    uint32_t context;
+    return EbGetContext(call, call->objv[0], &context)
+               ? EbReturn(call->package, EbContextNameObj(call->handle, context))
+               : TCL_ERROR;
 }
 
 static bool
@@ -415,6 +426,8 @@ PainterCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const ob
         {"latest", EbPainterLatest, 2, 2, "context time"},
         {"look", StateSample, 2, 2, "box look"},
         {"measure", Measure, 1, 1, "text"},
+        {"name", OneName, 1, 1, "context"},
+        {"names", EbNamesSubcommand, 0, EB_ANY_NUMBER, "?-context list?"},
         {"nearest", EbPainterNearest, 3, 3, "context time reach"},
         {"overview", Overview, 1, 1, "box"},
         {"plot", Plot, 4, 4, "box scroll from to"},

@@ -29,7 +29,7 @@ proc ::eventbase::viewer::table::readable {kind value} {
 }
 
 proc ::eventbase::viewer::table::IsNumeric {kind} {
-    expr {$kind in {count bytes percent duration time}}
+    expr {$kind in {count bytes percent duration time number}}
 }
 
 # Rows that have no value come last.

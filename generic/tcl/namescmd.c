@@ -1,0 +1,64 @@
+/*
+ * eb names, and eventbase::CleanPattern: which contexts a user's words stand for.
+ */
+#include "analysis/groups.h"
+#include "store/lookup.h"
+#include "tcl/queries.h"
+
+/* `groups` may be NULL. */
+static Tcl_Obj *
+NewNames(const EbCall *call, const EbFilter *filter, const EbGroups *groups)
+{
+    const EbContexts *contexts = &call->base->contexts;
+    uint32_t *order = EbContextsInOrder(contexts);
+    bool *isListed = EbAllocateZeroed(call->base->engine, contexts->all.count, sizeof *isListed);
+    Tcl_Obj *list = order && isListed ? Tcl_NewListObj(0, NULL) : NULL;
+    for (size_t i = 0; list && i < contexts->all.count; i++) {
+        const uint32_t context = order[i];
+        const uint32_t group = groups ? groups->of[context] : context;
+        if (EbPassesContext(filter, context) && !isListed[group]) {
+            isListed[group] = true;
+            list = EbListAppend(list, groups ? EbNewString(call->package, groups->names[context])
+                                             : EbContextNameObj(call->handle, context));
+        }
+    }
+    EbFree(call->base->engine, isListed);
+    EbFree(call->base->engine, order);
+    return list;
+}
+
+int
+EbNamesSubcommand(const EbCall *call)
+{
+    static const EbOptionName options[] = {{"-context", false}, {"-group", false}, {NULL, false}};
+    enum { CONTEXT, GROUP, OPTION_COUNT };
+    EbPackage *package = call->package;
+    Tcl_Obj *values[OPTION_COUNT] = {0};
+    EbFilter filter = EbFilterOf(call->base);
+    EbArena arena = {.engine = call->base->engine};
+    EbGrouping grouping;
+    const EbGroups *groups = NULL;
+    const bool isGood =
+        EbGetOptions(package, options, (1U << OPTION_COUNT) - 1, call->objc, call->objv, values) &&
+        EbGetContexts(package, options, call->objc, call->objv, &filter) &&
+        (!values[GROUP] ||
+         (EbParseGrouping(arena.engine, EbGetText(package, values[GROUP]), &grouping) &&
+          (groups = EbFindGroups(call->base, grouping, &arena))));
+    Tcl_Obj *names = isGood ? NewNames(call, &filter, groups) : NULL;
+    EbArenaFree(&arena);
+    EbFilterFree(&filter);
+    return EbReturn(package, names);
+}
+
+int
+EbCleanPatternCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    EbPackage *package = clientData;
+    if (objc != 2) {
+        Tcl_WrongNumArgs(interp, 1, objv, "pattern");
+        return TCL_ERROR;
+    }
+    EbBufferClear(&package->text);
+    EbAppendCleanPattern(&package->text, EbGetText(package, objv[1]));
+    return EbReturn(package, EbNewBufferText(package, &package->text));
+}
