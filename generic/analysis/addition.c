@@ -124,7 +124,7 @@ typedef struct Range {
     EbValue least;
     EbValue most;
     bool hasNoLimit;
-    bool isInDoubt;      /* by more than occurrences that are still open */
+    bool isInDoubt;       /* by more than occurrences that are still open */
     const EbBound *cause; /* the bound that reaches highest, or NULL */
 } Range;
 
@@ -133,10 +133,10 @@ Widen(Range *range, Method lower, Method upper, const EbBound *bound)
 {
     range->least = Combine(lower, range->least, bound->atLeast);
     range->most = Combine(upper, range->most, bound->atMost);
-    range->isInDoubt |= bound->row == EB_NO_ROW || IsEmpty(bound->atMost) ||
-                        IsBelow(bound->atLeast, bound->atMost);
-    if (!range->hasNoLimit && (!range->cause || IsEmpty(bound->atMost) ||
-                               IsBelow(range->cause->atMost, bound->atMost))) {
+    range->isInDoubt |=
+        bound->row == EB_NO_ROW || IsEmpty(bound->atMost) || IsBelow(bound->atLeast, bound->atMost);
+    if (!range->hasNoLimit &&
+        (!range->cause || IsEmpty(bound->atMost) || IsBelow(range->cause->atMost, bound->atMost))) {
         range->cause = bound;
     }
     range->hasNoLimit |= IsEmpty(bound->atMost);

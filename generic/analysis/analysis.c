@@ -188,7 +188,9 @@ Run(EbRequest *request, EbTable *table)
     EbBase *base = request->base;
     request->table = table;
     EbDoubtLog(table, &request->window);
-    if (!HasRequiredOptions(request) || (analysis->traits & EB_ABOUT_ONE_TASK && !CheckOneTask(request)) || !EbRequire(request, analysis->needs, analysis->name) ||
+    if (!HasRequiredOptions(request) ||
+        (analysis->traits & EB_ABOUT_ONE_TASK && !CheckOneTask(request)) ||
+        !EbRequire(request, analysis->needs, analysis->name) ||
         !EbPoll(base->engine, 0, EbBaseCount(base)) ||
         (analysis->traits & EB_USES_WAITS && !(request->waits = EbWaitsOf(base)))) {
         return false;

@@ -51,8 +51,8 @@ enum {
     EB_DIVIDES_TIME = 1 << 3,    /* a row with a start is a share of a stretch, not an occurrence */
     EB_LISTS_LEFTOVERS = 1 << 4, /* a row says that an event never came, which a gap can feign */
     EB_COMPARED = 1 << 5,        /* by default; no two such may share a numeric column's name */
-    EB_THREAD_SAFE = 1 << 6,      /* it reads no parameter, label, index or other derived table */
-    EB_GROUPS_ITSELF = 1 << 7 /* it takes -group with no EbAddition, by the table's `groups` */
+    EB_THREAD_SAFE = 1 << 6,     /* it reads no parameter, label, index or other derived table */
+    EB_GROUPS_ITSELF = 1 << 7    /* it takes -group with no EbAddition, by the table's `groups` */
 };
 
 /* How `eventbase report` shows an analysis. With no title, the report leaves the analysis out. */
@@ -72,11 +72,11 @@ typedef struct EbAnalysis {
     unsigned needs;
     unsigned traits;
 
-    const char *columns;     /* as EbTableAddColumns takes them */
-    const char *listColumns; /* NULL if the rows are occurrences anyway */
-    const char *mainColumns; /* the names of the columns that text shows; NULL for all */
-    const char *measure;     /* the column of -list whose distribution is plotted, or NULL */
-    const char *countColumn; /* which says how many values of the measure a row sums up */
+    const char *columns;        /* as EbTableAddColumns takes them */
+    const char *listColumns;    /* NULL if the rows are occurrences anyway */
+    const char *mainColumns;    /* the names of the columns that text shows; NULL for all */
+    const char *measure;        /* the column of -list whose distribution is plotted, or NULL */
+    const char *countColumn;    /* which says how many values of the measure a row sums up */
     const EbAddition *addition; /* for -group; NULL if the rows do not add up */
     EbReportSection report;
 

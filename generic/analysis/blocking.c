@@ -267,7 +267,8 @@ Run(EbRequest *request, EbTable *table)
     return isGood;
 }
 
-static const EbAddition addition = {.keys = "object kind", .sums = "waits total timeouts", .greatest = "unfinished"};
+static const EbAddition addition = {
+    .keys = "object kind", .sums = "waits total timeouts", .greatest = "unfinished"};
 
 const EbAnalysis ebBlocking = {
     .name = "blocking",

@@ -271,7 +271,8 @@ static const EbOptionSpec optionSpecs[] = {
     {0},
 };
 
-static const EbAddition addition = {.keys = "kind start end", .sums = "running share ready blocked dispatches preemptions"};
+static const EbAddition addition = {.keys = "kind start end",
+                                    .sums = "running share ready blocked dispatches preemptions"};
 
 const EbAnalysis ebCpu = {
     .name = "cpu",

@@ -121,10 +121,11 @@ DoubtProcesses(EbTable *table, const EbBase *base, uint32_t part)
     table->hasFailed |= !lacksProcess || !EbBufferText(&names);
     if (!table->hasFailed && names.length > 0) {
         EbCaveat caveat = EbCaveatOnPart(base, part, EB_CAVEAT_UNLOGGED);
-        caveat.text = EbTableText(table,
-                                  "a process may lack threads, as the log does not show the "
-                                  "process of %s; name threads by tid:N, or " EB_HOW_TO_LOG_PROCESSES,
-                                  names.bytes);
+        caveat.text =
+            EbTableText(table,
+                        "a process may lack threads, as the log does not show the "
+                        "process of %s; name threads by tid:N, or " EB_HOW_TO_LOG_PROCESSES,
+                        names.bytes);
         EbAddCaveat(table, base, caveat);
     }
     EbBufferFree(&names);

@@ -11,9 +11,9 @@ EbParseGrouping(EbEngine *engine, const char *word, EbGrouping *grouping)
     *grouping = strcmp(word, "name") == 0      ? EB_BY_NAME
                 : strcmp(word, "process") == 0 ? EB_BY_PROCESS
                                                : EB_UNGROUPED;
-    return *grouping != EB_UNGROUPED || EB_FAIL(engine, EB_ERROR_VALUE, "group", NULL,
-                                                "bad group \"%.200s\": must be name or process",
-                                                word);
+    return *grouping != EB_UNGROUPED ||
+           EB_FAIL(engine, EB_ERROR_VALUE, "group", NULL,
+                   "bad group \"%.200s\": must be name or process", word);
 }
 
 static void

@@ -176,8 +176,7 @@ PutTask(const Tally *tally, uint32_t context, EbTable *table)
         for (size_t i = 0; i < EB_COUNT_OF(figures); i++) {
             EbLowerBound(table, figures[i], EbTimeValue(0), unlogged);
         }
-        EbRaiseMeasure(table, "latency", task->undatedMax,
-                       task->undatedMaxAt, unlogged);
+        EbRaiseMeasure(table, "latency", task->undatedMax, task->undatedMaxAt, unlogged);
     }
 }
 
@@ -194,11 +193,11 @@ DoubtUndated(const Tally *tally, uint32_t context, EbTable *table)
                         task->undatedMaxAt, unlogged);
     }
     EbCaveat caveat = EbCaveatOnContext(base, context, EB_CAVEAT_UNLOGGED);
-    caveat.text = EbTableText(table,
-                              "%s has wake-ups that the log does not show, with latencies of up "
-                              "to %s; log the kernel's wake-ups",
-                              EbContextOf(base, context)->name,
-                              EbTextOfDuration(task->undatedMax).text);
+    caveat.text =
+        EbTableText(table,
+                    "%s has wake-ups that the log does not show, with latencies of up "
+                    "to %s; log the kernel's wake-ups",
+                    EbContextOf(base, context)->name, EbTextOfDuration(task->undatedMax).text);
     caveat.isBounded = true;
     EbAddCaveat(table, base, caveat);
 }
@@ -267,9 +266,8 @@ Run(EbRequest *request, EbTable *table)
     return isGood;
 }
 
-static const EbAddition addition = {.sums = "wakeups total",
-                                    .greatest = "unfinished",
-                                    .ofFirst = "waker cpu behind behindFor"};
+static const EbAddition addition = {
+    .sums = "wakeups total", .greatest = "unfinished", .ofFirst = "waker cpu behind behindFor"};
 
 const EbAnalysis ebWakeups = {
     .name = "wakeups",

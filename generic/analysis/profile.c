@@ -161,7 +161,8 @@ Prepare(const EbRequest *request, EbTable *table)
         return EbTableAddColumns(table, "context:context start:time duration:duration "
                                         "self:duration depth:count unfinished:count");
     }
-    bool isGood = (request->grouping == EB_UNGROUPED || EbTableAddColumns(table, "context:context")) &&
+    bool isGood =
+        (request->grouping == EB_UNGROUPED || EbTableAddColumns(table, "context:context")) &&
         EbTableAddColumns(table, Callee(request)   ? "caller:text"
                                  : IsTree(request) ? "depth:count"
                                                    : "") &&
@@ -187,11 +188,13 @@ AddGroup(Profile *profile, uint64_t key, uint32_t parent, uint32_t function, uin
     EbEngine *engine = profile->request->base->engine;
     const uint32_t number = (uint32_t)profile->groups.count;
     const uint32_t depth = parent == EB_NONE ? 0 : profile->groups.items[parent].depth + 1;
-    bool isAdded =
-        EB_PUSH(
-            engine, &profile->groups,
-            ((Group){.function = function, .parent = parent, .depth = depth, .context = context, .open = EB_NONE})) &&
-        EbMapPut(engine, &profile->groupByKey, key, number);
+    bool isAdded = EB_PUSH(engine, &profile->groups,
+                           ((Group){.function = function,
+                                    .parent = parent,
+                                    .depth = depth,
+                                    .context = context,
+                                    .open = EB_NONE})) &&
+                   EbMapPut(engine, &profile->groupByKey, key, number);
     for (uint32_t i = 0; isAdded && i < profile->counters.count; i++) {
         isAdded = EB_PUSH(engine, &profile->counted, (Counted){0});
     }

@@ -23,9 +23,8 @@ AddRuns(EbRunners *runners, EbOccupancy *occupancy, EbRow end)
     }
     while (EbSweep(occupancy, end)) {
         for (size_t i = 0; i < rows->count; i++) {
-            if (EbOccupy(occupancy, i) &&
-                !EB_PUSH(runners->engine, &runners->byCpu[rows->cpu[i]],
-                         ((EbRunner){rows->context[i], rows->time[i]}))) {
+            if (EbOccupy(occupancy, i) && !EB_PUSH(runners->engine, &runners->byCpu[rows->cpu[i]],
+                                                   ((EbRunner){rows->context[i], rows->time[i]}))) {
                 return false;
             }
         }

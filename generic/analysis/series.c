@@ -44,9 +44,8 @@ SeriesOf(Tally *tally, EbRow row, const EbEvent *event)
     name->value = (uint32_t)(name - tally->names.entries.items);
     const uint64_t place = tally->isOfDurations ? EbCpuAt(base, row) : context->process;
     const uint32_t number = EbNumberPair(base->engine, &tally->numbers, place, name->value);
-    const char *kept = number == tally->series.count
-                           ? EbTableText(tally->request->table, "%s", name->text)
-                           : NULL;
+    const char *kept =
+        number == tally->series.count ? EbTableText(tally->request->table, "%s", name->text) : NULL;
     return EB_ITEM(base->engine, &tally->series, number, ((Series){.name = kept, .place = place}));
 }
 
@@ -198,8 +197,7 @@ RunSamples(EbRequest *request, EbTable *table)
 static bool
 RunCounters(EbRequest *request, EbTable *table)
 {
-    return RequireEvents(request, EB_COUNTER,
-                         "on Linux, write C|PID|NAME|VALUE to trace_marker") &&
+    return RequireEvents(request, EB_COUNTER, "on Linux, write C|PID|NAME|VALUE to trace_marker") &&
            Tabulate(request, EB_COUNTER, table);
 }
 

@@ -38,7 +38,8 @@ EbTableAddColumns(EbTable *table, const char *columns)
         const size_t length = strcspn(columns, ":*");
         if (columns[length] == '*') {
             for (unsigned figure = 1; isGood && figure <= MAX_AT; figure++) {
-                isGood = AddColumn(table, columns, length, figure == MAX_AT ? EB_TIME_COLUMN : EB_DURATION_COLUMN, figure);
+                isGood = AddColumn(table, columns, length,
+                                   figure == MAX_AT ? EB_TIME_COLUMN : EB_DURATION_COLUMN, figure);
             }
         } else {
             isGood = AddColumn(table, columns, length, ParseKind(columns + length + 1), 0);

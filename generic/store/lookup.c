@@ -64,11 +64,10 @@ ChooseById(const EbBase *base, const char *word, const Id *id, EbChosen *chosen)
             chosen->naming.isByProcess[context->part] |= id->isProcess;
         }
     }
-    return isFound ||
-           ((!id->isProcess || RequireProcessesIn(base, id->part, word)) &&
-            EB_FAIL(base->engine, EB_ERROR_LOOKUP, "context", word,
-                    "unknown context \"%.200s\": the log shows no thread %s", word,
-                    id->isProcess ? "of that process" : "with that id"));
+    return isFound || ((!id->isProcess || RequireProcessesIn(base, id->part, word)) &&
+                       EB_FAIL(base->engine, EB_ERROR_LOOKUP, "context", word,
+                               "unknown context \"%.200s\": the log shows no thread %s", word,
+                               id->isProcess ? "of that process" : "with that id"));
 }
 
 static bool
@@ -249,8 +248,8 @@ EbFindOneContext(const EbBase *base, const char *word)
     if (named != EB_NONE) {
         return named;
     }
-    EbChosen chosen = {
-        .marks = EbAllocateZeroed(base->engine, base->contexts.all.count, sizeof(bool))};
+    EbChosen chosen = {.marks =
+                           EbAllocateZeroed(base->engine, base->contexts.all.count, sizeof(bool))};
     const uint32_t context = chosen.marks && ChooseWord(base, word, false, &chosen)
                                  ? OnlyMarked(base, word, chosen.marks)
                                  : EB_NONE;

@@ -19,8 +19,9 @@ bool
 EbGetAnalysisWords(const EbCall *call, const EbAnalysis *analysis, EbAnalysisWords *words)
 {
     static const EbOptionName common[EB_COMMON_OPTIONS] = {
-        {"-bounds", false}, {"-caveats", false}, {"-context", false},  {"-describe", true},
-        {"-from", false}, {"-group", false},  {"-list", true},     {"-progress", false}, {"-to", false},
+        {"-bounds", false},  {"-caveats", false},  {"-context", false},
+        {"-describe", true}, {"-from", false},     {"-group", false},
+        {"-list", true},     {"-progress", false}, {"-to", false},
     };
     memcpy(words->names, common, sizeof common);
     size_t count = EB_COMMON_OPTIONS;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "store/parts.h"
+#include "tcl/namescmd.h"
 #include "tcl/queries.h"
 
 int

@@ -102,14 +102,10 @@ int
 EbContextCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
     static const EbSubcommand subcommands[] = {
-        {"events", Events, 0, 0, NULL},
-        {"index", Index, 1, 1, "time"},
-        {"kind", Kind, 0, 0, NULL},
-        {"name", Name, 0, 0, NULL},
-        {"priority", Priority, 0, 0, NULL},
-        {"processId", ProcessId, 0, 0, NULL},
-        {"taskId", TaskId, 0, 0, NULL},
-        EB_QUERY_SUBCOMMANDS,
+        {"events", Events, 0, 0, NULL},     {"index", Index, 1, 1, "time"},
+        {"kind", Kind, 0, 0, NULL},         {"name", Name, 0, 0, NULL},
+        {"priority", Priority, 0, 0, NULL}, {"processId", ProcessId, 0, 0, NULL},
+        {"taskId", TaskId, 0, 0, NULL},     EB_QUERY_SUBCOMMANDS,
         {NULL, NULL, 0, 0, NULL},
     };
     (void)interp;

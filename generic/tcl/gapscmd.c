@@ -52,8 +52,9 @@ NewCaveat(const EbCall *call, const EbGroups *groups, const EbCaveat *caveat)
                                                        "unlogged", "board", "model"};
     EbPackage *package = call->package;
     const EbBase *base = call->base;
-    Tcl_Obj *context =
-        caveat->context == EB_NONE ? Tcl_NewObj() : groups ? EbNewString(package, groups->names[caveat->context]) : EbContextNameObj(call->handle, caveat->context);
+    Tcl_Obj *context = caveat->context == EB_NONE ? Tcl_NewObj()
+                       : groups ? EbNewString(package, groups->names[caveat->context])
+                                : EbContextNameObj(call->handle, caveat->context);
     Tcl_Obj *dict = context ? Tcl_NewDictObj() : NULL;
     if (dict) {
         const char *board = EbIsMerged(base) ? base->parts.items[caveat->part].prefix : "";

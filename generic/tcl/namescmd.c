@@ -1,9 +1,11 @@
 /*
  * eb names, and eventbase::CleanPattern: which contexts a user's words stand for.
  */
+#include "tcl/namescmd.h"
+
 #include "analysis/groups.h"
 #include "store/lookup.h"
-#include "tcl/queries.h"
+#include "tcl/options.h"
 
 /* `groups` may be NULL. */
 static Tcl_Obj *

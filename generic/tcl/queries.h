@@ -15,9 +15,6 @@ EbSubcommandProc EbStatsSubcommand;
 EbSubcommandProc EbObjectsSubcommand;
 EbSubcommandProc EbLabelSubcommand;
 
-/* namescmd.c */
-EbSubcommandProc EbNamesSubcommand;
-
 /* selectcmd.c */
 EbSubcommandProc EbSelectSubcommand;
 EbSubcommandProc EbForeachSubcommand;

@@ -18,9 +18,6 @@ namespace eval ::eventbase::cli::stop {
 
     # Other CPUs may log for a moment, until they see that tracing is off. In seconds.
     variable lastMoment 0.02
-
-    # The series for which a tracer can be told to stop.
-    variable watched {"timerlat irq" "timerlat thread" "timerlat user" osnoise "osnoise gap"}
 }
 
 # Nothing, unless the log shows a stop.
@@ -52,10 +49,10 @@ proc ::eventbase::cli::StopFinding {stop} {
     if {$evidence eq "inferred"} {
         set text "Stopped, it seems: the trace ends at its worst $what, $figure."
     } elseif {$after > $stop::lastMoment} {
-        set text "Over the threshold: $what was $figure. The trace goes on for\
+        set text "Over the threshold: the $what was $figure. The trace goes on for\
             [Readable duration $after]."
     } else {
-        set text "Stopped: $what was $figure."
+        set text "Stopped: the $what was $figure."
     }
     if {$behindFor ne ""} {
         append text " $behind had the CPU for [Readable duration $behindFor] of that."
@@ -78,12 +75,12 @@ proc ::eventbase::cli::stop::Minus {time duration} {
     Seconds [expr {max(0, [nanoseconds $time] - [nanoseconds $duration])}]
 }
 
-# Rows of `select` for those of the types that occur.
+# A list of the fields for each event of those types that occur.
 proc ::eventbase::cli::stop::Events {base types fields args} {
-    set types [lmap type $types {if {[dict exists [$base types] $type]} {set type} else continue}]
-    if {[llength $types] > 0} {
-        $base select $fields -type $types {*}$args
-    }
+    set types [dict keys [dict filter [$base types] key {*}$types]]
+    if {[llength $types] == 0} return
+    set values [$base select $fields -type $types {*}$args]
+    lmap $fields $values {lmap field $fields {set $field}}
 }
 
 proc ::eventbase::cli::stop::ByMarker {base} {
@@ -94,7 +91,7 @@ proc ::eventbase::cli::stop::ByMarker {base} {
         return
     }
     set unit [expr {[IsTooLong $base $context $end ${value}us] ? "ns" : "us"}]
-    dict create evidence marker what "cyclictest's latency" context $context cpu $cpu end $end \
+    dict create evidence marker what "cyclictest latency" context $context cpu $cpu end $end \
         latency [Seconds [nanoseconds $value$unit]] logged "$value $unit, over $limit"
 }
 
@@ -107,8 +104,11 @@ proc ::eventbase::cli::stop::IsTooLong {base context end latency} {
     } trap {EVENTBASE UNLOGGED} {} {
         return 0
     }
-    expr {[llength $wakeUps] > 1
-        && [nanoseconds $latency] > 2 * [nanoseconds [Minus $end [Cell [lindex $wakeUps end-1] start]]]}
+    if {[llength $wakeUps] < 2} {
+        return 0
+    }
+    set cycleBefore [Cell [lindex $wakeUps end-1] start]
+    expr {[nanoseconds $latency] > 2 * [nanoseconds [Minus $end $cycleBefore]]}
 }
 
 # The tracer writes its message from the CPU that took the sample, right after the sample.
@@ -126,11 +126,107 @@ proc ::eventbase::cli::stop::ByMessage {base} {
     }
 }
 
-# The part of a stop that the CPU's last sample in the window gives, or nothing.
+# The part of a stop that the CPU's last sample in the window gives, with its `series`; or nothing.
 proc ::eventbase::cli::stop::LastSample {base cpu from to} {
-    set rows [Events $base {timerlat osnoise sample_threshold} {seq time context name} \
+    set samples [Events $base {timerlat osnoise sample_threshold} {time context name params} \
         -cpu $cpu -from $from -to $to]
-    if {[llength $rows] == 0} return
-    lassign [lindex $rows end] seq end context type
-    set field [dict get {timerlat timer_latency osnoise noise sample_threshold duration} $type]
+    if {[llength $samples] == 0} return
+    lassign [lindex $samples end] end context type params
+    switch -- $type {
+        timerlat {
+            set where [Get {0 irq 1 thread 2 user user-ret user} [Get $params context] \
+                [Get $params context]]
+            lassign [list timer_latency "timerlat $where" "timerlat $where latency"] field series what
+        }
+        osnoise          {lassign {noise osnoise "noise in a period"} field series what}
+        sample_threshold {lassign {duration "osnoise gap" "single noise"} field series what}
+    }
+    set value [Get $params $field]
+    if {![regexp {^[0-9]{1,18}$} $value]} return
+    dict create series $series what $what context $context cpu $cpu end $end \
+        latency [Seconds $value] logged "$value ns"
+}
+
+# The tracer's message is often missing, as in what rtla saves. But it stops at the first sample over
+# its limit, so the trace then ends right after a sample that is worse than all before it.
+proc ::eventbase::cli::stop::ByEnding {base} {
+    variable lastMoment
+    set end [lindex [$base interval] 1]
+    set from [Minus $end $lastMoment]
+    set cpus [Unique [Events $base {timerlat osnoise sample_threshold} cpu -from $from]]
+    foreach sample [Ranked latency [NonEmpty [lmap cpu $cpus {LastSample $base $cpu $from $end}]]] {
+        set after [Minus $end [dict get $sample end]]
+        if {$after <= max(100e-6, [dict get $sample latency] / 10) && [StandsOut $base $sample]} {
+            return [dict replace $sample evidence inferred]
+        }
+    }
+}
+
+# Of few samples, the last may well be the worst by chance, and so must be the worst by far.
+proc ::eventbase::cli::stop::StandsOut {base sample} {
+    set enoughSamples 1000
+    dict with sample {}
+    set earlier [$base analyze samples -to [Minus [Minus $end $latency] 1ns] -caveats -]
+    set rows [Get [GroupBy series $earlier] $series]
+    set count [tcl::mathop::+ {*}[lmap row $rows {Cell $row count}]]
+    set worst [Get [Greatest durationMax $rows] durationMax Inf]
+    expr {$latency >= 2 * $worst || ($latency > $worst && $count >= $enoughSamples)}
+}
+
+# The `behind` and `behindFor` of a stop, as far as the log shows them.
+proc ::eventbase::cli::stop::Behind {base stop} {
+    dict with stop {}
+    set times [if {$isTimed} {RunningTimes $base $stop} else {NoiseTimes $base $stop}]
+    lassign [lsort -stride 2 -index 1 -integer -decreasing $times] name time
+
+    # What the log leaves unexplained may have had more of the CPU than anything that it shows.
+    set unexplained [tcl::mathop::- [nanoseconds $latency] 0 {*}[dict values $times]]
+    if {$time ne "" && $time > $unexplained} {
+        return [dict create behind $name behindFor [Seconds $time]]
+    } elseif {[Get $stop series] eq "timerlat irq" && [$base.$context kind] in {task idle}} {
+        return [dict create behind $context]
+    }
+}
+
+# These give the nanoseconds for which each thread or interrupt had the CPU during the latency.
+
+proc ::eventbase::cli::stop::RunningTimes {base stop} {
+    dict with stop {}
+    set times {}
+    foreach run [$base analyze cpu -list -from $start -to $end -caveats -] {
+        if {[Cell $run cpu] == $cpu && [Cell $run kind] ne "unknown"} {
+            dict incr times [Cell $run context] [nanoseconds [Cell $run running]]
+        }
+    }
+    return $times
+}
+
+# Each noise is logged as it ends, and its duration leaves out the noise that interrupted it.
+proc ::eventbase::cli::stop::NoiseTimes {base stop} {
+    dict with stop {}
+    set times {}
+    foreach event [Events $base {thread_noise irq_noise softirq_noise nmi_noise} {time name params} \
+            -cpu $cpu -from $start -to $end] {
+        lassign $event time type params
+        set name [switch -- $type {
+            thread_noise  {ThreadName $base [Get $params pid] [Get $params comm]}
+            irq_noise     {string cat "the interrupt " [Get $params desc]}
+            softirq_noise {string cat "the softirq " [Get $params vector]}
+            nmi_noise     {string cat "an NMI"}
+        }]
+        set duration [Get $params duration]
+        if {[string is wideinteger -strict $duration]} {
+            dict incr times $name [expr {min($duration, [nanoseconds [Minus $time $start]])}]
+        }
+    }
+    return $times
+}
+
+# The name of the thread's context, if it has just one.
+proc ::eventbase::cli::stop::ThreadName {base id logged} {
+    if {$id == 0} {
+        return idle
+    }
+    set names [try {$base names -context [list tid:$id]} trap {EVENTBASE LOOKUP} {} {}]
+    if {[llength $names] == 1} {lindex $names 0} else {set logged}
 }

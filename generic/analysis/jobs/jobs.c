@@ -375,7 +375,10 @@ Prepare(const EbRequest *request, EbTable *table)
                                      "doubtful:count"));
 }
 
-static const EbAddition addition = {.sums = "jobs overruns lost misses", .greatest = "unfinished responseAtLeast responseAtMost doubtful", .earliest = "firstMissAt"};
+static const EbAddition addition = {.sums = "jobs overruns lost misses",
+                                    .greatest =
+                                        "unfinished responseAtLeast responseAtMost doubtful",
+                                    .earliest = "firstMissAt"};
 
 const EbAnalysis ebJobs = {
     .name = "jobs",

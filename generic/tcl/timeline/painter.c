@@ -1,6 +1,6 @@
 #include "tcl/timeline/painter.h"
 
-#include "tcl/queries.h"
+#include "tcl/namescmd.h"
 
 #include <stdio.h>
 
