@@ -151,7 +151,8 @@ proc ::eventbase::comparison::AddTotals {kinds table side figuresVar} {
         if {$kind ni {context object} && $column ni [list [lindex $kinds 0] cpu]} break
         set column
     }]
-    set columns [dict filter [dict remove $kinds cpu pid] value count bytes percent duration number]
+    set columns [dict filter [dict remove $kinds cpu pid] \
+        value count bytes percent duration number]
     set count [llength $naming]
     EachRow $table [list {*}$naming {*}[dict keys $columns]] values {
         set name [join [NonEmpty [lrange $values 0 $count-1]]]

@@ -128,6 +128,15 @@ NoteUnseenWaits(const Tally *tally, uint32_t context)
 }
 
 static void
+PutPriority(const Tally *tally, const EbWait *wait, EbTable *table)
+{
+    const EbContextWaits *own = wait ? &tally->request->waits->contexts.items[wait->context] : NULL;
+    const int64_t priority =
+        own && !own->relations ? EbPriorityIn(own, wait->resumeRow + 1) : EB_NO_PRIORITY;
+    EbPutIf(table, priority != EB_NO_PRIORITY, EbSignedValue(priority));
+}
+
+static void
 PutCircumstances(const Tally *tally, const EbWait *wait, EbTable *table)
 {
     const EbBase *base = tally->request->base;
@@ -135,6 +144,7 @@ PutCircumstances(const Tally *tally, const EbWait *wait, EbTable *table)
     const EbRunner rival = wait ? EbLongestRunner(tally->runners, cpu, EbTimeAt(base, wait->endRow),
                                                   EbTimeAt(base, wait->resumeRow))
                                 : (EbRunner){EB_NONE, 0};
+    PutPriority(tally, wait, table);
     EbPutContext(table, wait ? wait->waker : EB_NONE);
     EbPutIf(table, wait != NULL, EbUnsignedValue(cpu));
     EbPutContext(table, rival.context);
@@ -266,20 +276,24 @@ Run(EbRequest *request, EbTable *table)
     return isGood;
 }
 
-static const EbAddition addition = {
-    .sums = "wakeups total", .greatest = "unfinished", .ofFirst = "waker cpu behind behindFor"};
+static const EbAddition addition = {.sums = "wakeups total",
+                                    .greatest = "unfinished",
+                                    .ofFirst = "priority waker cpu behind behindFor"};
 
 const EbAnalysis ebWakeups = {
     .name = "wakeups",
     .about = "how long each task takes to run once it is woken",
     .needs = EB_NEEDS_TIMER | EB_NEEDS_STATES,
     .traits = EB_USES_WAITS,
-    .columns = "context:context wakeups:count total:duration latency* waker:context cpu:count "
+    .columns = "context:context wakeups:count total:duration latency* priority:number "
+               "waker:context cpu:count "
                "behind:context behindFor:duration unfinished:duration",
-    .listColumns = "context:context start:time latency:duration waker:context cpu:count "
-                   "behind:context behindFor:duration",
-    .mainColumns = "context wakeups latencyMean latencyP50 latencyP99 latencyMax latencyMaxAt "
-                   "behind unfinished",
+    .listColumns =
+        "context:context start:time latency:duration priority:number waker:context cpu:count "
+        "behind:context behindFor:duration",
+    .mainColumns =
+        "context priority wakeups latencyMean latencyP50 latencyP99 latencyMax latencyMaxAt "
+        "behind unfinished",
     .measure = "latency",
     .countColumn = "wakeups",
     .addition = &addition,

@@ -57,17 +57,25 @@ static bool
 ChooseById(const EbBase *base, const char *word, const Id *id, EbChosen *chosen)
 {
     bool isFound = false;
+    bool isAnyUnknown = false;
     for (uint32_t i = 0; i < base->contexts.all.count; i++) {
         const EbContext *context = EbContextOf(base, i);
+        isAnyUnknown |= context->kind == EB_TASK && context->process == 0;
         if (HasId(context, id)) {
             isFound = chosen->naming.hasIds = chosen->marks[i] = true;
             chosen->naming.isByProcess[context->part] |= id->isProcess;
         }
     }
-    return isFound || ((!id->isProcess || RequireProcessesIn(base, id->part, word)) &&
-                       EB_FAIL(base->engine, EB_ERROR_LOOKUP, "context", word,
-                               "unknown context \"%.200s\": the log shows no thread %s", word,
-                               id->isProcess ? "of that process" : "with that id"));
+    if (isFound || (id->isProcess && !RequireProcessesIn(base, id->part, word))) {
+        return isFound;
+    }
+    return EB_FAIL(
+        base->engine, EB_ERROR_LOOKUP, "context", word,
+        "unknown context \"%.200s\": the log shows no thread %s", word,
+        !id->isProcess ? "with that id"
+        : isAnyUnknown
+            ? "of that process, but it lacks the process of some threads: " EB_HOW_TO_LOG_PROCESSES
+            : "of that process");
 }
 
 static bool

@@ -9,15 +9,14 @@ proc ::eventbase::analyses::wakeups::IsTelling {base} {
 proc ::eventbase::analyses::wakeups::Findings {base rows} {
     set leastTelling 0.001
     set realTime [lmap row $rows {
-        set priority [$base.[dict get $row context] priority]
-        if {$priority < 0 || $priority >= 100} continue
+        if {[Either [dict get $row priority] 100] >= 100} continue
         set row
     }]
     set row [Greatest latencyMax [Either $realTime $rows]]
     if {[Get $row latencyMax 0] < $leastTelling} return
     dict with row {}
-    set text "Slowest wake-up[expr {$realTime eq "" ? "" : " of a real-time thread"}]: $context waits\
-        [Readable duration $latencyMax] for a CPU at $latencyMaxAt"
+    set title "Slowest wake-up[expr {$realTime eq "" ? "" : " of a real-time thread"}]"
+    set text "$title: $context waits [Readable duration $latencyMax] for a CPU at $latencyMaxAt"
     if {$behind ne ""} {
         append text ", of which $behind has it for [Readable duration $behindFor]"
     }

@@ -33,7 +33,9 @@ proc ::eventbase::cli::Stop {base} {
         if {[dict get $stop latency] eq ""} {
             return $stop
         }
-        dict set stop start [stop::Minus $end [dict get $stop latency]]
+        if {[dict get $stop start] eq ""} {
+            dict set stop start [stop::Minus $end [dict get $stop latency]]
+        }
         return [dict merge $stop [stop::Behind $base $stop]]
     }
 }
@@ -115,11 +117,12 @@ proc ::eventbase::cli::stop::IsTooLong {base context end latency} {
 proc ::eventbase::cli::stop::ByMessage {base} {
     variable lastMoment
     set from [Minus [lindex [$base interval] 1] $lastMoment]
-    foreach row [lreverse [Events $base {print bprint bputs} {time cpu context buf} -from $from]] {
-        lassign $row time cpu context text
-        if {![regexp {stop tracing hit on cpu ([0-9]+)\s*$} $text -> named] || $named != $cpu} {
-            continue
-        }
+
+    # In the kernel's text, the message looks like an event with the name of its function.
+    set types {print bprint bputs timerlat_* *osnoise*}
+    foreach event [lreverse [Events $base $types {time cpu context params} -from $from]] {
+        lassign $event time cpu context params
+        if {[lsearch -regexp $params "stop tracing hit on cpu $cpu\\s*$"] < 0} continue
         set stop [dict create evidence message context $context cpu $cpu end $time]
         set sample [LastSample $base $cpu [Minus $time 1ms] $time]
         return [dict merge $stop $sample]
@@ -132,23 +135,26 @@ proc ::eventbase::cli::stop::LastSample {base cpu from to} {
         -cpu $cpu -from $from -to $to]
     if {[llength $samples] == 0} return
     lassign [lindex $samples end] end context type params
-    switch -- $type {
-        timerlat {
-            set where [Get {0 irq 1 thread 2 user user-ret user} [Get $params context] \
-                [Get $params context]]
-            lassign [list timer_latency "timerlat $where" "timerlat $where latency"] field series what
-        }
-        osnoise          {lassign {noise osnoise "noise in a period"} field series what}
-        sample_threshold {lassign {duration "osnoise gap" "single noise"} field series what}
-    }
+    set field [dict get {timerlat timer_latency osnoise noise sample_threshold duration} $type]
     set value [Get $params $field]
-    if {![regexp {^[0-9]{1,18}$} $value]} return
-    dict create series $series what $what context $context cpu $cpu end $end \
-        latency [Seconds $value] logged "$value ns"
+    if {![regexp {^[0-9]{1,15}$} $value]} return
+    set sample [dict create context $context cpu $cpu end $end latency [Seconds $value] \
+        logged "$value ns"]
+    if {$type eq "timerlat"} {
+        set where [Get $params context]
+        set series "timerlat [Get {0 irq 1 thread 2 user user-ret user} $where $where]"
+        return [dict replace $sample series $series what "$series latency"]
+    } elseif {$type eq "sample_threshold"} {
+        return [dict replace $sample series "osnoise gap" what "single noise"]
+    }
+
+    # This noise is a sum, in microseconds, over the time for which the tracer ran.
+    dict replace $sample series osnoise what "noise of a period" logged "$value us" \
+        latency [Seconds [nanoseconds ${value}us]] start [Minus $end [Get $params runtime 0]us]
 }
 
-# The tracer's message is often missing, as in what rtla saves. But it stops at the first sample over
-# its limit, so the trace then ends right after a sample that is worse than all before it.
+# The tracer's message is often missing. But it stops at the first sample over its limit, so the
+# trace then ends right after a sample that is worse than all before it.
 proc ::eventbase::cli::stop::ByEnding {base} {
     variable lastMoment
     set end [lindex [$base interval] 1]
@@ -194,7 +200,9 @@ proc ::eventbase::cli::stop::RunningTimes {base stop} {
     dict with stop {}
     set times {}
     foreach run [$base analyze cpu -list -from $start -to $end -caveats -] {
-        if {[Cell $run cpu] == $cpu && [Cell $run kind] ne "unknown"} {
+        set isSampling [expr {[string match osnoise* [Get $stop series]]
+            && [Cell $run context] eq $context}]
+        if {[Cell $run cpu] == $cpu && [Cell $run kind] ne "unknown" && !$isSampling} {
             dict incr times [Cell $run context] [nanoseconds [Cell $run running]]
         }
     }

@@ -453,6 +453,7 @@ oo::class create ::eventbase::timeline::Widget {
         if {$context eq ""} {
             return [my SetCursor $time ""]
         }
+        set context [[$scene painter] name $context]
         set seq [[$scene painter] latest $context $time]
         if {[list $time $context] ne $cursor} {
             my SetCursor [list $time $context] \
@@ -520,7 +521,7 @@ oo::class create ::eventbase::timeline::Widget {
         lassign [my Range $time [dict get $mark -to]] from to
         set context [dict get $mark -context]
         if {$context ne ""} {
-            CheckContexts $scene [list $context]
+            set context [[$scene painter] name $context]
         }
         dict set marks [incr lastMark] [dict create from $from to $to context $context \
             text [string map {\n " " \t " "} [dict get $mark -text]]]

@@ -1,5 +1,6 @@
 #include "tcl/timeline/painter.h"
 
+#include "store/lookup.h"
 #include "tcl/namescmd.h"
 
 #include <stdio.h>
