@@ -6,11 +6,12 @@
 
 #include "formats/ftrace/log.h"
 #include "formats/ftrace/probe.h"
+#include "formats/ftrace/repeats.h"
 
 /* The kernel prints an event into a page or two. */
 enum { LONGEST_LINE = 64 << 10 };
 
-enum { REMEMBERED_ENDINGS = 1 << 12, ENDING_BYTES = 8 };
+enum { ENDINGS_BITS = 12, ENDING_BYTES = 8 };
 
 typedef struct Reader {
     EbReader reader;
@@ -24,7 +25,8 @@ typedef struct Reader {
     size_t heldLineLength;
     EbTextPlace heldPlace;
 
-    uint64_t endings[REMEMBERED_ENDINGS]; /* see IsWhole */
+    uint64_t endings[1 << ENDINGS_BITS]; /* see IsWhole */
+    EbRepeats repeats;
     EbTextLog log;
 } Reader;
 
@@ -32,7 +34,7 @@ typedef struct Reader {
 static uint64_t
 EndingOf(EbSpan line)
 {
-    return EbMixHash(0, EbLoad((const uint8_t *)line.end - ENDING_BYTES, ENDING_BYTES, false));
+    return EbMixHash(0, EbLoadText(line.end - ENDING_BYTES, ENDING_BYTES));
 }
 
 /*
@@ -49,7 +51,8 @@ IsWhole(const Reader *reader, EbSpan line)
         return kind == EB_REMARK_LOST || (kind == EB_REMARK_COMMENT && *line.at == '#');
     }
     const uint64_t ending = EndingOf(trimmed);
-    return reader->endings[ending % REMEMBERED_ENDINGS] == ending || strchr("\r)];}", line.end[-1]);
+    return reader->endings[ending >> (64 - ENDINGS_BITS)] == ending ||
+           strchr("\r)];}", line.end[-1]);
 }
 
 static bool
@@ -86,10 +89,13 @@ static bool
 ReadEventLine(Reader *reader, EbSpan line, EbLineHead *head)
 {
     const uint64_t ending = EndingOf(line);
-    reader->endings[ending % REMEMBERED_ENDINGS] = ending;
+    reader->endings[ending >> (64 - ENDINGS_BITS)] = ending;
     reader->sequel = EbSequelOf(head);
     if (reader->sequel == EB_NO_SEQUEL) {
-        return EbReadEntry(&reader->log, head, (EbSpan){line.end, line.end});
+        EbTextLog *log = &reader->log;
+        return EbReadEntry(log, head, (EbSpan){line.end, line.end}) &&
+               (!log->isRepeatable || EbRememberLine(&reader->repeats, &log->types.arena, line,
+                                                     head, &log->types.latest));
     }
     EbBufferClear(&reader->held);
     EbAppend(&reader->held, line.at, EbSpanLength(line));
@@ -118,7 +124,10 @@ Continues(Reader *reader, EbSpan line, const EbRemark *remark)
     if (reader->sequel == EB_TEXT_FOLLOWS) {
         AddToHeld(reader, '\n', line);
     } else if (EbParseFrame(line, &frame)) {
-        AddToHeld(reader, ' ', frame);
+        /* Some kernels pad a short stack with zeros. */
+        if (!EbSpanIs(frame, "0")) {
+            AddToHeld(reader, ' ', frame);
+        }
     } else {
         return false;
     }
@@ -140,6 +149,10 @@ ReadLine(Reader *reader, EbSpan line)
     }
     line = EbTrimLine(line);
     EbLineHead head;
+    const EbTextRecord *record = EbFindRepeat(&reader->repeats, line, &head);
+    if (record) {
+        return EndHeld(reader) && EbReadRepeatedEntry(log, &head, record);
+    }
     if (EbParseHead(line, &head)) {
         return EndHeld(reader) && ReadEventLine(reader, line, &head);
     }
