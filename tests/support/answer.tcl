@@ -7,7 +7,9 @@ namespace eval answer {}
 proc answer::questions {} {
     set analyses [eventbase::Analyses]
     set questions [lmap {name analysis} $analyses {
-        if {[dict get $analysis isAboutOneTask] || $name eq "profile"} continue
+        if {[dict get $analysis isAboutOneTask] || $name in {profile samples counters}} {
+            continue
+        }
         list $name {*}[dict map {option about} [dict get $analysis options] {
             if {![dict get $about isRequired]} continue
             dict get $about example
