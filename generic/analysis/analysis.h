@@ -41,7 +41,8 @@ enum {
     EB_NEEDS_STATES = 1 << 2,  /* why tasks wait: state transitions, or wake-ups */
     EB_NEEDS_OBJECTS = 1 << 3, /* calls on kernel objects of any kind */
     EB_NEEDS_QUEUE_CALLS = 1 << 4,
-    EB_NEEDS_MEMORY_CALLS = 1 << 5
+    EB_NEEDS_MEMORY_CALLS = 1 << 5,
+    EB_NEEDS_LOCK_CALLS = 1 << 6 /* the level objects, or states with the calls on futexes */
 };
 
 enum {

@@ -76,7 +76,7 @@ DoubtPart(const EbRequest *request, const EbSurvey *survey, uint32_t part, EbTab
     const EbBase *base = request->base;
     const EbWait *first = NULL;
     const EbWait *ownerless = NULL;
-    const bool hasCalls = EbPartHasCalls(base, part, 1U << EB_TAKE);
+    const bool hasCalls = EbPartHasCalls(base, part, 1U << EB_TAKE | 1U << EB_FUTEX_CALL);
     bool hasTwoLocks = false;
     bool isWanted = false;
     bool hasStoppedLoop = false;
@@ -132,7 +132,7 @@ Run(EbRequest *request, EbTable *table)
 const EbAnalysis ebDeadlocks = {
     .name = "deadlocks",
     .about = "tasks that wait for each other",
-    .needs = EB_NEEDS_OBJECTS,
+    .needs = EB_NEEDS_LOCK_CALLS,
     .traits = EB_USES_WAITS | EB_FINDS_FAULTS,
     .columns = "contexts:list objects:list start:time duration:duration finished:count",
     .report = {.title = "Deadlocks",

@@ -2,6 +2,7 @@
  * inversions: waits behind a task of lower priority, and the tasks in between that made them
  * longer.
  */
+#include "analysis/chains.h"
 #include "analysis/jobs/jobs.h"
 #include "analysis/occupancy.h"
 #include "analysis/placeholders.h"
@@ -15,6 +16,8 @@ enum { LEAST_INTRUSION_DIVISOR = 20 };
 /* In rows. If a CPU has been quiet for longer, the sweep starts where the log does. */
 enum { LONGEST_LEAD_IN = 1 << 16 };
 
+typedef EB_ARRAY(uint32_t) Tasks;
+
 /* A wait for a task of lower priority. */
 typedef struct Suspect {
     const EbWait *wait;
@@ -22,7 +25,10 @@ typedef struct Suspect {
     int64_t holdersPriority;
     EbTime intrusion;
     EbTime intrudedSince; /* or -1 */
-    EB_ARRAY(uint32_t) intruders;
+    uint32_t lastHolder; /* of the chain, at present */
+    int64_t lastPriority;
+    Tasks intruders;
+    Tasks chain; /* the further holders, for which the holder has waited */
 } Suspect;
 
 typedef struct Sweep {
@@ -79,7 +85,7 @@ FindComing(Sweep *sweep)
             continue;
         }
         /* A task that waits for work from a producer that sleeps is no more than a consumer. */
-        if (wait->evidence == EB_NO_EVIDENCE && IsOnRelease(sweep->survey, wait) &&
+        if (wait->evidence == EB_NO_EVIDENCE && !EbIsLockGuessed(wait) && IsOnRelease(sweep->survey, wait) &&
             !EbIsLockLike(EbSourceOfWait(sweep->survey, wait))) {
             continue;
         }
@@ -87,7 +93,7 @@ FindComing(Sweep *sweep)
         const int64_t holders = EbPriorityBefore(base, wait->holder, wait->startRow);
         if (wait->evidence == EB_INHERITED_FROM_WAITER ||
             UrgencyOfHolder(request->waits, wait) == EB_LESS_URGENT) {
-            sweep->coming = (Suspect){wait, waiters, holders, 0, -1, {0}};
+            sweep->coming = (Suspect){wait, waiters, holders, .intrudedSince = -1};
             return;
         }
     }
@@ -95,14 +101,40 @@ FindComing(Sweep *sweep)
 }
 
 static bool
-AddIntruder(EbEngine *engine, Suspect *suspect, uint32_t intruder)
+AddTask(EbEngine *engine, Tasks *tasks, uint32_t task)
 {
-    for (size_t i = suspect->intruders.count; i-- > 0;) {
-        if (suspect->intruders.items[i] == intruder) {
+    for (size_t i = tasks->count; i-- > 0;) {
+        if (tasks->items[i] == task) {
             return true;
         }
     }
-    return EB_PUSH(engine, &suspect->intruders, intruder);
+    return EB_PUSH(engine, tasks, task);
+}
+
+static bool
+IsThrottled(const Sweep *sweep, uint32_t task)
+{
+    const EbContextWaits *waits = &sweep->request->waits->contexts.items[task];
+    const size_t next = EbFirstThrottleAfter(waits, sweep->now);
+    return next < waits->throttles.count && waits->throttles.items[next].from <= sweep->now;
+}
+
+/* Finds the task that has to run just before the row, for the wait to end. */
+static bool
+FollowChain(const Sweep *sweep, Suspect *suspect, EbRow row)
+{
+    const EbBase *base = sweep->request->base;
+    const EbWait *wait = suspect->wait;
+    const EbWait *last = sweep->occupancy->states[wait->holder] & EB_PENDED ? EbEndOfChain(base, wait, row) : wait;
+    suspect->lastHolder = last->holder;
+    suspect->lastPriority = last == wait ? suspect->holdersPriority : EbPriorityBefore(base, last->holder, row);
+    while (wait != last) {
+        wait = EbNextInChain(base, wait, row);
+        if (!AddTask(base->engine, &suspect->chain, wait->holder)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static void
@@ -112,15 +144,20 @@ EndIntrusion(Suspect *suspect, EbTime time)
     suspect->intrudedSince = -1;
 }
 
-/* Time is about to pass with things as they are. */
+/* Time is about to pass with things as they are before the row. */
 static bool
-LookForIntruders(Sweep *sweep)
+LookForIntruders(Sweep *sweep, EbRow row)
 {
     const EbBase *base = sweep->request->base;
     const EbOccupancy *occupancy = sweep->occupancy;
     sweep->hasChanged = false;
     for (size_t i = 0; i < sweep->open.count; i++) {
         EndIntrusion(&sweep->open.items[i], sweep->now);
+        if (!FollowChain(sweep, &sweep->open.items[i], row)) {
+            return false;
+        }
+        /* The further holders' events are not watched. */
+        sweep->hasChanged |= sweep->open.items[i].chain.count > 0;
     }
     for (uint32_t cpu = 0; cpu < sweep->cpuLimit; cpu++) {
         const uint32_t task = occupancy->occupants[cpu].current;
@@ -131,15 +168,15 @@ LookForIntruders(Sweep *sweep)
         int64_t priority = INT64_MIN;
         for (size_t i = 0; i < sweep->open.count; i++) {
             Suspect *suspect = &sweep->open.items[i];
-            if (!EbIsReady(occupancy->states[suspect->wait->holder])) {
+            if (!EbIsReady(occupancy->states[suspect->lastHolder]) || IsThrottled(sweep, suspect->lastHolder)) {
                 continue;
             }
             if (priority == INT64_MIN) {
                 priority = EbPriorityBefore(base, task, sweep->runStarts[cpu] + 1);
             }
-            if (priority > suspect->waitersPriority && priority < suspect->holdersPriority) {
+            if (priority > suspect->waitersPriority && priority < suspect->lastPriority) {
                 suspect->intrudedSince = sweep->now;
-                if (!AddIntruder(base->engine, suspect, task)) {
+                if (!AddTask(base->engine, &suspect->intruders, task)) {
                     return false;
                 }
             }
@@ -156,6 +193,15 @@ DoubtWaiter(Sweep *sweep, const EbWait *wait)
     EbTable *table = sweep->table;
     if (sweep->doubts[wait->context]) {
         return sweep->doubts[wait->context];
+    }
+    if (EbIsLockGuessed(wait)) {
+        EbCaveat caveat = EbCaveatOnContext(base, wait->context, EB_CAVEAT_UNLOGGED);
+        caveat.text = EbTableText(table, "%s's wait for %s at %s looks like an inversion, but the log does not show " "that it is for a lock; log the system call futex",
+                    EbContextOf(base, wait->context)->name, EbContextOf(base, wait->holder)->name,
+                    EbTextOfTime(EbTimeAt(base, wait->startRow)).text);
+        caveat.isBounded = true;
+        EbAddCaveat(table, base, caveat);
+        return sweep->doubts[wait->context] = caveat.text;
     }
     EbBufferClear(&sweep->names);
     EbListObject(&sweep->names, base, EbObjectOfWait(base, wait));
@@ -200,6 +246,16 @@ IsHolderNew(const Sweep *sweep, const EbWait *wait)
 }
 
 static void
+PutTasks(Sweep *sweep, const Tasks *tasks)
+{
+    sweep->names.length = 0;
+    for (size_t i = 0; i < tasks->count; i++) {
+        EbListContext(&sweep->names, sweep->request->base, tasks->items[i]);
+    }
+    EbPutBuffer(sweep->table, &sweep->names);
+}
+
+static void
 PutSuspect(Sweep *sweep, const Suspect *suspect)
 {
     static const char *const evidence[] = {"inferred", "inherited", "took"};
@@ -213,26 +269,25 @@ PutSuspect(Sweep *sweep, const Suspect *suspect)
         BoundCutShort(sweep, wait, start, start + duration);
         return;
     }
-    if (wait->evidence == EB_NO_EVIDENCE && !isIntruded && IsOnRelease(sweep->survey, wait)) {
+    if (wait->evidence == EB_NO_EVIDENCE && !isIntruded && (IsOnRelease(sweep->survey, wait) || EbIsLockGuessed(wait))) {
         return;
     }
     const bool isCertain =
         wait->evidence != EB_NO_EVIDENCE || EbIsForMutex(base, wait) ||
-        (isIntruded && !IsOnRelease(sweep->survey, wait) && !IsHolderNew(sweep, wait));
+        (isIntruded && EbHasObject(wait) && !IsOnRelease(sweep->survey, wait) && !IsHolderNew(sweep, wait));
     const char *doubt = isCertain ? NULL : DoubtWaiter(sweep, wait);
-    sweep->names.length = 0;
-    for (size_t i = 0; i < suspect->intruders.count; i++) {
-        EbListContext(&sweep->names, base, suspect->intruders.items[i]);
-    }
     EbPutContext(table, wait->context);
     EbPutContext(table, wait->holder);
     EbPutObjectOfWait(table, base, wait);
     EbPutTime(table, start);
     EbPutTime(table, duration);
     EbPut(table, EbTextValue(evidence[wait->evidence]));
-    EbPutBuffer(table, &sweep->names);
+    PutTasks(sweep, &suspect->intruders);
     EbPutTime(table, suspect->intrusion);
     EbPutCount(table, wait->endRow != EB_NONE);
+    if (EbHasLinuxScheduler(base)) {
+        PutTasks(sweep, &suspect->chain);
+    }
     if (doubt) {
         EbDoubtRow(table, doubt);
     }
@@ -252,6 +307,7 @@ Close(Sweep *sweep, EbRow row)
             PutSuspect(sweep, suspect);
             sweep->holdings[suspect->wait->holder]--;
             EbFree(sweep->request->base->engine, suspect->intruders.items);
+            EbFree(sweep->request->base->engine, suspect->chain.items);
         } else {
             sweep->nextEnd = endRow < sweep->nextEnd ? endRow : sweep->nextEnd;
             sweep->open.items[kept++] = *suspect;
@@ -285,7 +341,7 @@ SweepRows(Sweep *sweep)
             continue;
         }
         if (sweep->open.count > 0 && sweep->hasChanged && rows->time[i] > sweep->now &&
-            !LookForIntruders(sweep)) {
+            !LookForIntruders(sweep, row)) {
             return false;
         }
         sweep->now = rows->time[i];
@@ -376,9 +432,14 @@ MissingFor(const EbSurvey *survey, const EbWait *wait)
             wait->endRow == EB_NONE ||
             (wait->waker != EB_NONE && EbContextOf(survey->base, wait->waker)->kind == EB_TASK);
         const bool isInJob = !IsOnRelease(survey, wait) && survey->tasks[wait->context].hasLoop;
-        return (isLockLike || (mayBeHeldUp && isInJob)) && wait->holder == EB_NONE &&
-                       !wait->isMidJob
+        const bool isUndecided = wait->holder == EB_NONE ? isLockLike || (mayBeHeldUp && isInJob) : EbIsLockGuessed(wait);
+        return isUndecided && !wait->isMidJob && !EbPartInfo(survey->base, EbPartOfContext(survey->base, wait->context))->hasFutexCalls
                    ? "what it waits for; log the calls that block (on Linux, futex)"
+                   : NULL;
+    }
+    if (wait->isForSignal && wait->holder == EB_NONE) {
+        return wait->ending == EB_SERVED && survey->isLockLike[wait - survey->waits->all.items] && !IsOnRelease(survey, wait)
+                   ? "whether that futex is a condition, or a semaphore that is used as a lock"
                    : NULL;
     }
     if (wait->operation != EB_TAKE || wait->evidence == EB_INHERITED_FROM_WAITER ||
@@ -468,6 +529,12 @@ Run(EbRequest *request, EbTable *table)
     return isGood;
 }
 
+static bool
+Prepare(const EbRequest *request, EbTable *table)
+{
+    return !EbHasLinuxScheduler(request->base) || EbTableAddColumns(table, "chain:list");
+}
+
 static const EbOptionSpec optionSpecs[] = {
     {"-releasedBy", EB_OPTION_OBJECT, .offset = offsetof(EbJobOptions, releasedBy)},
     {"-waitsOn", EB_OPTION_WAITS, .offset = offsetof(EbJobOptions, waitsOn)},
@@ -488,5 +555,6 @@ const EbAnalysis ebInversions = {
                                "of a priority in between that ran in the holder's place.",
                .rankedBy = "duration",
                .place = 4},
+    .prepare = Prepare,
     .run = Run,
 };

@@ -42,7 +42,7 @@ static const Need allNeeds[] = {
      "to know why tasks wait, but this log has only context switches: log task state transitions, "
      "or wake-ups, too",
      .level = EB_LEVEL_STATES},
-    {EB_NEEDS_OBJECTS, "objects", "the calls on semaphores, queues and memory (the level objects)",
+    {EB_NEEDS_OBJECTS | EB_NEEDS_LOCK_CALLS, "objects", "the calls on semaphores, queues and memory (the level objects)",
      "the calls on semaphores, queues and memory, but this log has none: log at the highest level, "
      "with those objects instrumented",
      .level = EB_LEVEL_OBJECTS},
@@ -63,10 +63,13 @@ EbPartHasCalls(const EbBase *base, uint32_t part, unsigned operations)
 
 /* A log with no calls of a kind will do if its level says that none were made. */
 static bool
-Meets(const EbBase *base, uint32_t part, const Need *need)
+Meets(const EbBase *base, uint32_t part, const Need *need, unsigned asked)
 {
     const EbLogInfo *info = EbPartInfo(base, part);
     const EbSource *source = EbPartAt(base, part).source;
+    if (asked == EB_NEEDS_LOCK_CALLS && info->hasFutexCalls) {
+        return info->level >= EB_LEVEL_STATES;
+    }
     if (need->operations) {
         return EbPartHasCalls(base, part, need->operations) ||
                (source && source->methods->levelCoversAllCalls && info->level == EB_LEVEL_OBJECTS);
@@ -108,7 +111,7 @@ LeaveOut(EbRequest *request, uint32_t part, const Need *need, const char *asker)
 }
 
 static bool
-RequireOne(EbRequest *request, const Need *need, const char *asker)
+RequireOne(EbRequest *request, const Need *need, unsigned asked, const char *asker)
 {
     const EbBase *base = request->base;
     bool isMet = false;
@@ -116,7 +119,7 @@ RequireOne(EbRequest *request, const Need *need, const char *asker)
     for (uint32_t i = 0; i < EbPartCount(base); i++) {
         const bool isWanted = EbPassesPart(&request->window, i);
         hasSwitches |= isWanted && EbPartInfo(base, i)->level >= EB_LEVEL_SWITCHES;
-        if (!Meets(base, i, need)) {
+        if (!Meets(base, i, need, asked)) {
             if (!LeaveOut(request, i, need, asker)) {
                 return false;
             }
@@ -134,7 +137,7 @@ bool
 EbRequire(EbRequest *request, unsigned needs, const char *asker)
 {
     for (size_t i = 0; i < EB_COUNT_OF(allNeeds); i++) {
-        if (needs & allNeeds[i].bit && !RequireOne(request, &allNeeds[i], asker)) {
+        if (needs & allNeeds[i].bit && !RequireOne(request, &allNeeds[i], needs & allNeeds[i].bit, asker)) {
             return false;
         }
     }

@@ -4,7 +4,7 @@
 #ifndef EB_OCCUPANCY_H
 #define EB_OCCUPANCY_H
 
-#include "store/base.h"
+#include "store/runs.h"
 
 typedef struct EbOccupant {
     uint32_t current; /* EB_NONE until the log shows it; likewise `task` */
@@ -66,17 +66,5 @@ EbOccupy(EbOccupancy *occupancy, size_t i)
     occupancy->states[context] = rows->state[i];
     return takesCpu;
 }
-
-static inline bool
-EbIsReady(uint32_t state)
-{
-    return !(state & (EB_RUNNING | EB_WAIT_BITS | EB_STATE_UNKNOWN));
-}
-
-/* The first row from `row` on at which the context runs, or EB_NONE. */
-EbRow EbNextRun(const EbBase *base, uint32_t context, EbRow row);
-
-/* The row at which the context's last run before `row` began, or EB_NONE. */
-EbRow EbLastRun(const EbBase *base, uint32_t context, EbRow row);
 
 #endif

@@ -137,7 +137,7 @@ bool
 EbMayBeForLock(const EbSurvey *survey, const EbWait *wait)
 {
     const EbWaitSource *source = EbSourceOfWait(survey, wait);
-    if (!source || wait->operation != EB_TAKE || source->role == EB_RELEASE) {
+    if (!source || wait->operation != EB_TAKE || wait->isForSignal || source->role == EB_RELEASE) {
         return false;
     }
     return source->role == EB_LOCK ||

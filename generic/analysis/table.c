@@ -185,7 +185,7 @@ void
 EbListObject(EbBuffer *list, const EbBase *base, EbObjectKey key)
 {
     const char *label = EbObjectLabel(base, key);
-    ListValue(list, label ? EbTextValue(label) : EbObjectValue(base, key));
+    ListValue(list, label ? EbTextValue(label) : EbShownObject(base, key));
 }
 
 typedef struct Place {

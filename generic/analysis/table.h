@@ -106,7 +106,7 @@ void EbPutBuffer(EbTable *table, EbBuffer *text);
 static inline void
 EbPutObject(EbTable *table, const EbBase *base, EbObjectKey key)
 {
-    EbPut(table, EbObjectValue(base, key));
+    EbPut(table, EbShownObject(base, key));
 }
 
 /* These put an empty cell for EB_NONE, for a negative time, and for a whole of 0. */

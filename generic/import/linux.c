@@ -31,6 +31,12 @@ EbLinuxStateOfLetters(const uint8_t *letters, size_t length)
 }
 
 bool
+EbIsLinuxSoftirqThread(const char *name)
+{
+    return EbGlobMatches("ktimers*/*", name) || EbGlobMatches("ksoftirqd/*", name);
+}
+
+bool
 EbIsOldLinux(const char *os)
 {
     return EbGlobMatches("Linux 3.[0-8].*", os);

@@ -9,6 +9,18 @@
 /* A switch is logged as it starts, so for this long afterwards events may be the old task's. */
 enum { EB_LINUX_SWITCH_NANOSECONDS = 50000 };
 
+/* The kernel's priorities: one for all SCHED_DEADLINE tasks, then real-time, then ordinary. */
+enum { EB_LINUX_DEADLINE_PRIORITY = -1, EB_LINUX_FIRST_ORDINARY_PRIORITY = 100 };
+
+static inline bool
+EbIsLinuxRealTime(int64_t priority)
+{
+    return priority > EB_LINUX_DEADLINE_PRIORITY && priority < EB_LINUX_FIRST_ORDINARY_PRIORITY;
+}
+
+/* Whether a thread of this name does nothing but run its CPU's softirqs. */
+bool EbIsLinuxSoftirqThread(const char *name);
+
 /* The bits of prev_state since Linux 4.14. The ftrace and perf readers give these to the rules. */
 enum {
     EB_LINUX_SLEEPING = 0x01,

@@ -58,6 +58,15 @@ EbObjectValue(const EbBase *base, EbObjectKey key)
                             : EbUnsignedValue(key.id);
 }
 
+/* The same for the results of analyses, which give a futex's address in hex. */
+static inline EbValue
+EbShownObject(const EbBase *base, EbObjectKey key)
+{
+    return base->info.hasFutexCalls && !EbIsMerged(base)
+               ? (EbValue){.kind = EB_VALUE_BITS, .natural = key.id}
+               : EbObjectValue(base, key);
+}
+
 /* The inverse of EbObjectValue. */
 EbObjectKey EbObjectOfValue(const EbBase *base, const EbValue *value);
 

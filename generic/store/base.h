@@ -73,6 +73,8 @@ typedef struct EbLogInfo {
     bool hasOrigin;
     EbTime origin; /* what the log's own clock read at time 0 */
     EbLevel level;
+    bool hasLinuxScheduler;
+    bool hasFutexCalls;
     uint64_t records;
     bool isComplete;
     uint64_t damageOffset; /* where an incomplete log ends; its last warning says why */

@@ -39,7 +39,7 @@ typedef struct EbContext {
     bool hasId;
     uint64_t id;      /* a task's id, or an interrupt's level */
     uint64_t process; /* a thread's, or 0 */
-    int64_t priority; /* as first known; a lower number is more urgent */
+    int64_t priority; /* as first known, or on Linux as usual; a lower number is more urgent */
     uint32_t cpu;     /* an interrupt's */
     uint32_t part;    /* see parts.h */
 } EbContext;

@@ -94,6 +94,7 @@ StartWait(EbWaitsBuilder *builder, EbRow row, uint32_t context, EbWaitKind kind,
     /* A placeholder stands for a task whose wake-up will be logged under its real name. */
     wait->isWhole = cause->isLogged && EbContextOf(builder->base, context)->kind != EB_UNKNOWN;
     wait->isInDeadlock = false;
+    wait->hasTimer = wait->isYield = wait->isForLock = wait->isForSignal = false;
     wait->isMidJob = cause->isMidJob;
 
     *(waitState->lastWait == EB_NONE ? &waits->contexts.items[context].firstWait
@@ -118,7 +119,7 @@ StartWait(EbWaitsBuilder *builder, EbRow row, uint32_t context, EbWaitKind kind,
 static void
 FindHolder(const EbWaitsBuilder *builder, EbWait *wait)
 {
-    if (wait->operation != EB_TAKE || wait->holder != EB_NONE ||
+    if (wait->operation != EB_TAKE || wait->holder != EB_NONE || wait->isForSignal ||
         EbContextOf(builder->base, wait->waker)->kind != EB_TASK) {
         return;
     }

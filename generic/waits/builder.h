@@ -42,6 +42,7 @@ typedef struct EbWaitsBuilder {
     EbObjectMap tasks;              /* by id: the latest so far, or else the first to come */
     EbObjectMap missingTasks;       /* the ids that EbLookUpTask has not found */
     EbHolders holders;
+    bool isPartial;  /* the tables are for only some of the rows */
     bool isOutdated; /* the log has since shown that earlier rows were misread: start again */
 } EbWaitsBuilder;
 

@@ -44,10 +44,14 @@ Clear(EbEngine *engine, Tables *tables)
     for (size_t i = 0; i < waits->contexts.count; i++) {
         EbFree(engine, waits->contexts.items[i].priorities.items);
         EbFree(engine, waits->contexts.items[i].unclearLeaves.items);
+        EbFree(engine, waits->contexts.items[i].skippedSleeps.items);
+        EbFree(engine, waits->contexts.items[i].throttles.items);
         EbFree(engine, waits->contexts.items[i].relations);
     }
     EbFree(engine, waits->contexts.items);
     EbFree(engine, waits->firstTasks.items);
+    EbFree(engine, waits->timers.items);
+    EbMapFree(engine, &tables->waits.timerByWait);
     EbFree(engine, waits->all.items);
     EbFree(engine, waits->endedWaits.items);
     EbFree(engine, waits->openWaits.items);
@@ -103,6 +107,7 @@ Start(EbBase *base, Tables *tables, EbRow rowCount)
     Clear(base->engine, tables);
     tables->builder =
         (EbWaitsBuilder){.base = base, .waits = waits, .holders = {.base = base, .waits = waits}};
+    tables->builder.isPartial = rowCount < EbBaseCount(base);
     waits->holders = &tables->builder.holders;
 
     /* More than real logs need: pages that stay untouched cost nothing, but moving does. */

@@ -28,7 +28,7 @@ LookUpHold(EbHolders *holders, uint32_t context, uint64_t object, EbRecentHold *
     static const EbSemaphore fresh = {.owner = EB_NONE, .contender = EB_NONE};
     EbEngine *engine = holders->base->engine;
     const uint32_t number = EbNumberObject(engine, &holders->semaphoreByKey,
-                                           EbObjectFor(holders->base, context, object));
+                                           EbKeyInSpace(holders->waits, context, EbObjectFor(holders->base, context, object)));
     const EbSemaphore *semaphore = EB_ITEM(engine, &holders->semaphores, number, fresh);
     if (!semaphore) {
         return false;
@@ -116,6 +116,17 @@ EbTrackOtherCall(EbHolders *holders, uint32_t context, uint64_t object, bool isR
     }
     hold.holding->takes += isReceive;
     hold.semaphore->isGiven |= !isReceive;
+    return true;
+}
+
+bool
+EbTrackOwner(EbHolders *holders, uint32_t context, uint64_t object, uint32_t owner)
+{
+    Hold hold;
+    if (!FindHold(holders, context, object, &hold)) {
+        return false;
+    }
+    hold.semaphore->owner = owner;
     return true;
 }
 

@@ -96,11 +96,22 @@ bool EbTrackWaitEnd(EbHolders *holders, uint32_t wait);
 /* For a wait that no give ends: only the takes can say who was in its way. */
 void EbBlameOwner(const EbHolders *holders, EbWait *wait);
 
+/* For a futex, whose takes and gives are not logged. `owner` may be EB_NONE. */
+bool EbTrackOwner(EbHolders *holders, uint32_t context, uint64_t object, uint32_t owner);
+
+/* Tells apart the objects that have one address in different processes. */
+static inline EbObjectKey
+EbKeyInSpace(const EbWaits *waits, uint32_t context, EbObjectKey object)
+{
+    object.id ^= waits->contexts.items[context].addressSpace * UINT64_C(0xd6e8feb86659fd93);
+    return object;
+}
+
 /* The wait must have been tracked. */
 static inline EbSemaphore *
 EbSemaphoreOf(const EbHolders *holders, const EbWait *wait)
 {
-    const EbObjectKey key = EbObjectOfWait(holders->base, wait);
+    const EbObjectKey key = EbKeyInSpace(holders->waits, wait->context, EbObjectOfWait(holders->base, wait));
     return &holders->semaphores.items[EbObjectMapGet(&holders->semaphoreByKey, key)];
 }
 

@@ -28,6 +28,40 @@ EbFindNextWaits(const EbWaits *waits, EbRow row, uint32_t *nextWaits)
     }
 }
 
+size_t
+EbFirstThrottleAfter(const EbContextWaits *waits, EbTime time)
+{
+    size_t low = 0;
+    size_t high = waits->throttles.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (waits->throttles.items[middle].to <= time) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+const EbWait *
+EbPendBefore(const EbBase *base, const EbWaits *waits, uint32_t context, EbRow row)
+{
+    const EbRowList *rows = &EbContextOf(base, context)->rows;
+    EbRow start = EB_NONE;
+    for (size_t place = EbRowListSeek(rows, row);
+         place-- > 0 && EbStateAt(base, EbRowListAt(rows, place)) & EB_PENDED;) {
+        start = EbRowListAt(rows, place);
+    }
+    for (size_t i = EbFirstWaitFrom(waits, start);
+         i < waits->all.count && waits->all.items[i].startRow == start; i++) {
+        if (waits->all.items[i].kind == EB_WAIT_PEND) {
+            return &waits->all.items[i];
+        }
+    }
+    return NULL;
+}
+
 int64_t
 EbPriorityBefore(const EbBase *base, uint32_t context, EbRow row)
 {

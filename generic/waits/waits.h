@@ -44,7 +44,41 @@ typedef struct EbWait {
     bool isWhole; /* the wait's start is in the log */
     bool isInDeadlock;
     bool isMidJob; /* the kernel marks the wait as part of the work, as Linux does by state D */
+    bool hasTimer : 1;    /* see EbTimerOfWait */
+    bool isYield : 1;     /* a deadline task has given up the rest of its period */
+    bool isForLock : 1;   /* these two are what the calls on a futex show it to be */
+    bool isForSignal : 1; /* a condition variable, a semaphore or a thread's end */
 } EbWait;
+
+/* The timer that a task set, to end its own wait. */
+typedef struct EbWaitTimer {
+    EbTime due;    /* what the task asked for, which may be before the wait */
+    EbTime latest; /* up to this time the kernel was free to put it off */
+    EbTime fired;  /* or INT64_MAX, if the log ends first */
+    uint32_t cpu;
+    uint32_t server; /* the thread that has to run for it to fire, or EB_NONE */
+} EbWaitTimer;
+
+/* A sleep whose time had come before the task could leave its CPU, and so is no wait. */
+typedef struct EbSkippedSleep {
+    EbRow row;          /* the task's own, at which it set the timer */
+    uint64_t sleepCall; /* see EbSleepCall; 0 if the call is not logged */
+    EbTime due;
+} EbSkippedSleep;
+
+/* A time in which a task was ready, but the kernel held it back for having run too much. */
+typedef struct EbThrottle {
+    EbTime from;
+    EbTime to;
+} EbThrottle;
+
+/* No object is logged, but the wait looks like one for a lock that its waker held. */
+static inline bool
+EbIsLockGuessed(const EbWait *wait)
+{
+    return wait->objectType == EB_NONE && wait->holder != EB_NONE &&
+           wait->evidence == EB_NO_EVIDENCE;
+}
 
 static inline bool
 EbHasObject(const EbWait *wait)
@@ -61,8 +95,8 @@ EbObjectOfWait(const EbBase *base, const EbWait *wait)
 static inline bool
 EbIsForMutex(const EbBase *base, const EbWait *wait)
 {
-    return EbHasObject(wait) &&
-           strcmp(base->types.items[wait->objectType]->objectKind, "mutex") == 0;
+    return wait->isForLock || (EbHasObject(wait) &&
+           strcmp(base->types.items[wait->objectType]->objectKind, "mutex") == 0);
 }
 
 /* A delay's `object`: the type of the event that asks for it, and whether that names a time. */
@@ -117,6 +151,12 @@ typedef struct EbContextWaits {
     /* The switches after which the task is shown as ready, but may be in an unlogged wait. */
     EB_ARRAY(EbRow) unclearLeaves;
 
+    /* Only on Linux. The arrays are in the order of time. */
+    bool mayYieldUnseen;   /* its unclear leaves are those of a deadline task */
+    uint32_t addressSpace; /* the same for tasks that share their futexes; else 0 */
+    EB_ARRAY(EbSkippedSleep) skippedSleeps;
+    EB_ARRAY(EbThrottle) throttles;
+
     /* Only where tasks are ranked, for want of logged priorities. */
     bool isRankGuessed; /* `firstPriority` is no logged priority */
     uint32_t place;     /* the task's index in every `relations` of its log */
@@ -140,6 +180,8 @@ typedef struct EbWaits {
     EB_ARRAY(uint32_t) openWaits;  /* the others, in the order of their starts */
     EB_ARRAY(EbContextWaits) contexts;
     EB_ARRAY(EbFirstTask) firstTasks;
+    EB_ARRAY(EbWaitTimer) timers;
+    EbMap timerByWait;
     EB_ARRAY(uint8_t) results; /* an EbCallResult in two bits a row, up to the last that is known */
 
     /*
@@ -149,6 +191,21 @@ typedef struct EbWaits {
     EB_ARRAY(uint32_t) deadlocks;
     const struct EbHolders *holders; /* for EbUseOfObject */
 } EbWaits;
+
+/* NULL unless the log shows that the timer ended the wait, or should have by the log's end. */
+static inline const EbWaitTimer *
+EbTimerOfWait(const EbWaits *waits, const EbWait *wait)
+{
+    return EB_RARELY(wait->hasTimer)
+               ? &waits->timers.items[EbMapGet(&waits->timerByWait, (uint64_t)(wait - waits->all.items))]
+               : NULL;
+}
+
+/* The index of the context's first throttle that ends after this time, or else their count. */
+size_t EbFirstThrottleAfter(const EbContextWaits *waits, EbTime time);
+
+/* The wait in which a context is pended just before the row, or NULL. */
+const EbWait *EbPendBefore(const EbBase *base, const EbWaits *waits, uint32_t context, EbRow row);
 
 /* NULL for a CPU whose first switch names none. */
 static inline const EbFirstTask *

@@ -15,6 +15,9 @@ proc ::eventbase::analyses::inversions::Sentence {rows} {
     set longest [lindex $rows 0]
     dict with longest {}
     set text "$context waits [Readable duration $duration] for $holder at $start"
+    if {[llength [Get $longest chain]] > 0} {
+        append text ", and $holder in turn for [join $chain {, and that for }]"
+    }
     if {!$finished} {
         append text ", and is still waiting when the log ends"
     }

@@ -1,7 +1,11 @@
 # What the command line says of `jobs` alone. See cli/analyses.tcl.
 
 proc ::eventbase::analyses::jobs::Findings {base jobs} {
-    concat [ResponseFindings $base $jobs] [UnfinishedFindings $jobs]
+    if {![dict exists [lindex $jobs 0] throttled]} {
+        return [concat [ResponseFindings $base $jobs] [UnfinishedFindings $jobs]]
+    }
+    concat [ResponseFindings $base $jobs] [LateStartFindings $base $jobs] \
+        [ThrottleFindings $jobs] [UnfinishedFindings $jobs] [UntimedFindings $base]
 }
 
 # The worst response often belongs to a background task, so the most urgent of the periodic tasks
@@ -76,4 +80,82 @@ proc ::eventbase::analyses::jobs::UnfinishedFindings {jobs} {
     dict with row {}
     list [Finding delay "Unfinished: a job of $context is [Readable duration $unfinished] old when\
         the log ends, longer than any that finished." [list analyze explain "" --context $context]]
+}
+
+# The rest is for Linux.
+
+# Of the tasks that their own timers release: the most urgent that starts far later than it usually
+# does, and the one whose timer is held up longest.
+proc ::eventbase::analyses::jobs::LateStartFindings {base jobs} {
+    set least 0.001
+    set timed [lmap row $jobs {
+        if {[dict get $row timerLatencyMax] eq "" || [dict get $row jobs] == 0} continue
+        set row
+    }]
+    set unusual [lmap row [Ranked latencyMax $timed] {
+        dict with row {}
+        if {$latencyMax < $least || $latencyMax < 10 * $latencyP50} continue
+        list [$base.$context priority] $row
+    }]
+    set rows [lrange [lindex [lsort -integer -index 0 $unusual] 0] 1 end]
+    set starved [Greatest timerLatencyMax $timed]
+    if {[Get $starved timerLatencyMax 0] > 100 * $least && $starved ni $rows} {
+        lappend rows $starved
+    }
+    lmap row $rows {LateStartFinding $base $row}
+}
+
+proc ::eventbase::analyses::jobs::LateStartFinding {base row} {
+    dict with row {}
+    set span [Span $latencyMaxAt $latencyMax]
+    set end [dict get $span end]
+    set text "Late start: $context is due at $latencyMaxAt, and starts\
+        [Readable duration $latencyMax] later"
+    set causes [$base analyze explain -context [list $context] -from $latencyMaxAt -to $end]
+    Finding delay "$text[Reason [lindex $causes 0]]." \
+        [list analyze explain "" --context $context --from $latencyMaxAt --to $end] \
+        context $context {*}$span
+}
+
+# Takes the first row that explains the time before a job's start.
+proc ::eventbase::analyses::jobs::Reason {row} {
+    dict with row {}
+    set time "for [Readable duration $duration] of that"
+    if {$via ne "" && $cause in {timer interrupt}} {
+        return ": its timer needs $via to run, but $context has the CPU $time"
+    }
+    switch -- $cause {
+        running - overrun      {return ": it is still at its previous job $time"}
+        preemption - interrupt {return ": $context has the CPU $time"}
+        timer                  {return ": its timer has yet to fire $time"}
+        slack                  {return ": the kernel uses its timer's slack $time"}
+        throttled              {return ": [expr {$via eq "" ? "it" : $via}] is throttled $time"}
+    }
+}
+
+# The tasks that wait beside the one that has used up the time are throttled too, but run less.
+proc ::eventbase::analyses::jobs::ThrottleFindings {jobs} {
+    set rows [lmap row [Ranked throttled $jobs] {
+        if {[dict get $row throttles] == 0} continue
+        set row
+    }]
+    if {[llength $rows] == 0} return
+    set row [lindex $rows 0]
+    dict with row {}
+    set span [Span $throttledMaxAt $throttledMax]
+    set text "Throttled: the kernel holds $context back for [Readable duration $throttledMax] at\
+        $throttledMaxAt, though it is ready"
+    if {$throttles > 1} {
+        append text ". That happens $throttles times, for [Readable duration $throttled] in all"
+    }
+    list [Finding delay $text. [list analyze explain "" --context $context \
+        --from $throttledMaxAt --to [dict get $span end]] context $context {*}$span]
+}
+
+proc ::eventbase::analyses::jobs::UntimedFindings {base} {
+    set types [$base types]
+    if {[lsearch -glob $types *hrtimer_start*] >= 0 &&
+            [lsearch -glob $types *hrtimer_expire_entry*] >= 0} return
+    list [Finding caveat "No timers: a job counts from its wake-up, so a timer that fires late goes\
+        unseen. Log hrtimer_start and hrtimer_expire_entry too." {analyze jobs ""}]
 }

@@ -9,6 +9,9 @@
 const char ebUnloggedWakeUps[] =
     "the log does not show when it is woken; log the kernel's wake-ups";
 
+static const char unloggedYields[] = "the log does not show whether it is throttled or has ended "
+                                     "a job; log the system call sched_yield";
+
 /* The jobs that a task would have if another source released it. */
 typedef struct Rival {
     const EbWait *latest; /* wait for that source */
@@ -40,6 +43,22 @@ WeighParts(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
     EbWeighJob(request, &plan->parted, release, start, job->end);
     plan->hasPartedJobs |= parts > 1;
     plan->unwoken.misses += job->end - job->release > EbDeadline(request) ? parts - 1 : 0;
+}
+
+/* What follows a wait that may be for a lock may be the rest of the job before. */
+static void
+WeighJoined(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
+{
+    if (!job->wait || !EbIsLockGuessed(job->wait) || !plan->hasJoinable) {
+        plan->hasJoinable = true;
+        plan->joinableRelease = job->release;
+    } else if (EbPassesTime(&request->window, plan->joinableRelease) &&
+               !EbCrossesGap(request->base, job->context, plan->joinableRelease, job->end)) {
+        if (job->end - plan->joinableRelease > plan->joined.response) {
+            plan->guessedLockAt = EbTimeAt(request->base, job->wait->startRow);
+        }
+        EbWeighJob(request, &plan->joined, plan->joinableRelease, plan->joinableRelease, job->end);
+    }
 }
 
 /* Calls and marks say where a job ends, whatever it waits for in between. */
@@ -95,6 +114,9 @@ EbReportJob(EbJobSearch *search, const EbJob *job)
     if (EB_RARELY(plan->hasUnseenRelease || plan->isFoundAtWork) && job->outcome != EB_NEVER_RUN) {
         EbFollowUnreleased(request, plan, job);
     }
+    if (search->isByDefault && !plan->hasObject) {
+        WeighJoined(request, plan, job);
+    }
     model->endedJobs += job->outcome == EB_FINISHED;
     if (job->outcome == EB_NEVER_RUN) {
         model->own.misses += EbPassesTime(&request->window, job->release);
@@ -141,6 +163,13 @@ EbReportLastWait(const EbJobSearch *search, const EbWait *wait)
     }
 }
 
+static EbTime
+ReleaseAfter(const EbRequest *request, const EbWait *wait)
+{
+    const EbWaitTimer *timer = EbTimerOfWait(request->waits, wait);
+    return timer ? timer->due : EbTimeAt(request->base, wait->endRow);
+}
+
 /* The rival's latest wait released a job, which `next` ends; NULL stands for the task's end. */
 static void
 WeighRivalJob(const EbRequest *request, Rival *rival, const EbWait *next)
@@ -152,11 +181,11 @@ WeighRivalJob(const EbRequest *request, Rival *rival, const EbWait *next)
         return;
     }
     const uint32_t context = wait->context;
-    const EbTime release = EbTimeAt(base, wait->endRow);
+    const EbTime release = ReleaseAfter(request, wait);
     const EbTime lifeEnd = next && next->endRow != EB_NONE ? 0 : EbLifeEnd(base, context);
     const EbTime end = next ? EbTimeAt(base, next->startRow) : lifeEnd;
     const EbTime nextRelease =
-        next && next->endRow != EB_NONE ? EbTimeAt(base, next->endRow) : lifeEnd;
+        next && next->endRow != EB_NONE ? ReleaseAfter(request, next) : lifeEnd;
     if (EbPassesTime(&request->window, release)) {
         const EbTime period = EbKnownEnd(base, context, release, nextRelease) - release;
         rival->endedJobs += next != NULL;
@@ -311,6 +340,19 @@ AllowForUnnamed(const EbRequest *request, const EbTaskPlan *plan, EbJobModel *mo
 }
 
 static void
+AllowForGuessedLocks(const EbRequest *request, const EbTaskPlan *plan, EbJobModel *model)
+{
+    EbWorstCase joined = plan->joined;
+    joined.misses += model->most.misses;
+    if (Raise(model, &joined)) {
+        model->doubt = EbTableText(request->table,
+                                   "its wait at %s may be for a lock, in the middle of a job; log the system call futex",
+                                   EbTextOfTime(plan->guessedLockAt).text);
+    }
+    model->otherExecution = joined.response > model->otherExecution ? joined.response : model->otherExecution;
+}
+
+static void
 AllowForUnreleased(const EbJobSearch *search, uint32_t context, const EbWorstCase *lockWaits)
 {
     EbTable *table = search->request->table;
@@ -391,11 +433,15 @@ BoundTask(const EbJobSearch *search, uint32_t context, const Rival *rivals,
     AllowForUnnamed(search->request, &search->plans[context], model);
     if (search->isByDefault) {
         AllowForRivals(search, context, rivals);
+        AllowForGuessedLocks(search->request, &search->plans[context], model);
         AllowForUnreleased(search, context, &lockWaits[context]);
+    }
+    if (search->request->waits->contexts.items[context].mayYieldUnseen && MayBeParted(search->request, context)) {
+        model->doubt = unloggedYields;
     }
     if (model->doubt) {
         AddCaveat(search->request, context,
-                  model->doubt == ebUnloggedWakeUps ? EB_CAVEAT_UNLOGGED : EB_CAVEAT_MODEL);
+                  model->doubt == ebUnloggedWakeUps || model->doubt == unloggedYields ? EB_CAVEAT_UNLOGGED : EB_CAVEAT_MODEL);
     }
 }
 

@@ -2,6 +2,7 @@
  * explain: where one task's time went, in its worst job or in a window. Each instant has exactly
  * one cause, so the durations add up to the window.
  */
+#include "analysis/chains.h"
 #include "analysis/jobs/jobs.h"
 #include "analysis/occupancy.h"
 #include "store/gaps.h"
@@ -18,6 +19,10 @@ typedef enum CauseKind {
     SUSPENSION,
     READY, /* but nothing known to be as urgent had its CPU */
     ABSENT,
+    THROTTLED,
+    TIMER,   /* is due, but has not fired */
+    SLACK,   /* by which the kernel may put a timer off */
+    OVERRUN, /* the task ran, but for the job before */
     CAUSE_KINDS
 } CauseKind;
 
@@ -26,6 +31,8 @@ typedef struct Cause {
     uint32_t context;
     const EbWait *wait; /* that gives the object, or NULL */
     EbTime duration;
+    bool hasVia;
+    uint32_t via; /* the task through which the cause acts */
 } Cause;
 
 /* Where a context that is ready will run next, which is the CPU that it is waiting for. */
@@ -40,8 +47,13 @@ typedef struct Sweep {
     uint32_t task;
     EbOccupancy *occupancy;
     uint32_t nextWait;
-    const EbWait *pend; /* the task's latest */
+    const EbWait *waits[EB_WAIT_KINDS]; /* the task's latest */
+    bool namesVia;
+    EbTime overrunEnd;
+    EbTime now;
+    EbTime until; /* for which the present cause lasts */
     Outlook outlook;
+    EbMap parties; /* numbers what tells causes apart, but for their objects */
     EbPairIds numbers;
     EB_ARRAY(Cause) causes;
 } Sweep;
@@ -118,59 +130,110 @@ Blame(Sweep *sweep, uint32_t context, EbRow row, CauseKind ifTask)
                    .context = rival};
 }
 
-/* With no evidence of a lock, a giver that is more urgent than the task is taken for a producer. */
+/* Whether the present time is before a moment, at which the cause may then change. */
 static bool
-IsBehindHolder(const EbBase *base, const EbWait *wait)
+IsBefore(Sweep *sweep, EbTime moment)
 {
-    return wait->evidence != EB_NO_EVIDENCE ||
-           (wait->holder != EB_NONE && EbPriorityBefore(base, wait->holder, wait->startRow) >=
-                                           EbPriorityBefore(base, wait->context, wait->startRow));
+    const bool isBefore = sweep->now < moment;
+    sweep->until = isBefore && moment < sweep->until ? moment : sweep->until;
+    return isBefore;
+}
+
+/* Why a context that is ready does not run. */
+static Cause
+CauseOfReady(Sweep *sweep, uint32_t context, EbRow row, CauseKind ifTask)
+{
+    const EbContextWaits *waits = &sweep->request->waits->contexts.items[context];
+    const size_t next = EbFirstThrottleAfter(waits, sweep->now);
+    if (next == waits->throttles.count || IsBefore(sweep, waits->throttles.items[next].from)) {
+        return Blame(sweep, context, row, ifTask);
+    }
+    IsBefore(sweep, waits->throttles.items[next].to);
+    return (Cause){.kind = THROTTLED, .context = EB_NONE};
 }
 
 static Cause
 CauseOfPend(Sweep *sweep, EbRow row)
 {
-    const EbWait *allWaits = sweep->request->waits->all.items;
-    for (; sweep->nextWait != EB_NONE && allWaits[sweep->nextWait].startRow < row;
-         sweep->nextWait = allWaits[sweep->nextWait].next) {
-        if (allWaits[sweep->nextWait].kind == EB_WAIT_PEND) {
-            sweep->pend = &allWaits[sweep->nextWait];
-        }
+    const EbBase *base = sweep->request->base;
+    const EbWait *wait = sweep->waits[EB_WAIT_PEND];
+    if (!wait || !EbIsBehindHolder(base, wait)) {
+        return (Cause){.kind = WAIT, .context = wait ? wait->waker : EB_NONE, .wait = wait};
     }
-    const EbWait *wait = sweep->pend;
-    if (!wait || !IsBehindHolder(sweep->request->base, wait)) {
-        return (Cause){WAIT, wait ? wait->waker : EB_NONE, wait, 0};
-    }
-    const uint32_t state = sweep->occupancy->states[wait->holder];
+    const uint32_t holder = EbEndOfChain(base, wait, row)->holder;
+    const uint32_t state = sweep->occupancy->states[holder];
     Cause cause = {.kind = READY};
     if (EbIsReady(state)) {
-        cause = Blame(sweep, wait->holder, row, INTRUDER);
+        cause = CauseOfReady(sweep, holder, row, INTRUDER);
     }
     if (cause.kind == READY) {
-        cause = (Cause){.kind = state & EB_RUNNING ? HOLDER : WAIT, .context = wait->holder};
+        cause = (Cause){.kind = state & EB_RUNNING ? HOLDER : WAIT, .context = holder};
     }
     cause.wait = wait;
+    cause.hasVia = sweep->namesVia && (cause.context != holder || holder != wait->holder);
+    cause.via = cause.context != holder ? holder : wait->holder;
     return cause;
 }
 
-/* Of the time just before a row. */
+/* The task's timer is due. Only a yield goes on as a wait after the timer has fired. */
+static Cause
+CauseOfLateTimer(Sweep *sweep, const EbWaitTimer *timer, const EbWait *wait, EbRow row)
+{
+    const EbBase *base = sweep->request->base;
+    const EbOccupancy *occupancy = sweep->occupancy;
+    if (wait->isYield && !IsBefore(sweep, timer->fired)) {
+        return Blame(sweep, sweep->task, row, PREEMPTION);
+    }
+    if (IsBefore(sweep, timer->latest < timer->fired ? timer->latest : timer->fired)) {
+        return (Cause){.kind = SLACK, .context = EB_NONE};
+    }
+    Cause cause = {.kind = TIMER, .context = occupancy->occupants[timer->cpu].current};
+    if (timer->server != EB_NONE && EbIsReady(occupancy->states[timer->server]) &&
+        occupancy->occupants[timer->cpu].task != timer->server) {
+        cause = CauseOfReady(sweep, timer->server, row, TIMER);
+        cause.kind = cause.kind == READY ? TIMER : cause.kind;
+        cause.hasVia = true;
+        cause.via = timer->server;
+    } else if (cause.context != EB_NONE && EbContextOf(base, cause.context)->kind == EB_INTERRUPT) {
+        cause.kind = INTERRUPT;
+    }
+    return cause;
+}
+
+static void
+FindWaits(Sweep *sweep, EbRow row)
+{
+    const EbWait *allWaits = sweep->request->waits->all.items;
+    for (; sweep->nextWait != EB_NONE && allWaits[sweep->nextWait].startRow < row;
+         sweep->nextWait = allWaits[sweep->nextWait].next) {
+        sweep->waits[allWaits[sweep->nextWait].kind] = &allWaits[sweep->nextWait];
+    }
+}
+
+/* Of the time from `now`, which is before the row. May bring `until` forward. */
 static Cause
 CauseBefore(Sweep *sweep, EbRow row)
 {
     const uint32_t state = sweep->occupancy->states[sweep->task];
     if (state & EB_RUNNING) {
-        return (Cause){.kind = RUNNING, .context = sweep->task};
+        return (Cause){.kind = IsBefore(sweep, sweep->overrunEnd) ? OVERRUN : RUNNING, .context = sweep->task};
     }
     if (EbIsReady(state)) {
-        return Blame(sweep, sweep->task, row, PREEMPTION);
+        return CauseOfReady(sweep, sweep->task, row, PREEMPTION);
     }
     if (state & (EB_DEAD | EB_STATE_UNKNOWN)) {
         return (Cause){.kind = ABSENT, .context = EB_NONE};
     }
-    if (state & EB_PENDED) {
-        return CauseOfPend(sweep, row);
+    if (!(state & (EB_PENDED | EB_DELAYED))) {
+        return (Cause){.kind = SUSPENSION, .context = EB_NONE};
     }
-    return (Cause){.kind = state & EB_DELAYED ? DELAY : SUSPENSION, .context = EB_NONE};
+    FindWaits(sweep, row);
+    const EbWait *wait = sweep->waits[state & EB_PENDED ? EB_WAIT_PEND : EB_WAIT_DELAY];
+    const EbWaitTimer *timer = wait ? EbTimerOfWait(sweep->request->waits, wait) : NULL;
+    if (timer && !IsBefore(sweep, timer->due)) {
+        return CauseOfLateTimer(sweep, timer, wait, row);
+    }
+    return state & EB_PENDED ? CauseOfPend(sweep, row) : (Cause){.kind = DELAY, .context = EB_NONE};
 }
 
 static bool
@@ -179,19 +242,27 @@ HasObject(const Cause *cause)
     return cause->wait && EbHasObject(cause->wait);
 }
 
+/* Accounts for the time up to `end`, in which no event comes before the row. */
 static bool
-Charge(Sweep *sweep, EbRow row, EbTime duration)
+Charge(Sweep *sweep, EbRow row, EbTime end)
 {
     EbEngine *engine = sweep->request->base->engine;
-    const Cause cause = CauseBefore(sweep, row);
-    const uint32_t tag = ((cause.context + 1) * CAUSE_KINDS + cause.kind) * 2 + HasObject(&cause);
-    const uint32_t number =
-        EbNumberPair(engine, &sweep->numbers, HasObject(&cause) ? cause.wait->object : 0, tag);
-    Cause *total = EB_ITEM(engine, &sweep->causes, number, cause);
-    if (total) {
-        total->duration += duration;
+    for (; sweep->now < end; sweep->now = sweep->until) {
+        sweep->until = end;
+        const Cause cause = CauseBefore(sweep, row);
+        const uint64_t tag = ((cause.context + 1) * CAUSE_KINDS + cause.kind) * 2 + HasObject(&cause);
+        const uint32_t party = EbNumberKey(engine, &sweep->parties, tag << 32 | (cause.hasVia ? cause.via : EB_NONE));
+        if (party == EB_NONE) {
+            return false;
+        }
+        const uint32_t number = EbNumberPair(engine, &sweep->numbers, HasObject(&cause) ? cause.wait->object : 0, party);
+        Cause *total = EB_ITEM(engine, &sweep->causes, number, cause);
+        if (!total) {
+            return false;
+        }
+        total->duration += sweep->until - sweep->now;
     }
-    return total != NULL;
+    return true;
 }
 
 static bool
@@ -199,21 +270,19 @@ SweepWindow(Sweep *sweep, EbTime from, EbTime to)
 {
     const EbRow end = EbRowAfter(sweep->request->base, to);
     const EbRows *rows = &sweep->occupancy->rows;
-    EbTime now = from;
+    sweep->now = from;
     while (EbSweep(sweep->occupancy, end)) {
         for (size_t i = 0; i < rows->count; i++) {
-            if (rows->time[i] > now &&
-                !Charge(sweep, rows->first + (EbRow)i, rows->time[i] - now)) {
+            if (!Charge(sweep, rows->first + (EbRow)i, rows->time[i])) {
                 return false;
             }
-            now = rows->time[i];
             EbOccupy(sweep->occupancy, i);
         }
     }
-    return !sweep->occupancy->isCancelled && (now == to || Charge(sweep, end, to - now));
+    return !sweep->occupancy->isCancelled && Charge(sweep, end, to);
 }
 
-/* The task's pend that is under way at `from`, or else its first wait up to `to`; or EB_NONE. */
+/* The task's wait that is under way at `from`, or else its first wait up to `to`; or EB_NONE. */
 static uint32_t
 FirstWaitIn(const EbRequest *request, uint32_t task, EbTime from, EbTime to)
 {
@@ -222,7 +291,7 @@ FirstWaitIn(const EbRequest *request, uint32_t task, EbTime from, EbTime to)
     const EbRowList *rows = &EbContextOf(base, task)->rows;
     EbRow first = EbRowAfter(base, from);
     for (size_t place = EbRowListSeek(rows, first);
-         place-- > 0 && EbStateAt(base, EbRowListAt(rows, place)) & EB_PENDED;) {
+         place-- > 0 && EbStateAt(base, EbRowListAt(rows, place)) & (EB_PENDED | EB_DELAYED);) {
         first = EbRowListAt(rows, place);
     }
     const size_t end = EbFirstWaitFrom(waits, EbRowAfter(base, to));
@@ -234,16 +303,20 @@ FirstWaitIn(const EbRequest *request, uint32_t task, EbTime from, EbTime to)
     return EB_NONE;
 }
 
+/* Up to `overrunEnd`, the task runs for an earlier job. */
 static bool
-Explain(const EbRequest *request, uint32_t task, EbTime from, EbTime to, EbTable *table)
+Explain(const EbRequest *request, uint32_t task, EbTime from, EbTime to, EbTime overrunEnd)
 {
     static const char *const names[] = {"running", "preemption", "interrupt",  "holder", "intruder",
-                                        "wait",    "delay",      "suspension", "ready",  "absent"};
+                                        "wait",    "delay",      "suspension", "ready",  "absent", "throttled", "timer", "slack", "overrun"};
+    EbTable *table = request->table;
     const EbBase *base = request->base;
     Sweep sweep = {.request = request,
                    .task = task,
                    .occupancy = EbOccupancyAt(base, EbRowAfter(base, from)),
                    .nextWait = FirstWaitIn(request, task, from, to),
+                   .namesVia = EbHasLinuxScheduler(base),
+                   .overrunEnd = overrunEnd,
                    .outlook.context = EB_NONE};
     const bool isGood = sweep.occupancy && SweepWindow(&sweep, from, to);
     for (size_t i = 0; isGood && i < sweep.causes.count; i++) {
@@ -255,9 +328,13 @@ Explain(const EbRequest *request, uint32_t task, EbTime from, EbTime to, EbTable
         EbPutShare(table, cause->duration, to - from);
         EbPutTime(table, from);
         EbPutTime(table, to);
+        if (sweep.namesVia) {
+            EbPutContext(table, cause->hasVia ? cause->via : EB_NONE);
+        }
     }
     EbSortRows(table, "duration", true);
     EbOccupancyFree(sweep.occupancy);
+    EbMapFree(base->engine, &sweep.parties);
     EbPairIdsFree(base->engine, &sweep.numbers);
     EbFree(base->engine, sweep.causes.items);
     return isGood;
@@ -298,6 +375,7 @@ OnlyTask(const EbRequest *request)
 static bool
 Run(EbRequest *request, EbTable *table)
 {
+    (void)table;
     const EbBase *base = request->base;
     const uint32_t task = OnlyTask(request);
     if (task == EB_NONE) {
@@ -307,7 +385,7 @@ Run(EbRequest *request, EbTable *table)
     if (request->hasBothEnds) {
         const EbTime from = EbClampFor(base, task, request->window.from);
         const EbTime to = EbClampFor(base, task, request->window.to);
-        return from >= to || Explain(request, task, from, to, table);
+        return from >= to || Explain(request, task, from, to, 0);
     }
     Worst worst = {.window = &request->window};
     if (!EbFindJobs(request, KeepWorst, &worst)) {
@@ -316,7 +394,7 @@ Run(EbRequest *request, EbTable *table)
     const EbJobModel *model = &request->models[task];
     if (!worst.isFound && model->hasLockWaitsOnly) {
         const EbTime start = model->least.responseAt;
-        return Explain(request, task, start, start + model->least.response, table);
+        return Explain(request, task, start, start + model->least.response, 0);
     }
     if (!worst.isFound) {
         return EB_FAIL(base->engine, EB_ERROR_LOOKUP, "job", EbContextOf(base, task)->name,
@@ -324,14 +402,13 @@ Run(EbRequest *request, EbTable *table)
                        "time",
                        EbContextOf(base, task)->name);
     }
-    return Explain(request, task, worst.job.release, worst.job.end, table);
+    return Explain(request, task, worst.job.release, worst.job.end, worst.job.timerLatency >= 0 ? worst.job.start : 0);
 }
 
 static bool
 Prepare(const EbRequest *request, EbTable *table)
 {
-    (void)table;
-    return EbCheckJobOptions(request);
+    return EbCheckJobOptions(request) && (!EbHasLinuxScheduler(request->base) || EbTableAddColumns(table, "via:context"));
 }
 
 const EbAnalysis ebExplain = {
@@ -343,7 +420,7 @@ const EbAnalysis ebExplain = {
     .traits = EB_USES_WAITS | EB_ABOUT_ONE_TASK | EB_DIVIDES_TIME,
     .columns = "cause:text context:context object:object duration:duration share:percent "
                "start:time end:time",
-    .mainColumns = "cause context object duration share",
+    .mainColumns = "cause context via object duration share",
     .prepare = Prepare,
     .run = Run,
 };

@@ -32,6 +32,8 @@ typedef struct Task {
     EbTime firstMissAt;
     EbTime unfinished;
     EbTime endedResponseMax;
+    bool hasTimer;
+    EbTime timerLatencyMax;
     EbSamples samples[MEASURES];
     EbSamples open[MEASURES]; /* the ages of what is not seen to end */
     EbTime nextRelease;       /* the first after `latest`, of a job that did not end; or 0 */
@@ -172,6 +174,31 @@ NoteOpenJob(const Tally *tally, const EbJob *job)
            JoinBacklog(tally, job);
 }
 
+typedef struct Throttling {
+    uint64_t count;
+    EbTime total;
+    EbThrottle longest;
+} Throttling;
+
+/* Of the task's throttles that overlap the time range, cut to that range. */
+static Throttling
+ThrottlingBetween(const EbRequest *request, uint32_t context, EbTime from, EbTime to)
+{
+    const EbContextWaits *waits = &request->waits->contexts.items[context];
+    Throttling sum = {0};
+    for (size_t i = EbFirstThrottleAfter(waits, from); i < waits->throttles.count && waits->throttles.items[i].from < to; i++) {
+        EbThrottle throttle = waits->throttles.items[i];
+        throttle.from = throttle.from > from ? throttle.from : from;
+        throttle.to = throttle.to < to ? throttle.to : to;
+        sum.count++;
+        sum.total += throttle.to - throttle.from;
+        if (throttle.to - throttle.from > sum.longest.to - sum.longest.from) {
+            sum.longest = throttle;
+        }
+    }
+    return sum;
+}
+
 static bool
 Measure(Tally *tally, const EbJob *job, EbTime period)
 {
@@ -187,6 +214,10 @@ Measure(Tally *tally, const EbJob *job, EbTime period)
         EbPutContext(tally->table, job->waker);
         if (HasDeadline(request)) {
             EbPutCount(tally->table, IsMiss(request, job));
+        }
+        if (EbHasLinuxScheduler(request->base)) {
+            EbPutTime(tally->table, job->timerLatency);
+            EbPutTime(tally->table, ThrottlingBetween(request, job->context, job->release, job->end).total);
         }
         return !tally->table->hasFailed;
     }
@@ -240,6 +271,8 @@ Visit(void *clientData, const EbJob *job)
     if (isWanted) {
         const EbTime age = job->outcome == EB_UNFINISHED ? job->end - job->release : 0;
         task->isSeen = true;
+        task->hasTimer |= job->timerLatency >= 0;
+        task->timerLatencyMax = job->timerLatency > task->timerLatencyMax ? job->timerLatency : task->timerLatencyMax;
         task->jobs += job->outcome == EB_FINISHED;
         task->lost += job->outcome == EB_NEVER_RUN;
         task->unfinished = age > task->unfinished ? age : task->unfinished;
@@ -287,7 +320,7 @@ PutTask(const Tally *tally, uint32_t context, const EbOverruns *overruns)
     }
     EbPutContext(table, EbMostCommon(&task->wakers));
     EbPutIf(table, overruns->hasObject,
-            EbObjectValue(request->base, EbObjectFor(request->base, context, overruns->object)));
+            EbShownObject(request->base, EbObjectFor(request->base, context, overruns->object)));
     EbPutIf(table, EbLevelFor(request->base, context) == EB_LEVEL_OBJECTS,
             EbUnsignedValue(overruns->count));
     EbPutTime(table, task->unfinished);
@@ -300,6 +333,14 @@ PutTask(const Tally *tally, uint32_t context, const EbOverruns *overruns)
     EbPutTime(table, model->least.response);
     EbPutTime(table, model->most.response);
     EbPutCount(table, EbIsDoubtful(model));
+    if (EbHasLinuxScheduler(request->base)) {
+        const Throttling throttling = ThrottlingBetween(request, context, request->window.from, request->window.to);
+        EbPutTime(table, task->hasTimer ? task->timerLatencyMax : -1);
+        EbPutCount(table, throttling.count);
+        EbPutTime(table, throttling.total);
+        EbPutTime(table, throttling.longest.to - throttling.longest.from);
+        EbPutTime(table, throttling.count > 0 ? throttling.longest.from : -1);
+    }
     if (table->wantsBounds) {
         const EbJobFigures figures = {.jobs = task->jobs,
                                       .misses = task->misses,
@@ -325,7 +366,8 @@ PutTasks(const Tally *tally)
     const bool isGood = overruns && EbCountOverruns(request, overruns);
     for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
         const uint32_t context = request->order[i];
-        if (tally->tasks[context].isSeen || request->models[context].hasLockWaitsOnly) {
+        const bool isThrottled = EbIsWantedTask(request, context) && ThrottlingBetween(request, context, request->window.from, request->window.to).count > 0;
+        if (tally->tasks[context].isSeen || request->models[context].hasLockWaitsOnly || isThrottled) {
             PutTask(tally, context, &overruns[context]);
         } else {
             EbBoundUnlistedJobs(request, context);
@@ -372,12 +414,15 @@ Prepare(const EbRequest *request, EbTable *table)
            (!HasDeadline(request) || EbTableAddColumns(table, columns)) &&
            (EbIsList(request) ||
             EbTableAddColumns(table, "model:text responseAtLeast:duration responseAtMost:duration "
-                                     "doubtful:count"));
+                                     "doubtful:count")) &&
+           (!EbHasLinuxScheduler(request->base) ||
+            EbTableAddColumns(table, EbIsList(request) ? "timerLatency:duration throttled:duration" :
+            "timerLatencyMax:duration throttles:count throttled:duration " "throttledMax:duration throttledMaxAt:time"));
 }
 
-static const EbAddition addition = {.sums = "jobs overruns lost misses",
+static const EbAddition addition = {.sums = "jobs overruns lost misses throttles throttled",
                                     .greatest =
-                                        "unfinished responseAtLeast responseAtMost doubtful",
+                                        "unfinished responseAtLeast responseAtMost doubtful " "timerLatencyMax throttledMax",
                                     .earliest = "firstMissAt"};
 
 const EbAnalysis ebJobs = {
@@ -393,7 +438,7 @@ const EbAnalysis ebJobs = {
                    "response:duration execution:duration period:duration wokenBy:context",
     .mainColumns = "context jobs wokenBy periodP50 latencyMax irqLatencyMax responseP50 "
                    "responseMax responseMaxAt misses firstMissAt overruns lost unfinished "
-                   "responseAtMost",
+                   "responseAtMost throttled",
     .measure = "response",
     .countColumn = "jobs",
     .report = {.title = "Jobs",

@@ -49,6 +49,7 @@ typedef struct EbJob {
     EbTime start; /* or -1 */
     EbTime end;
     EbTime execution;
+    EbTime timerLatency; /* from the release until its timer fired; -1 if no timer released it */
     uint32_t waker;     /* or EB_NONE */
     EbRow entryRow;     /* of a waker that is an interrupt; else EB_NONE */
     const EbWait *wait; /* that the release ended, or NULL */

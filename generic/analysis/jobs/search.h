@@ -52,6 +52,12 @@ typedef struct EbTaskPlan {
     EbUnnamedTime openRun;  /* from which its first work may go on; all zeros if none */
     bool isUnnamedWorkDone; /* a placeholder goes on to wait as the task does between jobs */
 
+    /* Its jobs, if each wait that looks like one for a lock is inside a job. */
+    EbWorstCase joined;
+    bool hasJoinable;
+    EbTime joinableRelease;
+    EbTime guessedLockAt; /* the start of such a wait in the worst */
+
     /* Its jobs, if each absence that may be a wait is one, and ends the job. */
     bool hasPartedJobs;
     EbWorstCase parted;

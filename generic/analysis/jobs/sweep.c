@@ -18,6 +18,7 @@ typedef struct EbSweptTask {
     bool isInClaim;
     bool isDatedByStart; /* the job, which follows a wait of the task's start-up */
     size_t nextClaim;
+    size_t nextSkip; /* of its skipped sleeps */
     uint32_t nextWait;
     uint32_t jobWait;              /* in a checkpoint, for `job.wait`: the waits may move */
     uint32_t waits[EB_WAIT_KINDS]; /* the latest of each kind, or EB_NONE */
@@ -48,7 +49,7 @@ InitJob(EbJob *job, uint32_t context, EbTime release, uint32_t waker, EbRow entr
     *job = (EbJob){0};
     job->context = context;
     job->release = release;
-    job->start = -1;
+    job->start = job->timerLatency = -1;
     job->waker = waker;
     job->entryRow = entryRow;
 }
@@ -79,6 +80,14 @@ BeginAfterWait(Task *task, const EbWait *wait, EbTime release)
     task->isDatedByStart = false;
     InitJob(&task->job, wait->context, release, wait->waker, wait->entryRow);
     task->job.wait = wait;
+}
+
+/* A job that a timer releases was due when the timer was, though not before the job before it. */
+static void
+BeginByTimer(Task *task, const EbWait *wait, EbTime due, EbTime fired)
+{
+    BeginAfterWait(task, wait, due > task->job.release ? due : task->job.release);
+    task->job.timerLatency = fired > task->job.release ? fired - task->job.release : 0;
 }
 
 static void
@@ -130,7 +139,12 @@ Begin(const Sweep *sweep, Task *task, uint32_t context, EbTime time, uint32_t st
       const EbWait *wait)
 {
     if (wait && EbRoleOfWait(sweep->search, wait) == EB_BETWEEN_JOBS) {
-        BeginAfterWait(task, wait, time);
+        const EbWaitTimer *timer = EbTimerOfWait(sweep->search->request->waits, wait);
+        if (timer) {
+            BeginByTimer(task, wait, timer->due, timer->fired);
+        } else {
+            BeginAfterWait(task, wait, time);
+        }
     } else {
         BeginUnreleased(task, context, time, wait && wait->isWhole);
         task->job.isFoundReady = !wait && state == 0;
@@ -167,6 +181,8 @@ FollowWaits(const Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32
         return End(sweep, task, time, EB_CUT_SHORT);
     }
     if (state & EB_DEAD || WaitOutsideJobs(sweep, task, state)) {
+        /* A yield comes at the end of a job, so after the last the task only exits. */
+        task->job.isUnreleased |= EB_RARELY(state & EB_DEAD) && task->job.wait && task->job.wait->isYield;
         return state & EB_RUNNING || End(sweep, task, time, EB_FINISHED);
     }
     if (!task->isInJob) {
@@ -221,10 +237,14 @@ BeginClaim(const Sweep *sweep, Task *task, uint32_t context, const EbClaim *clai
 }
 
 static EbRow
-NextMark(const Task *task, const EbTaskPlan *plan)
+NextMark(const Sweep *sweep, uint32_t context)
 {
+    const Task *task = &sweep->tasks[context];
+    const EbTaskPlan *plan = &sweep->search->plans[context];
     if (!task->isByClaims) {
-        return plan->firstCallRow;
+        const EbContextWaits *waits = &sweep->search->request->waits->contexts.items[context];
+        const EbRow skipRow = task->nextSkip < waits->skippedSleeps.count ? waits->skippedSleeps.items[task->nextSkip].row : EB_NONE;
+        return skipRow < plan->firstCallRow ? skipRow : plan->firstCallRow;
     }
     if (task->isInClaim) {
         return plan->claims.items[task->nextClaim - 1].endRow;
@@ -233,11 +253,32 @@ NextMark(const Task *task, const EbTaskPlan *plan)
                                                 : EB_NONE;
 }
 
+/* A sleep like the one that released the job ends it, even if the task never left its CPU. */
+static bool
+SkipSleep(const Sweep *sweep, uint32_t context, EbTime time)
+{
+    Task *task = &sweep->tasks[context];
+    const EbSkippedSleep *sleep = &sweep->search->request->waits->contexts.items[context].skippedSleeps.items[task->nextSkip++];
+    const EbWait *wait = task->isInJob ? task->job.wait : NULL;
+    task->nextMark = NextMark(sweep, context);
+    if (!wait || (wait->kind == EB_WAIT_DELAY ? wait->object != sleep->sleepCall : !wait->hasTimer || sleep->sleepCall != 0)) {
+        return true;
+    }
+    const bool isGood = End(sweep, task, time, EB_FINISHED);
+    BeginByTimer(task, wait, sleep->due < time ? sleep->due : time, time);
+    task->job.start = time;
+    task->job.waker = task->job.entryRow = EB_NONE;
+    return isGood;
+}
+
 static bool
 PassMark(const Sweep *sweep, uint32_t context, EbTime time)
 {
     Task *task = &sweep->tasks[context];
     const EbTaskPlan *plan = &sweep->search->plans[context];
+    if (EB_RARELY(!task->isByClaims && task->nextMark != plan->firstCallRow)) {
+        return SkipSleep(sweep, context, time);
+    }
     if (task->isByClaims && !task->isInClaim) {
         const EbClaim *claim = &plan->claims.items[task->nextClaim++];
         BeginClaim(sweep, task, context, claim, time);
@@ -248,7 +289,7 @@ PassMark(const Sweep *sweep, uint32_t context, EbTime time)
     }
     task->isByClaims = true;
     task->isInClaim = false;
-    task->nextMark = NextMark(task, plan);
+    task->nextMark = NextMark(sweep, context);
     return End(sweep, task, time, EB_FINISHED);
 }
 
@@ -358,7 +399,7 @@ Restore(const Sweep *sweep, const EbCheckpoint *from)
         *task = ((const EbSavedSearch *)from->state)->tasks[i];
         task->job.wait = task->jobWait == EB_NONE ? NULL : &sweep->allWaits[task->jobWait];
         task->nextWait = task->nextWait == EB_NONE ? nextWaits[i] : task->nextWait;
-        task->nextMark = NextMark(task, &sweep->search->plans[i]);
+        task->nextMark = NextMark(sweep, (uint32_t)i);
     }
     EbFree(request->base->engine, nextWaits);
     return true;
@@ -392,9 +433,9 @@ EbSweepJobs(EbJobSearch *search)
     bool isGood = sweep.tasks && ofTasks.contexts;
     for (uint32_t i = 0; isGood && i < EbContextCount(request); i++) {
         Task *task = &sweep.tasks[i];
-        task->nextMark = search->plans[i].firstCallRow;
+        task->nextMark = NextMark(&sweep, i);
         ofTasks.contexts[i] = EbJobOptionsOf(request)->releasedBy.isGiven
-                                  ? task->nextMark != EB_NONE
+                                  ? search->plans[i].firstCallRow != EB_NONE
                                   : EbIsWantedTask(request, i);
         task->state = EB_STATE_UNKNOWN;
         task->watchedBits = ~0U;
@@ -413,7 +454,11 @@ EbSweepJobs(EbJobSearch *search)
         task->job.execution += task->state & EB_RUNNING ? end - task->since : 0;
         const EbWait *wait = task->isByClaims ? NULL : WaitOutsideJobs(&sweep, task, task->state);
         if (wait && task->roles[wait->kind] == EB_BETWEEN_JOBS) {
+            const EbWaitTimer *overdue = EbTimerOfWait(request->waits, wait);
             EbReportLastWait(search, wait);
+            if (overdue) {
+                BeginByTimer(task, wait, overdue->due, end);
+            }
         }
         isGood = End(&sweep, task, end, EB_UNFINISHED);
     }

@@ -23,7 +23,7 @@ EbAppendWaitWord(EbBuffer *text, const EbSurvey *survey, const EbWaitSource *sou
     if (EbHasObject(wait)) {
         const EbObjectKey key = EbObjectOfWait(survey->base, wait);
         const char *label = EbObjectLabel(survey->base, key);
-        const EbValue value = label ? EbTextValue(label) : EbObjectValue(survey->base, key);
+        const EbValue value = label ? EbTextValue(label) : EbShownObject(survey->base, key);
         EbAppendValue(text, &value);
     } else if (source->length != EB_ANY_LENGTH) {
         EbAppendString(text, lengths[source->length]);

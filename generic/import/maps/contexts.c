@@ -3,17 +3,45 @@
  */
 #include "import/maps/scope.h"
 
-uint32_t
-EbAddStreamContext(EbMapped *model, const EbMappedStream *stream)
+static uint32_t
+AddForStream(EbMapped *model, const EbMappedStream *stream, EbContextKind kind, const char *prefix)
 {
     const char *slash = strrchr(stream->name, '/');
-    const EbContext unknown = {.kind = EB_UNKNOWN, .priority = EB_NO_PRIORITY};
+    const EbContext about = {.kind = kind, .priority = EB_NO_PRIORITY};
+    EbBuffer name = {.engine = model->scheduler.base->engine};
+    EbAppendString(&name, prefix);
+    EbAppendString(&name, slash ? slash + 1 : stream->name);
     const uint32_t context =
-        EbAddContext(&model->scheduler, &unknown, slash ? slash + 1 : stream->name);
+        EbBufferText(&name) ? EbAddContext(&model->scheduler, &about, name.bytes) : EB_NONE;
+    EbBufferFree(&name);
     if (context != EB_NONE) {
         *EbWaitsOfContext(model, context) = EB_STATE_UNKNOWN;
     }
     return EbFailIfNone(model, context);
+}
+
+uint32_t
+EbAddStreamContext(EbMapped *model, const EbMappedStream *stream)
+{
+    return AddForStream(model, stream, EB_UNKNOWN, "");
+}
+
+uint32_t
+EbAddStreamIdle(EbMapped *model, const EbMappedStream *stream)
+{
+    return AddForStream(model, stream, EB_IDLE, "idle.");
+}
+
+/* Appends a dash and the word at this index, if the list has so many. */
+static void
+AppendWord(EbBuffer *name, const char *words, uint64_t index)
+{
+    for (words += strspn(words, " "); index > 0 && *words; index--) {
+        words += strcspn(words, " ");
+        words += strspn(words, " ");
+    }
+    EbAppend(name, "-", *words != '\0');
+    EbAppend(name, words, strcspn(words, " "));
 }
 
 static size_t
@@ -37,6 +65,8 @@ EbAddInterruptOfRule(const EbRuleScope *scope, const EbRule *rule, uint64_t key,
         const size_t length = LengthToNul(text.bytes, text.length);
         EbAppend(&name, "-", length > 0);
         EbAppend(&name, text.bytes, length);
+    } else if (EbRuleHas(rule, EB_KEY_NAMES)) {
+        AppendWord(&name, rule->operands[EB_KEY_NAMES].text, number);
     }
     const uint32_t interrupt =
         EbBufferText(&name) ? EbAddInterrupt(&model->scheduler, scope->cpu, key, number, name.bytes)

@@ -138,6 +138,20 @@ EbSwitchUnlogged(EbMapped *model, EbCpu *cpu, uint32_t task)
     EbShowContext(model, task);
 }
 
+/* The CPU's task has lost the CPU at some time since the latest switch. */
+static void
+NoteBreak(EbMapped *model, const EbCpu *cpu, uint32_t running)
+{
+    if (running == cpu->unknown) {
+        return;
+    }
+    const EbTime since = model->switches[cpu->number].time;
+    if (model->breakCount++ == 0 || since < model->firstBreak) {
+        model->firstBreak = since;
+    }
+    model->lastBreak = model->step.time;
+}
+
 /* The event is in a task that no switch has put on this CPU, so a switch must be missing. */
 static void
 AssumeSwitch(EbRuleScope *scope, uint32_t task, bool isLeaving)
@@ -161,9 +175,24 @@ AssumeSwitch(EbRuleScope *scope, uint32_t task, bool isLeaving)
     SetCpuTask(model, cpu, task);
     *EbWaitsOfContext(model, task) = waits;
     EbDetailsOf(model, task)->isFoundLeaving = isLeaving && waits == 0;
+    NoteBreak(model, cpu, running);
     ShowAsUnknown(model, running);
     EbShowContext(model, task);
     scope->context = cpu->current;
+}
+
+/* Each CPU has an idle task of its own, though all have one id. */
+static uint32_t
+ThreadOf(const EbRuleScope *scope, const EbRule *rule)
+{
+    if (scope->cpu || !EbRuleHas(rule, EB_KEY_IDLE) ||
+        EbValueInScope(scope, rule, EB_KEY_TASK) != EbValueInScope(scope, rule, EB_KEY_IDLE)) {
+        return EbTaskOf(scope, rule, EB_KEY_TASK, false);
+    }
+    if (scope->stream->idle == EB_NONE) {
+        scope->stream->idle = EbAddStreamIdle(scope->model, scope->stream);
+    }
+    return scope->stream->idle;
 }
 
 /* Switches override a `thread` rule, as a thread's id in a container is not the kernel's. */
@@ -173,7 +202,7 @@ FollowThread(EbRuleScope *scope, const EbRule *rule, const EbMappedType *type)
     const EbMapped *model = scope->model;
     const EbCpu *cpu = scope->cpu;
     if (!cpu || (!model->hasSwitches && cpu->depth == 0)) {
-        scope->context = EbTaskOf(scope, rule, EB_KEY_TASK, false);
+        scope->context = ThreadOf(scope, rule);
     } else if (model->hasSwitches &&
                (cpu->task == cpu->unknown || EbValueInScope(scope, rule, EB_KEY_CERTAIN))) {
         const uint32_t task = EbTaskOf(scope, rule, EB_KEY_TASK, false);
@@ -224,12 +253,13 @@ Switch(EbRuleScope *scope, const EbRule *rule)
     EbNotePriority(scope, rule, EB_KEY_PREVIOUS_PRIORITY, previous);
     EbNotePriority(scope, rule, EB_KEY_PRIORITY, next);
     if (running != previous && running != next) {
+        NoteBreak(model, cpu, running);
         ShowAsUnknown(model, running);
     }
     if (EB_RARELY(running == cpu->unknown)) {
         EbMappedDetails *placeholder = EbDetailsOf(model, running);
-        EbDetailsOf(model, previous)->isInSleepCall = placeholder->isInSleepCall;
-        placeholder->isInSleepCall = false;
+        EbDetailsOf(model, previous)->call = placeholder->call;
+        placeholder->call = EB_IN_NO_PAUSE;
     }
     if (EbDetailsOf(model, previous)->cpu == EB_NONE) {
         if (EbIsTask(model, previous)) {

@@ -1,3 +1,5 @@
+#include <inttypes.h>
+
 #include "import/linux.h"
 #include "import/maps/relay.h"
 #include "import/maps/scope.h"
@@ -6,7 +8,7 @@
 void
 EbMappedInit(EbMapped *model, EbBase *base, EbMappedSource *source)
 {
-    static const EbMappedDetails fresh = {.cpu = EB_NONE, .priority = EB_NO_PRIORITY};
+    static const EbMappedDetails fresh = {.cpu = EB_NONE, .priority = EB_NO_PRIORITY, .vote = {EB_NO_PRIORITY, 0, -1}};
     static const EbSchedulerStyle style = {
         .newTaskWaits = EB_STATE_UNKNOWN, .detailsSize = sizeof fresh, .freshDetails = &fresh};
     model->scheduler.base = base;
@@ -40,7 +42,7 @@ EbBeginRules(EbMapped *model, const EbRuleSet *set)
 bool
 EbAddStream(EbMapped *model, EbMappedStream stream)
 {
-    stream.context = EB_NONE;
+    stream.context = stream.idle = EB_NONE;
     return EB_PUSH(model->scheduler.base->engine, &model->streams, stream);
 }
 
@@ -58,6 +60,17 @@ TakeNotice(EbMapped *model, const EbMappedEvent *event)
     }
 }
 
+static void
+AddType(EbMapped *model, EbMappedType *type)
+{
+    EbBase *base = model->scheduler.base;
+    const EbRule *switching = EbRuleFor(&type->rules, EB_DO_SWITCH);
+    type->number = EbBaseAddType(base, &type->type);
+    model->hasFailed |= type->number == EB_NONE;
+    base->info.hasLinuxScheduler |= switching && EbRuleHas(switching, EB_KEY_LINUX_STATE);
+    base->info.hasFutexCalls |= type->type.role.operation == EB_FUTEX_CALL;
+}
+
 void
 EbTakeEvent(EbMapped *model, const EbMappedEvent *event, const EbSlot *slots)
 {
@@ -68,8 +81,7 @@ EbTakeEvent(EbMapped *model, const EbMappedEvent *event, const EbSlot *slots)
         return;
     }
     if (EB_RARELY(type->number == EB_NONE)) {
-        type->number = EbBaseAddType(model->scheduler.base, &type->type);
-        model->hasFailed |= type->number == EB_NONE;
+        AddType(model, type);
     }
     model->step.time = event->time;
     model->step.locator = event->locator;
@@ -96,6 +108,9 @@ EbPublishRules(EbMapped *model)
     EbEndSteps(&model->step);
     const bool isPublished = !model->hasFailed && EbBasePublish(model->scheduler.base);
     EbResumeSteps(&model->step);
+    if (isPublished && model->scheduler.base->info.hasLinuxScheduler) {
+        EbListUsualPriorities(model);
+    }
     return isPublished;
 }
 
@@ -109,6 +124,13 @@ RecordCaveats(const EbMapped *model)
                              "trace every CPU")) {
             return false;
         }
+    }
+    if (base->info.hasLinuxScheduler && model->breakCount > 0 &&
+        !EbBaseDoubt(base, EB_CAVEAT_SCHEDULE, model->firstBreak, model->lastBreak,
+                     "context switches are missing in %" PRIu64 " place%s, so who ran is not "
+                     "known there; record every task (perf record -a; trace-cmd with no -P or -F)",
+                     model->breakCount, model->breakCount == 1 ? "" : "s")) {
+        return false;
     }
     const bool isMixedUp =
         model->hasLeaves && (model->mismatchCount > 0 || model->idleCount > base->info.cpus);

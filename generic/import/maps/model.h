@@ -22,6 +22,16 @@ typedef struct EbLoggedName {
     size_t length;
 } EbLoggedName;
 
+/* A call that decides what it means when its task leaves the CPU. */
+typedef enum EbPausingCall { EB_IN_NO_PAUSE, EB_IN_SLEEP, EB_IN_YIELD } EbPausingCall;
+
+/* Finds the priority that a task has for most of its life, by Boyer and Moore's majority vote. */
+typedef struct EbPriorityVote {
+    int64_t leader;
+    EbTime lead;
+    EbTime since; /* when the task got its present priority; -1 if that is inherited */
+} EbPriorityVote;
+
 /* What is kept of each context beside its EbActivity. */
 typedef struct EbMappedDetails {
     uint32_t cpu; /* the CPU that has this context as its task, or EB_NONE */
@@ -29,13 +39,14 @@ typedef struct EbMappedDetails {
     bool ranUntraced;     /* it has run on a CPU that is not traced */
     bool isDying;         /* it has begun to exit */
     bool isFoundLeaving;  /* seen on its CPU only as it left, so its wait may be unlogged */
-    bool isInSleepCall;   /* so its next wait is a delay */
+    uint8_t call;         /* an EbPausingCall */
     bool isWoken;         /* since it last got a CPU or left one */
     bool isWakeUncertain; /* of the latest wake-up */
     EbTime wakingTime;    /* of the latest wake-up */
     int64_t priority;
     EbLoggedName name;        /* the latest in the log */
     EbLoggedName appliedName; /* the name in the base, without NULs; empty at first */
+    EbPriorityVote vote;
 } EbMappedDetails;
 
 /* A CPU's latest switch. */
@@ -51,6 +62,7 @@ typedef struct EbMappedStream {
     bool isScheduled; /* its events are on CPUs whose tasks the model follows */
     bool isOfOneCpu;  /* each traced CPU has its own stream, so all are known at the start */
     uint32_t context; /* for its events that are in no task or interrupt; set by the model */
+    uint32_t idle;    /* likewise, for the idle task's events if it is not scheduled */
 } EbMappedStream;
 
 /* Besides the log's own events, a reader passes in notices about a CPU. */
@@ -97,6 +109,11 @@ typedef struct EbMapped {
     bool hasLeaves;
     uint64_t mismatchCount; /* of the leaves and switches that do not match the CPU's task */
     uint32_t idleCount;     /* of the tasks that have turned out to be idle tasks */
+
+    /* The times that a CPU's task was replaced with no switch, as in a trace of only some tasks. */
+    uint64_t breakCount;
+    EbTime firstBreak; /* the latest switch before the first */
+    EbTime lastBreak;
 } EbMapped;
 
 void EbMappedInit(EbMapped *model, EbBase *base, EbMappedSource *source);

@@ -26,7 +26,7 @@ static const struct {
     {"switch", 0,
      ABOUT_TASK | KEY(PRIORITY) | KEY(PREVIOUS) | KEY(PREVIOUS_NAME) | KEY(PREVIOUS_PRIORITY) |
          KEY(BLOCKED) | KEY(LINUX_STATE) | KEY(IDLE)},
-    {"interrupt", 0, KEY(NUMBER) | KEY(NAME) | KEY(PREFIX)},
+    {"interrupt", 0, KEY(NUMBER) | KEY(NAME) | KEY(NAMES) | KEY(PREFIX)},
     {"return", 0, KEY(NUMBER) | KEY(PREFIX)},
     {"idle", 0, KEY(CERTAIN)},
     {"create", KEY(TASK), KEY(NAME) | KEY(PRIORITY)},
@@ -41,9 +41,12 @@ static const struct {
     {"migrate", KEY(TASK) | KEY(CPU), KEY(NAME)},
     {"dying", 0, ABOUT_TASK},
     {"delete", 0, ABOUT_TASK},
+    {"process", KEY(TASK), KEY(VALUE)},
     {"sleep", 0, KEY(NUMBER)},
-    {"proceed", 0, ABOUT_OBJECT | KEY(RESULT) | KEY(TIMED_OUT)},
-    {"await", KEY(OBJECT), KEY(KIND)},
+    {"yield", 0, 0},
+    {"proceed", 0, ABOUT_OBJECT | KEY(RESULT) | KEY(TIMED_OUT) | KEY(DEADLOCK)},
+    {"await", KEY(OBJECT), KEY(KIND) | KEY(LOCK) | KEY(CERTAIN) | KEY(SIGNAL) | KEY(SHARED)},
+    {"notify", KEY(OBJECT), KEY(KIND)},
     {"take", KEY(OBJECT), ABOUT_CALL | KEY(TIMEOUT)},
     {"give", KEY(OBJECT), ABOUT_CALL},
     {"flush", KEY(OBJECT), ABOUT_CALL},
@@ -57,14 +60,17 @@ static const struct {
     {"exit", 0, KEY(FUNCTION)},
     {"counter", KEY(AMOUNT), KEY(PREFIX) | KEY(SERIES)},
     {"duration", KEY(AMOUNT), KEY(PREFIX) | KEY(SERIES)},
+    {"arm", KEY(TIMER) | KEY(EXPIRES), KEY(LATEST) | KEY(FUNCTION)},
+    {"expire", KEY(TIMER) | KEY(NOW), KEY(FUNCTION)},
+    {"expired", 0, 0},
     {"interrupted", 0, 0},
     {"preemptive", 0, 0},
 };
 
 static const char *const keys[EB_KEY_COUNT] = {
-    "name",     "previousName",     "prefix",    "placeholder", "kind",     "task",    "priority",
+    "name",     "previousName",     "prefix",    "placeholder", "names", "kind",     "task",    "priority",
     "previous", "previousPriority", "blocked",   "linuxState",  "idle",     "certain", "number",
-    "value",    "frequency",        "namespace", "cpu",         "timedOut", "when",    "timeout",
+    "value",    "frequency",        "namespace", "cpu",         "timedOut", "when", "timer", "expires", "latest", "now", "lock", "signal", "shared", "deadlock", "timeout",
     "urgent",   "result",           "address",   "former",      "size",     "amount",  "object",
     "function", "caller",           "series"};
 
@@ -137,12 +143,27 @@ ParseSigned(const char *text, uint64_t *number)
     return isNumber;
 }
 
+/* Takes the mask out of a text such as op&127==6, which then reads op==6. */
+static void
+TakeMask(char *text, EbOperand *operand)
+{
+    char *mask = strchr(text, '&');
+    const char *comparison = mask ? strpbrk(mask, "=!") : NULL;
+    uint64_t bits;
+    if (comparison && !strpbrk(comparison, "&+") && mask == text + strcspn(text, "+-&=!") &&
+        comparison[1] == '=' && EbParseUnsigned(mask + 1, (size_t)(comparison - mask - 1), &bits)) {
+        operand->ignored = ~bits;
+        memmove(mask, comparison, strlen(comparison) + 1);
+    }
+}
+
 static bool
 ParseNumeric(char *text, EbOperand *operand)
 {
     if (*text == '-' || (*text >= '0' && *text <= '9')) {
         return ParseSigned(text, &operand->constant);
     }
+    TakeMask(text, operand);
     char *end = text + strcspn(text, "+-&=!\"");
     const bool compares = *end && strchr("=!", *end) && end[1] == '=';
     operand->field = text;

@@ -50,9 +50,12 @@ typedef enum EbAction {
     EB_DO_MIGRATE,
     EB_DO_DYING,
     EB_DO_DELETE,
+    EB_DO_PROCESS,
     EB_DO_SLEEP,
+    EB_DO_YIELD,
     EB_DO_PROCEED,
     EB_DO_AWAIT, /* this and the rest change no state; only waits and roles need them */
+    EB_DO_NOTIFY,
     EB_DO_TAKE,
     EB_DO_GIVE,
     EB_DO_FLUSH,
@@ -66,6 +69,9 @@ typedef enum EbAction {
     EB_DO_EXIT,
     EB_DO_COUNTER,
     EB_DO_DURATION,
+    EB_DO_ARM,
+    EB_DO_EXPIRE,
+    EB_DO_EXPIRED,
     EB_DO_INTERRUPTED,
     EB_DO_PREEMPTIVE,
     EB_ACTION_COUNT
@@ -78,6 +84,7 @@ typedef enum EbRuleKey {
     EB_KEY_PREVIOUS_NAME,
     EB_KEY_PREFIX,
     EB_KEY_PLACEHOLDER,
+    EB_KEY_NAMES,
     EB_KEY_KIND,
     EB_KEY_TASK,
     EB_KEY_PRIORITY,
@@ -94,7 +101,15 @@ typedef enum EbRuleKey {
     EB_KEY_CPU,
     EB_KEY_TIMED_OUT,
     EB_KEY_WHEN,
-    EB_KEY_TIMEOUT, /* a load does not read this key or the rest */
+    EB_KEY_TIMER, /* a load does not read this key or the rest */
+    EB_KEY_EXPIRES,
+    EB_KEY_LATEST,
+    EB_KEY_NOW,
+    EB_KEY_LOCK,
+    EB_KEY_SIGNAL,
+    EB_KEY_SHARED,
+    EB_KEY_DEADLOCK,
+    EB_KEY_TIMEOUT,
     EB_KEY_URGENT,
     EB_KEY_RESULT,
     EB_KEY_ADDRESS,
@@ -118,6 +133,7 @@ typedef struct EbOperand {
     const char *text;
     EbOperator operation;
     uint64_t constant;  /* or the text's hash */
+    uint64_t ignored;   /* the bits of the field that a comparison leaves out */
     uint32_t parameter; /* this and `slot` are EB_NONE until the rule is bound */
     uint32_t slot;
 } EbOperand;
@@ -231,7 +247,7 @@ EbRuleNumber(const EbRule *rule, EbRuleKey key, const EbSlot *slots)
     }
     return operand->operation == EB_AND
                ? value & operand->constant
-               : (value == operand->constant) == (operand->operation == EB_EQUALS);
+               : ((value & ~operand->ignored) == operand->constant) == (operand->operation == EB_EQUALS);
 }
 
 /* The rule's `certain` key, which is true by default. */

@@ -10,7 +10,7 @@
 /* What the rules of one event work on. */
 typedef struct EbRuleScope {
     EbMapped *model;
-    const EbMappedStream *stream;
+    EbMappedStream *stream;
     const EbSlot *slots;
     EbCpu *cpu;       /* NULL if the event is on no CPU that the model follows */
     uint32_t context; /* of the event, or EB_NONE */
@@ -41,6 +41,7 @@ void EbForgetCpuTask(EbMapped *model, uint32_t number);
 /* contexts.c */
 
 uint32_t EbAddStreamContext(EbMapped *model, const EbMappedStream *stream);
+uint32_t EbAddStreamIdle(EbMapped *model, const EbMappedStream *stream);
 uint32_t EbAddInterruptOfRule(const EbRuleScope *scope, const EbRule *rule, uint64_t key,
                               uint64_t number);
 
@@ -52,6 +53,13 @@ bool EbIsIdleName(const EbMapped *model, EbLoggedName name, bool isSeenToIdle);
 
 /* Renames the task in the base to its latest logged name. */
 void EbApplyTaskName(EbMapped *model, uint32_t task);
+
+/* priorities.c */
+
+void EbSetPriority(const EbMapped *model, uint32_t context, int64_t priority);
+
+/* Lists each task with the priority that it has had for most of the published rows. */
+void EbListUsualPriorities(const EbMapped *model);
 
 /* tasks.c */
 
@@ -141,17 +149,14 @@ EbTaskOf(const EbRuleScope *scope, const EbRule *rule, EbRuleKey key, bool isAli
     return task;
 }
 
-/* The priority that the base lists for a task is the first that was not inherited. */
+/* For the priorities in a switch, which seldom change. */
 static inline void
 EbNotePriority(const EbRuleScope *scope, const EbRule *rule, EbRuleKey key, uint32_t task)
 {
-    if (EbRuleHas(rule, key) && EbIsTask(scope->model, task)) {
-        EbContext *context = &scope->model->scheduler.base->contexts.all.items[task];
+    if (EbRuleHas(rule, key)) {
         const int64_t priority = (int64_t)EbValueInScope(scope, rule, key);
-        EbDetailsOf(scope->model, task)->priority = priority;
-        if (context->priority == EB_NO_PRIORITY &&
-            !(EbActivityOf(&scope->model->scheduler, task)->whileRunning & EB_INHERITED)) {
-            context->priority = priority;
+        if (EB_RARELY(priority != EbDetailsOf(scope->model, task)->priority)) {
+            EbSetPriority(scope->model, task, priority);
         }
     }
 }

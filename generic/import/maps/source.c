@@ -128,7 +128,10 @@ TakeRole(EbType *type, const EbRule *rule)
         type->role.operation = operations[rule->action];
         TakeNumbers(type, rule);
     }
-    if (EbRuleHas(rule, EB_KEY_FUNCTION)) {
+    if (rule->action == EB_DO_NOTIFY || EbRuleHas(rule, EB_KEY_LOCK)) {
+        type->role.operation = EB_FUTEX_CALL;
+    }
+    if (EbRuleHas(rule, EB_KEY_FUNCTION) && !EbRuleHas(rule, EB_KEY_TIMER)) {
         type->role.function = rule->operands[EB_KEY_FUNCTION].parameter;
     }
     if (EbRuleHas(rule, EB_KEY_CALLER)) {
@@ -165,7 +168,7 @@ ListNeeds(EbArena *arena, EbMappedType *type, const EbRuleField *fields)
     }
     memset(needs, 0, count * sizeof *needs);
     for (size_t i = 0; i < type->rules.count; i++) {
-        for (size_t key = 0; key < FIRST_HIDDEN_KEY; key++) {
+        for (size_t key = 0; key < EB_KEY_TIMER; key++) {
             const uint32_t parameter = type->rules.items[i].operands[key].parameter;
             if (parameter != EB_NONE) {
                 needs[parameter] = true;

@@ -7,6 +7,19 @@
 /* An uncertain wake-up that is older than this cannot have raced with the task's sleep. */
 enum { LONGEST_SWITCH_NANOSECONDS = 1000000 };
 
+/* A deadline task that yields stays runnable, but is done until its next period. */
+static uint32_t
+PauseInCall(EbMappedDetails *task, uint32_t waits)
+{
+    const bool isDelayed = task->call == EB_IN_SLEEP
+                               ? waits == EB_PENDED
+                               : waits == 0 && task->priority == EB_LINUX_DEADLINE_PRIORITY;
+    if (waits != 0 || task->call == EB_IN_YIELD) {
+        task->call = EB_IN_NO_PAUSE;
+    }
+    return isDelayed ? EB_DELAYED : waits;
+}
+
 void
 EbSetWaitsOnLeaving(const EbRuleScope *scope, const EbRule *rule, uint32_t context)
 {
@@ -20,8 +33,7 @@ EbSetWaitsOnLeaving(const EbRuleScope *scope, const EbRule *rule, uint32_t conte
         waits = !EbValueInScope(scope, rule, EB_KEY_BLOCKED) ? 0 : waits ? waits : EB_PENDED;
     }
     *EbWaitsOfContext(model, context) =
-        waits == EB_PENDED && task->isInSleepCall ? EB_DELAYED : waits;
-    task->isInSleepCall &= waits == 0;
+        EB_RARELY(task->call != EB_IN_NO_PAUSE) ? PauseInCall(task, waits) : waits;
     if (EB_RARELY(task->isWoken) && task->isWakeUncertain && waits == EB_PENDED &&
         model->step.time - task->wakingTime < LONGEST_SWITCH_NANOSECONDS) {
         EbHoldForSleeper(model, context);
@@ -118,11 +130,30 @@ MarkUntraced(EbMapped *model, uint32_t context)
     task->ranUntraced = true;
 }
 
+/* Makes no context, as a tracer may give the id -1 to a task that is exiting. */
+static void
+SetProcess(const EbRuleScope *scope, const EbRule *rule)
+{
+    const EbScheduler *scheduler = &scope->model->scheduler;
+    EbContext *contexts = scheduler->base->contexts.all.items;
+    const uint32_t task = EbMapGet(&scheduler->tasks, EbValueInScope(scope, rule, EB_KEY_TASK));
+    const uint64_t process = EbRuleHas(rule, EB_KEY_VALUE) ? EbValueInScope(scope, rule, EB_KEY_VALUE)
+                             : scope->context != EB_NONE   ? contexts[scope->context].process
+                                                           : 0;
+    if (EbIsTask(scope->model, task) && process > 0 && process <= INT32_MAX) {
+        contexts[task].process = process;
+    }
+}
+
 void
 EbChangeTask(EbRuleScope *scope, const EbRule *rule)
 {
     const EbMapped *model = scope->model;
     const EbAction action = rule->action;
+    if (action == EB_DO_PROCESS) {
+        SetProcess(scope, rule);
+        return;
+    }
     if (action == EB_DO_CREATE) {
         EndFormerTask(scope, rule);
     }
@@ -133,7 +164,9 @@ EbChangeTask(EbRuleScope *scope, const EbRule *rule)
         return;
     }
     EbMappedDetails *task = EbDetailsOf(model, context);
-    task->isInSleepCall = action == EB_DO_SLEEP || (task->isInSleepCall && action != EB_DO_PROCEED);
+    if (action >= EB_DO_SLEEP) {
+        task->call = action == EB_DO_SLEEP ? EB_IN_SLEEP : action == EB_DO_YIELD ? EB_IN_YIELD : EB_IN_NO_PAUSE;
+    }
     if (!EbIsTask(model, context)) {
         return;
     }
@@ -142,7 +175,9 @@ EbChangeTask(EbRuleScope *scope, const EbRule *rule)
     } else if (action == EB_DO_WAKE) {
         NoteWaking(scope, rule, context);
     }
-    EbNotePriority(scope, rule, EB_KEY_PRIORITY, context);
+    if (EbRuleHas(rule, EB_KEY_PRIORITY)) {
+        EbSetPriority(model, context, (int64_t)EbValueInScope(scope, rule, EB_KEY_PRIORITY));
+    }
     task->isDying |= action == EB_DO_DYING;
     uint32_t *waits = EbWaitsOfContext(model, context);
     if (action == EB_DO_DECLARE && *waits == EB_STATE_UNKNOWN &&
