@@ -9,6 +9,7 @@ typedef enum Method {
     KEY,
     SUM,
     GREATEST,
+    GREATEST_AT, /* the time of the figure in the column before */
     EARLIEST,
     OF_FIRST,
     POOLED_MIN, /* these are the columns of a distribution, in order */
@@ -46,6 +47,16 @@ IsAmong(const char *name, const char *list)
     return false;
 }
 
+static bool
+IsTimeOfGreatest(const EbAddition *addition, const EbTableColumn *column)
+{
+    const char *before = column[-1].name;
+    return IsAmong(before, addition->greatest) &&
+           strncmp(column->name, before, strlen(before)) == 0 &&
+           strcmp(column->name + strlen(before), "At") == 0;
+}
+
+/* For any column but the first. */
 static Method
 MethodOf(const EbAddition *addition, const EbTableColumn *column)
 {
@@ -53,6 +64,7 @@ MethodOf(const EbAddition *addition, const EbTableColumn *column)
            : IsAmong(column->name, addition->keys)     ? KEY
            : IsAmong(column->name, addition->sums)     ? SUM
            : IsAmong(column->name, addition->greatest) ? GREATEST
+           : IsTimeOfGreatest(addition, column)        ? GREATEST_AT
            : IsAmong(column->name, addition->earliest) ? EARLIEST
            : IsAmong(column->name, addition->ofFirst)  ? OF_FIRST
                                                        : LEFT_OUT;
@@ -64,7 +76,7 @@ EbAddGroupColumns(const EbAddition *addition, EbGrouping grouping, const EbTable
 {
     for (size_t i = 0; i < parts->columns.count; i++) {
         EbTableColumn column = parts->columns.items[i];
-        if ((i == 0 || MethodOf(addition, &column) != LEFT_OUT) &&
+        if ((i == 0 || MethodOf(addition, &parts->columns.items[i]) != LEFT_OUT) &&
             !((column.name = EbArenaString(&sum->arena, column.name, strlen(column.name))) &&
               EB_PUSH(sum->arena.engine, &sum->columns, column))) {
             return false;
@@ -241,6 +253,17 @@ PutCombined(const Adder *adder, uint32_t first, size_t column, Method method)
     PutBound(adder, column, &range);
 }
 
+static uint32_t
+RowOfGreatest(const Adder *adder, uint32_t first, size_t column)
+{
+    uint32_t greatest = first;
+    for (uint32_t row = first; row != EB_NONE; row = adder->nextRows[row]) {
+        const EbValue most = CellOf(adder, greatest, column);
+        greatest = IsEmpty(most) || IsBelow(most, CellOf(adder, row, column)) ? row : greatest;
+    }
+    return greatest;
+}
+
 /*
  * The mean or a percentile of pooled samples lies between the least and the greatest of the rows'.
  * If the only doubt is what is still open, EbPutMeasure has given a better bound.
@@ -295,6 +318,8 @@ PutSum(const Adder *adder, uint32_t first)
             EbPut(sum, CellOf(adder, first, column));
         } else if (method == SUM || method == GREATEST || method == EARLIEST) {
             PutCombined(adder, first, column, method);
+        } else if (method == GREATEST_AT) {
+            EbPut(sum, CellOf(adder, RowOfGreatest(adder, first, column - 1), column));
         } else if (method == POOLED_MIN) {
             PutPooled(adder, first, column);
         }
@@ -382,7 +407,7 @@ EbAddUpRows(const EbAddition *addition, const EbTable *parts, EbTable *sum)
                    .nextBounds = EbAllocate(engine, parts->bounds.count, sizeof(uint32_t))};
     bool isGood = adder.methods && adder.nextRows && adder.nextBounds;
     for (size_t i = 0; isGood && i < parts->columns.count; i++) {
-        adder.methods[i] = MethodOf(addition, &parts->columns.items[i]);
+        adder.methods[i] = i == 0 ? KEY : MethodOf(addition, &parts->columns.items[i]);
     }
     for (uint32_t i = 0; isGood && i < parts->kept.count; i++) {
         isGood = EbMapPut(engine, &adder.keptByCell, parts->kept.items[i].cell, i);

@@ -17,7 +17,7 @@ typedef enum EbGrouping { EB_UNGROUPED, EB_BY_NAME, EB_BY_PROCESS } EbGrouping;
 typedef struct EbAddition {
     const char *keys; /* rows that differ in these stay apart */
     const char *sums;
-    const char *greatest;
+    const char *greatest; /* a column nameAt that follows one of these goes with it */
     const char *earliest;
     const char *ofFirst; /* taken from a group's first row, in a table that has the worst first */
 } EbAddition;

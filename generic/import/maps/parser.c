@@ -164,13 +164,14 @@ ParseNumeric(char *text, EbOperand *operand)
         return ParseSigned(text, &operand->constant);
     }
     TakeMask(text, operand);
-    char *end = text + strcspn(text, "+-&=!\"");
+    char *end = text + strcspn(text, "+-*&=!\"");
     const bool compares = *end && strchr("=!", *end) && end[1] == '=';
     operand->field = text;
     operand->operation = *end == '&' ? EB_AND
+                         : *end == '*' ? EB_TIMES
                          : compares  ? (*end == '=' ? EB_EQUALS : EB_DIFFERS)
                                      : EB_PLUS;
-    const char *constant = end + (compares ? 2 : *end == '+' || *end == '&');
+    const char *constant = end + (compares ? 2 : *end == '+' || *end == '*' || *end == '&');
     if (end == text || (*end && !ParseSigned(constant, &operand->constant))) {
         return false;
     }

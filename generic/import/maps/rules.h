@@ -125,7 +125,7 @@ typedef enum EbRuleKey {
 
 _Static_assert(EB_KEY_COUNT < 64, "a set of keys is a uint64_t");
 
-typedef enum EbOperator { EB_PLUS, EB_AND, EB_EQUALS, EB_DIFFERS } EbOperator;
+typedef enum EbOperator { EB_PLUS, EB_TIMES, EB_AND, EB_EQUALS, EB_DIFFERS } EbOperator;
 
 /* A field with an operator and a constant, or a constant alone, or a quoted text. */
 typedef struct EbOperand {
@@ -244,6 +244,9 @@ EbRuleNumber(const EbRule *rule, EbRuleKey key, const EbSlot *slots)
     const uint64_t value = operand->slot == EB_NONE ? 0 : slots[operand->slot].value;
     if (operand->operation == EB_PLUS) {
         return value + operand->constant;
+    }
+    if (operand->operation == EB_TIMES) {
+        return value * operand->constant;
     }
     return operand->operation == EB_AND
                ? value & operand->constant
