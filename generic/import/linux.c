@@ -36,6 +36,23 @@ EbIsLinuxSoftirqThread(const char *name)
     return EbGlobMatches("ktimers*/*", name) || EbGlobMatches("ksoftirqd/*", name);
 }
 
+static bool
+StartsWith(const uint8_t *text, size_t length, const char *start)
+{
+    return length >= strlen(start) && memcmp(text, start, strlen(start)) == 0;
+}
+
+/* An idle kernel thread and a preempted task get the same bit. Only these threads idle so. */
+uint32_t
+EbUnshiftLinuxState(uint32_t state, const uint8_t *taskName, size_t length)
+{
+    const bool mayIdle =
+        StartsWith(taskName, length, "kworker/") || StartsWith(taskName, length, "rcu");
+    return state < EB_LINUX_PREEMPTED || (state == EB_LINUX_PREEMPTED && mayIdle)
+               ? state >> 1
+               : EB_LINUX_PREEMPTED;
+}
+
 bool
 EbIsOldLinux(const char *os)
 {

@@ -41,11 +41,7 @@ uint32_t EbLinuxStateOfLetters(const uint8_t *letters, size_t length);
  * Some kernels from 4.14 on log each state one bit too high. The sign of this is an idle task that
  * leaves its CPU as sleeping. This gives the true state for such a kernel's.
  */
-static inline uint32_t
-EbUnshiftLinuxState(uint32_t state)
-{
-    return state >> 1;
-}
+uint32_t EbUnshiftLinuxState(uint32_t state, const uint8_t *taskName, size_t length);
 
 /* Whether `os`, such as "Linux 3.4.1", marks a preempted task with 512 (later TASK_PARKED). */
 bool EbIsOldLinux(const char *os);

@@ -6,7 +6,7 @@
 #include "import/livenames.h"
 #include "import/losses.h"
 #include "import/maps/files.h"
-#include "import/maps/model.h"
+#include "import/maps/relay.h"
 #include "import/recordtypes.h"
 #include "import/sorter.h"
 #include "import/threads.h"
@@ -28,6 +28,8 @@ struct EbRecords {
     EbLosses losses;
     bool isOpenEnded;
     bool hasBegun;
+    bool listsTracedCpus;
+    bool isTraced[EB_MAX_CPUS];
     EbTime settled;          /* see EbSettleUpTo */
     uint32_t addedWhenTaken; /* the sorter's count when events were last taken from it */
     uint64_t lateCount;      /* of the records that came after their time was settled */
@@ -239,6 +241,12 @@ EbWarnOfDamage(EbRecords *records, uint64_t offset, const char *format, ...)
     return isNoted;
 }
 
+void
+EbNoteTracedCpu(EbRecords *records, uint32_t cpu)
+{
+    records->listsTracedCpus = records->isTraced[cpu] = true;
+}
+
 static bool
 TraceAllCpus(EbRecords *records, const EbMappedEvent *first)
 {
@@ -246,6 +254,7 @@ TraceAllCpus(EbRecords *records, const EbMappedEvent *first)
         const EbMappedEvent start = {first->time, first->locator, .noticeCpu = cpu,
                                      .kind = EB_CPU_IS_TRACED};
         if (records->model.streams.items[cpu].isScheduled &&
+            (records->isTraced[cpu] || !records->listsTracedCpus) &&
             !EbApplyRules(&records->model, &start, NULL)) {
             return false;
         }
@@ -268,12 +277,13 @@ TakeEvent(EbRecords *records, const EbQueuedEvent *queued, uint32_t cpu)
     EbRecordType *type = records->source->types.items[queued->type];
     EbMappedEvent event = {queued->time - info->origin, queued->locator, &type->mapped,
                            .stream = cpu, .cpu = (uint16_t)cpu};
-    EbFillNeededSlots(type, event.locator, records->slots);
+    EbSlot *slots = records->model.relay ? EbRoomForSlots(records->model.relay) : records->slots;
+    EbFillNeededSlots(type, event.locator, slots);
     if (EB_RARELY(type->mapped.rules.hasGuards)) {
-        event.type = EbVariantOf(&records->source->mapped, event.type, records->slots);
+        event.type = EbVariantOf(&records->source->mapped, event.type, slots);
     }
     return event.type && (info->records++ > 0 || TraceAllCpus(records, &event)) &&
-           EbApplyRules(&records->model, &event, records->slots);
+           EbApplyRules(&records->model, &event, slots);
 }
 
 static bool

@@ -76,6 +76,12 @@ bool EbSetOpenEndedTarget(EbRecords *records, EbTarget target);
 bool EbRaiseCpuCount(EbRecords *records, uint32_t count);
 
 /*
+ * For a tracer that may leave CPUs out: call this for each CPU that has records, before any are
+ * settled. A task that goes to another CPU is then known to be out of sight.
+ */
+void EbNoteTracedCpu(EbRecords *records, uint32_t cpu);
+
+/*
  * Returns the type's number, which counts from 0, or EB_NONE on failure. The names are copied.
  * Unless the log is open-ended, declare every type that a map may name before adding any record:
  * the rules of those types decide how the whole log is interpreted.

@@ -54,7 +54,7 @@ AskForPaths(EbHost *host, const char *procedure, Tcl_Obj *argument)
 }
 
 static EbFileStatus
-Status(EbHost *host, const char *path)
+StatusOfFile(EbHost *host, const char *path)
 {
     EbFileStatus status = {EB_NO_FILE, 0};
     Tcl_Obj *name = EbNewString(PackageOf(host), path);
@@ -68,6 +68,21 @@ Status(EbHost *host, const char *path)
     Tcl_Free((char *)buffer);
     Tcl_DecrRefCount(name);
     return status;
+}
+
+/* "-" is the standard input, unless a file has that name. */
+static bool
+IsStandardInput(EbHost *host, const char *path)
+{
+    return strcmp(path, "-") == 0 && StatusOfFile(host, path).kind == EB_NO_FILE &&
+           Tcl_GetStdChannel(TCL_STDIN);
+}
+
+static EbFileStatus
+Status(EbHost *host, const char *path)
+{
+    return IsStandardInput(host, path) ? (EbFileStatus){EB_PIPE_OR_DEVICE, 0}
+                                       : StatusOfFile(host, path);
 }
 
 static EbPaths
@@ -132,6 +147,10 @@ static EbInput *
 OpenChannel(EbHost *host, const char *path)
 {
     EbPackage *package = PackageOf(host);
+    if (IsStandardInput(host, path)) {
+        return EbInputOpen(host->engine, (EbFile){path, 0, ReadChannel, NULL, package,
+                                                  Tcl_GetStdChannel(TCL_STDIN)});
+    }
     Tcl_Obj *name = EbNewString(package, path);
     Tcl_IncrRefCount(name);
     Tcl_Channel channel = Tcl_FSOpenFileChannel(package->interp, name, "rb", 0);

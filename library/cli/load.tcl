@@ -89,7 +89,7 @@ proc ::eventbase::cli::OptionsOfLogs {options first count} {
 
 # The words that make another command load the same log in the same way.
 proc ::eventbase::cli::LogArguments {options path} {
-    set words [list [expr {[string match -* $path] ? "./" : ""}]$path]
+    set words [list [expr {[string match -?* $path] ? "./" : ""}]$path]
     foreach option {--definitions --merge --prefixes} {
         foreach value [Get $options $option] {
             lappend words $option $value

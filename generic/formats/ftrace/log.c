@@ -198,6 +198,9 @@ NoteEntry(EbTextLog *log, const EbLineHead *head, EbTime time)
         !EndLoss(log, number, time)) {
         return false;
     }
+    if (EB_RARELY(!cpu->hasEvents) && log->import->path) {
+        EbNoteTracedCpu(log->records, number);
+    }
     cpu->hasEvents = true;
     cpu->latest = time > cpu->latest ? time : cpu->latest;
     log->latest = time > log->latest ? time : log->latest;

@@ -93,21 +93,14 @@ StateOfOldNumber(const EbStateDecoder *states, uint32_t number)
                      (number & OLD_DEAD ? EB_LINUX_DEAD : 0);
 }
 
-/*
- * A shifted kernel logs an idle kernel thread as preempted, and also a task that really was. Only
- * workers and RCU's threads idle so. A switch that has all its fields starts with prev_comm.
- */
+/* A switch that has all its fields starts with prev_comm. */
 static uint32_t
 Unshift(const EbFieldSpec *field, const uint8_t *record, uint32_t state)
 {
     static const EbFieldSpec name = {"prev_comm", EB_VALUE_TEXT, 0, 0, NULL};
-    if (state < EB_LINUX_PREEMPTED) {
-        return EbUnshiftLinuxState(state);
-    }
     const bool hasName = (size_t)field->offset == sizeof(const char *) + 2 * sizeof(int32_t);
-    const EbSpan task = EbSpanOf(hasName ? (const char *)EbDecodeField(&name, record).bytes : "");
-    const bool mayIdle = EbSpanStarts(task, "kworker/") || EbSpanStarts(task, "rcu");
-    return state == EB_LINUX_PREEMPTED && mayIdle ? EB_LINUX_IDLE : EB_LINUX_PREEMPTED;
+    const EbValue task = hasName ? EbDecodeField(&name, record) : EbTextValue("");
+    return EbUnshiftLinuxState(state, task.bytes, task.length);
 }
 
 static uint64_t

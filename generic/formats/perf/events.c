@@ -96,6 +96,7 @@ SurveySample(Reader *reader, const EbPerfRecord *record)
         return true;
     }
     file->cpuCount = sample.cpu < file->cpuCount ? file->cpuCount : sample.cpu + 1;
+    EbNoteTracedCpu(file->records, sample.cpu);
     if (sample.time > reader->newest) {
         reader->newest = sample.time;
     } else if (reader->newest - sample.time > reader->disorder) {

@@ -53,6 +53,7 @@ Poll(const Merge *merge, uint64_t eventsDone)
 static bool
 Survey(Merge *merge, Cursor *cursor)
 {
+    const uint64_t countBefore = merge->eventCount;
     EbPageWalk walk = cursor->walk;
     for (EbPageStep step; (step = EbNextRecord(&walk)) != DAT_END;) {
         cursor->marksLoss |= step == DAT_LOSS;
@@ -61,6 +62,9 @@ Survey(Merge *merge, Cursor *cursor)
              (++merge->eventCount % EVENTS_PER_POLL == 0 && !Poll(merge, 0)))) {
             return false;
         }
+    }
+    if (merge->eventCount > countBefore || cursor->stream->isCut) {
+        EbNoteTracedCpu(merge->file->records, cursor->stream->cpu);
     }
     return true;
 }

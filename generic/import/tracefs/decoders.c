@@ -138,7 +138,8 @@ MeaningOfState(const EbFieldSpec *field, const uint8_t *payload)
         state |= bits & 1 ? *meanings : 0;
     }
     if (decoder->catalog->hasShiftedStates) {
-        return EbUnshiftLinuxState(state);
+        const uint8_t *name = payload + decoder->shape.nameOffset;
+        return EbUnshiftLinuxState(state, name, decoder->shape.nameSize);
     }
     return state & EB_LINUX_IDLE ? EB_LINUX_IDLE : state;
 }

@@ -33,7 +33,11 @@ typedef struct EbFieldShape {
     EbShape shape;
     EbExtent extent;
     EbEncoding element; /* of a list, or of the field if it is one number */
+
+    /* For a state. The task's name is that of prev_comm, and may have the size 0. */
     EbStateTable states;
+    uint32_t nameOffset;
+    uint32_t nameSize;
 } EbFieldShape;
 
 /* Gives the field, whose offset and size are set, its kind and its decoder. */

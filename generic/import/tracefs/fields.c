@@ -105,6 +105,9 @@ ShapeOfNumber(const EbEventLayout *layout, const Declaration *declaration, EbByt
               const EbFieldSpec *field, EbFieldShape *shape)
 {
     if (IsField(layout, field, "sched_switch", "prev_state")) {
+        const EbFieldSpec *name = EbFieldNamed(layout, "prev_comm");
+        shape->nameOffset = name ? (uint32_t)name->offset : 0;
+        shape->nameSize = name && !name->decoder ? name->size : 0;
         shape->shape = EB_SHAPE_STATE;
         return EbReadStateTable(printFormat, &shape->states);
     }
