@@ -25,3 +25,10 @@ EbRunExport(EbExport *export, EbExporter *exporter)
     EbBufferFree(&export->text);
     return isWritten;
 }
+
+bool
+EbRefuseFields(const EbExport *export, const char *format)
+{
+    return !export->fields || EB_FAIL(export->filter->base->engine, EB_ERROR_VALUE, "option", NULL,
+                                      "the %s format has no choice of fields", format);
+}

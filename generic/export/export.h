@@ -1,5 +1,5 @@
 /*
- * Writes events in other formats. The text is streamed to a sink, in pieces of bounded size.
+ * Writes events in other formats. The output is streamed to a sink, in pieces of bounded size.
  */
 #ifndef EB_EXPORT_H
 #define EB_EXPORT_H
@@ -16,7 +16,7 @@ typedef struct EbExport {
     const char *separator;
     EbSink *sink;
     void *clientData;
-    EbBuffer text; /* UTF-8 that the sink has yet to get */
+    EbBuffer text; /* what the sink has yet to get */
 } EbExport;
 
 typedef bool EbExporter(EbExport *export);
@@ -27,13 +27,19 @@ EbExporter EbExportCsv;
 EbExporter EbExportJson;
 EbExporter EbExportJsonLines;
 
-/* perfetto.c: the Trace Event format, with a track for each context. */
-EbExporter EbExportPerfetto;
+/* traceevent.c: the Trace Event format, which is JSON, with a track for each context. */
+EbExporter EbExportTraceEvents;
+
+/* pftrace/: Perfetto's own format. It is the only one that is not text. */
+EbExporter EbExportPftrace;
 
 /* Runs an exporter, and hands the sink the last of its text. */
 bool EbRunExport(EbExport *export, EbExporter *exporter);
 
 /* For exporters: passes the buffered text to the sink once it fills a piece. */
 bool EbExportDrain(EbExport *export);
+
+/* For exporters that choose their own fields: gives an error if the user has named any. */
+bool EbRefuseFields(const EbExport *export, const char *format);
 
 #endif

@@ -9,6 +9,7 @@ typedef struct Output {
     Tcl_Obj *path;
     Tcl_Obj *fields; /* the value of -fields, or NULL */
     Tcl_Obj *state; /* from OpenExport: the channel first; NULL until there is something to write */
+    bool isBinary;
 } Output;
 
 /* A Windows console takes characters, not bytes. No piece of an export splits a character. */
@@ -21,7 +22,7 @@ WriteToConsole(const EbPackage *package, Tcl_Channel channel, const char *bytes,
     return isWritten;
 }
 
-/* The text is UTF-8 already, and bypasses the channel's buffers and encoding. */
+/* The bytes bypass the channel's buffers, encoding and translation. */
 static bool
 WriteRaw(Tcl_Channel channel, const char *bytes, size_t length)
 {
@@ -51,7 +52,12 @@ Write(void *clientData, const char *bytes, size_t length)
     if (!channel) {
         return EbHostFailed(output->package);
     }
-    const bool isConsole = strcmp(Tcl_ChannelName(Tcl_GetChannelType(channel)), "console") == 0;
+    const char *kind = Tcl_ChannelName(Tcl_GetChannelType(channel));
+    const bool isConsole = strcmp(kind, "console") == 0;
+    if (output->isBinary && (isConsole || strcmp(kind, "tty") == 0)) {
+        return EB_FAIL(&output->package->engine, EB_ERROR_VALUE, "file", NULL,
+                       "a pftrace is not text, and is not written to a terminal: name a file");
+    }
     if (isConsole ? !WriteToConsole(output->package, channel, bytes, length)
                   : !WriteRaw(channel, bytes, length)) {
         Tcl_SetObjResult(interp,
@@ -112,19 +118,23 @@ Export(const EbCall *call, EbExporter *exporter, Output *output)
     return isGood;
 }
 
+static bool
+IsNamedAsPftrace(const char *path)
+{
+    return Tcl_StringCaseMatch(path, "*.pftrace", TCL_MATCH_NOCASE) ||
+           Tcl_StringCaseMatch(path, "*.perfetto-trace", TCL_MATCH_NOCASE);
+}
+
 int
 EbExportSubcommand(const EbCall *call)
 {
     static const struct {
         const char *name;
         EbExporter *exporter;
-    } formats[] = {{"csv", EbExportCsv},
-                   {"json", EbExportJson},
-                   {"jsonl", EbExportJsonLines},
-                   {"perfetto", EbExportPerfetto},
-                   {"png", NULL},
-                   {"text", EbExportText},
-                   {NULL, NULL}};
+    } formats[] = {{"csv", EbExportCsv},         {"json", EbExportJson},
+                   {"jsonl", EbExportJsonLines}, {"perfetto", EbExportTraceEvents},
+                   {"pftrace", EbExportPftrace}, {"png", NULL},
+                   {"text", EbExportText},       {NULL, NULL}};
     int format;
     if (Tcl_GetIndexFromObjStruct(call->interp, call->objv[0], formats, sizeof *formats, "format",
                                   TCL_EXACT, &format) != TCL_OK) {
@@ -133,7 +143,12 @@ EbExportSubcommand(const EbCall *call)
     if (!formats[format].exporter) {
         return EbForward(call, "::eventbase::ExportPng", 1);
     }
-    Output output = {.package = call->package, .path = call->objv[1]};
-    const bool isWritten = Export(call, formats[format].exporter, &output);
+    EbExporter *exporter = formats[format].exporter;
+    if (exporter == EbExportTraceEvents && IsNamedAsPftrace(Tcl_GetString(call->objv[1]))) {
+        exporter = EbExportPftrace;
+    }
+    Output output = {
+        .package = call->package, .path = call->objv[1], .isBinary = exporter == EbExportPftrace};
+    const bool isWritten = Export(call, exporter, &output);
     return Close(&output, isWritten ? TCL_OK : EbTclError(call->package));
 }

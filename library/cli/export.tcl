@@ -8,7 +8,9 @@ namespace eval ::eventbase::cli::export {
         about {
             Writes the log's events to the file OUT, whole or not at all; - is standard output.
             FORMAT is csv, json, jsonl (an object on each line), text, perfetto (for the Perfetto
-            UI) or png (a picture of the timeline).
+            UI) or png (a picture of the timeline). If OUT ends in .pftrace or .perfetto-trace,
+            perfetto writes Perfetto's own format, with CPU tracks, thread states, wake-ups, jobs
+            and counters, and otherwise JSON. The FORMAT pftrace writes the former to any OUT.
         }
         options {
             --columns NAMES... "the fields to write, separated by commas"
@@ -20,7 +22,7 @@ namespace eval ::eventbase::cli::export {
         groups {window events decoding log}
         examples {
             csv run.wvr events.csv --context tControl
-            perfetto run.wvr run.json --from 1s --to 2s
+            perfetto run.wvr run.pftrace --from 1s --to 2s
             png run.wvr late.png --from 480ms --to 510ms
         }
     }

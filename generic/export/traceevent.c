@@ -3,9 +3,26 @@
  * thread. A context's calls, or else its states, are slices; other events are instants. The whole
  * filter selects instants, but only its times and contexts select slices, which are clipped.
  */
-#include "export/export.h"
+#include "export/clippedcalls.h"
 #include "export/quoting.h"
-#include "index/calls.h"
+
+/*
+ * A call is one event with a duration, where its times show how it nests. They do not for a call of
+ * no length, nor for the calls that end with one: each of those is a pair of events.
+ */
+typedef struct Call {
+    EbTime end;
+    bool isPair;
+} Call;
+
+typedef struct Calls {
+    EbExport *export;
+    EbCallWalk *walk;
+    uint64_t allowance; /* -limit caps the calls too, as they stand for a recording's events */
+    EB_ARRAY(Call) all; /* of one context, in the order of their starts */
+    size_t written;
+    EbTime lastEmptyAt; /* the time of the latest call of no length, if no call has begun since */
+} Calls;
 
 static void
 AppendNumber(EbBuffer *text, uint64_t number)
@@ -126,34 +143,66 @@ WriteStates(EbExport *export, uint32_t context)
                       filter->to < EbEndFor(base, context) ? filter->to : EbEndFor(base, context));
 }
 
-/* -limit caps the calls too, since a recording's events are exported as calls. */
 static bool
-WriteCalls(EbExport *export, EbCallWalk *walk, uint32_t context, uint64_t *count)
+MeasureCall(void *clientData, const EbCallEdge *edge)
 {
-    const EbFilter *filter = export->filter;
-    bool hasCalls = false;
-    EbCallWalkBegin(walk, context);
-    for (EbCallStep step; (step = EbCallWalkStep(walk)) != EB_WALK_ENDED;) {
-        const EbFrame *frame = EbTopFrame(walk);
-        const EbTime start = frame->entry.time > filter->from ? frame->entry.time : filter->from;
-        const EbTime end = walk->latest.time < filter->to ? walk->latest.time : filter->to;
-        hasCalls = true;
-        if (step == EB_WALK_ENTERED || end < start || (*count)++ >= export->limit) {
-            continue;
-        }
-        BeginEvent(&export->text, export->filter->base, "X", context,
-                   EbFunctionName(walk, frame->function));
-        AppendMicroseconds(&export->text, ",\"cat\":\"call\",\"ts\":", start);
-        AppendMicroseconds(&export->text, ",\"dur\":", end - start);
-        EbAppendString(&export->text, ",\"args\":");
-        EbAppendJsonParameters(&export->text, filter->base->types.items[frame->entry.type],
-                               frame->entry.locator);
-        EbAppendChar(&export->text, '}');
-        if (!EbExportDrain(export)) {
-            return false;
-        }
+    Calls *calls = clientData;
+    if (edge->isBegin) {
+        edge->frame->mark = (uint32_t)calls->all.count;
+        calls->lastEmptyAt = -1;
+        return EB_PUSH(edge->walk->base->engine, &calls->all, ((Call){edge->time, false}));
     }
-    return !walk->hasFailed && (hasCalls || WriteStates(export, context));
+    Call *call = &calls->all.items[edge->frame->mark];
+    if (call->end == edge->time) {
+        calls->lastEmptyAt = edge->time;
+    }
+    *call = (Call){edge->time, calls->lastEmptyAt == edge->time};
+    return true;
+}
+
+static bool
+WriteCall(void *clientData, const EbCallEdge *edge)
+{
+    Calls *calls = clientData;
+    const EbBase *base = edge->walk->base;
+    EbBuffer *text = &calls->export->text;
+    EbFrame *frame = edge->frame;
+    if (edge->isBegin) {
+        frame->mark = (uint32_t)calls->written++;
+    }
+    const Call *call = &calls->all.items[frame->mark];
+    if (!edge->isBegin && !call->isPair) {
+        return true;
+    }
+    const char *pairPhase = edge->isBegin ? "B" : "E";
+    BeginEvent(text, base, call->isPair ? pairPhase : "X", frame->entry.context,
+               EbFunctionName(edge->walk, frame->function));
+    AppendMicroseconds(text, ",\"cat\":\"call\",\"ts\":", edge->time);
+    if (!call->isPair) {
+        AppendMicroseconds(text, ",\"dur\":", call->end - edge->time);
+    }
+    if (edge->isBegin) {
+        EbAppendString(text, ",\"args\":");
+        EbAppendJsonParameters(text, base->types.items[frame->entry.type], frame->entry.locator);
+    }
+    EbAppendChar(text, '}');
+    return EbExportDrain(calls->export);
+}
+
+/* A call must come before those that it makes, and so a first walk finds where each call ends. */
+static bool
+WriteCallsOrStates(Calls *calls, uint32_t context)
+{
+    EbCallWalk *walk = calls->walk;
+    const EbFilter *filter = calls->export->filter;
+    EbCallWalkBegin(walk, context);
+    if (EbCallWalkStep(walk) == EB_WALK_ENDED) {
+        return !walk->hasFailed && WriteStates(calls->export, context);
+    }
+    uint64_t allowance = calls->allowance;
+    calls->all.count = calls->written = 0;
+    return EbVisitClippedCalls(walk, filter, context, &allowance, MeasureCall, calls) &&
+           EbVisitClippedCalls(walk, filter, context, &calls->allowance, WriteCall, calls);
 }
 
 static bool
@@ -182,28 +231,27 @@ WriteInstants(EbExport *export)
 }
 
 bool
-EbExportPerfetto(EbExport *export)
+EbExportTraceEvents(EbExport *export)
 {
     const EbBase *base = export->filter->base;
     EbBuffer *text = &export->text;
-    if (export->fields) {
-        return EB_FAIL(base->engine, EB_ERROR_VALUE, "option", NULL,
-                       "the perfetto format has no choice of fields");
+    if (!EbRefuseFields(export, "perfetto")) {
+        return false;
     }
     EbAppendString(text, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
     NameProcesses(text, base);
     uint32_t *order = EbContextsInOrder(&base->contexts);
     EbCallWalk *walk = order && EbHasCalls(base, NULL) ? EbCallWalkCreate(base) : NULL;
-    uint64_t callCount = 0;
+    Calls calls = {.export = export, .walk = walk, .allowance = export->limit};
     bool isGood = order && (walk || !EbHasCalls(base, NULL));
     for (size_t i = 0; isGood && i < base->contexts.all.count; i++) {
         if (EbPassesContext(export->filter, order[i])) {
             NameThread(text, base, order[i], i);
-            isGood = walk ? WriteCalls(export, walk, order[i], &callCount)
-                          : WriteStates(export, order[i]);
+            isGood = walk ? WriteCallsOrStates(&calls, order[i]) : WriteStates(export, order[i]);
         }
     }
     EbCallWalkDestroy(walk);
+    EbFree(base->engine, calls.all.items);
     EbFree(base->engine, order);
     isGood = isGood && WriteInstants(export);
     EbAppendString(text, "\n]}\n");
