@@ -117,7 +117,7 @@ proc uses::Contexts {} {
 proc uses::Export {} {
     set path [scratch::path export]
     file delete $path
-    eb export [random::pick {text csv json jsonl perfetto perfetto}] $path {*}[Window]
+    eb export [random::pick {text csv json jsonl perfetto pftrace pftrace}] $path {*}[Window]
     fuzz::checkPrintable [string map {\n ""} [encoding convertfrom utf-8 [scratch::read $path]]]
 }
 

@@ -68,14 +68,7 @@ enum {
 
 /* FtraceEventBundle, FtraceEvent, and the two events of the scheduler. */
 enum { BUNDLE_CPU = 1, BUNDLE_EVENT = 2 };
-enum {
-    FTRACE_TIMESTAMP = 1,
-    FTRACE_PID = 2,
-    FTRACE_SCHED_SWITCH = 4,
-    FTRACE_COMMON_FLAGS = 5,
-    FTRACE_SCHED_WAKING = 20
-};
-enum { FLAG_HARD_INTERRUPT = 0x08 };
+enum { FTRACE_TIMESTAMP = 1, FTRACE_PID = 2, FTRACE_SCHED_SWITCH = 4, FTRACE_SCHED_WAKING = 20 };
 enum {
     SWITCH_PREV_COMM = 1,
     SWITCH_PREV_PID,

@@ -113,7 +113,6 @@ WriteSwitch(EbSwitches *switches, uint32_t cpu, EbTime time, uint32_t former, ui
     WriteThread(switches, SWITCH_NEXT_COMM, next);
     EbProtoEnd(out, fields);
     EbProtoEnd(out, event);
-    switches->cpus[cpu].isShown = true;
     switches->cpus[cpu].lastTime = time;
 }
 
@@ -159,7 +158,8 @@ EbSwitchTo(EbSwitches *switches, uint32_t cpu, uint32_t next, EbThreadState form
     if (start > end && IsThread(switches, former)) {
         WriteSwitch(switches, cpu, end, former, EB_NONE, formerState);
         WriteSwitch(switches, cpu, start, EB_NONE, next, STATE_RUNNABLE);
-    } else if (IsThread(switches, former) || IsThread(switches, next) || !shown->isShown) {
+    } else if (IsThread(switches, former) || IsThread(switches, next) ||
+               (former == EB_NONE) != (next == EB_NONE)) { /* the trace spans idle time too */
         WriteSwitch(switches, cpu, start, former, next, formerState);
     }
     if (next != EB_NONE) {
@@ -180,8 +180,6 @@ EbWake(EbSwitches *switches, uint32_t cpu, uint32_t waker, uint32_t context)
     }
     const EbTime time = PlaceEvent(thread, cpu, TimeOn(switches, &switches->cpus[cpu]));
     const size_t event = BeginEvent(switches, cpu, time, trace->threads[waker].tid);
-    const bool isByInterrupt = EbContextOf(trace->base, waker)->kind == EB_INTERRUPT;
-    EbProtoVarint(trace->out, FTRACE_COMMON_FLAGS, isByInterrupt ? FLAG_HARD_INTERRUPT : 0);
     const size_t fields = EbProtoBegin(trace->out, FTRACE_SCHED_WAKING);
     WriteThread(switches, WAKING_COMM, context);
     EbProtoEnd(trace->out, fields);

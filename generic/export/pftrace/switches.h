@@ -24,7 +24,6 @@ typedef struct EbShownThread {
 
 typedef struct EbShownCpu {
     uint32_t context; /* or EB_NONE */
-    bool isShown;     /* it has had a switch */
     EbTime lastTime;
     EbTime lag;
 } EbShownCpu;
