@@ -118,9 +118,10 @@ static bool
 WriteEdge(void *clientData, const EbCallEdge *edge)
 {
     Calls *calls = clientData;
-    const EbEvent *event = edge->isBegin ? &edge->frame->entry : edge->exit;
-    if (event && !edge->isClipped) {
-        WriteCounters(calls, event);
+    if (edge->exit) {
+        WriteCounters(calls, edge->exit);
+    } else if (edge->isBegin && !edge->isClipped) {
+        WriteCounters(calls, &edge->frame->entry);
     }
     if (!edge->isBegin) {
         EndCall(calls, edge);
