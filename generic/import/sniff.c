@@ -19,8 +19,8 @@ EbSniff(const uint8_t *bytes, size_t length)
         {"\xc1\xfc\x1f\xc1", "a Common Trace Format stream"},
         {"\x89PNG", "a PNG image"},
         {"%PDF", "a PDF document"},
-        {"\xff\xfe", "UTF-16 text"},
-        {"\xfe\xff", "UTF-16 text"},
+        {"\xff\xfe", "UTF-16 text; save it as UTF-8"},
+        {"\xfe\xff", "UTF-16 text; save it as UTF-8"},
         {"version https://", "a Git LFS pointer; fetch the file itself"},
     };
     for (size_t i = 0; i < EB_COUNT_OF(kinds); i++) {
@@ -29,6 +29,7 @@ EbSniff(const uint8_t *bytes, size_t length)
             return kinds[i].description;
         }
     }
+    const bool endsLinesInCr = memchr(bytes, '\r', length) && !memchr(bytes, '\n', length);
     size_t zeros = 0;
     size_t controls = 0;
     if (length > EB_SNIFFED_BYTES) {
@@ -38,5 +39,9 @@ EbSniff(const uint8_t *bytes, size_t length)
         zeros += bytes[i] == 0;
         controls += bytes[i] < '\t' || (bytes[i] > '\r' && bytes[i] < ' ');
     }
-    return zeros == length ? "zeros" : controls == 0 ? "text" : "other binary data";
+    return zeros == length ? "zeros"
+           : controls > 0  ? "other binary data"
+           : endsLinesInCr && length == EB_SNIFFED_BYTES
+               ? "text whose lines end in CR alone; end them in LF"
+               : "text";
 }

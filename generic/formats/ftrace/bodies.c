@@ -54,7 +54,7 @@ AddRecord(const Entry *entry, EbTextEvent *event)
 {
     EbTextLog *log = entry->log;
     if (!EbSpanIsEmpty(entry->more)) {
-        EbPutText(&log->fields, event->family == EB_STACK_EVENT ? "caller" : "callchain",
+        EbPutText(&log->fields, event->family == EB_STACK_EVENT ? "caller" : "perf_callchain",
                   entry->more);
     }
     return EbAddTextRecord(&log->types, event, entry->head, entry->time, &log->fields);
@@ -104,6 +104,7 @@ ReadFields(const Entry *entry, EbTextEvent *event, EbSpan text)
     if (event->family == EB_SWITCH_EVENT) {
         EbLearnFromSwitch(log->types.states, &log->fields);
     }
+    log->isRepeatable = !log->isGraph;
     return AddRecord(entry, event);
 }
 
@@ -174,16 +175,31 @@ ReadPerfSample(const Entry *entry, EbSpan name, const uint64_t *period, EbSpan t
     uint64_t address;
     EbSpan rest = text;
     if (EbTakeHex(&rest, &address) && (EbTakeBlanks(&rest) || EbSpanIsEmpty(rest))) {
-        EbPutNumber(fields, "ip", EB_AS_ADDRESS, address);
+        EbPutNumber(fields, "perf_ip", EB_AS_UNSIGNED, address);
         text = rest;
     }
     if (period) {
-        EbPutNumber(fields, "period", EB_AS_UNSIGNED, *period);
+        EbPutNumber(fields, "perf_period", EB_AS_UNSIGNED, *period);
     }
     if (!EbSpanIsEmpty(text)) {
         EbPutText(fields, "text", text);
     }
     return event && AddRecord(entry, event);
+}
+
+/* With the field `ip`, perf puts the kernel's address, and perhaps its symbol, after the fields. */
+static EbSpan
+WithoutAddress(EbSpan text)
+{
+    uint64_t address;
+    for (EbSpan rest = text; EbTakeThrough(&rest, " ffff");) {
+        const char *start = rest.at - strlen(" ffff");
+        if (EbTakeHex(&rest, &address) && rest.at - start == (int)strlen(" ffffffff81000000") &&
+            (EbSpanIsEmpty(rest) || EbPeek(rest) == ' ')) {
+            return EbTrim((EbSpan){text.at, start});
+        }
+    }
+    return text;
 }
 
 /* A tracepoint is `subsystem:name`, and a counter may have modifiers, as in `cycles:pp`. */
@@ -205,7 +221,9 @@ ReadPerfBody(const Entry *entry, EbSpan rest)
         return ReadPerfSample(entry, word, hasPeriod ? &period : NULL, rest);
     }
     const EbSpan subsystem = {word.at, name.at - 1};
-    return ReadFields(entry, EbFindTextEvent(&entry->log->types, name, subsystem), rest);
+    EbTextEvent *event = EbFindTextEvent(&entry->log->types, name, subsystem);
+    return event &&
+           ReadFields(entry, event, EbIsStrict(event->grammar) ? WithoutAddress(rest) : rest);
 }
 
 bool

@@ -64,7 +64,9 @@ static inline bool
 TakeStamp(EbSpan *rest, EbLineHead *head)
 {
     EbTakeBlanks(rest);
+    head->stampText = (EbSpan){rest->at, rest->at};
     if (EbTakeFixedPoint(rest, EB_SECOND, &head->stamp, &head->step)) {
+        head->stampText.end = rest->at;
         if (head->step < EB_SECOND) {
             return true;
         }
@@ -89,6 +91,11 @@ TakeStampAndBody(EbSpan rest, EbLineHead *head)
 {
     if (!TakeStamp(&rest, head) || !EbTake(&rest, ":") || !EbTakeBlanks(&rest)) {
         return false;
+    }
+
+    /* trace-cmd's --ts-diff adds the time since the line before. */
+    if (EB_RARELY(EbSpanStarts(rest, "(+")) && EbTakeThrough(&rest, ")")) {
+        EbTakeBlanks(&rest);
     }
     head->body = rest;
     return true;
@@ -278,7 +285,7 @@ EbParseHead(EbSpan line, EbLineHead *head)
     if (ParseGraphHead(line, head) || ParsePerfHead(line, line.at, head)) {
         return true;
     }
-    for (size_t i = 1; i < length && i < FARTHEST_PID; i++) {
+    for (size_t i = 1; i < length && i < FARTHEST_PID && line.at[i] != '\r'; i++) {
         if ((line.at[i] == '-' || line.at[i - 1] != ' ') && ParseHeadAt(line, line.at + i, head)) {
             return true;
         }
