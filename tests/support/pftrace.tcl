@@ -15,10 +15,10 @@ proc pftrace::export {args} {
 # The rows of each query, from the trace processor that unix/find-perfetto installs.
 proc pftrace::ask {path args} {
     variable query
-    set queries [concat {*}[lmap sql $args {
-        list "include perfetto module slices.with_context; $sql" {select 1 as "--" where 0}
-    }]]
-    set text [exec node $query $::env(EVENTBASE_PERFETTO) $path {*}$queries 2> [scratch::path log]]
+    set queries [concat {*}[lmap sql $args {list $sql {select 1 as "--" where 0}}]]
+    # Optimizing the WebAssembly would take five times as long as all the rest.
+    set text [exec node --liftoff-only $query $::env(EVENTBASE_PERFETTO) $path {*}$queries \
+        2> [scratch::path log]]
     check::that {![regexp -line {^error: } $text]} $text
     lmap answer [lrange [split [string map {\n-- \0} $text] \0] 0 end-1] {
         lmap line [lrange [split [string trimleft $answer \n] \n] 1 end] {split $line \t}
