@@ -50,7 +50,7 @@ StateOf(const Schedule *schedule, uint32_t context)
     if (EbContextOf(schedule->trace->base, context)->kind != EB_TASK) {
         return STATE_SLEEPING;
     }
-    return state & (EB_SUSPENDED | EB_STOPPED)   ? STATE_STOPPED
+    return (state & (EB_SUSPENDED | EB_STOPPED)) ? STATE_STOPPED
            : !(state & EB_WAIT_BITS)             ? STATE_RUNNABLE
            : schedule->changes[context].isMidJob ? STATE_UNINTERRUPTIBLE
                                                  : STATE_SLEEPING;
