@@ -202,6 +202,9 @@ DoubtUndated(const Tally *tally, uint32_t context, EbTable *table)
         EbBoundUnlisted(table, subject, "rows", EbUnsignedValue(0), EbUnsignedValue(task->undated),
                         task->undatedMaxAt, unlogged);
     }
+    if (task->undatedMax == 0) {
+        return;
+    }
     EbCaveat caveat = EbCaveatOnContext(base, context, EB_CAVEAT_UNLOGGED);
     caveat.text =
         EbTableText(table,

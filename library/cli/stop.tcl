@@ -213,8 +213,8 @@ proc ::eventbase::cli::stop::RunningTimes {base stop} {
 proc ::eventbase::cli::stop::NoiseTimes {base stop} {
     dict with stop {}
     set times {}
-    foreach event [Events $base {thread_noise irq_noise softirq_noise nmi_noise} {time name params} \
-            -cpu $cpu -from $start -to $end] {
+    set types {thread_noise irq_noise softirq_noise nmi_noise}
+    foreach event [Events $base $types {time name params} -cpu $cpu -from $start -to $end] {
         lassign $event time type params
         set name [switch -- $type {
             thread_noise  {ThreadName $base [Get $params pid] [Get $params comm]}
