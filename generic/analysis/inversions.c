@@ -433,7 +433,7 @@ MissingFor(const EbSurvey *survey, const EbWait *wait)
             (wait->waker != EB_NONE && EbContextOf(survey->base, wait->waker)->kind == EB_TASK);
         const bool isInJob = !IsOnRelease(survey, wait) && survey->tasks[wait->context].hasLoop;
         const bool isUndecided = wait->holder == EB_NONE ? isLockLike || (mayBeHeldUp && isInJob) : EbIsLockGuessed(wait);
-        return isUndecided && !wait->isMidJob && !EbPartInfo(survey->base, EbPartOfContext(survey->base, wait->context))->hasFutexCalls
+        return isUndecided && !wait->isMidJob && !wait->isForSignal && !EbPartInfo(survey->base, EbPartOfContext(survey->base, wait->context))->hasFutexCalls
                    ? "what it waits for; log the calls that block (on Linux, futex)"
                    : NULL;
     }

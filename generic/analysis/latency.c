@@ -101,6 +101,9 @@ Visit(Tally *tally, const EbWait *wait)
         }
         return true;
     }
+    if (wait->isYield) {
+        return true; /* the task stays runnable, and so nothing wakes it */
+    }
     if (EbIsWakeUpUnlogged(wait)) {
         NoteUndated(tally, wait->context, EbEarliestWakeUp(base, wait),
                     EbTimeAt(base, wait->resumeRow));

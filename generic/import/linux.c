@@ -63,3 +63,9 @@ EbIsLinuxStateMidJob(uint64_t state)
 {
     return (state & (UNINTERRUPTIBLE | NO_LOAD)) == UNINTERRUPTIBLE;
 }
+
+bool
+EbIsLinuxStateIdle(uint64_t state)
+{
+    return state == EB_LINUX_IDLE || state == (UNINTERRUPTIBLE | NO_LOAD);
+}

@@ -56,4 +56,7 @@ uint32_t EbWaitsOfLinuxState(uint64_t state, bool isOldLinux, bool isDying);
 /* Whether prev_state is an uninterruptible sleep, such as disk I/O, which does not end a job. */
 bool EbIsLinuxStateMidJob(uint64_t state);
 
+/* Whether prev_state is that of a kernel thread which has nothing to do. */
+bool EbIsLinuxStateIdle(uint64_t state);
+
 #endif

@@ -46,8 +46,8 @@ typedef struct EbWait {
     bool isMidJob; /* the kernel marks the wait as part of the work, as Linux does by state D */
     bool hasTimer : 1;    /* see EbTimerOfWait */
     bool isYield : 1;     /* a deadline task has given up the rest of its period */
-    bool isForLock : 1;   /* these two are what the calls on a futex show it to be */
-    bool isForSignal : 1; /* a condition variable, a semaphore or a thread's end */
+    bool isForLock : 1;   /* as the calls on its futex show */
+    bool isForSignal : 1; /* for a condition, a semaphore, a thread's end or a kernel's work */
 } EbWait;
 
 /* The timer that a task set, to end its own wait. */

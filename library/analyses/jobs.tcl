@@ -5,7 +5,7 @@ proc ::eventbase::analyses::jobs::Findings {base jobs} {
         return [concat [ResponseFindings $base $jobs] [UnfinishedFindings $jobs]]
     }
     concat [ResponseFindings $base $jobs] [LateStartFindings $base $jobs] \
-        [ThrottleFindings $jobs] [UnfinishedFindings $jobs] [UntimedFindings $base]
+        [ThrottleFindings $base $jobs] [UnfinishedFindings $jobs] [UntimedFindings $base]
 }
 
 # The worst response often belongs to a background task, so the most urgent of the periodic tasks
@@ -86,18 +86,18 @@ proc ::eventbase::analyses::jobs::UnfinishedFindings {jobs} {
 
 # Of the tasks that their own timers release: the most urgent that starts far later than it usually
 # does, and the one whose timer is held up longest.
-proc ::eventbase::analyses::jobs::LateStartFindings {base jobs} {
+proc ::eventbase::analyses::jobs::LateStartFindings {base all} {
     set least 0.001
-    set timed [lmap row $jobs {
-        if {[dict get $row timerLatencyMax] eq "" || [dict get $row jobs] == 0} continue
+    set timed [lmap row $all {
+        if {[dict get $row timerLatencyMax] eq ""} continue
         set row
     }]
     set unusual [lmap row [Ranked latencyMax $timed] {
         dict with row {}
-        if {$latencyMax < $least || $latencyMax < 10 * $latencyP50} continue
-        list [$base.$context priority] $row
+        if {$jobs == 0 || $latencyMax < $least || $latencyMax < 10 * $latencyP50} continue
+        set row
     }]
-    set rows [lrange [lindex [lsort -integer -index 0 $unusual] 0] 1 end]
+    set rows [lrange [ByUrgency $base $unusual] 0 0]
     set starved [Greatest timerLatencyMax $timed]
     if {[Get $starved timerLatencyMax 0] > 100 * $least && $starved ni $rows} {
         lappend rows $starved
@@ -105,15 +105,25 @@ proc ::eventbase::analyses::jobs::LateStartFindings {base jobs} {
     lmap row $rows {LateStartFinding $base $row}
 }
 
+proc ::eventbase::analyses::jobs::ByUrgency {base rows} {
+    set pairs [lmap row $rows {list [$base.[dict get $row context] priority] $row}]
+    lmap pair [lsort -integer -index 0 $pairs] {lindex $pair 1}
+}
+
+# The latencies cover only the jobs that ended, but the timers' latencies cover all.
 proc ::eventbase::analyses::jobs::LateStartFinding {base row} {
     dict with row {}
-    set span [Span $latencyMaxAt $latencyMax]
-    set end [dict get $span end]
-    set text "Late start: $context is due at $latencyMaxAt, and starts\
-        [Readable duration $latencyMax] later"
-    set causes [$base analyze explain -context [list $context] -from $latencyMaxAt -to $end]
-    Finding delay "$text[Reason [lindex $causes 0]]." \
-        [list analyze explain "" --context $context --from $latencyMaxAt --to $end] \
+    if {$jobs > 0 && $latencyMax >= $timerLatencyMax} {
+        set span [Span $latencyMaxAt $latencyMax]
+        set outcome "and starts [Readable duration $latencyMax] later"
+    } else {
+        set span [Span $timerLatencyMaxAt $timerLatencyMax]
+        set outcome "but is still asleep [Readable duration $timerLatencyMax] later"
+    }
+    dict with span {}
+    set causes [$base analyze explain -context [list $context] -from $start -to $end]
+    Finding delay "Late start: $context is due at $start, $outcome[Reason [lindex $causes 0]]." \
+        [list analyze explain "" --context $context --from $start --to $end] \
         context $context {*}$span
 }
 
@@ -133,14 +143,14 @@ proc ::eventbase::analyses::jobs::Reason {row} {
     }
 }
 
-# The tasks that wait beside the one that has used up the time are throttled too, but run less.
-proc ::eventbase::analyses::jobs::ThrottleFindings {jobs} {
-    set rows [lmap row [Ranked throttled $jobs] {
+# Real-time tasks are throttled together, so a tie goes to the most urgent.
+proc ::eventbase::analyses::jobs::ThrottleFindings {base jobs} {
+    set rows [lmap row $jobs {
         if {[dict get $row throttles] == 0} continue
         set row
     }]
     if {[llength $rows] == 0} return
-    set row [lindex $rows 0]
+    set row [lindex [Ranked throttled [ByUrgency $base $rows]] 0]
     dict with row {}
     set span [Span $throttledMaxAt $throttledMax]
     set text "Throttled: the kernel holds $context back for [Readable duration $throttledMax] at\

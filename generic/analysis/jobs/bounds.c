@@ -124,6 +124,7 @@ EbReportJob(EbJobSearch *search, const EbJob *job)
             job->release < plan->firstLostRelease ? job->release : plan->firstLostRelease;
     } else if (EbPassesTime(&request->window, job->release)) {
         EbWeighJob(request, &model->own, job->release, job->start, job->end);
+        plan->hasTimedJob |= job->timerLatency >= 0;
         plan->unsureMisses +=
             job->end - job->release > EbDeadline(request) && MayHaveMovedIntoGap(request, job);
         if (EB_RARELY(MayBeParted(request, job->context))) {
@@ -372,6 +373,13 @@ AllowForUnreleased(const EbJobSearch *search, uint32_t context, const EbWorstCas
     model->least.response = lockWaits->response;
     model->least.responseAt = lockWaits->responseAt;
     model->least.misses = lockWaits->misses > 0;
+
+    /* Whatever its jobs are, it asked to run at that time. */
+    if (search->plans[context].hasTimedJob && model->own.latency > lockWaits->response) {
+        model->least.response = model->own.latency;
+        model->least.responseAt = model->own.latencyAt;
+        model->least.misses = model->own.latency > EbDeadline(search->request);
+    }
     Raise(model, &model->least);
     if (*model->options && lockWaits->response > 0) {
         model->doubt =

@@ -34,6 +34,7 @@ typedef struct Task {
     EbTime endedResponseMax;
     bool hasTimer;
     EbTime timerLatencyMax;
+    EbTime timerLatencyMaxAt;
     EbSamples samples[MEASURES];
     EbSamples open[MEASURES]; /* the ages of what is not seen to end */
     EbTime nextRelease;       /* the first after `latest`, of a job that did not end; or 0 */
@@ -271,8 +272,11 @@ Visit(void *clientData, const EbJob *job)
     if (isWanted) {
         const EbTime age = job->outcome == EB_UNFINISHED ? job->end - job->release : 0;
         task->isSeen = true;
-        task->hasTimer |= job->timerLatency >= 0;
-        task->timerLatencyMax = job->timerLatency > task->timerLatencyMax ? job->timerLatency : task->timerLatencyMax;
+        if (job->timerLatency > (task->hasTimer ? task->timerLatencyMax : -1)) {
+            task->hasTimer = true;
+            task->timerLatencyMax = job->timerLatency;
+            task->timerLatencyMaxAt = job->release;
+        }
         task->jobs += job->outcome == EB_FINISHED;
         task->lost += job->outcome == EB_NEVER_RUN;
         task->unfinished = age > task->unfinished ? age : task->unfinished;
@@ -336,6 +340,7 @@ PutTask(const Tally *tally, uint32_t context, const EbOverruns *overruns)
     if (EbHasLinuxScheduler(request->base)) {
         const Throttling throttling = ThrottlingBetween(request, context, request->window.from, request->window.to);
         EbPutTime(table, task->hasTimer ? task->timerLatencyMax : -1);
+        EbPutTime(table, task->hasTimer ? task->timerLatencyMaxAt : -1);
         EbPutCount(table, throttling.count);
         EbPutTime(table, throttling.total);
         EbPutTime(table, throttling.longest.to - throttling.longest.from);
@@ -417,7 +422,7 @@ Prepare(const EbRequest *request, EbTable *table)
                                      "doubtful:count")) &&
            (!EbHasLinuxScheduler(request->base) ||
             EbTableAddColumns(table, EbIsList(request) ? "timerLatency:duration throttled:duration" :
-            "timerLatencyMax:duration throttles:count throttled:duration " "throttledMax:duration throttledMaxAt:time"));
+            "timerLatencyMax:duration timerLatencyMaxAt:time " "throttles:count throttled:duration " "throttledMax:duration throttledMaxAt:time"));
 }
 
 static const EbAddition addition = {.sums = "jobs overruns lost misses throttles throttled",

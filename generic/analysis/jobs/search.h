@@ -35,6 +35,7 @@ typedef struct EbTaskPlan {
     EbTally objects;
     uint64_t otherWaits;
 
+    bool hasTimedJob;      /* one that its own timer released */
     EbWorstCase unwoken;   /* its jobs, if each wake-up that is not logged came at the earliest */
     uint64_t unsureMisses; /* of jobs that may have ended in time, on a CPU that has a gap */
 

@@ -179,7 +179,7 @@ GuessHolder(const EbMappedPass *pass, EbWait *wait, const EbWait *former)
 {
     const EbBase *base = pass->common.base;
     const EbWaits *waits = pass->common.builder->waits;
-    if (wait->kind != EB_WAIT_PEND || wait->isMidJob || EbHasObject(wait) || wait->holder != EB_NONE ||
+    if (wait->kind != EB_WAIT_PEND || wait->isMidJob || wait->isForSignal || EbHasObject(wait) || wait->holder != EB_NONE ||
         !EbIsTaskOfPass(pass, wait->waker) || former->isMidJob || former->kind == EB_WAIT_SUSPENSION ||
         (EbIsTaskOfPass(pass, former->waker) && !former->hasTimer && former->holder == EB_NONE) ||
         EbCompareUrgency(waits, wait->waker, wait->context, wait->startRow) != EB_LESS_URGENT) {

@@ -108,11 +108,17 @@ void EbForgetSleep(const EbMappedPass *pass, uint32_t task);
 /* Gives timers to the waits that are overdue when the log ends. */
 bool EbFindOverdueWaits(const EbMappedPass *pass);
 
+/* Functions are only the last resort, as one event may name a function and the other not. */
+static inline bool
+EbIsSameTimer(const EbExpiry *expiry, const EbArming *arming)
+{
+    return expiry->timer == arming->timer && (arming->timer != 0 || expiry->function == arming->function);
+}
+
 static inline bool
 EbIsExpiryOf(const EbExpiry *expiry, const EbArming *arming)
 {
-    return arming->row != EB_NONE && expiry->timer == arming->timer &&
-           expiry->function == arming->function && expiry->now >= arming->expires;
+    return arming->row != EB_NONE && EbIsSameTimer(expiry, arming) && expiry->now >= arming->expires;
 }
 
 /* Records that the expiry ends the wait with this number. */

@@ -133,8 +133,7 @@ Arm(const EbMappedPass *pass, EbRow row, const EbRule *rule, const EbSlot *slots
 
     /* A periodic timer is started again as it expires, whatever task it has interrupted. */
     Cpu *cpu = CpuAt(pass, row);
-    const bool isRestart = cpu->hasExpiry && cpu->expiry.timer == arming.timer &&
-                           cpu->expiry.function == arming.function;
+    const bool isRestart = cpu->hasExpiry && EbIsSameTimer(&cpu->expiry, &arming);
     const bool isOwn = !isRestart && EbIsTaskOfPass(pass, pass->context) &&
                        !(pass->type->rules.actions & EB_ACTION(INTERRUPTED));
     cpu->hasExpiry &= !isRestart;

@@ -289,6 +289,7 @@ ReportLinuxSwitch(const EbMappedPass *pass, EbRow row, const EbRule *rule)
     if (pass->latestPendLocator == pass->locator) {
         EbWait *wait = &builder->waits->all.items[pass->latestPend];
         wait->isMidJob = EbIsLinuxStateMidJob(state);
+        wait->isForSignal |= EbIsLinuxStateIdle(state);
         changeRow = wait->context == previous && wait->startRow > 0 ? wait->startRow - 1 : row;
     }
     if (pass->timers) {
