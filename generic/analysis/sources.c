@@ -114,7 +114,7 @@ TallyEndedWait(Surveyor *surveyor, uint32_t number)
         wait->operation == EB_SEND ||
         (isByTask && survey->tasks[wait->waker].awakeSince <= wait->startRow &&
          MayBeLessUrgent(survey->waits, wait->waker, wait));
-    if (wait->evidence == EB_NO_EVIDENCE) {
+    if (wait->evidence == EB_NO_EVIDENCE && !wait->isForLock) {
         task->awakeSince = wait->endRow;
     }
     if (!FindSource(surveyor, number)) {

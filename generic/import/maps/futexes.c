@@ -161,7 +161,9 @@ Classify(const EbMappedPass *pass, EbWait *wait)
     if (!futex) {
         return;
     }
-    wait->isForLock |= futex->isPassedOn && !futex->hasOtherWaits;
+
+    /* A waiter that is never woken has no chance to wake the next. */
+    wait->isForLock |= !futex->hasOtherWaits && (futex->isPassedOn || wait->endRow == EB_NONE);
     const Futex *twin = wait->isForSignal && wait->object & WORD_BYTES
                             ? FindFutex(pass, wait->context, wait->object - WORD_BYTES)
                             : NULL;
