@@ -101,6 +101,9 @@ Visit(Tally *tally, const EbWait *wait)
         }
         return true;
     }
+    if (wait->isYield) {
+        return true; /* the task stays runnable, and so nothing wakes it */
+    }
     if (EbIsWakeUpUnlogged(wait)) {
         NoteUndated(tally, wait->context, EbEarliestWakeUp(base, wait),
                     EbTimeAt(base, wait->resumeRow));
@@ -201,6 +204,9 @@ DoubtUndated(const Tally *tally, uint32_t context, EbTable *table)
     if (EbIsList(tally->request)) {
         EbBoundUnlisted(table, subject, "rows", EbUnsignedValue(0), EbUnsignedValue(task->undated),
                         task->undatedMaxAt, unlogged);
+    }
+    if (task->undatedMax == 0) {
+        return;
     }
     EbCaveat caveat = EbCaveatOnContext(base, context, EB_CAVEAT_UNLOGGED);
     caveat.text =

@@ -161,7 +161,9 @@ Classify(const EbMappedPass *pass, EbWait *wait)
     if (!futex) {
         return;
     }
-    wait->isForLock |= futex->isPassedOn && !futex->hasOtherWaits;
+
+    /* A waiter that is never woken has no chance to wake the next. */
+    wait->isForLock |= !futex->hasOtherWaits && (futex->isPassedOn || wait->endRow == EB_NONE);
     const Futex *twin = wait->isForSignal && wait->object & WORD_BYTES
                             ? FindFutex(pass, wait->context, wait->object - WORD_BYTES)
                             : NULL;
@@ -179,7 +181,7 @@ GuessHolder(const EbMappedPass *pass, EbWait *wait, const EbWait *former)
 {
     const EbBase *base = pass->common.base;
     const EbWaits *waits = pass->common.builder->waits;
-    if (wait->kind != EB_WAIT_PEND || wait->isMidJob || EbHasObject(wait) || wait->holder != EB_NONE ||
+    if (wait->kind != EB_WAIT_PEND || wait->isMidJob || wait->isForSignal || EbHasObject(wait) || wait->holder != EB_NONE ||
         !EbIsTaskOfPass(pass, wait->waker) || former->isMidJob || former->kind == EB_WAIT_SUSPENSION ||
         (EbIsTaskOfPass(pass, former->waker) && !former->hasTimer && former->holder == EB_NONE) ||
         EbCompareUrgency(waits, wait->waker, wait->context, wait->startRow) != EB_LESS_URGENT) {
