@@ -162,12 +162,8 @@ Unpack(EbInput *input, uint8_t *bytes, size_t *size)
     }
     *size = (size_t)(stream->next_out - bytes);
     input->unpackedCount += *size;
-    return input->unpackedCount <= UNCHECKED_BYTES ||
-           input->unpackedCount / HIGHEST_RATIO <= input->readCount ||
-           EB_FAIL(input->engine, EB_ERROR_LIMIT, "compression", NULL,
-                   "%s: the gzip data unpacks to more than %d MiB, and to more than %d times its "
-                   "size; if it is a log, unpack it first",
-                   input->file.name, UNCHECKED_BYTES >> 20, HIGHEST_RATIO);
+    return EbCheckExpansion(input->engine, input->file.name, "gzip", input->readCount,
+                            input->unpackedCount);
 }
 
 static bool
@@ -200,6 +196,17 @@ EbInputOpen(EbEngine *engine, EbFile file)
         file.close(&file);
     }
     return input;
+}
+
+bool
+EbCheckExpansion(EbEngine *engine, const char *file, const char *method, uint64_t packedSize,
+                 uint64_t size)
+{
+    return size <= UNCHECKED_BYTES || size / HIGHEST_RATIO <= packedSize ||
+           EB_FAIL(engine, EB_ERROR_LIMIT, "compression", NULL,
+                   "%s: the %s data unpacks to more than %d MiB, and to more than %d times its "
+                   "size; if it is a log, unpack it first",
+                   file, method, UNCHECKED_BYTES >> 20, HIGHEST_RATIO);
 }
 
 bool

@@ -29,6 +29,10 @@ typedef struct EbFile {
 EbInput *EbInputOpen(EbEngine *engine, EbFile file);
 void EbInputClose(EbInput *input);
 
+/* Fails with EB_ERROR_LIMIT if so few bytes unpack to so many that they can be no log. */
+bool EbCheckExpansion(EbEngine *engine, const char *file, const char *method, uint64_t packedSize,
+                      uint64_t size);
+
 bool EbIsGzipped(const uint8_t *bytes, size_t length);
 
 /*

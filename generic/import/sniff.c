@@ -2,6 +2,26 @@
 
 #include <string.h>
 
+/* Perfetto's trace has no magic. Each packet is the byte 10, a length of up to 4 bytes, and data.
+ */
+static bool
+StartsAsPerfetto(const uint8_t *bytes, size_t length)
+{
+    size_t at = 0;
+    for (int packets = 0; packets < 3; packets++) {
+        if (at + 5 > length || bytes[at++] != '\n') {
+            return false;
+        }
+        size_t size = 0;
+        for (unsigned shift = 0, more = 1; more && shift < 28; shift += 7) {
+            more = bytes[at] & 0x80;
+            size |= (size_t)(bytes[at++] & 0x7f) << shift;
+        }
+        at += size;
+    }
+    return true;
+}
+
 const char *
 EbSniff(const uint8_t *bytes, size_t length)
 {
@@ -30,6 +50,7 @@ EbSniff(const uint8_t *bytes, size_t length)
         }
     }
     const bool endsLinesInCr = memchr(bytes, '\r', length) && !memchr(bytes, '\n', length);
+    const bool isPerfetto = StartsAsPerfetto(bytes, length);
     size_t zeros = 0;
     size_t controls = 0;
     if (length > EB_SNIFFED_BYTES) {
@@ -39,8 +60,9 @@ EbSniff(const uint8_t *bytes, size_t length)
         zeros += bytes[i] == 0;
         controls += bytes[i] < '\t' || (bytes[i] > '\r' && bytes[i] < ' ');
     }
-    return zeros == length ? "zeros"
-           : controls > 0  ? "other binary data"
+    return zeros == length              ? "zeros"
+           : controls > 0 && isPerfetto ? "a Perfetto trace; convert it with `traceconv systrace`"
+           : controls > 0               ? "other binary data"
            : endsLinesInCr && length == EB_SNIFFED_BYTES
                ? "text whose lines end in CR alone; end them in LF"
                : "text";

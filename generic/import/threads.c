@@ -32,6 +32,20 @@ EbNoteThread(EbThreadTable *table, uint64_t id, const char *name, size_t length,
            SetName(table, note, name, length);
 }
 
+/* A process has the id of its first thread. */
+static void
+FindMainThreads(const EbMapped *model)
+{
+    const EbContexts *contexts = &model->scheduler.base->contexts;
+    for (uint32_t i = 0; i < model->scheduler.activities.count; i++) {
+        const uint64_t process = contexts->all.items[i].process;
+        const uint32_t first = process != 0 ? EbMapGet(&model->scheduler.tasks, process) : EB_NONE;
+        if (first != EB_NONE && contexts->all.items[first].process == 0) {
+            contexts->all.items[first].process = process;
+        }
+    }
+}
+
 bool
 EbApplyThreadTable(const EbThreadTable *table, const EbMapped *model)
 {
@@ -55,6 +69,7 @@ EbApplyThreadTable(const EbThreadTable *table, const EbMapped *model)
             }
         }
     }
+    FindMainThreads(model);
     return true;
 }
 

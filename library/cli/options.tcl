@@ -28,7 +28,7 @@ namespace eval ::eventbase::cli {
             --columns NAMES... "the columns to show, separated by commas, or all"
         }
         decoding {
-            --definitions PATH... "your own events: .e files, or a CTF mapping or metadata"
+            --definitions PATH... "your own events: .e files, a map, or CTF metadata"
             --frequency RATE "the rate of the counter behind a trace's stamps, such as 64MHz"
             --recover "" "go on past damage in a .wvr log or a serial capture; mark it as a gap"
         }

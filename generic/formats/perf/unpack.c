@@ -29,7 +29,9 @@ UnpackPiece(Unpacker *unpacker, EbByteReader piece)
         if (unpacker->bytes.count > EB_MAX_LOG_BYTES) {
             return EbFailAsTooLarge(engine, import->file);
         }
-        if (!EB_RESERVE(engine, &unpacker->bytes, LEAST_ROOM) ||
+        if (!EbCheckExpansion(engine, import->file, "zstd", EbBytesLeft(&unpacker->file->whole),
+                              unpacker->bytes.count) ||
+            !EB_RESERVE(engine, &unpacker->bytes, LEAST_ROOM) ||
             !EbPoll(engine, import->done / 2, import->total)) {
             return false;
         }

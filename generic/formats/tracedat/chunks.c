@@ -223,7 +223,9 @@ EbDatUnpackStreams(EbDatFile *file)
         }
     }
     return file->chunks.count == 0 ||
-           (PlaceChunks(file, unpackedSize) && UnpackChunks(file, unpackedSize));
+           (EbCheckExpansion(file->engine, file->import->file, "compressed",
+                             EbBytesLeft(&file->whole), unpackedSize) &&
+            PlaceChunks(file, unpackedSize) && UnpackChunks(file, unpackedSize));
 }
 
 uint64_t

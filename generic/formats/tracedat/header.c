@@ -29,7 +29,7 @@ bool
 EbDatAddInstance(EbDatFile *file, EbDatInstance instance)
 {
     if (file->instances.count == DAT_MOST_INSTANCES) {
-        return EB_FAIL(file->engine, EB_ERROR_LIMIT, "streams", NULL,
+        return EB_FAIL(file->engine, EB_ERROR_LIMIT, "instances", NULL,
                        "%s: the trace has more than %d instances", file->import->file,
                        DAT_MOST_INSTANCES);
     }
@@ -45,7 +45,7 @@ bool
 EbDatAddStream(EbDatFile *file, uint64_t cpu, EbDatStream stream)
 {
     if (cpu >= EB_MAX_CPUS || file->streams.count == DAT_MOST_STREAMS) {
-        return EB_FAIL(file->engine, EB_ERROR_LIMIT, "streams", NULL,
+        return EB_FAIL(file->engine, EB_ERROR_LIMIT, "cpus", NULL,
                        "%s: the trace has more than %d CPUs, or more than %d in all its instances",
                        file->import->file, EB_MAX_CPUS, DAT_MOST_STREAMS);
     }

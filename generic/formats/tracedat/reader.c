@@ -71,7 +71,7 @@ SetTarget(const EbDatFile *file, uint64_t frequency)
     EbTakeUntil(&uname, ' ');
     const EbByteReader release = EbTakeUntil(&uname, ' ');
     if (file->cpuCount > EB_MAX_CPUS) {
-        return EB_FAIL(file->engine, EB_ERROR_LIMIT, "streams", NULL,
+        return EB_FAIL(file->engine, EB_ERROR_LIMIT, "cpus", NULL,
                        "%s: the trace has more than %d CPUs", file->import->file, EB_MAX_CPUS);
     }
     return EbSetLinuxTarget(file->records, file->catalog, release,
