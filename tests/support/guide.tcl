@@ -21,7 +21,7 @@ proc guide::title {section} {
 
 # The constraints of a section's test.
 proc guide::needs {section} {
-    concat [lrepeat [string match *-trace* $section] traces] \
+    concat [lrepeat [regexp {[-_]trace|trace\.dat|perf\.data} $section] traces] \
         [lrepeat [regexp -line {^\$ (echo |.*([;|]| record ))} [JoinLines $section]] unix]
 }
 
