@@ -92,23 +92,24 @@ proc runner::Start {file options} {
     variable running
     set channel [open |[list [info nameofexecutable] -encoding utf-8 $file {*}$options << "" 2>@1]]
     chan configure $channel -blocking 0 -encoding utf-8
-    chan event $channel readable [list runner::Collect $channel $file]
+    chan event $channel readable [list runner::Collect $channel $file [clock milliseconds]]
     lappend running $file
 }
 
-proc runner::Collect {channel file} {
+proc runner::Collect {channel file start} {
     variable output
     variable running
     append output($file) [read $channel]
     if {[eof $channel]} {
         chan configure $channel -blocking 1
         set problem [expr {[catch {close $channel} message] ? $message : ""}]
-        Tally [Relative $file] $output($file) $problem
+        set seconds [format %.1f [expr {([clock milliseconds] - $start) / 1000.0}]]
+        Tally [Relative $file] $output($file) $problem $seconds
         set running [lsearch -all -inline -not -exact $running $file]
     }
 }
 
-proc runner::Tally {name output problem} {
+proc runner::Tally {name output problem seconds} {
     variable totals
     variable ofTheMachine
     variable absentPeers
@@ -117,6 +118,7 @@ proc runner::Tally {name output problem} {
         lassign {0 0} passed failed
         append problem [expr {$problem eq "" ? "" : ", and "}] "it gave no summary"
     }
+    regsub $summary $output "&\tSeconds\t$seconds" output
     # tcltest counts what -match and -skip leave out as skipped too, but not as constrained.
     lassign {0 0 0} skipped avoidable leftOut
     foreach {- count constraint} [regexp -all -inline {(?n)^\t(\d+)\t(\S+)$} $output] {
