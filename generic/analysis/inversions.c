@@ -25,7 +25,7 @@ typedef struct Suspect {
     int64_t holdersPriority;
     EbTime intrusion;
     EbTime intrudedSince; /* or -1 */
-    uint32_t lastHolder; /* of the chain, at present */
+    uint32_t lastHolder;  /* of the chain, at present */
     int64_t lastPriority;
     Tasks intruders;
     Tasks chain; /* the further holders, for which the holder has waited */
@@ -85,7 +85,8 @@ FindComing(Sweep *sweep)
             continue;
         }
         /* A task that waits for work from a producer that sleeps is no more than a consumer. */
-        if (wait->evidence == EB_NO_EVIDENCE && !EbIsLockGuessed(wait) && IsOnRelease(sweep->survey, wait) &&
+        if (wait->evidence == EB_NO_EVIDENCE && !EbIsLockGuessed(wait) &&
+            IsOnRelease(sweep->survey, wait) &&
             !EbIsLockLike(EbSourceOfWait(sweep->survey, wait))) {
             continue;
         }
@@ -125,9 +126,11 @@ FollowChain(const Sweep *sweep, Suspect *suspect, EbRow row)
 {
     const EbBase *base = sweep->request->base;
     const EbWait *wait = suspect->wait;
-    const EbWait *last = sweep->occupancy->states[wait->holder] & EB_PENDED ? EbEndOfChain(base, wait, row) : wait;
+    const EbWait *last =
+        sweep->occupancy->states[wait->holder] & EB_PENDED ? EbEndOfChain(base, wait, row) : wait;
     suspect->lastHolder = last->holder;
-    suspect->lastPriority = last == wait ? suspect->holdersPriority : EbPriorityBefore(base, last->holder, row);
+    suspect->lastPriority =
+        last == wait ? suspect->holdersPriority : EbPriorityBefore(base, last->holder, row);
     while (wait != last) {
         wait = EbNextInChain(base, wait, row);
         if (!AddTask(base->engine, &suspect->chain, wait->holder)) {
@@ -168,7 +171,8 @@ LookForIntruders(Sweep *sweep, EbRow row)
         int64_t priority = INT64_MIN;
         for (size_t i = 0; i < sweep->open.count; i++) {
             Suspect *suspect = &sweep->open.items[i];
-            if (!EbIsReady(occupancy->states[suspect->lastHolder]) || IsThrottled(sweep, suspect->lastHolder)) {
+            if (!EbIsReady(occupancy->states[suspect->lastHolder]) ||
+                IsThrottled(sweep, suspect->lastHolder)) {
                 continue;
             }
             if (priority == INT64_MIN) {
@@ -196,9 +200,12 @@ DoubtWaiter(Sweep *sweep, const EbWait *wait)
     }
     if (EbIsLockGuessed(wait)) {
         EbCaveat caveat = EbCaveatOnContext(base, wait->context, EB_CAVEAT_UNLOGGED);
-        caveat.text = EbTableText(table, "%s's wait for %s at %s looks like an inversion, but the log does not show " "that it is for a lock; log the system call futex",
-                    EbContextOf(base, wait->context)->name, EbContextOf(base, wait->holder)->name,
-                    EbTextOfTime(EbTimeAt(base, wait->startRow)).text);
+        caveat.text = EbTableText(
+            table,
+            "%s's wait for %s at %s looks like an inversion, but the log does not show "
+            "that it is for a lock; log the system call futex",
+            EbContextOf(base, wait->context)->name, EbContextOf(base, wait->holder)->name,
+            EbTextOfTime(EbTimeAt(base, wait->startRow)).text);
         caveat.isBounded = true;
         EbAddCaveat(table, base, caveat);
         return sweep->doubts[wait->context] = caveat.text;
@@ -269,12 +276,13 @@ PutSuspect(Sweep *sweep, const Suspect *suspect)
         BoundCutShort(sweep, wait, start, start + duration);
         return;
     }
-    if (wait->evidence == EB_NO_EVIDENCE && !isIntruded && (IsOnRelease(sweep->survey, wait) || EbIsLockGuessed(wait))) {
+    if (wait->evidence == EB_NO_EVIDENCE && !isIntruded &&
+        (IsOnRelease(sweep->survey, wait) || EbIsLockGuessed(wait))) {
         return;
     }
-    const bool isCertain =
-        wait->evidence != EB_NO_EVIDENCE || EbIsForMutex(base, wait) ||
-        (isIntruded && EbHasObject(wait) && !IsOnRelease(sweep->survey, wait) && !IsHolderNew(sweep, wait));
+    const bool isCertain = wait->evidence != EB_NO_EVIDENCE || EbIsForMutex(base, wait) ||
+                           (isIntruded && EbHasObject(wait) && !IsOnRelease(sweep->survey, wait) &&
+                            !IsHolderNew(sweep, wait));
     const char *doubt = isCertain ? NULL : DoubtWaiter(sweep, wait);
     EbPutContext(table, wait->context);
     EbPutContext(table, wait->holder);
@@ -432,13 +440,17 @@ MissingFor(const EbSurvey *survey, const EbWait *wait)
             wait->endRow == EB_NONE ||
             (wait->waker != EB_NONE && EbContextOf(survey->base, wait->waker)->kind == EB_TASK);
         const bool isInJob = !IsOnRelease(survey, wait) && survey->tasks[wait->context].hasLoop;
-        const bool isUndecided = wait->holder == EB_NONE ? isLockLike || (mayBeHeldUp && isInJob) : EbIsLockGuessed(wait);
-        return isUndecided && !wait->isMidJob && !wait->isForSignal && !EbPartInfo(survey->base, EbPartOfContext(survey->base, wait->context))->hasFutexCalls
+        const bool isUndecided = wait->holder == EB_NONE ? isLockLike || (mayBeHeldUp && isInJob)
+                                                         : EbIsLockGuessed(wait);
+        return isUndecided && !wait->isMidJob && !wait->isForSignal &&
+                       !EbPartInfo(survey->base, EbPartOfContext(survey->base, wait->context))
+                            ->hasFutexCalls
                    ? "what it waits for; log the calls that block (on Linux, futex)"
                    : NULL;
     }
     if (wait->isForSignal && wait->holder == EB_NONE) {
-        return wait->ending == EB_SERVED && survey->isLockLike[wait - survey->waits->all.items] && !IsOnRelease(survey, wait)
+        return wait->ending == EB_SERVED && survey->isLockLike[wait - survey->waits->all.items] &&
+                       !IsOnRelease(survey, wait)
                    ? "whether that futex is a condition, or a semaphore that is used as a lock"
                    : NULL;
     }

@@ -42,7 +42,8 @@ static const Need allNeeds[] = {
      "to know why tasks wait, but this log has only context switches: log task state transitions, "
      "or wake-ups, too",
      .level = EB_LEVEL_STATES},
-    {EB_NEEDS_OBJECTS | EB_NEEDS_LOCK_CALLS, "objects", "the calls on semaphores, queues and memory (the level objects)",
+    {EB_NEEDS_OBJECTS | EB_NEEDS_LOCK_CALLS, "objects",
+     "the calls on semaphores, queues and memory (the level objects)",
      "the calls on semaphores, queues and memory, but this log has none: log at the highest level, "
      "with those objects instrumented",
      .level = EB_LEVEL_OBJECTS},
@@ -137,7 +138,8 @@ bool
 EbRequire(EbRequest *request, unsigned needs, const char *asker)
 {
     for (size_t i = 0; i < EB_COUNT_OF(allNeeds); i++) {
-        if (needs & allNeeds[i].bit && !RequireOne(request, &allNeeds[i], needs & allNeeds[i].bit, asker)) {
+        if (needs & allNeeds[i].bit &&
+            !RequireOne(request, &allNeeds[i], needs & allNeeds[i].bit, asker)) {
             return false;
         }
     }

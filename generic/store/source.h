@@ -28,11 +28,11 @@ typedef enum EbOperation {
     EB_FUNCTION_ENTRY,
     EB_FUNCTION_REENTRY, /* a suspended call resumes, as in a coroutine */
     EB_FUNCTION_EXIT,
-    EB_COUNTER,  /* a quantity has a new value */
-    EB_DURATION, /* the tracer has measured a time, which ends at the event; in nanoseconds */
-    EB_SLEEP,    /* a call for a delay, whose timeout is 0 if it only lets other tasks run */
+    EB_COUNTER,    /* a quantity has a new value */
+    EB_DURATION,   /* the tracer has measured a time, which ends at the event; in nanoseconds */
+    EB_SLEEP,      /* a call for a delay, whose timeout is 0 if it only lets other tasks run */
     EB_FUTEX_CALL, /* waits at an address, or wakes those that do; takes and gives are not seen */
-    EB_TAKE,     /* this and all later operations act on the event's object */
+    EB_TAKE,       /* this and all later operations act on the event's object */
     EB_GIVE,
     EB_FLUSH, /* releases every waiter, and leaves nothing for a later take */
     EB_SEND,

@@ -27,8 +27,9 @@ LookUpHold(EbHolders *holders, uint32_t context, uint64_t object, EbRecentHold *
 {
     static const EbSemaphore fresh = {.owner = EB_NONE, .contender = EB_NONE};
     EbEngine *engine = holders->base->engine;
-    const uint32_t number = EbNumberObject(engine, &holders->semaphoreByKey,
-                                           EbKeyInSpace(holders->waits, context, EbObjectFor(holders->base, context, object)));
+    const uint32_t number = EbNumberObject(
+        engine, &holders->semaphoreByKey,
+        EbKeyInSpace(holders->waits, context, EbObjectFor(holders->base, context, object)));
     const EbSemaphore *semaphore = EB_ITEM(engine, &holders->semaphores, number, fresh);
     if (!semaphore) {
         return false;

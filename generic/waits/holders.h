@@ -111,7 +111,8 @@ EbKeyInSpace(const EbWaits *waits, uint32_t context, EbObjectKey object)
 static inline EbSemaphore *
 EbSemaphoreOf(const EbHolders *holders, const EbWait *wait)
 {
-    const EbObjectKey key = EbKeyInSpace(holders->waits, wait->context, EbObjectOfWait(holders->base, wait));
+    const EbObjectKey key =
+        EbKeyInSpace(holders->waits, wait->context, EbObjectOfWait(holders->base, wait));
     return &holders->semaphores.items[EbObjectMapGet(&holders->semaphoreByKey, key)];
 }
 

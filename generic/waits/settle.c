@@ -201,7 +201,8 @@ EbObjectUse
 EbUseOfObject(const EbWaits *waits, uint32_t context, EbObjectKey object)
 {
     const EbHolders *holders = waits->holders;
-    const uint32_t number = EbObjectMapGet(&holders->semaphoreByKey, EbKeyInSpace(waits, context, object));
+    const uint32_t number =
+        EbObjectMapGet(&holders->semaphoreByKey, EbKeyInSpace(waits, context, object));
     if (number == EB_NONE) {
         return (EbObjectUse){0};
     }

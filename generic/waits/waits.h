@@ -43,9 +43,9 @@ typedef struct EbWait {
     uint8_t evidence;
     bool isWhole; /* the wait's start is in the log */
     bool isInDeadlock;
-    bool isMidJob; /* the kernel marks the wait as part of the work, as Linux does by state D */
-    bool hasTimer : 1;    /* see EbTimerOfWait */
-    bool isYield : 1;     /* a deadline task has given up the rest of its period */
+    bool isMidJob;     /* the kernel marks the wait as part of the work, as Linux does by state D */
+    bool hasTimer : 1; /* see EbTimerOfWait */
+    bool isYield : 1;  /* a deadline task has given up the rest of its period */
     bool isForLock : 1;   /* as the calls on its futex show */
     bool isForSignal : 1; /* for a condition, a semaphore, a thread's end or a kernel's work */
 } EbWait;
@@ -95,8 +95,9 @@ EbObjectOfWait(const EbBase *base, const EbWait *wait)
 static inline bool
 EbIsForMutex(const EbBase *base, const EbWait *wait)
 {
-    return wait->isForLock || (EbHasObject(wait) &&
-           strcmp(base->types.items[wait->objectType]->objectKind, "mutex") == 0);
+    return wait->isForLock ||
+           (EbHasObject(wait) &&
+            strcmp(base->types.items[wait->objectType]->objectKind, "mutex") == 0);
 }
 
 /* A delay's `object`: the type of the event that asks for it, and whether that names a time. */
@@ -197,7 +198,8 @@ static inline const EbWaitTimer *
 EbTimerOfWait(const EbWaits *waits, const EbWait *wait)
 {
     return EB_RARELY(wait->hasTimer)
-               ? &waits->timers.items[EbMapGet(&waits->timerByWait, (uint64_t)(wait - waits->all.items))]
+               ? &waits->timers
+                      .items[EbMapGet(&waits->timerByWait, (uint64_t)(wait - waits->all.items))]
                : NULL;
 }
 

@@ -346,11 +346,13 @@ AllowForGuessedLocks(const EbRequest *request, const EbTaskPlan *plan, EbJobMode
     EbWorstCase joined = plan->joined;
     joined.misses += model->most.misses;
     if (Raise(model, &joined)) {
-        model->doubt = EbTableText(request->table,
-                                   "its wait at %s may be for a lock, in the middle of a job; log the system call futex",
-                                   EbTextOfTime(plan->guessedLockAt).text);
+        model->doubt = EbTableText(
+            request->table,
+            "its wait at %s may be for a lock, in the middle of a job; log the system call futex",
+            EbTextOfTime(plan->guessedLockAt).text);
     }
-    model->otherExecution = joined.response > model->otherExecution ? joined.response : model->otherExecution;
+    model->otherExecution =
+        joined.response > model->otherExecution ? joined.response : model->otherExecution;
 }
 
 static void
@@ -444,12 +446,15 @@ BoundTask(const EbJobSearch *search, uint32_t context, const Rival *rivals,
         AllowForGuessedLocks(search->request, &search->plans[context], model);
         AllowForUnreleased(search, context, &lockWaits[context]);
     }
-    if (search->request->waits->contexts.items[context].mayYieldUnseen && MayBeParted(search->request, context)) {
+    if (search->request->waits->contexts.items[context].mayYieldUnseen &&
+        MayBeParted(search->request, context)) {
         model->doubt = unloggedYields;
     }
     if (model->doubt) {
         AddCaveat(search->request, context,
-                  model->doubt == ebUnloggedWakeUps || model->doubt == unloggedYields ? EB_CAVEAT_UNLOGGED : EB_CAVEAT_MODEL);
+                  model->doubt == ebUnloggedWakeUps || model->doubt == unloggedYields
+                      ? EB_CAVEAT_UNLOGGED
+                      : EB_CAVEAT_MODEL);
     }
 }
 

@@ -216,7 +216,8 @@ CauseBefore(Sweep *sweep, EbRow row)
 {
     const uint32_t state = sweep->occupancy->states[sweep->task];
     if (state & EB_RUNNING) {
-        return (Cause){.kind = IsBefore(sweep, sweep->overrunEnd) ? OVERRUN : RUNNING, .context = sweep->task};
+        return (Cause){.kind = IsBefore(sweep, sweep->overrunEnd) ? OVERRUN : RUNNING,
+                       .context = sweep->task};
     }
     if (EbIsReady(state)) {
         return CauseOfReady(sweep, sweep->task, row, PREEMPTION);
@@ -250,12 +251,15 @@ Charge(Sweep *sweep, EbRow row, EbTime end)
     for (; sweep->now < end; sweep->now = sweep->until) {
         sweep->until = end;
         const Cause cause = CauseBefore(sweep, row);
-        const uint64_t tag = ((cause.context + 1) * CAUSE_KINDS + cause.kind) * 2 + HasObject(&cause);
-        const uint32_t party = EbNumberKey(engine, &sweep->parties, tag << 32 | (cause.hasVia ? cause.via : EB_NONE));
+        const uint64_t tag =
+            ((cause.context + 1) * CAUSE_KINDS + cause.kind) * 2 + HasObject(&cause);
+        const uint32_t party =
+            EbNumberKey(engine, &sweep->parties, tag << 32 | (cause.hasVia ? cause.via : EB_NONE));
         if (party == EB_NONE) {
             return false;
         }
-        const uint32_t number = EbNumberPair(engine, &sweep->numbers, HasObject(&cause) ? cause.wait->object : 0, party);
+        const uint32_t number = EbNumberPair(engine, &sweep->numbers,
+                                             HasObject(&cause) ? cause.wait->object : 0, party);
         Cause *total = EB_ITEM(engine, &sweep->causes, number, cause);
         if (!total) {
             return false;
@@ -307,8 +311,9 @@ FirstWaitIn(const EbRequest *request, uint32_t task, EbTime from, EbTime to)
 static bool
 Explain(const EbRequest *request, uint32_t task, EbTime from, EbTime to, EbTime overrunEnd)
 {
-    static const char *const names[] = {"running", "preemption", "interrupt",  "holder", "intruder",
-                                        "wait",    "delay",      "suspension", "ready",  "absent", "throttled", "timer", "slack", "overrun"};
+    static const char *const names[] = {
+        "running",    "preemption", "interrupt", "holder",    "intruder", "wait",  "delay",
+        "suspension", "ready",      "absent",    "throttled", "timer",    "slack", "overrun"};
     EbTable *table = request->table;
     const EbBase *base = request->base;
     Sweep sweep = {.request = request,
@@ -402,13 +407,15 @@ Run(EbRequest *request, EbTable *table)
                        "time",
                        EbContextOf(base, task)->name);
     }
-    return Explain(request, task, worst.job.release, worst.job.end, worst.job.timerLatency >= 0 ? worst.job.start : 0);
+    return Explain(request, task, worst.job.release, worst.job.end,
+                   worst.job.timerLatency >= 0 ? worst.job.start : 0);
 }
 
 static bool
 Prepare(const EbRequest *request, EbTable *table)
 {
-    return EbCheckJobOptions(request) && (!EbHasLinuxScheduler(request->base) || EbTableAddColumns(table, "via:context"));
+    return EbCheckJobOptions(request) &&
+           (!EbHasLinuxScheduler(request->base) || EbTableAddColumns(table, "via:context"));
 }
 
 const EbAnalysis ebExplain = {

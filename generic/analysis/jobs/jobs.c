@@ -187,7 +187,8 @@ ThrottlingBetween(const EbRequest *request, uint32_t context, EbTime from, EbTim
 {
     const EbContextWaits *waits = &request->waits->contexts.items[context];
     Throttling sum = {0};
-    for (size_t i = EbFirstThrottleAfter(waits, from); i < waits->throttles.count && waits->throttles.items[i].from < to; i++) {
+    for (size_t i = EbFirstThrottleAfter(waits, from);
+         i < waits->throttles.count && waits->throttles.items[i].from < to; i++) {
         EbThrottle throttle = waits->throttles.items[i];
         throttle.from = throttle.from > from ? throttle.from : from;
         throttle.to = throttle.to < to ? throttle.to : to;
@@ -218,7 +219,8 @@ Measure(Tally *tally, const EbJob *job, EbTime period)
         }
         if (EbHasLinuxScheduler(request->base)) {
             EbPutTime(tally->table, job->timerLatency);
-            EbPutTime(tally->table, ThrottlingBetween(request, job->context, job->release, job->end).total);
+            EbPutTime(tally->table,
+                      ThrottlingBetween(request, job->context, job->release, job->end).total);
         }
         return !tally->table->hasFailed;
     }
@@ -338,7 +340,8 @@ PutTask(const Tally *tally, uint32_t context, const EbOverruns *overruns)
     EbPutTime(table, model->most.response);
     EbPutCount(table, EbIsDoubtful(model));
     if (EbHasLinuxScheduler(request->base)) {
-        const Throttling throttling = ThrottlingBetween(request, context, request->window.from, request->window.to);
+        const Throttling throttling =
+            ThrottlingBetween(request, context, request->window.from, request->window.to);
         EbPutTime(table, task->hasTimer ? task->timerLatencyMax : -1);
         EbPutTime(table, task->hasTimer ? task->timerLatencyMaxAt : -1);
         EbPutCount(table, throttling.count);
@@ -371,8 +374,11 @@ PutTasks(const Tally *tally)
     const bool isGood = overruns && EbCountOverruns(request, overruns);
     for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
         const uint32_t context = request->order[i];
-        const bool isThrottled = EbIsWantedTask(request, context) && ThrottlingBetween(request, context, request->window.from, request->window.to).count > 0;
-        if (tally->tasks[context].isSeen || request->models[context].hasLockWaitsOnly || isThrottled) {
+        const bool isThrottled =
+            EbIsWantedTask(request, context) &&
+            ThrottlingBetween(request, context, request->window.from, request->window.to).count > 0;
+        if (tally->tasks[context].isSeen || request->models[context].hasLockWaitsOnly ||
+            isThrottled) {
             PutTask(tally, context, &overruns[context]);
         } else {
             EbBoundUnlistedJobs(request, context);
@@ -421,13 +427,17 @@ Prepare(const EbRequest *request, EbTable *table)
             EbTableAddColumns(table, "model:text responseAtLeast:duration responseAtMost:duration "
                                      "doubtful:count")) &&
            (!EbHasLinuxScheduler(request->base) ||
-            EbTableAddColumns(table, EbIsList(request) ? "timerLatency:duration throttled:duration" :
-            "timerLatencyMax:duration timerLatencyMaxAt:time " "throttles:count throttled:duration " "throttledMax:duration throttledMaxAt:time"));
+            EbTableAddColumns(table, EbIsList(request)
+                                         ? "timerLatency:duration throttled:duration"
+                                         : "timerLatencyMax:duration timerLatencyMaxAt:time "
+                                           "throttles:count throttled:duration "
+                                           "throttledMax:duration throttledMaxAt:time"));
 }
 
 static const EbAddition addition = {.sums = "jobs overruns lost misses throttles throttled",
                                     .greatest =
-                                        "unfinished responseAtLeast responseAtMost doubtful " "timerLatencyMax throttledMax",
+                                        "unfinished responseAtLeast responseAtMost doubtful "
+                                        "timerLatencyMax throttledMax",
                                     .earliest = "firstMissAt"};
 
 const EbAnalysis ebJobs = {

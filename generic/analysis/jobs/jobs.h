@@ -50,9 +50,9 @@ typedef struct EbJob {
     EbTime end;
     EbTime execution;
     EbTime timerLatency; /* from the release until its timer fired; -1 if no timer released it */
-    uint32_t waker;     /* or EB_NONE */
-    EbRow entryRow;     /* of a waker that is an interrupt; else EB_NONE */
-    const EbWait *wait; /* that the release ended, or NULL */
+    uint32_t waker;      /* or EB_NONE */
+    EbRow entryRow;      /* of a waker that is an interrupt; else EB_NONE */
+    const EbWait *wait;  /* that the release ended, or NULL */
     bool isUnreleased;  /* work that no release accounts for, such as that under way at the start */
     bool isFoundReady;  /* unreleased, and the task is ready when the log first shows it */
     bool isFromBacklog; /* unreleased, and starts by taking what no logged give or send left */

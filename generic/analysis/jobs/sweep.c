@@ -182,7 +182,8 @@ FollowWaits(const Sweep *sweep, uint32_t context, EbRow row, EbTime time, uint32
     }
     if (state & EB_DEAD || WaitOutsideJobs(sweep, task, state)) {
         /* A yield comes at the end of a job, so after the last the task only exits. */
-        task->job.isUnreleased |= EB_RARELY(state & EB_DEAD) && task->job.wait && task->job.wait->isYield;
+        task->job.isUnreleased |=
+            EB_RARELY(state & EB_DEAD) && task->job.wait && task->job.wait->isYield;
         return state & EB_RUNNING || End(sweep, task, time, EB_FINISHED);
     }
     if (!task->isInJob) {
@@ -243,7 +244,9 @@ NextMark(const Sweep *sweep, uint32_t context)
     const EbTaskPlan *plan = &sweep->search->plans[context];
     if (!task->isByClaims) {
         const EbContextWaits *waits = &sweep->search->request->waits->contexts.items[context];
-        const EbRow skipRow = task->nextSkip < waits->skippedSleeps.count ? waits->skippedSleeps.items[task->nextSkip].row : EB_NONE;
+        const EbRow skipRow = task->nextSkip < waits->skippedSleeps.count
+                                  ? waits->skippedSleeps.items[task->nextSkip].row
+                                  : EB_NONE;
         return skipRow < plan->firstCallRow ? skipRow : plan->firstCallRow;
     }
     if (task->isInClaim) {
@@ -258,10 +261,12 @@ static bool
 SkipSleep(const Sweep *sweep, uint32_t context, EbTime time)
 {
     Task *task = &sweep->tasks[context];
-    const EbSkippedSleep *sleep = &sweep->search->request->waits->contexts.items[context].skippedSleeps.items[task->nextSkip++];
+    const EbSkippedSleep *sleep = &sweep->search->request->waits->contexts.items[context]
+                                       .skippedSleeps.items[task->nextSkip++];
     const EbWait *wait = task->isInJob ? task->job.wait : NULL;
     task->nextMark = NextMark(sweep, context);
-    if (!wait || (wait->kind == EB_WAIT_DELAY ? wait->object != sleep->sleepCall : !wait->hasTimer || sleep->sleepCall != 0)) {
+    if (!wait || (wait->kind == EB_WAIT_DELAY ? wait->object != sleep->sleepCall
+                                              : !wait->hasTimer || sleep->sleepCall != 0)) {
         return true;
     }
     const bool isGood = End(sweep, task, time, EB_FINISHED);

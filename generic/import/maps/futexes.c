@@ -39,7 +39,8 @@ EbBeginFutexes(EbMappedPass *pass)
     }
     Futexes *futexes = pass->futexes = EbAllocateZeroed(engine, 1, sizeof *futexes);
     return futexes &&
-           (futexes->refusals = EbAllocateZeroed(engine, pass->common.contexts.count, sizeof(Refusal))) &&
+           (futexes->refusals =
+                EbAllocateZeroed(engine, pass->common.contexts.count, sizeof(Refusal))) &&
            EbFindAddressSpaces(pass);
 }
 
@@ -97,14 +98,16 @@ EbFollowFutexRule(const EbMappedPass *pass, const EbRule *rule)
     const EbSlot *slots = EbSlotsOf(pass->type, pass->locator);
     if (rule->action == EB_DO_PROCEED) {
         *RefusalOf(pass, pass->context) =
-            (Refusal){EbRuleNumber(rule, EB_KEY_DEADLOCK, slots) && pending->purpose == EB_FOR_LOCK, *pending};
+            (Refusal){EbRuleNumber(rule, EB_KEY_DEADLOCK, slots) && pending->purpose == EB_FOR_LOCK,
+                      *pending};
         return true;
     }
     pending->isShared = EbRuleNumber(rule, EB_KEY_SHARED, slots);
     if (EbRuleNumber(rule, EB_KEY_LOCK, slots)) {
         pending->purpose = EbRuleIsCertain(rule, slots) ? EB_FOR_LOCK : EB_LIKE_LOCK;
     } else {
-        pending->purpose = EbRuleNumber(rule, EB_KEY_SIGNAL, slots) ? EB_FOR_SIGNAL : EB_FOR_ANYTHING;
+        pending->purpose =
+            EbRuleNumber(rule, EB_KEY_SIGNAL, slots) ? EB_FOR_SIGNAL : EB_FOR_ANYTHING;
     }
     return true;
 }
@@ -128,7 +131,8 @@ EbNoteFutexWait(const EbMappedPass *pass, uint32_t number)
     if (wait->operation != EB_TAKE) {
         return true;
     }
-    const uint32_t index = EbNumberKey(engine, &pass->futexes->byKey, KeyOf(pass, wait->context, wait->object));
+    const uint32_t index =
+        EbNumberKey(engine, &pass->futexes->byKey, KeyOf(pass, wait->context, wait->object));
     Futex *futex = EB_ITEM(engine, &pass->futexes->all, index, fresh);
     if (!futex) {
         return false;
@@ -146,7 +150,9 @@ bool
 EbNoteFutexWaitEnd(const EbMappedPass *pass, uint32_t number)
 {
     const EbWait *wait = &pass->common.builder->waits->all.items[number];
-    Futex *futex = wait->ending == EB_SERVED && wait->operation == EB_TAKE ? FindFutex(pass, wait->context, wait->object) : NULL;
+    Futex *futex = wait->ending == EB_SERVED && wait->operation == EB_TAKE
+                       ? FindFutex(pass, wait->context, wait->object)
+                       : NULL;
     if (!futex || futex->hasOtherWaits) {
         return true;
     }
@@ -181,8 +187,9 @@ GuessHolder(const EbMappedPass *pass, EbWait *wait, const EbWait *former)
 {
     const EbBase *base = pass->common.base;
     const EbWaits *waits = pass->common.builder->waits;
-    if (wait->kind != EB_WAIT_PEND || wait->isMidJob || wait->isForSignal || EbHasObject(wait) || wait->holder != EB_NONE ||
-        !EbIsTaskOfPass(pass, wait->waker) || former->isMidJob || former->kind == EB_WAIT_SUSPENSION ||
+    if (wait->kind != EB_WAIT_PEND || wait->isMidJob || wait->isForSignal || EbHasObject(wait) ||
+        wait->holder != EB_NONE || !EbIsTaskOfPass(pass, wait->waker) || former->isMidJob ||
+        former->kind == EB_WAIT_SUSPENSION ||
         (EbIsTaskOfPass(pass, former->waker) && !former->hasTimer && former->holder == EB_NONE) ||
         EbCompareUrgency(waits, wait->waker, wait->context, wait->startRow) != EB_LESS_URGENT) {
         return;
@@ -204,7 +211,8 @@ void
 EbFindLocks(const EbMappedPass *pass)
 {
     const EbWaits *waits = pass->common.builder->waits;
-    const bool guesses = !(pass->actions & EB_ACTION(AWAIT)) && EbInfoOfPass(pass)->hasLinuxScheduler;
+    const bool guesses =
+        !(pass->actions & EB_ACTION(AWAIT)) && EbInfoOfPass(pass)->hasLinuxScheduler;
     for (size_t i = 0; (guesses || pass->futexes) && i < waits->all.count; i++) {
         EbWait *wait = &waits->all.items[i];
         if (!EbIsInRange(pass->common.contexts, wait->context)) {

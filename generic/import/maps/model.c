@@ -8,7 +8,8 @@
 void
 EbMappedInit(EbMapped *model, EbBase *base, EbMappedSource *source)
 {
-    static const EbMappedDetails fresh = {.cpu = EB_NONE, .priority = EB_NO_PRIORITY, .vote = {EB_NO_PRIORITY, 0, -1}};
+    static const EbMappedDetails fresh = {
+        .cpu = EB_NONE, .priority = EB_NO_PRIORITY, .vote = {EB_NO_PRIORITY, 0, -1}};
     static const EbSchedulerStyle style = {
         .newTaskWaits = EB_STATE_UNKNOWN, .detailsSize = sizeof fresh, .freshDetails = &fresh};
     model->scheduler.base = base;

@@ -68,11 +68,14 @@ static const struct {
 };
 
 static const char *const keys[EB_KEY_COUNT] = {
-    "name",     "previousName",     "prefix",    "placeholder", "names", "kind",     "task",    "priority",
-    "previous", "previousPriority", "blocked",   "linuxState",  "idle",     "certain", "number",
-    "value",    "frequency",        "namespace", "cpu",         "timedOut", "when", "timer", "expires", "latest", "now", "lock", "signal", "shared", "deadlock", "timeout",
-    "urgent",   "result",           "address",   "former",      "size",     "amount",  "object",
-    "function", "caller",           "series"};
+    "name",    "previousName", "prefix",    "placeholder", "names",
+    "kind",    "task",         "priority",  "previous",    "previousPriority",
+    "blocked", "linuxState",   "idle",      "certain",     "number",
+    "value",   "frequency",    "namespace", "cpu",         "timedOut",
+    "when",    "timer",        "expires",   "latest",      "now",
+    "lock",    "signal",       "shared",    "deadlock",    "timeout",
+    "urgent",  "result",       "address",   "former",      "size",
+    "amount",  "object",       "function",  "caller",      "series"};
 
 typedef struct Parser {
     EbRuleSet *set;

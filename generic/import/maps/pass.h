@@ -9,7 +9,12 @@
 #include "waits/builder.h"
 
 /* What a call says of the futex that it waits for. */
-typedef enum EbFutexPurpose { EB_FOR_ANYTHING, EB_FOR_SIGNAL, EB_LIKE_LOCK, EB_FOR_LOCK } EbFutexPurpose;
+typedef enum EbFutexPurpose {
+    EB_FOR_ANYTHING,
+    EB_FOR_SIGNAL,
+    EB_LIKE_LOCK,
+    EB_FOR_LOCK
+} EbFutexPurpose;
 
 /* The kernel call that a context is in. */
 typedef struct EbPendingCall {
@@ -112,17 +117,20 @@ bool EbFindOverdueWaits(const EbMappedPass *pass);
 static inline bool
 EbIsSameTimer(const EbExpiry *expiry, const EbArming *arming)
 {
-    return expiry->timer == arming->timer && (arming->timer != 0 || expiry->function == arming->function);
+    return expiry->timer == arming->timer &&
+           (arming->timer != 0 || expiry->function == arming->function);
 }
 
 static inline bool
 EbIsExpiryOf(const EbExpiry *expiry, const EbArming *arming)
 {
-    return arming->row != EB_NONE && EbIsSameTimer(expiry, arming) && expiry->now >= arming->expires;
+    return arming->row != EB_NONE && EbIsSameTimer(expiry, arming) &&
+           expiry->now >= arming->expires;
 }
 
 /* Records that the expiry ends the wait with this number. */
-bool EbReportTimer(const EbMappedPass *pass, uint32_t wait, const EbArming *arming, const EbExpiry *expiry);
+bool EbReportTimer(const EbMappedPass *pass, uint32_t wait, const EbArming *arming,
+                   const EbExpiry *expiry);
 
 /* throttling.c */
 
@@ -172,7 +180,8 @@ EbIsTaskOfPass(const EbMappedPass *pass, uint32_t context)
 static inline const EbLogInfo *
 EbInfoOfPass(const EbMappedPass *pass)
 {
-    return EbPartInfo(pass->common.base, EbPartOfContext(pass->common.base, pass->common.contexts.first));
+    return EbPartInfo(pass->common.base,
+                      EbPartOfContext(pass->common.base, pass->common.contexts.first));
 }
 
 /* The actions of a type of the pass's log. */

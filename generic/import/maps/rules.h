@@ -245,9 +245,9 @@ EbRuleNumber(const EbRule *rule, EbRuleKey key, const EbSlot *slots)
     if (operand->operation == EB_PLUS) {
         return value + operand->constant;
     }
-    return operand->operation == EB_AND
-               ? value & operand->constant
-               : ((value & ~operand->ignored) == operand->constant) == (operand->operation == EB_EQUALS);
+    return operand->operation == EB_AND ? value & operand->constant
+                                        : ((value & ~operand->ignored) == operand->constant) ==
+                                              (operand->operation == EB_EQUALS);
 }
 
 /* The rule's `certain` key, which is true by default. */

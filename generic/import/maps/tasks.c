@@ -137,9 +137,10 @@ SetProcess(const EbRuleScope *scope, const EbRule *rule)
     const EbScheduler *scheduler = &scope->model->scheduler;
     EbContext *contexts = scheduler->base->contexts.all.items;
     const uint32_t task = EbMapGet(&scheduler->tasks, EbValueInScope(scope, rule, EB_KEY_TASK));
-    const uint64_t process = EbRuleHas(rule, EB_KEY_VALUE) ? EbValueInScope(scope, rule, EB_KEY_VALUE)
-                             : scope->context != EB_NONE   ? contexts[scope->context].process
-                                                           : 0;
+    const uint64_t process = EbRuleHas(rule, EB_KEY_VALUE)
+                                 ? EbValueInScope(scope, rule, EB_KEY_VALUE)
+                             : scope->context != EB_NONE ? contexts[scope->context].process
+                                                         : 0;
     if (EbIsTask(scope->model, task) && process > 0 && process <= INT32_MAX) {
         contexts[task].process = process;
     }
@@ -165,7 +166,9 @@ EbChangeTask(EbRuleScope *scope, const EbRule *rule)
     }
     EbMappedDetails *task = EbDetailsOf(model, context);
     if (action >= EB_DO_SLEEP) {
-        task->call = action == EB_DO_SLEEP ? EB_IN_SLEEP : action == EB_DO_YIELD ? EB_IN_YIELD : EB_IN_NO_PAUSE;
+        task->call = action == EB_DO_SLEEP   ? EB_IN_SLEEP
+                     : action == EB_DO_YIELD ? EB_IN_YIELD
+                                             : EB_IN_NO_PAUSE;
     }
     if (!EbIsTask(model, context)) {
         return;

@@ -64,7 +64,8 @@ EbBeginThrottling(EbMappedPass *pass)
     for (size_t i = 0; i < EB_MAX_CPUS; i++) {
         throttling->cpus[i] = (Cpu){EB_NONE, EB_NONE, {.row = EB_NONE}};
     }
-    throttling->showsMigrations = pass->actions & EB_ACTION(MIGRATE) || EbInfoOfPass(pass)->cpus == 1;
+    throttling->showsMigrations =
+        pass->actions & EB_ACTION(MIGRATE) || EbInfoOfPass(pass)->cpus == 1;
     return true;
 }
 
@@ -96,7 +97,8 @@ Dismiss(const EbMappedPass *pass, uint32_t context)
     task->leaveRow = EB_NONE;
     for (size_t i = 0; task->refill.row != EB_NONE; i++) {
         if (throttling->refilling.items[i] == context) {
-            throttling->refilling.items[i] = throttling->refilling.items[--throttling->refilling.count];
+            throttling->refilling.items[i] =
+                throttling->refilling.items[--throttling->refilling.count];
             task->refill.row = EB_NONE;
         }
     }
@@ -145,7 +147,8 @@ EbNoteArming(const EbMappedPass *pass, const EbArming *arming)
         return;
     }
     EbArming *first = &pass->throttling->cpus[EbCpuAt(base, arming->row)].arming;
-    if (first->row == EB_NONE || EbTimeAt(base, arming->row) - EbTimeAt(base, first->row) > TO_LEAVE_NANOSECONDS) {
+    if (first->row == EB_NONE ||
+        EbTimeAt(base, arming->row) - EbTimeAt(base, first->row) > TO_LEAVE_NANOSECONDS) {
         *first = *arming;
     }
 }
@@ -159,7 +162,8 @@ EbNoteExpiry(const EbMappedPass *pass, const EbExpiry *expiry)
         const EbArming *refill = &TaskOf(pass, context)->refill;
         if (EbIsExpiryOf(expiry, refill)) {
             const uint32_t yield = pass->common.builder->waitStates[context].open[EB_WAIT_DELAY];
-            const bool isGood = yield != EB_NONE
+            const bool isGood =
+                yield != EB_NONE
                     ? EbReportTimer(pass, yield, refill, expiry)
                     : EndDeadlineAbsence(pass, context, EbTimeAt(pass->common.base, expiry->row));
             Dismiss(pass, context);
@@ -197,7 +201,8 @@ Return(const EbMappedPass *pass, const EbLinuxSwitch *change)
     return isGood;
 }
 
-/* The thread that migrates tasks outranks deadline tasks too, though its priority is logged as 0. */
+/* The thread that migrates tasks outranks deadline tasks too, though its priority is logged as 0.
+ */
 static bool
 LeaveAsDeadline(const EbMappedPass *pass, const EbLinuxSwitch *change, bool isReady)
 {
@@ -208,7 +213,8 @@ LeaveAsDeadline(const EbMappedPass *pass, const EbLinuxSwitch *change, bool isRe
     task->isDeadline = true;
     task->isPassedOver = isReady && (change->next == EB_NONE || change->nextPriority > 0);
     task->isPreempted = change->isPreemption;
-    if (arming->row == EB_NONE || EbTimeAt(base, change->row) - EbTimeAt(base, arming->row) > TO_LEAVE_NANOSECONDS) {
+    if (arming->row == EB_NONE ||
+        EbTimeAt(base, change->row) - EbTimeAt(base, arming->row) > TO_LEAVE_NANOSECONDS) {
         return true;
     }
     task->refill = *arming;
@@ -227,10 +233,12 @@ Leave(const EbMappedPass *pass, const EbLinuxSwitch *change, bool isToOrdinary)
         Dismiss(pass, change->previous);
     }
     if (change->previousPriority == EB_LINUX_DEADLINE_PRIORITY) {
-        return !(isReady || (isYield && state & EB_DELAYED)) || LeaveAsDeadline(pass, change, isReady);
+        return !(isReady || (isYield && state & EB_DELAYED)) ||
+               LeaveAsDeadline(pass, change, isReady);
     }
     task->hasBeenRealTime = true;
-    if (isReady && !isYield && (isToOrdinary || (cpu->witness == EB_NONE && pass->throttling->showsMigrations))) {
+    if (isReady && !isYield &&
+        (isToOrdinary || (cpu->witness == EB_NONE && pass->throttling->showsMigrations))) {
         task->leaveRow = change->row;
         task->isDeadline = false;
         task->latestRecess = EB_NONE;
@@ -244,7 +252,8 @@ EbFollowThrottling(const EbMappedPass *pass, const EbLinuxSwitch *change)
 {
     Throttling *throttling = pass->throttling;
     Cpu *cpu = &throttling->cpus[change->cpu];
-    const bool isToOrdinary = change->next == EB_NONE || change->nextPriority >= EB_LINUX_FIRST_ORDINARY_PRIORITY;
+    const bool isToOrdinary =
+        change->next == EB_NONE || change->nextPriority >= EB_LINUX_FIRST_ORDINARY_PRIORITY;
     const bool wasUrgent = change->previous != EB_NONE &&
                            change->previousPriority >= EB_LINUX_DEADLINE_PRIORITY &&
                            change->previousPriority < EB_LINUX_FIRST_ORDINARY_PRIORITY;
@@ -256,7 +265,8 @@ EbFollowThrottling(const EbMappedPass *pass, const EbLinuxSwitch *change)
         throttling->recesses.items[cpu->recess].endRow = change->row;
         cpu->recess = EB_NONE;
     }
-    if (change->next != EB_NONE && TaskOf(pass, change->next)->leaveRow != EB_NONE && !Return(pass, change)) {
+    if (change->next != EB_NONE && TaskOf(pass, change->next)->leaveRow != EB_NONE &&
+        !Return(pass, change)) {
         return false;
     }
     if (!isToOrdinary || cpu->witness == EB_NONE || cpu->recess != EB_NONE) {
@@ -277,16 +287,19 @@ ShareRecess(const EbMappedPass *pass, const Recess *recess, uint32_t context)
     const EbRowList *rows = &EbContextOf(base, context)->rows;
     const EbRow end = recess->endRow == EB_NONE ? waits->rowCount : recess->endRow;
     EbRow since = EB_NONE;
-    for (size_t place = EbRowListSeek(rows, end); place-- > 0 && EbIsReady(EbStateAt(base, EbRowListAt(rows, place)));) {
+    for (size_t place = EbRowListSeek(rows, end);
+         place-- > 0 && EbIsReady(EbStateAt(base, EbRowListAt(rows, place)));) {
         since = EbRowListAt(rows, place);
     }
-    if (since == EB_NONE || !EbIsLinuxRealTime(EbPriorityIn(&waits->contexts.items[context], end))) {
+    if (since == EB_NONE ||
+        !EbIsLinuxRealTime(EbPriorityIn(&waits->contexts.items[context], end))) {
         return true;
     }
     const EbRow next = EbNextRun(base, context, end);
     const EbRow run = next != EB_NONE ? next : EbLastRun(base, context, end);
     return run == EB_NONE || EbCpuAt(base, run) != recess->cpu ||
-           AddThrottle(pass, context, EbTimeAt(base, since > recess->startRow ? since : recess->startRow),
+           AddThrottle(pass, context,
+                       EbTimeAt(base, since > recess->startRow ? since : recess->startRow),
                        recess->endRow == EB_NONE ? EbEndFor(base, context) : EbTimeAt(base, end));
 }
 
@@ -323,7 +336,8 @@ EbListThrottles(const EbMappedPass *pass)
         }
     }
     for (uint32_t i = contexts.first; EbIsInRange(contexts, i); i++) {
-        const bool mayBeRealTime = TaskOf(pass, i)->hasBeenRealTime || EbIsLinuxRealTime(waits->contexts.items[i].firstPriority);
+        const bool mayBeRealTime = TaskOf(pass, i)->hasBeenRealTime ||
+                                   EbIsLinuxRealTime(waits->contexts.items[i].firstPriority);
         for (size_t j = 0; isGood && mayBeRealTime && j < throttling->recesses.count; j++) {
             const Recess *recess = &throttling->recesses.items[j];
             isGood = !recess->isProven || ShareRecess(pass, recess, i);

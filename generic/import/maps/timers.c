@@ -23,12 +23,12 @@ typedef struct Timer {
 } Timer;
 
 typedef struct Task {
-    EbArming sleep;     /* what seems to be for its next wait, or its present one */
-    uint32_t wait;      /* that followed, or EB_NONE */
-    bool isServer;      /* it runs the softirqs, and so the timers that are not hard */
-    bool hasBeenWoken;  /* by a timer, whose start is the next */
+    EbArming sleep;    /* what seems to be for its next wait, or its present one */
+    uint32_t wait;     /* that followed, or EB_NONE */
+    bool isServer;     /* it runs the softirqs, and so the timers that are not hard */
+    bool hasBeenWoken; /* by a timer, whose start is the next */
     EbArming lastWaker;
-    bool isRacing;      /* that timer woke it from another CPU, and it may yet block */
+    bool isRacing; /* that timer woke it from another CPU, and it may yet block */
     EbExpiry racer;
 } Task;
 
@@ -36,7 +36,7 @@ typedef struct Cpu {
     EbExpiry expiry; /* the latest */
     bool hasExpiry;  /* since the latest switch */
     bool isExpiring;
-    uint32_t task;   /* these two are EB_NONE until one has run */
+    uint32_t task; /* these two are EB_NONE until one has run */
     uint32_t server;
 } Cpu;
 
@@ -117,7 +117,8 @@ FunctionOf(const EbMappedPass *pass, const EbRule *rule, const EbSlot *slots)
     }
     const EbOperand *operand = &rule->operands[EB_KEY_FUNCTION];
     const EbSlot *slot = &slots[operand->slot];
-    const bool isText = pass->type->type.parameters[operand->parameter].encoding.kind == EB_VALUE_TEXT;
+    const bool isText =
+        pass->type->type.parameters[operand->parameter].encoding.kind == EB_VALUE_TEXT;
     return isText && slot->count > 0 ? EbHashBytes(slot->text, (size_t)slot->count) : slot->value;
 }
 
@@ -183,9 +184,14 @@ Expire(const EbMappedPass *pass, EbRow row, const EbRule *rule, const EbSlot *sl
     Timers *timers = pass->timers;
     Cpu *cpu = CpuAt(pass, row);
     const int64_t now = (int64_t)EbRuleNumber(rule, EB_KEY_NOW, slots);
-    const bool isServed = cpu->task == cpu->server && !(pass->type->rules.actions & EB_ACTION(INTERRUPTED));
-    cpu->expiry = (EbExpiry){EbRuleNumber(rule, EB_KEY_TIMER, slots), FunctionOf(pass, rule, slots), now,
-                             TimeOfReading(pass, cpu, now, row), row, isServed ? cpu->server : EB_NONE};
+    const bool isServed =
+        cpu->task == cpu->server && !(pass->type->rules.actions & EB_ACTION(INTERRUPTED));
+    cpu->expiry = (EbExpiry){EbRuleNumber(rule, EB_KEY_TIMER, slots),
+                             FunctionOf(pass, rule, slots),
+                             now,
+                             TimeOfReading(pass, cpu, now, row),
+                             row,
+                             isServed ? cpu->server : EB_NONE};
     cpu->hasExpiry = cpu->isExpiring = true;
 
     /* Of the kernel's clocks, the monotonic one reads least. */
@@ -256,13 +262,15 @@ KeepTimer(const EbMappedPass *pass, uint32_t number, EbWaitTimer timer)
 }
 
 bool
-EbReportTimer(const EbMappedPass *pass, uint32_t wait, const EbArming *arming, const EbExpiry *expiry)
+EbReportTimer(const EbMappedPass *pass, uint32_t wait, const EbArming *arming,
+              const EbExpiry *expiry)
 {
     const EbBase *base = pass->common.base;
     const uint32_t context = pass->common.builder->waits->all.items[wait].context;
     return KeepTimer(pass, wait,
-                     (EbWaitTimer){DueTime(pass, context, arming, expiry), TimeInLog(expiry, arming->latest),
-                                   EbTimeAt(base, expiry->row), EbCpuAt(base, expiry->row), expiry->server});
+                     (EbWaitTimer){DueTime(pass, context, arming, expiry),
+                                   TimeInLog(expiry, arming->latest), EbTimeAt(base, expiry->row),
+                                   EbCpuAt(base, expiry->row), expiry->server});
 }
 
 static uint32_t
@@ -274,7 +282,8 @@ OpenWaitOf(const EbMappedPass *pass, uint32_t task)
 
 /* The timer has fired before the task could block. */
 static bool
-SkipSleep(const EbMappedPass *pass, uint32_t context, const EbArming *arming, const EbExpiry *expiry)
+SkipSleep(const EbMappedPass *pass, uint32_t context, const EbArming *arming,
+          const EbExpiry *expiry)
 {
     const EbBase *base = pass->common.base;
     const EbWaitsBuilder *builder = pass->common.builder;
@@ -298,7 +307,8 @@ EbMatchWakeUp(const EbMappedPass *pass, EbRow row, uint32_t context)
 {
     const Cpu *cpu = CpuAt(pass, row);
     const EbExpiry *expiry = &cpu->expiry;
-    const uint32_t number = cpu->isExpiring
+    const uint32_t number =
+        cpu->isExpiring
             ? EbMapGet(&pass->timers->byKey, KeyOf(expiry->timer, expiry->function, context))
             : EB_NONE;
     Timer *timer = number == EB_NONE ? NULL : &pass->timers->all.items[number];
@@ -328,7 +338,8 @@ EbMatchWait(const EbMappedPass *pass, uint32_t context)
     const EbWait *wait = &waits->all.items[number];
     const EbTime longAgo = EbTimeAt(base, wait->startRow) - TO_BLOCK_NANOSECONDS;
     if (task->sleep.row != EB_NONE &&
-        (task->wait != EB_NONE || (wait->kind == EB_WAIT_PEND && EbTimeAt(base, task->sleep.row) < longAgo))) {
+        (task->wait != EB_NONE ||
+         (wait->kind == EB_WAIT_PEND && EbTimeAt(base, task->sleep.row) < longAgo))) {
         task->sleep = noArming;
     }
     task->wait = number;
@@ -355,15 +366,18 @@ EbFindOverdueWaits(const EbMappedPass *pass)
     const bool showsAll = timers && timers->hasClock && !pass->common.builder->isPartial;
     for (uint32_t i = contexts.first; showsAll && EbIsInRange(contexts, i); i++) {
         const Task *task = TaskOf(pass, i);
-        if (task->sleep.row == EB_NONE || task->wait == EB_NONE || task->wait != OpenWaitOf(pass, i)) {
+        if (task->sleep.row == EB_NONE || task->wait == EB_NONE ||
+            task->wait != OpenWaitOf(pass, i)) {
             continue;
         }
         const uint32_t cpu = EbCpuAt(base, task->sleep.row);
         const EbWaitTimer timer = {Difference(task->sleep.expires, timers->clockLead),
-                                   Difference(task->sleep.latest, timers->clockLead), INT64_MAX, cpu,
-                                   timers->cpus[cpu].server};
-        if (timer.due >= 0 && timer.due <= timer.latest && timer.latest < EbEndFor(base, i) - TO_STOP_NANOSECONDS &&
-            !pass->common.builder->waits->all.items[task->wait].hasTimer && !KeepTimer(pass, task->wait, timer)) {
+                                   Difference(task->sleep.latest, timers->clockLead), INT64_MAX,
+                                   cpu, timers->cpus[cpu].server};
+        if (timer.due >= 0 && timer.due <= timer.latest &&
+            timer.latest < EbEndFor(base, i) - TO_STOP_NANOSECONDS &&
+            !pass->common.builder->waits->all.items[task->wait].hasTimer &&
+            !KeepTimer(pass, task->wait, timer)) {
             return false;
         }
     }

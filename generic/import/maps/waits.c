@@ -61,9 +61,11 @@ BorrowerAt(const EbMappedPass *pass, uint32_t context, EbRow row)
 {
     const EbBase *base = pass->common.base;
     const EbPendingCall *pending = EbPendingCallOf(pass, context);
-    const bool isLoan = pending->changeRow == EB_NONE ? IsStillLent(pass, context, pending->borrower) :
-                   pending->objectType == EB_NONE &&
-                    EbTimeAt(base, row) - EbTimeAt(base, pending->changeRow) <= LOAN_NANOSECONDS;
+    const bool isLoan =
+        pending->changeRow == EB_NONE
+            ? IsStillLent(pass, context, pending->borrower)
+            : pending->objectType == EB_NONE &&
+                  EbTimeAt(base, row) - EbTimeAt(base, pending->changeRow) <= LOAN_NANOSECONDS;
     return isLoan ? pending->borrower : EB_NONE;
 }
 
@@ -87,7 +89,8 @@ ReportPriority(EbMappedPass *pass, EbRow row, const EbRule *rule)
                         (rule->action == EB_DO_PRIORITY || rule->action == EB_DO_INHERIT);
     const bool isStated = rule->action == EB_DO_INHERIT;
     if (isLent && (isStated || EbSourceOfType(&pass->type->type)->isPreemptive)) {
-        /* The loan is passed down a chain of holders, of which the first holds the lender's lock. */
+        /* The loan is passed down a chain of holders, of which the first holds the lender's lock.
+         */
         EbPendingCall *pending = EbPendingCallOf(pass, pass->context);
         if (!isStated || !IsStillLent(pass, pass->context, pending->borrower)) {
             pending->borrower = task;
@@ -137,14 +140,16 @@ FindWaker(const EbMappedPass *pass, uint32_t context, EbCause *cause)
                                pass->type->rules.actions & EB_ACTION(INTERRUPTED);
     const bool isKnown = isInInterrupt ? kind == EB_INTERRUPT : kind == EB_TASK;
     const EbPendingCall *waiter = EbPendingCallOf(pass, context);
-    const EbPendingCall *waker = pass->endedSend.operation == EB_SEND && waiter->objectType == EB_NONE
-                                   ? &pass->endedSend
-                                   : EbPendingCallOf(pass, pass->context);
+    const EbPendingCall *waker =
+        pass->endedSend.operation == EB_SEND && waiter->objectType == EB_NONE
+            ? &pass->endedSend
+            : EbPendingCallOf(pass, pass->context);
     cause->waker = isKnown && pass->context != context ? pass->context : EB_NONE;
     const bool hasObject = waiter->objectType != EB_NONE;
     if ((cause->waker != EB_NONE || kind == EB_IDLE || kind == EB_UNKNOWN) &&
         waker->objectType != EB_NONE &&
-        (hasObject ? waiter->object == waker->object || (waiter->isShared && waker->isShared) : waker->operation > EB_TAKE)) {
+        (hasObject ? waiter->object == waker->object || (waiter->isShared && waker->isShared)
+                   : waker->operation > EB_TAKE)) {
         cause->ending = waker->operation == EB_FLUSH ? EB_ENDED_OTHERWISE : EB_SERVED;
         cause->object = waker->object;
         cause->objectType = waker->objectType;
@@ -223,7 +228,8 @@ ReportWakeUp(const EbMappedPass *pass, EbRow row, const EbRule *rule)
         return true;
     }
     /* The task may be about to sleep, and this wake-up then ends that sleep. */
-    if (EbRuleHas(rule, EB_KEY_CERTAIN) && !(pass->common.builder->waitStates[task].state & EB_WAIT_BITS)) {
+    if (EbRuleHas(rule, EB_KEY_CERTAIN) &&
+        !(pass->common.builder->waitStates[task].state & EB_WAIT_BITS)) {
         LastWakeOf(pass, task)->waking = EB_UNKNOWN_CAUSE;
         FindWaker(pass, task, &LastWakeOf(pass, task)->waking);
     }
@@ -273,7 +279,8 @@ ReportLinuxSwitch(const EbMappedPass *pass, EbRow row, const EbRule *rule)
     const EbWaitsBuilder *builder = pass->common.builder;
     const EbSlot *slots = EbSlotsOf(pass->type, pass->locator);
     const uint64_t state = EbRuleNumber(rule, EB_KEY_LINUX_STATE, slots);
-    const uint32_t previous = EbRuleHas(rule, EB_KEY_PREVIOUS)
+    const uint32_t previous =
+        EbRuleHas(rule, EB_KEY_PREVIOUS)
             ? EbFindTask(builder, pass->context, EbRuleNumber(rule, EB_KEY_PREVIOUS, slots))
             : EB_NONE;
     const EbLinuxSwitch change = {row,
@@ -324,7 +331,8 @@ FollowRule(EbMappedPass *pass, EbRow row, const EbRule *rule)
             return false;
         }
         Proceed(pass, rule);
-    } else if (rule->action == EB_DO_DELAY || rule->action == EB_DO_SLEEP || rule->action == EB_DO_YIELD) {
+    } else if (rule->action == EB_DO_DELAY || rule->action == EB_DO_SLEEP ||
+               rule->action == EB_DO_YIELD) {
         NoteSleep(pass, rule);
     } else if (rule->action == EB_DO_WAKE) {
         return ReportWakeUp(pass, row, rule);
@@ -362,14 +370,16 @@ IsLeavingMidJob(const EbMappedPass *pass, EbRow row)
 {
     const EbBase *base = pass->common.base;
     if (row + 1 == EbBaseCount(base) ||
-        EbColumnAt(&base->columns, EB_COLUMN_LOCATOR, row) != EbColumnAt(&base->columns, EB_COLUMN_LOCATOR, row + 1) ||
+        EbColumnAt(&base->columns, EB_COLUMN_LOCATOR, row) !=
+            EbColumnAt(&base->columns, EB_COLUMN_LOCATOR, row + 1) ||
         EbTypeAt(base, row + 1)->role.operation == EB_IMPLIED) {
         return false;
     }
     const EbMappedType *type = (const EbMappedType *)EbTypeAt(base, row + 1);
     const EbRule *rule = EbRuleFor(&type->rules, EB_DO_SWITCH);
     const uint64_t locator = EbColumnAt(&base->columns, EB_COLUMN_LOCATOR, row);
-    return rule && EbIsLinuxStateMidJob(EbRuleNumber(rule, EB_KEY_LINUX_STATE, EbSlotsOf(type, locator)));
+    return rule &&
+           EbIsLinuxStateMidJob(EbRuleNumber(rule, EB_KEY_LINUX_STATE, EbSlotsOf(type, locator)));
 }
 
 /* Tells the other files of the pass of a change that the builder has had. */
@@ -382,10 +392,12 @@ PassOnState(const EbMappedPass *pass, uint32_t context, uint32_t begun, uint32_t
         EbRuleOutThrottling(pass, context);
     }
     if (begun & EB_DELAYED) {
-        builder->waits->all.items[waitState->open[EB_WAIT_DELAY]].isYield = EbPendingCallOf(pass, context)->isYield;
+        builder->waits->all.items[waitState->open[EB_WAIT_DELAY]].isYield =
+            EbPendingCallOf(pass, context)->isYield;
     }
     return (!pass->timers || !(begun & (EB_PENDED | EB_DELAYED)) || EbMatchWait(pass, context)) &&
-           (!pass->futexes || !(begun & EB_PENDED) || EbNoteFutexWait(pass, waitState->open[EB_WAIT_PEND])) &&
+           (!pass->futexes || !(begun & EB_PENDED) ||
+            EbNoteFutexWait(pass, waitState->open[EB_WAIT_PEND])) &&
            (!pass->futexes || endedPend == EB_NONE || EbNoteFutexWaitEnd(pass, endedPend));
 }
 
@@ -432,7 +444,8 @@ ReportState(EbMappedPass *pass, const EbRows *rows, size_t i)
     }
     pending->sleepCall = ended & EB_DELAYED ? 0 : pending->sleepCall;
     const uint32_t endedPend = ended & EB_PENDED ? waitState->open[EB_WAIT_PEND] : EB_NONE;
-    if (!EbReportState(builder, row, context, state, &cause) || !PassOnState(pass, context, begun, endedPend)) {
+    if (!EbReportState(builder, row, context, state, &cause) ||
+        !PassOnState(pass, context, begun, endedPend)) {
         return false;
     }
     if (begun & EB_PENDED) {
@@ -545,7 +558,8 @@ Finish(EbPass *common)
         return true;
     }
     EbFindLocks(pass);
-    return EbFindOverdueWaits(pass) && EbListThrottles(pass) && (!source->isPreemptive || EbRankTasks(common));
+    return EbFindOverdueWaits(pass) && EbListThrottles(pass) &&
+           (!source->isPreemptive || EbRankTasks(common));
 }
 
 static void
