@@ -1,6 +1,6 @@
 /*
  * Private to the files of the pass that finds a mapped log's waits. waits.c follows the rules, and
- * leaves timers, throttling and futexes to a file each.
+ * leaves loans, switches, timers, throttling and futexes to a file each.
  */
 #ifndef EB_MAPPED_PASS_H
 #define EB_MAPPED_PASS_H
@@ -96,6 +96,20 @@ typedef struct EbLinuxSwitch {
     bool isPreemption; /* marked as such, which not every preemption is */
 } EbLinuxSwitch;
 
+/* loans.c */
+
+bool EbFollowPriority(EbMappedPass *pass, EbRow row, const EbRule *rule);
+uint32_t EbBorrowerAt(const EbMappedPass *pass, uint32_t context, EbRow row);
+bool EbReportLoan(const EbMappedPass *pass, uint32_t lender, uint32_t borrower);
+
+/* switches.c */
+
+bool EbReportSwitch(EbMappedPass *pass, EbRow row, const EbRule *rule);
+
+/* The key names the task that leaves, for which the CPU's placeholder may have stood. */
+bool EbReportFirstTask(EbMappedPass *pass, EbRow row, const EbRule *rule, EbRuleKey key);
+bool EbIsLeavingMidJob(const EbMappedPass *pass, EbRow row);
+
 /* timers.c */
 
 bool EbBeginTimers(EbMappedPass *pass);
@@ -169,6 +183,27 @@ static inline EbPendingCall *
 EbPendingCallOf(const EbMappedPass *pass, uint32_t context)
 {
     return &pass->pendingCalls[context - pass->common.contexts.first];
+}
+
+static inline EbLastWake *
+EbLastWakeOf(const EbMappedPass *pass, uint32_t context)
+{
+    return &pass->lastWakes[context - pass->common.contexts.first];
+}
+
+static inline uint64_t
+EbNumberInPass(const EbMappedPass *pass, const EbRule *rule, EbRuleKey key)
+{
+    return EbRuleNumber(rule, key, EbSlotsOf(pass->type, pass->locator));
+}
+
+static inline uint32_t
+EbSubjectOf(const EbMappedPass *pass, const EbRule *rule)
+{
+    return EbRuleHas(rule, EB_KEY_TASK) && rule->action != EB_DO_SWITCH
+               ? EbFindTask(pass->common.builder, pass->context,
+                            EbNumberInPass(pass, rule, EB_KEY_TASK))
+               : pass->context;
 }
 
 static inline bool

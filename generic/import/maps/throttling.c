@@ -35,7 +35,8 @@ typedef struct Task {
 typedef struct Cpu {
     uint32_t witness; /* or EB_NONE; likewise `recess`, which is under way */
     uint32_t recess;
-    EbArming arming; /* the first of the timers that have just been started */
+    EbArming arming; /* the first of the timers that have just been started, or since a yield */
+    bool isArmedInYield;
 } Cpu;
 
 typedef struct EbThrottling {
@@ -62,7 +63,7 @@ EbBeginThrottling(EbMappedPass *pass)
         throttling->tasks[i] = (Task){.leaveRow = EB_NONE, .refill.row = EB_NONE};
     }
     for (size_t i = 0; i < EB_MAX_CPUS; i++) {
-        throttling->cpus[i] = (Cpu){EB_NONE, EB_NONE, {.row = EB_NONE}};
+        throttling->cpus[i] = (Cpu){EB_NONE, EB_NONE, {.row = EB_NONE}, false};
     }
     throttling->showsMigrations =
         pass->actions & EB_ACTION(MIGRATE) || EbInfoOfPass(pass)->cpus == 1;
@@ -146,10 +147,12 @@ EbNoteArming(const EbMappedPass *pass, const EbArming *arming)
     if (!pass->throttling) {
         return;
     }
-    EbArming *first = &pass->throttling->cpus[EbCpuAt(base, arming->row)].arming;
-    if (first->row == EB_NONE ||
-        EbTimeAt(base, arming->row) - EbTimeAt(base, first->row) > TO_LEAVE_NANOSECONDS) {
-        *first = *arming;
+    Cpu *cpu = &pass->throttling->cpus[EbCpuAt(base, arming->row)];
+    const bool isInYield = EbPendingCallOf(pass, pass->context)->isYield;
+    if (cpu->arming.row == EB_NONE || (isInYield && !cpu->isArmedInYield) ||
+        EbTimeAt(base, arming->row) - EbTimeAt(base, cpu->arming.row) > TO_LEAVE_NANOSECONDS) {
+        cpu->arming = *arming;
+        cpu->isArmedInYield = isInYield;
     }
 }
 

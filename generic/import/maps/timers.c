@@ -367,7 +367,8 @@ EbFindOverdueWaits(const EbMappedPass *pass)
     for (uint32_t i = contexts.first; showsAll && EbIsInRange(contexts, i); i++) {
         const Task *task = TaskOf(pass, i);
         if (task->sleep.row == EB_NONE || task->wait == EB_NONE ||
-            task->wait != OpenWaitOf(pass, i)) {
+            task->wait != OpenWaitOf(pass, i) ||
+            EbFindGap(base, EbTimeAt(base, task->sleep.row), EbEndFor(base, i), EB_NONE)) {
             continue;
         }
         const uint32_t cpu = EbCpuAt(base, task->sleep.row);

@@ -1,115 +1,21 @@
 /*
- * Reports the waits, calls and priorities of a mapped log to waits/builder.h, by following the
- * rules of each row. A loan is priority inheritance: a waiter lends its priority to the borrower,
- * which holds the mutex.
+ * Reports the waits and calls of a mapped log to waits/builder.h, by following the rules of each
+ * row.
  */
-#include "import/linux.h"
 #include "import/maps/pass.h"
-
-/* A task that raises another's priority has lent its own if it blocks within this time. */
-enum { LOAN_NANOSECONDS = 50000 };
 
 static const EbPendingCall noCall = {
     .objectType = EB_NONE, .borrower = EB_NONE, .changeRow = EB_NONE, .awaitedType = EB_NONE};
 
-static EbLastWake *
-LastWakeOf(const EbMappedPass *pass, uint32_t context)
-{
-    return &pass->lastWakes[context - pass->common.contexts.first];
-}
-
-static uint64_t
-Number(const EbMappedPass *pass, const EbRule *rule, EbRuleKey key)
-{
-    return EbRuleNumber(rule, key, EbSlotsOf(pass->type, pass->locator));
-}
-
-static uint32_t
-SubjectOf(const EbMappedPass *pass, const EbRule *rule)
-{
-    return EbRuleHas(rule, EB_KEY_TASK) && rule->action != EB_DO_SWITCH
-               ? EbFindTask(pass->common.builder, pass->context, Number(pass, rule, EB_KEY_TASK))
-               : pass->context;
-}
-
-static bool
-ReportLoan(const EbMappedPass *pass, uint32_t lender, uint32_t borrower)
-{
-    EbWaitsBuilder *builder = pass->common.builder;
-    const EbContextWaits *waits = &builder->waits->contexts.items[borrower];
-    if (builder->waitStates[lender].open[EB_WAIT_PEND] != EB_NONE && waits->priorities.count > 0) {
-        waits->priorities.items[waits->priorities.count - 1].isLent = true;
-    }
-    return EbReportLending(builder, lender, borrower);
-}
-
-/* A Linux task may get its lock without blocking, after it has lent its priority. */
-static bool
-IsStillLent(const EbMappedPass *pass, uint32_t lender, uint32_t borrower)
-{
-    const EbContextWaitState *states = pass->common.builder->waitStates;
-    return borrower != EB_NONE && (states[lender].priority == EB_NO_PRIORITY ||
-                                   states[borrower].priority <= states[lender].priority);
-}
-
-/*
- * The task that borrows from a wait that begins at this row. A mere priority change is no loan to a
- * wait that names its object: a logged wait for a mutex would have begun before the change.
- */
-static uint32_t
-BorrowerAt(const EbMappedPass *pass, uint32_t context, EbRow row)
-{
-    const EbBase *base = pass->common.base;
-    const EbPendingCall *pending = EbPendingCallOf(pass, context);
-    const bool isLoan =
-        pending->changeRow == EB_NONE
-            ? IsStillLent(pass, context, pending->borrower)
-            : pending->objectType == EB_NONE &&
-                  EbTimeAt(base, row) - EbTimeAt(base, pending->changeRow) <= LOAN_NANOSECONDS;
-    return isLoan ? pending->borrower : EB_NONE;
-}
-
-/* A loan is logged before the lender blocks, except where Zephyr logs the mutex's calls. */
-static bool
-ReportPriority(EbMappedPass *pass, EbRow row, const EbRule *rule)
-{
-    EbWaitsBuilder *builder = pass->common.builder;
-    const uint32_t task = SubjectOf(pass, rule);
-    if (task == EB_NONE || EbContextOf(pass->common.base, task)->kind != EB_TASK) {
-        return true;
-    }
-    const int64_t priority = (int64_t)Number(pass, rule, EB_KEY_PRIORITY);
-    const int64_t former = builder->waitStates[task].priority;
-    if (rule->action == EB_DO_PRIORITY &&
-        builder->waits->contexts.items[task].priorities.count == 0) {
-        /* Record a change even if the task is listed with this priority, as its first known. */
-        builder->waitStates[task].priority = EB_NO_PRIORITY;
-    }
-    const bool isLent = task != pass->context && (former == EB_NO_PRIORITY || priority <= former) &&
-                        (rule->action == EB_DO_PRIORITY || rule->action == EB_DO_INHERIT);
-    const bool isStated = rule->action == EB_DO_INHERIT;
-    if (isLent && (isStated || EbSourceOfType(&pass->type->type)->isPreemptive)) {
-        /* The loan is passed down a chain of holders, of which the first holds the lender's lock.
-         */
-        EbPendingCall *pending = EbPendingCallOf(pass, pass->context);
-        if (!isStated || !IsStillLent(pass, pass->context, pending->borrower)) {
-            pending->borrower = task;
-        }
-        pending->changeRow = isStated ? EB_NONE : row;
-    }
-    return EbReportPriority(builder, row, task, priority) &&
-           (!isLent || ReportLoan(pass, pass->context, task));
-}
-
 static bool
 ReportObject(EbMappedPass *pass, EbRow row, const EbRule *rule)
 {
-    const uint32_t context = SubjectOf(pass, rule);
+    const uint32_t context = EbSubjectOf(pass, rule);
     if (context == EB_NONE) {
         return true;
     }
     EbPendingCall *pending = EbPendingCallOf(pass, context);
-    const uint64_t object = Number(pass, rule, EB_KEY_OBJECT);
+    const uint64_t object = EbNumberInPass(pass, rule, EB_KEY_OBJECT);
     const bool isCall = EbRuleIsCall(rule);
     if (isCall || pending->objectType == EB_NONE || pending->object != object) {
         pending->operation = isCall ? pass->type->type.role.operation : EB_TAKE;
@@ -165,7 +71,7 @@ FindWaker(const EbMappedPass *pass, uint32_t context, EbCause *cause)
 static void
 ApplyCallResult(const EbMappedPass *pass, const EbRule *rule, EbWait *wait)
 {
-    if (!Number(pass, rule, EB_KEY_TIMED_OUT)) {
+    if (!EbNumberInPass(pass, rule, EB_KEY_TIMED_OUT)) {
         wait->ending = wait->ending == EB_TIMED_OUT ? EB_ENDED_OTHERWISE : wait->ending;
         return;
     }
@@ -179,7 +85,7 @@ static void
 Proceed(EbMappedPass *pass, const EbRule *rule)
 {
     EbPendingCall *pending = EbPendingCallOf(pass, pass->context);
-    EbLastWake *lastWake = LastWakeOf(pass, pass->context);
+    EbLastWake *lastWake = EbLastWakeOf(pass, pass->context);
     const EbPendingCall former = *pending;
     const bool isNamed = EbRuleHas(rule, EB_KEY_OBJECT);
     *pending = noCall;
@@ -188,7 +94,7 @@ Proceed(EbMappedPass *pass, const EbRule *rule)
     }
     pass->endedSend = former;
     if (former.awaitedType != EB_NONE && isNamed &&
-        former.awaited != Number(pass, rule, EB_KEY_OBJECT)) {
+        former.awaited != EbNumberInPass(pass, rule, EB_KEY_OBJECT)) {
         pending->awaited = pending->object = former.awaited;
         pending->awaitedType = pending->objectType = former.awaitedType;
         pending->operation = EB_TAKE;
@@ -197,7 +103,7 @@ Proceed(EbMappedPass *pass, const EbRule *rule)
         return;
     }
     EbWait *wait = &pass->common.builder->waits->all.items[lastWake->endedWait];
-    if (!isNamed || wait->object == Number(pass, rule, EB_KEY_OBJECT)) {
+    if (!isNamed || wait->object == EbNumberInPass(pass, rule, EB_KEY_OBJECT)) {
         lastWake->endedWait = EB_NONE;
         if (EbRuleHas(rule, EB_KEY_TIMED_OUT)) {
             ApplyCallResult(pass, rule, wait);
@@ -209,11 +115,12 @@ Proceed(EbMappedPass *pass, const EbRule *rule)
 static void
 NoteSleep(const EbMappedPass *pass, const EbRule *rule)
 {
-    const uint32_t context = SubjectOf(pass, rule);
+    const uint32_t context = EbSubjectOf(pass, rule);
     EbPendingCall *pending = context == EB_NONE ? NULL : EbPendingCallOf(pass, context);
     if (pending && (pending->sleepCall == 0 || rule->action != EB_DO_DELAY)) {
         pending->isYield = rule->action == EB_DO_YIELD;
-        pending->sleepCall = EbSleepCall(pass->typeNumber, Number(pass, rule, EB_KEY_NUMBER) != 0);
+        pending->sleepCall =
+            EbSleepCall(pass->typeNumber, EbNumberInPass(pass, rule, EB_KEY_NUMBER) != 0);
     }
 }
 
@@ -223,101 +130,18 @@ ReportWakeUp(const EbMappedPass *pass, EbRow row, const EbRule *rule)
     if (!EbRuleHas(rule, EB_KEY_CERTAIN) && !pass->throttling && !pass->timers) {
         return true;
     }
-    const uint32_t task = SubjectOf(pass, rule);
+    const uint32_t task = EbSubjectOf(pass, rule);
     if (task == EB_NONE) {
         return true;
     }
     /* The task may be about to sleep, and this wake-up then ends that sleep. */
     if (EbRuleHas(rule, EB_KEY_CERTAIN) &&
         !(pass->common.builder->waitStates[task].state & EB_WAIT_BITS)) {
-        LastWakeOf(pass, task)->waking = EB_UNKNOWN_CAUSE;
-        FindWaker(pass, task, &LastWakeOf(pass, task)->waking);
+        EbLastWakeOf(pass, task)->waking = EB_UNKNOWN_CAUSE;
+        FindWaker(pass, task, &EbLastWakeOf(pass, task)->waking);
     }
     EbRuleOutThrottling(pass, task);
     return !pass->timers || EbMatchWakeUp(pass, row, task);
-}
-
-static bool
-ReportFirstTask(EbMappedPass *pass, EbRow row, const EbRule *rule, EbRuleKey key)
-{
-    EbWaitsBuilder *builder = pass->common.builder;
-    const uint32_t cpu = EbCpuAt(pass->common.base, row);
-    if (pass->hasSwitched[cpu]) {
-        return true;
-    }
-    pass->hasSwitched[cpu] = true;
-    const EbFirstTask first = {cpu, row,
-                               EbFindTask(builder, pass->context, Number(pass, rule, key))};
-    return EB_PUSH(pass->common.base->engine, &builder->waits->firstTasks, first);
-}
-
-/* The listed priority is the usual one, which need not be the first. */
-static bool
-ReportLinuxPriority(const EbMappedPass *pass, EbRow row, uint32_t task, int64_t priority)
-{
-    EbWaitsBuilder *builder = pass->common.builder;
-    if (task == EB_NONE || priority == EB_NO_PRIORITY) {
-        return true;
-    }
-    EbContextWaits *waits = &builder->waits->contexts.items[task];
-    if (!LastWakeOf(pass, task)->hasSwitched && waits->priorities.count == 0) {
-        waits->firstPriority = builder->waitStates[task].priority = priority;
-    }
-    LastWakeOf(pass, task)->hasSwitched = true;
-    return EbReportPriority(builder, row, task, priority);
-}
-
-static int64_t
-PriorityIn(const EbRule *rule, EbRuleKey key, const EbSlot *slots)
-{
-    return EbRuleHas(rule, key) ? (int64_t)EbRuleNumber(rule, key, slots) : EB_NO_PRIORITY;
-}
-
-static bool
-ReportLinuxSwitch(const EbMappedPass *pass, EbRow row, const EbRule *rule)
-{
-    const EbWaitsBuilder *builder = pass->common.builder;
-    const EbSlot *slots = EbSlotsOf(pass->type, pass->locator);
-    const uint64_t state = EbRuleNumber(rule, EB_KEY_LINUX_STATE, slots);
-    const uint32_t previous =
-        EbRuleHas(rule, EB_KEY_PREVIOUS)
-            ? EbFindTask(builder, pass->context, EbRuleNumber(rule, EB_KEY_PREVIOUS, slots))
-            : EB_NONE;
-    const EbLinuxSwitch change = {row,
-                                  EbCpuAt(pass->common.base, row),
-                                  EbIsTaskOfPass(pass, previous) ? previous : EB_NONE,
-                                  EbIsTaskOfPass(pass, pass->context) ? pass->context : EB_NONE,
-                                  PriorityIn(rule, EB_KEY_PREVIOUS_PRIORITY, slots),
-                                  PriorityIn(rule, EB_KEY_PRIORITY, slots),
-                                  .isPreemption = state != 0};
-
-    /* A task may have changed its priority as it ran, and so before the wait that it begins. */
-    EbRow changeRow = row;
-    if (pass->latestPendLocator == pass->locator) {
-        EbWait *wait = &builder->waits->all.items[pass->latestPend];
-        wait->isMidJob = EbIsLinuxStateMidJob(state);
-        wait->isForSignal |= EbIsLinuxStateIdle(state);
-        changeRow = wait->context == previous && wait->startRow > 0 ? wait->startRow - 1 : row;
-    }
-    if (pass->timers) {
-        EbNoteSwitchForTimers(pass, &change);
-    }
-    return ReportLinuxPriority(pass, changeRow, change.previous, change.previousPriority) &&
-           ReportLinuxPriority(pass, row, change.next, change.nextPriority) &&
-           EbFollowThrottling(pass, &change);
-}
-
-static bool
-ReportSwitch(EbMappedPass *pass, EbRow row, const EbRule *rule)
-{
-    if (!EbRuleHas(rule, EB_KEY_PREVIOUS)) {
-        pass->hasSwitched[EbCpuAt(pass->common.base, row)] = true;
-    } else if (!ReportFirstTask(pass, row, rule, EB_KEY_PREVIOUS)) {
-        return false;
-    }
-    return EbRuleHas(rule, EB_KEY_LINUX_STATE)
-               ? ReportLinuxSwitch(pass, row, rule)
-               : !EbRuleHas(rule, EB_KEY_PRIORITY) || ReportPriority(pass, row, rule);
 }
 
 static bool
@@ -337,17 +161,17 @@ FollowRule(EbMappedPass *pass, EbRow row, const EbRule *rule)
     } else if (rule->action == EB_DO_WAKE) {
         return ReportWakeUp(pass, row, rule);
     } else if (rule->action == EB_DO_SWITCH) {
-        return ReportSwitch(pass, row, rule);
+        return EbReportSwitch(pass, row, rule);
     } else if (rule->action == EB_DO_MIGRATE) {
-        EbRuleOutThrottling(pass, SubjectOf(pass, rule));
+        EbRuleOutThrottling(pass, EbSubjectOf(pass, rule));
     } else if (rule->action >= EB_DO_ARM && rule->action <= EB_DO_EXPIRED) {
         return EbFollowTimerRule(pass, row, rule);
     } else if (rule->action == EB_DO_LEAVE) {
-        return ReportFirstTask(pass, row, rule, EB_KEY_TASK);
+        return EbReportFirstTask(pass, row, rule, EB_KEY_TASK);
     } else if (EbRuleNamesObjectOfWait(rule)) {
         return ReportObject(pass, row, rule);
     }
-    return !EbRuleHas(rule, EB_KEY_PRIORITY) || ReportPriority(pass, row, rule);
+    return !EbRuleHas(rule, EB_KEY_PRIORITY) || EbFollowPriority(pass, row, rule);
 }
 
 static EbCause
@@ -359,27 +183,9 @@ CauseOfEnd(const EbMappedPass *pass, uint32_t context, uint32_t state, uint64_t 
     if (actions & waking) {
         FindWaker(pass, context, &cause);
     } else if (actions & EB_ACTION(SWITCH) && state == 0) {
-        cause = LastWakeOf(pass, context)->waking;
+        cause = EbLastWakeOf(pass, context)->waking;
     }
     return cause;
-}
-
-/* Whether the next row is a switch in state D, which in a futex call is for a kernel's lock. */
-static bool
-IsLeavingMidJob(const EbMappedPass *pass, EbRow row)
-{
-    const EbBase *base = pass->common.base;
-    if (row + 1 == EbBaseCount(base) ||
-        EbColumnAt(&base->columns, EB_COLUMN_LOCATOR, row) !=
-            EbColumnAt(&base->columns, EB_COLUMN_LOCATOR, row + 1) ||
-        EbTypeAt(base, row + 1)->role.operation == EB_IMPLIED) {
-        return false;
-    }
-    const EbMappedType *type = (const EbMappedType *)EbTypeAt(base, row + 1);
-    const EbRule *rule = EbRuleFor(&type->rules, EB_DO_SWITCH);
-    const uint64_t locator = EbColumnAt(&base->columns, EB_COLUMN_LOCATOR, row);
-    return rule &&
-           EbIsLinuxStateMidJob(EbRuleNumber(rule, EB_KEY_LINUX_STATE, EbSlotsOf(type, locator)));
 }
 
 /* Tells the other files of the pass of a change that the builder has had. */
@@ -431,14 +237,14 @@ ReportState(EbMappedPass *pass, const EbRows *rows, size_t i)
     if (begun & EB_PENDED && pass->futexes) {
         EbRecallRefusedLock(pass, context);
     }
-    if (begun & EB_PENDED && !(pass->futexes && IsLeavingMidJob(pass, row))) {
+    if (begun & EB_PENDED && !(pass->futexes && EbIsLeavingMidJob(pass, row))) {
         cause.object = pending->object;
         cause.objectType = pending->objectType;
         cause.operation = pending->objectType == EB_NONE ? EB_NO_OPERATION : pending->operation;
     }
-    const uint32_t borrower = begun & EB_PENDED ? BorrowerAt(pass, context, row) : EB_NONE;
+    const uint32_t borrower = begun & EB_PENDED ? EbBorrowerAt(pass, context, row) : EB_NONE;
     if (ended & EB_PENDED) {
-        LastWakeOf(pass, context)->endedWait =
+        EbLastWakeOf(pass, context)->endedWait =
             pending->objectType == EB_NONE ? EB_NONE : waitState->open[EB_WAIT_PEND];
         *pending = noCall;
     }
@@ -458,7 +264,7 @@ ReportState(EbMappedPass *pass, const EbRows *rows, size_t i)
             EbReportMutexWait(builder, context);
         }
     }
-    return borrower == EB_NONE || ReportLoan(pass, context, borrower);
+    return borrower == EB_NONE || EbReportLoan(pass, context, borrower);
 }
 
 /*
