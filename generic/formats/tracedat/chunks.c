@@ -14,7 +14,7 @@ enum {
     BEST_ZSTD_RATIO = 32768,
     BEST_ZLIB_RATIO = 1032,
 
-    LARGEST_UNPACKED = 256 << 20,
+    LARGEST_UNPACKED = 128 << 20,
     CHUNKS_PER_JOB = 64
 };
 
@@ -223,7 +223,9 @@ EbDatUnpackStreams(EbDatFile *file)
         }
     }
     return file->chunks.count == 0 ||
-           (PlaceChunks(file, unpackedSize) && UnpackChunks(file, unpackedSize));
+           (EbCheckExpansion(file->engine, file->import->file, "compressed",
+                             EbBytesLeft(&file->whole), unpackedSize) &&
+            PlaceChunks(file, unpackedSize) && UnpackChunks(file, unpackedSize));
 }
 
 uint64_t

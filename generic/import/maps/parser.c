@@ -153,7 +153,7 @@ TakeMask(char *text, EbOperand *operand)
     char *mask = strchr(text, '&');
     const char *comparison = mask ? strpbrk(mask, "=!") : NULL;
     uint64_t bits;
-    if (comparison && !strpbrk(comparison, "&+") && mask == text + strcspn(text, "+-&=!") &&
+    if (comparison && !strpbrk(comparison, "&+*") && mask == text + strcspn(text, "+-*&=!") &&
         comparison[1] == '=' && EbParseUnsigned(mask + 1, (size_t)(comparison - mask - 1), &bits)) {
         operand->ignored = ~bits;
         memmove(mask, comparison, strlen(comparison) + 1);
@@ -167,13 +167,14 @@ ParseNumeric(char *text, EbOperand *operand)
         return ParseSigned(text, &operand->constant);
     }
     TakeMask(text, operand);
-    char *end = text + strcspn(text, "+-&=!\"");
+    char *end = text + strcspn(text, "+-*&=!\"");
     const bool compares = *end && strchr("=!", *end) && end[1] == '=';
     operand->field = text;
-    operand->operation = *end == '&' ? EB_AND
-                         : compares  ? (*end == '=' ? EB_EQUALS : EB_DIFFERS)
-                                     : EB_PLUS;
-    const char *constant = end + (compares ? 2 : *end == '+' || *end == '&');
+    operand->operation = *end == '&'   ? EB_AND
+                         : *end == '*' ? EB_TIMES
+                         : compares    ? (*end == '=' ? EB_EQUALS : EB_DIFFERS)
+                                       : EB_PLUS;
+    const char *constant = end + (compares ? 2 : *end == '+' || *end == '*' || *end == '&');
     if (end == text || (*end && !ParseSigned(constant, &operand->constant))) {
         return false;
     }
