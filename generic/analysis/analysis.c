@@ -127,6 +127,16 @@ AddsUpRows(const EbRequest *request)
 }
 
 bool
+EbAddLinuxColumns(const EbRequest *request, EbTable *table, const char *columns)
+{
+    for (uint32_t part = 0; part < EbPartCount(request->base); part++) {
+        table->hasLinuxColumns |= EbPartInfo(request->base, part)->hasLinuxScheduler &&
+                                  EbPassesPart(&request->window, part);
+    }
+    return !table->hasLinuxColumns || EbTableAddColumns(table, columns);
+}
+
+bool
 EbPrepareAnalysis(const EbRequest *request, EbTable *table)
 {
     if (request->grouping != EB_UNGROUPED && !CanGroup(request->analysis)) {

@@ -103,6 +103,9 @@ void EbRequestFree(EbRequest *request);
 /* Checks the options, and gives the table its columns. */
 bool EbPrepareAnalysis(const EbRequest *request, EbTable *table);
 
+/* Adds columns that only Linux can fill, if the request is about any of its contexts. */
+bool EbAddLinuxColumns(const EbRequest *request, EbTable *table, const char *columns);
+
 /* Puts the rows into a table that has been prepared. */
 bool EbAnalyze(EbRequest *request, EbTable *table);
 

@@ -293,7 +293,7 @@ PutSuspect(Sweep *sweep, const Suspect *suspect)
     PutTasks(sweep, &suspect->intruders);
     EbPutTime(table, suspect->intrusion);
     EbPutCount(table, wait->endRow != EB_NONE);
-    if (EbHasLinuxScheduler(base)) {
+    if (table->hasLinuxColumns) {
         PutTasks(sweep, &suspect->chain);
     }
     if (doubt) {
@@ -544,7 +544,7 @@ Run(EbRequest *request, EbTable *table)
 static bool
 Prepare(const EbRequest *request, EbTable *table)
 {
-    return !EbHasLinuxScheduler(request->base) || EbTableAddColumns(table, "chain:list");
+    return EbAddLinuxColumns(request, table, "chain:list");
 }
 
 static const EbOptionSpec optionSpecs[] = {

@@ -78,6 +78,7 @@ typedef struct EbTable {
     bool keepsSamples;
     bool wantsBounds;
     bool wantsPlots;
+    bool hasLinuxColumns; /* see EbAddLinuxColumns */
     bool hasFailed;
 } EbTable;
 

@@ -74,18 +74,6 @@ EbPartInfo(const EbBase *base, uint32_t part)
     return EbIsMerged(base) ? &base->parts.items[part].info : &base->info;
 }
 
-/* Whether any of the base's logs has the context switches of Linux. */
-static inline bool
-EbHasLinuxScheduler(const EbBase *base)
-{
-    for (uint32_t part = 0; part < EbPartCount(base); part++) {
-        if (EbPartInfo(base, part)->hasLinuxScheduler) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static inline EbTime
 EbPartEnd(const EbBase *base, uint32_t part)
 {

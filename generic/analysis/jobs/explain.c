@@ -320,7 +320,7 @@ Explain(const EbRequest *request, uint32_t task, EbTime from, EbTime to, EbTime 
                    .task = task,
                    .occupancy = EbOccupancyAt(base, EbRowAfter(base, from)),
                    .nextWait = FirstWaitIn(request, task, from, to),
-                   .namesVia = EbHasLinuxScheduler(base),
+                   .namesVia = table->hasLinuxColumns,
                    .overrunEnd = overrunEnd,
                    .outlook.context = EB_NONE};
     const bool isGood = sweep.occupancy && SweepWindow(&sweep, from, to);
@@ -414,8 +414,7 @@ Run(EbRequest *request, EbTable *table)
 static bool
 Prepare(const EbRequest *request, EbTable *table)
 {
-    return EbCheckJobOptions(request) &&
-           (!EbHasLinuxScheduler(request->base) || EbTableAddColumns(table, "via:context"));
+    return EbCheckJobOptions(request) && EbAddLinuxColumns(request, table, "via:context");
 }
 
 const EbAnalysis ebExplain = {

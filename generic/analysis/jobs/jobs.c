@@ -217,7 +217,7 @@ Measure(Tally *tally, const EbJob *job, EbTime period)
         if (HasDeadline(request)) {
             EbPutCount(tally->table, IsMiss(request, job));
         }
-        if (EbHasLinuxScheduler(request->base)) {
+        if (tally->table->hasLinuxColumns) {
             EbPutTime(tally->table, job->timerLatency);
             EbPutTime(tally->table,
                       ThrottlingBetween(request, job->context, job->release, job->end).total);
@@ -339,7 +339,7 @@ PutTask(const Tally *tally, uint32_t context, const EbOverruns *overruns)
     EbPutTime(table, model->least.response);
     EbPutTime(table, model->most.response);
     EbPutCount(table, EbIsDoubtful(model));
-    if (EbHasLinuxScheduler(request->base)) {
+    if (table->hasLinuxColumns) {
         const Throttling throttling =
             ThrottlingBetween(request, context, request->window.from, request->window.to);
         EbPutTime(table, task->hasTimer ? task->timerLatencyMax : -1);
@@ -426,12 +426,11 @@ Prepare(const EbRequest *request, EbTable *table)
            (EbIsList(request) ||
             EbTableAddColumns(table, "model:text responseAtLeast:duration responseAtMost:duration "
                                      "doubtful:count")) &&
-           (!EbHasLinuxScheduler(request->base) ||
-            EbTableAddColumns(table, EbIsList(request)
-                                         ? "timerLatency:duration throttled:duration"
-                                         : "timerLatencyMax:duration timerLatencyMaxAt:time "
-                                           "throttles:count throttled:duration "
-                                           "throttledMax:duration throttledMaxAt:time"));
+           EbAddLinuxColumns(request, table,
+                             EbIsList(request) ? "timerLatency:duration throttled:duration"
+                                               : "timerLatencyMax:duration timerLatencyMaxAt:time "
+                                                 "throttles:count throttled:duration "
+                                                 "throttledMax:duration throttledMaxAt:time");
 }
 
 static const EbAddition addition = {.sums = "jobs overruns lost misses throttles throttled",
