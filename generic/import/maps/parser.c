@@ -68,11 +68,14 @@ static const struct {
 };
 
 static const char *const keys[EB_KEY_COUNT] = {
-    "name",     "previousName",     "prefix",    "placeholder", "names", "kind",     "task",    "priority",
-    "previous", "previousPriority", "blocked",   "linuxState",  "idle",     "certain", "number",
-    "value",    "frequency",        "namespace", "cpu",         "timedOut", "when", "timer", "expires", "latest", "now", "lock", "signal", "shared", "deadlock", "timeout",
-    "urgent",   "result",           "address",   "former",      "size",     "amount",  "object",
-    "function", "caller",           "series"};
+    "name",    "previousName", "prefix",    "placeholder", "names",
+    "kind",    "task",         "priority",  "previous",    "previousPriority",
+    "blocked", "linuxState",   "idle",      "certain",     "number",
+    "value",   "frequency",    "namespace", "cpu",         "timedOut",
+    "when",    "timer",        "expires",   "latest",      "now",
+    "lock",    "signal",       "shared",    "deadlock",    "timeout",
+    "urgent",  "result",       "address",   "former",      "size",
+    "amount",  "object",       "function",  "caller",      "series"};
 
 typedef struct Parser {
     EbRuleSet *set;
@@ -150,7 +153,7 @@ TakeMask(char *text, EbOperand *operand)
     char *mask = strchr(text, '&');
     const char *comparison = mask ? strpbrk(mask, "=!") : NULL;
     uint64_t bits;
-    if (comparison && !strpbrk(comparison, "&+") && mask == text + strcspn(text, "+-&=!") &&
+    if (comparison && !strpbrk(comparison, "&+*") && mask == text + strcspn(text, "+-*&=!") &&
         comparison[1] == '=' && EbParseUnsigned(mask + 1, (size_t)(comparison - mask - 1), &bits)) {
         operand->ignored = ~bits;
         memmove(mask, comparison, strlen(comparison) + 1);
@@ -167,10 +170,10 @@ ParseNumeric(char *text, EbOperand *operand)
     char *end = text + strcspn(text, "+-*&=!\"");
     const bool compares = *end && strchr("=!", *end) && end[1] == '=';
     operand->field = text;
-    operand->operation = *end == '&' ? EB_AND
+    operand->operation = *end == '&'   ? EB_AND
                          : *end == '*' ? EB_TIMES
-                         : compares  ? (*end == '=' ? EB_EQUALS : EB_DIFFERS)
-                                     : EB_PLUS;
+                         : compares    ? (*end == '=' ? EB_EQUALS : EB_DIFFERS)
+                                       : EB_PLUS;
     const char *constant = end + (compares ? 2 : *end == '+' || *end == '*' || *end == '&');
     if (end == text || (*end && !ParseSigned(constant, &operand->constant))) {
         return false;

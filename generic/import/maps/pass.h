@@ -1,6 +1,6 @@
 /*
  * Private to the files of the pass that finds a mapped log's waits. waits.c follows the rules, and
- * leaves timers, throttling and futexes to a file each.
+ * leaves loans, switches, timers, throttling and futexes to a file each.
  */
 #ifndef EB_MAPPED_PASS_H
 #define EB_MAPPED_PASS_H
@@ -9,7 +9,12 @@
 #include "waits/builder.h"
 
 /* What a call says of the futex that it waits for. */
-typedef enum EbFutexPurpose { EB_FOR_ANYTHING, EB_FOR_SIGNAL, EB_LIKE_LOCK, EB_FOR_LOCK } EbFutexPurpose;
+typedef enum EbFutexPurpose {
+    EB_FOR_ANYTHING,
+    EB_FOR_SIGNAL,
+    EB_LIKE_LOCK,
+    EB_FOR_LOCK
+} EbFutexPurpose;
 
 /* The kernel call that a context is in. */
 typedef struct EbPendingCall {
@@ -91,6 +96,20 @@ typedef struct EbLinuxSwitch {
     bool isPreemption; /* marked as such, which not every preemption is */
 } EbLinuxSwitch;
 
+/* loans.c */
+
+bool EbFollowPriority(EbMappedPass *pass, EbRow row, const EbRule *rule);
+uint32_t EbBorrowerAt(const EbMappedPass *pass, uint32_t context, EbRow row);
+bool EbReportLoan(const EbMappedPass *pass, uint32_t lender, uint32_t borrower);
+
+/* switches.c */
+
+bool EbReportSwitch(EbMappedPass *pass, EbRow row, const EbRule *rule);
+
+/* The key names the task that leaves, for which the CPU's placeholder may have stood. */
+bool EbReportFirstTask(EbMappedPass *pass, EbRow row, const EbRule *rule, EbRuleKey key);
+bool EbIsLeavingMidJob(const EbMappedPass *pass, EbRow row);
+
 /* timers.c */
 
 bool EbBeginTimers(EbMappedPass *pass);
@@ -112,17 +131,20 @@ bool EbFindOverdueWaits(const EbMappedPass *pass);
 static inline bool
 EbIsSameTimer(const EbExpiry *expiry, const EbArming *arming)
 {
-    return expiry->timer == arming->timer && (arming->timer != 0 || expiry->function == arming->function);
+    return expiry->timer == arming->timer &&
+           (arming->timer != 0 || expiry->function == arming->function);
 }
 
 static inline bool
 EbIsExpiryOf(const EbExpiry *expiry, const EbArming *arming)
 {
-    return arming->row != EB_NONE && EbIsSameTimer(expiry, arming) && expiry->now >= arming->expires;
+    return arming->row != EB_NONE && EbIsSameTimer(expiry, arming) &&
+           expiry->now >= arming->expires;
 }
 
 /* Records that the expiry ends the wait with this number. */
-bool EbReportTimer(const EbMappedPass *pass, uint32_t wait, const EbArming *arming, const EbExpiry *expiry);
+bool EbReportTimer(const EbMappedPass *pass, uint32_t wait, const EbArming *arming,
+                   const EbExpiry *expiry);
 
 /* throttling.c */
 
@@ -163,6 +185,27 @@ EbPendingCallOf(const EbMappedPass *pass, uint32_t context)
     return &pass->pendingCalls[context - pass->common.contexts.first];
 }
 
+static inline EbLastWake *
+EbLastWakeOf(const EbMappedPass *pass, uint32_t context)
+{
+    return &pass->lastWakes[context - pass->common.contexts.first];
+}
+
+static inline uint64_t
+EbNumberInPass(const EbMappedPass *pass, const EbRule *rule, EbRuleKey key)
+{
+    return EbRuleNumber(rule, key, EbSlotsOf(pass->type, pass->locator));
+}
+
+static inline uint32_t
+EbSubjectOf(const EbMappedPass *pass, const EbRule *rule)
+{
+    return EbRuleHas(rule, EB_KEY_TASK) && rule->action != EB_DO_SWITCH
+               ? EbFindTask(pass->common.builder, pass->context,
+                            EbNumberInPass(pass, rule, EB_KEY_TASK))
+               : pass->context;
+}
+
 static inline bool
 EbIsTaskOfPass(const EbMappedPass *pass, uint32_t context)
 {
@@ -172,7 +215,8 @@ EbIsTaskOfPass(const EbMappedPass *pass, uint32_t context)
 static inline const EbLogInfo *
 EbInfoOfPass(const EbMappedPass *pass)
 {
-    return EbPartInfo(pass->common.base, EbPartOfContext(pass->common.base, pass->common.contexts.first));
+    return EbPartInfo(pass->common.base,
+                      EbPartOfContext(pass->common.base, pass->common.contexts.first));
 }
 
 /* The actions of a type of the pass's log. */
