@@ -20,7 +20,7 @@ namespace eval runner {
     }
 
     # The constraints of the tests that need a peer, and those of them that this run leaves out.
-    variable peers {babeltrace lttng uftrace gxx clang clangxx python tcllib}
+    variable peers {babeltrace lttng uftrace gxx clang clangxx python tcllib traceCmd perf perfetto}
     variable absentPeers {}
 
     # What a processor or its system has or lacks, whatever is installed.
@@ -28,7 +28,8 @@ namespace eval runner {
         hardware noHardware software switches ownMounts taskFolder avx x86
     } [dict get {
         unix    win
-        windows {unix recorder gcc gxx clang clangxx objcopy uftrace lttng babeltrace fullDevice}
+        windows {unix recorder gcc gxx clang clangxx objcopy uftrace lttng babeltrace fullDevice
+            traceCmd perf}
     } $::tcl_platform(platform)]]
 }
 
@@ -156,6 +157,10 @@ proc runner::Main {options} {
     if {[dict exists $options -peers] && ![dict get $options -peers]} {
         set absentPeers $peers
         set ::env(EVENTBASE_ABSENT_PEERS) $peers
+    }
+    # Only `quickstart test --peers` sets this, as once is enough for Perfetto's trace processor.
+    if {![info exists ::env(EVENTBASE_PERFETTO)]} {
+        lappend absentPeers perfetto
     }
     dict unset options -peers
     chan configure stdout -encoding utf-8 -translation lf

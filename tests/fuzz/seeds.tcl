@@ -188,6 +188,9 @@ proc seedFromSamples {} {
         foreach sample $samples {
             seed $format [scratch::read [dict get $sample path]]
         }
+        if {![file isdirectory [file join $::seeds $format]]} {
+            error "the samples of $format are too large for seeds"
+        }
         save $format.options [dict get [dict merge {options {}} [lindex $samples 0]] options]
         dictionary $format [list \xff\xff\xff\xff]
     }
