@@ -4,7 +4,7 @@
 #include "util/worker.h"
 
 /* A batch takes some hundreds of microseconds, and fits in a core's cache. */
-enum { BATCH_EVENTS = 8192, BATCH_SLOTS = 2 * BATCH_EVENTS, PREFETCHED_SLOTS = 64 };
+enum { BATCH_EVENTS = 8192, BATCH_SLOTS = 8 * BATCH_EVENTS, PREFETCHED_SLOTS = 64 };
 
 typedef struct Batch {
     size_t eventCount;
