@@ -156,14 +156,21 @@ proc merge::Busiest {base} {
 # With no -context, the rows are those of all the parts that can answer.
 proc merge::sameUnion {merged places questions} {
     foreach question [lsearch -all -inline -not $questions profile] {
-        set expected {}
-        foreach place $places {
-            set rows [answer [dict get $place base] $place $question]
-            lappend expected {*}[expr {[lindex $rows 0] eq "error" ? "" : $rows}]
+        set expected [concat {*}[lmap place $places {
+            CommonRows [answer [dict get $place base] $place $question]
+        }]]
+        check::sameList [lsort [CommonRows [answer $merged "" $question]]] [lsort $expected] \
+            $question
+    }
+}
+
+# If one part is a log of Linux, all the rows of a merge have its further columns. An error has no
+# rows.
+proc merge::CommonRows {rows} {
+    lmap row [expr {[lindex $rows 0] eq "error" ? "" : $rows}] {
+        dict filter $row script {column -} {
+            expr {![regexp {^(timerLatency|throttle|chain$)} $column]}
         }
-        set actual [answer $merged "" $question]
-        check::sameList [lsort [expr {[lindex $actual 0] eq "error" ? "" : $actual}]] \
-            [lsort $expected] $question
     }
 }
 
