@@ -49,8 +49,7 @@ WeighParts(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
 static void
 WeighJoined(const EbRequest *request, EbTaskPlan *plan, const EbJob *job)
 {
-    if (!job->wait || !EbIsLockGuessed(job->wait) || !plan->hasJoinable) {
-        plan->hasJoinable = true;
+    if (!job->wait || !EbIsLockGuessed(job->wait) || plan->joinableRelease < 0) {
         plan->joinableRelease = job->release;
     } else if (EbPassesTime(&request->window, plan->joinableRelease) &&
                !EbCrossesGap(request->base, job->context, plan->joinableRelease, job->end)) {

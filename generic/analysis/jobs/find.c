@@ -174,7 +174,8 @@ ClearPlans(EbJobSearch *search)
                              .object = plan->object,
                              .firstCallRow = EB_NONE,
                              .yieldType = EB_NONE,
-                             .firstLostRelease = INT64_MAX};
+                             .firstLostRelease = INT64_MAX,
+                             .joinableRelease = -1};
     }
     search->unclaimed.count = 0;
     search->earliestRevision = EB_NONE;

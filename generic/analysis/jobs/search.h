@@ -26,6 +26,7 @@ typedef struct EbClaim {
 
 typedef struct EbTaskPlan {
     bool hasObject;
+    bool hasTimedJob;         /* one that its own timer released */
     EbObjectKey object;       /* that releases the task */
     EbRow firstCallRow;       /* from this row on, the claims give the jobs; or EB_NONE */
     uint32_t yieldType;       /* of the events that separate its jobs, or EB_NONE */
@@ -35,7 +36,6 @@ typedef struct EbTaskPlan {
     EbTally objects;
     uint64_t otherWaits;
 
-    bool hasTimedJob;      /* one that its own timer released */
     EbWorstCase unwoken;   /* its jobs, if each wake-up that is not logged came at the earliest */
     uint64_t unsureMisses; /* of jobs that may have ended in time, on a CPU that has a gap */
 
@@ -55,9 +55,8 @@ typedef struct EbTaskPlan {
 
     /* Its jobs, if each wait that looks like one for a lock is inside a job. */
     EbWorstCase joined;
-    bool hasJoinable;
-    EbTime joinableRelease;
-    EbTime guessedLockAt; /* the start of such a wait in the worst */
+    EbTime joinableRelease; /* or -1 */
+    EbTime guessedLockAt;   /* the start of such a wait in the worst */
 
     /* Its jobs, if each absence that may be a wait is one, and ends the job. */
     bool hasPartedJobs;

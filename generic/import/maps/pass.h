@@ -120,8 +120,8 @@ bool EbFollowTimerRule(const EbMappedPass *pass, EbRow row, const EbRule *rule);
 void EbNoteSwitchForTimers(const EbMappedPass *pass, const EbLinuxSwitch *change);
 
 /* These are for a task's wake-up, the start of its wait, and the return of its call. */
-bool EbMatchWakeUp(const EbMappedPass *pass, EbRow row, uint32_t task);
-bool EbMatchWait(const EbMappedPass *pass, uint32_t task);
+bool EbMatchWakeUp(const EbMappedPass *pass, EbRow row, uint32_t context);
+bool EbMatchWait(const EbMappedPass *pass, uint32_t context);
 void EbForgetSleep(const EbMappedPass *pass, uint32_t task);
 
 /* Gives timers to the waits that are overdue when the log ends. */
@@ -157,7 +157,7 @@ void EbNoteArming(const EbMappedPass *pass, const EbArming *arming);
 bool EbNoteExpiry(const EbMappedPass *pass, const EbExpiry *expiry);
 
 /* The task is woken, migrates or is lost from sight, so it was not just held back. */
-void EbRuleOutThrottling(const EbMappedPass *pass, uint32_t task);
+void EbRuleOutThrottling(const EbMappedPass *pass, uint32_t context);
 bool EbListThrottles(const EbMappedPass *pass);
 
 /* futexes.c */
@@ -170,8 +170,8 @@ bool EbFollowFutexRule(const EbMappedPass *pass, const EbRule *rule);
 
 /* Before a pend is reported, and after its start and its end are. */
 void EbRecallRefusedLock(const EbMappedPass *pass, uint32_t task);
-bool EbNoteFutexWait(const EbMappedPass *pass, uint32_t wait);
-bool EbNoteFutexWaitEnd(const EbMappedPass *pass, uint32_t wait);
+bool EbNoteFutexWait(const EbMappedPass *pass, uint32_t number);
+bool EbNoteFutexWaitEnd(const EbMappedPass *pass, uint32_t number);
 
 /* Decides which futexes are locks. In a log without futex calls, guesses which waits were. */
 void EbFindLocks(const EbMappedPass *pass);
