@@ -41,9 +41,9 @@ typedef struct EbTaskPlan {
 
     /* The work that no release accounts for. */
     EbWorstCase unreleased;
+    bool isFoundAtWork;    /* as the log begins, and no job has followed that yet */
     bool hasUnseenRelease; /* and no job has followed it yet */
     EbTime unseenRelease;  /* at the earliest */
-    bool isFoundAtWork;    /* as the log begins, and no job has followed that yet */
     EbTime foundWorkStart;
     EbTime firstLostRelease; /* or INT64_MAX */
 
