@@ -4,7 +4,7 @@
 #include "analysis/analysis.h"
 #include "analysis/mostcommon.h"
 #include "analysis/placeholders.h"
-#include "analysis/wakeups.h"
+#include "analysis/readiness.h"
 #include "util/pairids.h"
 
 static const char stillOpen[] = "a wait is still open at the end of the log";

@@ -8,8 +8,8 @@
 #define EB_JOBS_H
 
 #include "analysis/analysis.h"
+#include "analysis/readiness.h"
 #include "analysis/sources.h"
-#include "analysis/wakeups.h"
 
 /* The options of every analysis that finds jobs, or asks which waits end them. */
 typedef struct EbJobOptions {

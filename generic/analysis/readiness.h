@@ -1,8 +1,8 @@
 /*
  * When a task can have become ready, where the log does not say: from what else ran on its CPU.
  */
-#ifndef EB_WAKEUPS_H
-#define EB_WAKEUPS_H
+#ifndef EB_READINESS_H
+#define EB_READINESS_H
 
 #include "waits/waits.h"
 
