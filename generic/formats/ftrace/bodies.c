@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "formats/ftrace/log.h"
+#include "import/tracefs/markers.h"
 
 enum { LONGEST_EVENT_NAME = 128 };
 
@@ -23,6 +24,18 @@ IsBareMarker(EbSpan body)
     return EbSpanStarts(body, "tracing_mark_write") || EbSpanStarts(body, "0: ");
 }
 
+/* A span or a counter is one line, so a stray line after it is damage, and must not change it. */
+static bool
+IsSpanOrCounter(EbSpan body)
+{
+    if (EbTake(&body, "print:")) {
+        EbTakeBlanks(&body);
+    }
+    return (EbSpanStarts(body, "ip=") ? EbTakeThrough(&body, " buf=")
+                                      : EbTakeThrough(&body, ": ")) &&
+           EbParseMarker((const uint8_t *)body.at, EbSpanLength(body)).kind != EB_MARKS_NOTHING;
+}
+
 EbSequel
 EbSequelOf(const EbLineHead *head)
 {
@@ -31,9 +44,10 @@ EbSequelOf(const EbLineHead *head)
         EbSpanStarts(body, "kernel_stack:") || EbSpanStarts(body, "user_stack:")) {
         return EB_FRAMES_FOLLOW;
     }
-    return IsBareMarker(body) || EbSpanStarts(body, "print:") || EbSpanStarts(body, "bprint:")
-               ? EB_TEXT_FOLLOWS
-               : EB_NO_SEQUEL;
+    if (IsBareMarker(body) || EbSpanStarts(body, "print:")) {
+        return IsSpanOrCounter(body) ? EB_NO_SEQUEL : EB_TEXT_FOLLOWS;
+    }
+    return EbSpanStarts(body, "bprint:") ? EB_TEXT_FOLLOWS : EB_NO_SEQUEL;
 }
 
 static EbTextEvent *
@@ -77,8 +91,31 @@ SplitFields(const EbTextEvent *event, EbSpan text, EbTextFields *fields)
     } else {
         EbSplitPairs(text, fields);
     }
+    const EbTextKind argumentKind = hasArguments ? EB_AS_HEX : EB_AS_UNSIGNED;
     return EbConformFields(event->grammar,
-                           event->family == EB_SYSCALL_ENTRY ? EB_AS_HEX : EB_AS_ANY, fields);
+                           event->family == EB_SYSCALL_ENTRY ? argumentKind : EB_AS_ANY, fields);
+}
+
+/*
+ * trace-cmd's short form of a switch is so short that a task's name can imitate its first half. The
+ * true half has the pid of the line.
+ */
+static bool
+MatchSwitch(const EbGrammar *grammar, const EbLineHead *head, EbSpan text, EbTextFields *fields)
+{
+    if (!EbMatchPatterns(grammar, text, fields)) {
+        return false;
+    }
+    if (fields->items[EB_PREV_PID].number == (uint64_t)head->pid) {
+        return true;
+    }
+    const EbSpan rest = {fields->items[EB_NEXT_COMM].text.at, text.end};
+    if (EbMatchPatterns(grammar, rest, fields) &&
+        fields->items[EB_PREV_PID].number == (uint64_t)head->pid) {
+        fields->items[EB_PREV_COMM].text.at = text.at;
+        return true;
+    }
+    return EbMatchPatterns(grammar, text, fields);
 }
 
 static bool
@@ -94,8 +131,10 @@ ReadFields(const Entry *entry, EbTextEvent *event, EbSpan text)
     if (event->family == EB_STACK_EVENT && (EbPeek(text) == '<' || EbSpanStarts(text, "=>"))) {
         text.at = text.end;
     }
-    if (!EbMatchPatterns(event->grammar, text, &log->fields) &&
-        !SplitFields(event, text, &log->fields)) {
+    const bool isMatched = event->family == EB_SWITCH_EVENT
+                               ? MatchSwitch(event->grammar, entry->head, text, &log->fields)
+                               : EbMatchPatterns(event->grammar, text, &log->fields);
+    if (!isMatched && !SplitFields(event, text, &log->fields)) {
         char fault[EB_MESSAGE_SPACE];
         snprintf(fault, sizeof fault, "this %s lacks some of its fields, and so has no effect",
                  event->name.at);
@@ -104,6 +143,8 @@ ReadFields(const Entry *entry, EbTextEvent *event, EbSpan text)
     if (event->family == EB_SWITCH_EVENT) {
         EbLearnFromSwitch(log->types.states, &log->fields);
     }
+    log->hasBareWakeUps |= event->family == EB_WAKE_UP_EVENT && entry->head->flags == EB_NOT_SHOWN;
+    log->hasInterrupts |= event->family == EB_INTERRUPT_EVENT;
     log->isRepeatable = !log->isGraph;
     return AddRecord(entry, event);
 }

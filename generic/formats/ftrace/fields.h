@@ -53,6 +53,9 @@ typedef struct EbTextFields {
     EbTextField items[EB_MOST_TEXT_FIELDS];
 } EbTextFields;
 
+/* The places of sched_switch's fields. */
+enum { EB_PREV_COMM, EB_PREV_PID, EB_PREV_PRIO, EB_PREV_STATE, EB_NEXT_COMM };
+
 static inline void
 EbClearFields(EbTextFields *fields)
 {

@@ -227,12 +227,13 @@ EbConformFields(const EbGrammar *grammar, EbTextKind otherKind, EbTextFields *fi
     for (uint32_t i = 0; i < grammar->fieldCount; i++) {
         const KnownField *known = &grammar->fields[i];
 
-        /* The kernel prints a futex's operation in hexadecimal, as it does any argument. */
-        const bool isArgument = known->kind == EB_AS_FUTEX_OP;
+        /* A system call's arguments are hexadecimal from the kernel, but not from trace-cmd. */
+        const bool isArgument = known->kind == EB_AS_FUTEX_OP ||
+                                (known->kind == EB_AS_HEX && otherKind == EB_AS_UNSIGNED);
         bool isRead = MoveField(fields, known->name, place);
         if (isRead) {
             EbTextField *field = &fields->items[place++];
-            isRead = (isArgument && EbConvertField(field, EB_AS_HEX)) ||
+            isRead = (isArgument && EbConvertField(field, otherKind)) ||
                      EbConvertField(field, known->kind);
         }
         isWhole &= isRead || i >= grammar->neededCount;

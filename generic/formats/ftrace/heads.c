@@ -15,9 +15,25 @@ enum {
     IN_NMI = 0x40
 };
 
+/* When the kernel dumps its trace to the console, each line gets the time of that too. */
+static EbSpan
+WithoutConsoleTime(EbSpan line)
+{
+    EbSpan rest = {line.at + 1, line.end};
+    uint64_t time;
+    uint64_t step;
+    EbTakeBlanks(&rest);
+    return EbTakeFixedPoint(&rest, EB_SECOND, &time, &step) && step == 1000 && EbTake(&rest, "] ")
+               ? rest
+               : line;
+}
+
 EbSpan
 EbTrimLine(EbSpan line)
 {
+    if (EB_RARELY(EbPeek(line) == '[')) {
+        line = WithoutConsoleTime(line);
+    }
     while (line.end > line.at && (EbIsBlank(line.end[-1]) || line.end[-1] == '\r')) {
         line.end--;
     }
@@ -56,6 +72,18 @@ TakeFlags(EbSpan *rest, EbLineHead *head)
         flags |= contexts[(uint8_t)*at];
     }
     head->flags = flags;
+    return true;
+}
+
+/* trace-cmd report -R prints the flags as a number. */
+static bool
+TakeRawFlags(EbSpan *rest, EbLineHead *head)
+{
+    uint64_t flags;
+    if (!EbTake(rest, "-0x") || !EbTakeHex(rest, &flags) || flags > UINT8_MAX) {
+        return false;
+    }
+    head->flags = (int32_t)flags;
     return true;
 }
 
@@ -101,10 +129,15 @@ TakeStampAndBody(EbSpan rest, EbLineHead *head)
     return true;
 }
 
+/* trace-cmd leaves no blank before a wide stamp, or before raw flags. */
 static inline bool
 TakeCpu(EbSpan *rest, EbLineHead *head)
 {
-    return TakeId(rest, &head->cpu) && EbTake(rest, "]") && EbTakeBlanks(rest);
+    if (!TakeId(rest, &head->cpu) || !EbTake(rest, "]")) {
+        return false;
+    }
+    EbTakeBlanks(rest);
+    return true;
 }
 
 /* The column holds dashes where the kernel does not know the process. */
@@ -169,10 +202,12 @@ ParseFtraceHead(EbSpan line, const char *dash, EbLineHead *head)
         return false;
     }
     const bool isLatency = !EbTake(&rest, "[");
-    const bool hasCpu =
-        isLatency ? TakeId(&rest, &head->cpu) && TakeFlags(&rest, head)
-                  : TakeCpu(&rest, head) && (EbIsDigit(EbPeek(rest)) || TakeFlags(&rest, head));
-    if (!hasCpu || !TakeStampAndBody(rest, head)) {
+    if (isLatency ? !TakeId(&rest, &head->cpu) : !TakeCpu(&rest, head)) {
+        return false;
+    }
+    const bool hasFlags = isLatency || !EbIsDigit(EbPeek(rest));
+    if ((hasFlags && !(EbPeek(rest) == '-' ? TakeRawFlags(&rest, head) : TakeFlags(&rest, head))) ||
+        !TakeStampAndBody(rest, head)) {
         return false;
     }
     SetInstanceAndTask((EbSpan){line.at, dash}, isLatency ? LATENCY_NAME_COLUMNS : NAME_COLUMNS,
@@ -241,8 +276,7 @@ ParseGraphHead(EbSpan line, EbLineHead *head)
         return false;
     }
 
-    /* The task's column is 14 wide, or a little more for a long pid, and its name may hold a bar.
-     */
+    /* The task's column is 14 wide, or more for a long pid, and a name may hold a bar. */
     for (size_t i = 14; i < 20 && i < EbSpanLength(rest); i++) {
         if (rest.at[i] == '|' && EbParseTask((EbSpan){rest.at, rest.at + i}, head)) {
             rest.at += i + 1;

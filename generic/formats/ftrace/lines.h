@@ -54,7 +54,7 @@ typedef struct EbRemark {
 
 /* heads.c */
 
-/* Drops what editors, terminals and old versions of systrace put at a line's end. */
+/* Drops what editors, terminals, the console and old versions of systrace put around a line. */
 EbSpan EbTrimLine(EbSpan line);
 
 bool EbParseHead(EbSpan line, EbLineHead *head);

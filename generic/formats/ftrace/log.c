@@ -295,6 +295,10 @@ RecordCaveats(const EbTextLog *log)
             EbBaseDoubt(base, EB_CAVEAT_SCHEDULE, 0, EB_FOREVER,
                         "this kernel logs shifted task states, which showed only after the first "
                         "events had been read; load the log from a file")) &&
+           (!log->hasBareWakeUps || log->hasInterrupts || !states->hasSwitched ||
+            EbBaseWarn(base, "the text shows neither flags nor interrupts, so a task may be named "
+                             "as the waker when an interrupt was; load the trace.dat or perf.data, "
+                             "or use trace-cmd report -l or the option irq-info")) &&
            (!log->lacksMarkers ||
             EbBaseWarn(base, "the option `fields` has left out the text of the markers"));
 }

@@ -42,6 +42,8 @@ typedef struct EbTextLog {
     bool isCounted; /* the stamps are counts */
     bool lacksCpus;
     bool lacksMarkers;
+    bool hasBareWakeUps; /* with no flags to say whether an interrupt made them */
+    bool hasInterrupts;
     bool isGraph;
     bool isRepeatable; /* the latest line gave one record, whatever its place in the log */
     EbTime first;

@@ -2,9 +2,6 @@
 
 #include "import/linux.h"
 
-/* The places of sched_switch's fields. */
-enum { PREV_PID = 1, PREV_STATE = 3 };
-
 /* The bits of prev_state before Linux 4.14, where they differ from today's. */
 enum { OLD_ZOMBIE = 16, OLD_DEAD = 32 | 64, OLD_PARKED = 512, OLD_NO_LOAD = 1024 };
 
@@ -126,7 +123,7 @@ EbNewStateDecoder(EbArena *arena)
 void
 EbLearnFromSwitch(EbStateDecoder *states, const EbTextFields *fields)
 {
-    const EbTextField *state = &fields->items[PREV_STATE];
+    const EbTextField *state = &fields->items[EB_PREV_STATE];
     const bool isNumber = state->kind == EB_AS_STATE_NUMBER;
     states->hasSwitched = true;
     if (isNumber) {
@@ -134,7 +131,7 @@ EbLearnFromSwitch(EbStateDecoder *states, const EbTextFields *fields)
         states->isOld |= state->number > EB_LINUX_PREEMPTED || state->number & (state->number - 1);
         states->hasParking |= state->number > OLD_PARKED;
     }
-    if (!states->hasLeftIdle && fields->items[PREV_PID].number == 0) {
+    if (!states->hasLeftIdle && fields->items[EB_PREV_PID].number == 0) {
         states->hasLeftIdle = true;
         states->isShifted = isNumber ? state->number == 1 : EbSpanIs(state->text, "S");
     }

@@ -154,6 +154,11 @@ ReadLine(Reader *reader, EbSpan line)
     if (record) {
         return EndHeld(reader) && EbReadRepeatedEntry(log, &head, record);
     }
+
+    /* No tool prints a NUL, but a crash leaves them in place of what was not yet written. */
+    if (EB_RARELY(memchr(line.at, '\0', EbSpanLength(line)) != NULL)) {
+        return EndHeld(reader) && EbWarnOfLine(log, "the line has NUL bytes, and is left out");
+    }
     if (EbParseHead(line, &head)) {
         return EndHeld(reader) && ReadEventLine(reader, line, &head);
     }

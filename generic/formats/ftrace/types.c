@@ -46,12 +46,21 @@ HasRoomForType(const EbTextTypes *types)
 static EbEventFamily
 FamilyOf(EbSpan name)
 {
-    return EbSpanIs(name, "sched_switch")                                   ? EB_SWITCH_EVENT
-           : EbSpanStarts(name, "sys_enter_")                               ? EB_SYSCALL_ENTRY
-           : EbSpanIs(name, "print")                                        ? EB_MARKER_EVENT
-           : EbSpanIs(name, "kernel_stack") || EbSpanIs(name, "user_stack") ? EB_STACK_EVENT
-           : EbSpanIs(name, "funcgraph_entry") || EbSpanIs(name, "funcgraph_exit") ? EB_GRAPH_EVENT
-                                                                                   : EB_PLAIN_EVENT;
+    static const struct {
+        const char *name;
+        EbEventFamily family;
+    } families[] = {
+        {"sched_switch", EB_SWITCH_EVENT},         {"sched_waking", EB_WAKE_UP_EVENT},
+        {"sched_wakeup", EB_WAKE_UP_EVENT},        {"irq_handler_entry", EB_INTERRUPT_EVENT},
+        {"local_timer_entry", EB_INTERRUPT_EVENT}, {"print", EB_MARKER_EVENT},
+        {"kernel_stack", EB_STACK_EVENT},          {"user_stack", EB_STACK_EVENT},
+        {"funcgraph_entry", EB_GRAPH_EVENT},       {"funcgraph_exit", EB_GRAPH_EVENT}};
+    for (size_t i = 0; i < EB_COUNT_OF(families); i++) {
+        if (EbSpanIs(name, families[i].name)) {
+            return families[i].family;
+        }
+    }
+    return EbSpanStarts(name, "sys_enter_") ? EB_SYSCALL_ENTRY : EB_PLAIN_EVENT;
 }
 
 static char *
@@ -264,13 +273,12 @@ AddHeadFields(const EbLineHead *head, EbTextFields *fields)
     fields->count = (uint32_t)(field - fields->items);
 }
 
-/* The stored text ends at a NUL, and must be the same kind of marker when it is read again. */
 static EbMarker
 MarkerOf(const EbTextFields *fields)
 {
     const EbTextField *field = &fields->items[MARKER_TEXT];
     if (fields->count < MARKER_FIELDS || field->kind != EB_AS_TEXT ||
-        !EbSpanIs(field->name, "buf") || memchr(field->text.at, 0, EbSpanLength(field->text))) {
+        !EbSpanIs(field->name, "buf")) {
         return (EbMarker){.kind = EB_MARKS_NOTHING};
     }
     return EbParseMarker((const uint8_t *)field->text.at, EbSpanLength(field->text));

@@ -14,6 +14,8 @@
 typedef enum EbEventFamily {
     EB_PLAIN_EVENT,
     EB_SWITCH_EVENT,
+    EB_WAKE_UP_EVENT,
+    EB_INTERRUPT_EVENT,
     EB_SYSCALL_ENTRY,
     EB_MARKER_EVENT,
     EB_STACK_EVENT,

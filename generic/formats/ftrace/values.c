@@ -130,8 +130,7 @@ TakeSymbol(EbSpan *rest, EbTextField *field)
     return isAddress || !EbSpanIsEmpty(name);
 }
 
-/* Digits that are padded with zeros may be hexadecimal, and are a number only if they fill 64 bits.
- */
+/* Digits padded with zeros may be hexadecimal, and are a number only if they fill 64 bits. */
 static bool
 TakeAny(EbSpan *rest, EbTextField *field)
 {
@@ -153,12 +152,24 @@ TakeAny(EbSpan *rest, EbTextField *field)
            TakePointer(rest, &field->number);
 }
 
+/* Whether this is a small negative number of 32 bits that was printed with no sign. */
+static inline bool
+HasLostSign(uint64_t number)
+{
+    return number <= UINT32_MAX && number > UINT32_MAX - LARGEST_ERRNO;
+}
+
 static inline bool
 TakeInteger(EbSpan *rest, EbTextKind kind, EbTextField *field)
 {
     Number number;
     if (!TakeNumber(rest, &number)) {
         return false;
+    }
+
+    /* In a wake-up, trace-cmd prints SCHED_DEADLINE's priority as 4294967295. */
+    if (EB_RARELY(HasLostSign(number.bits)) && kind == EB_AS_INT) {
+        number = (Number){number.bits | ~(uint64_t)UINT32_MAX, .isNegative = true};
     }
     field->kind = kind;
     field->number = number.bits;
@@ -174,7 +185,7 @@ TakeResult(EbSpan *rest, EbTextField *field)
     }
 
     /* A 32-bit kernel prints an error with eight digits. */
-    if (field->number <= UINT32_MAX && field->number > UINT32_MAX - LARGEST_ERRNO) {
+    if (HasLostSign(field->number)) {
         field->number |= ~(uint64_t)UINT32_MAX;
     }
     return true;
