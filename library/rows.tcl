@@ -133,6 +133,19 @@ proc ::eventbase::WithoutContexts {options} {
     return $options
 }
 
+# Runs an analysis again, for the context of one of its rows. A group may stand for only those of
+# its threads that -context chose.
+proc ::eventbase::AnalyzeForRow {base words row args} {
+    if {![dict exists $row context]} {
+        return [$base analyze {*}$words {*}$args]
+    }
+    set context [dict get $row context]
+    if {"-group" in $words && "-context" in $words} {
+        return [Get [GroupBy context [$base analyze {*}$words {*}$args]] $context]
+    }
+    $base analyze {*}[WithoutContexts $words] -context [list $context] {*}$args
+}
+
 proc ::eventbase::CaveatTexts {caveats} {
     dict keys [GroupBy text $caveats]
 }

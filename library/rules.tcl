@@ -225,6 +225,8 @@ proc ::eventbase::rules::Subjects {rule answer covered} {
     if {![string match context* [KeyColumn $rule]]} {
         return [Covered [dict get $rule pattern] [dict get $answer boards] $keys]
     } elseif {!$isList} {
+        # A row of `explain` may have no context, and * matches that too.
+        lappend covered {*}[Covered [dict get $rule pattern] {} {{}}]
         set isCovered [concat {*}[lmap name $covered {list $name 1}]]
         return [lmap key $keys {if {[dict exists $isCovered $key]} {set key} else continue}]
     }

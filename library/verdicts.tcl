@@ -12,7 +12,7 @@ namespace eval ::eventbase::rules {
     # The figures that missing events could only have raised, so the logged value is a lower bound.
     variable growing {
         jobs count waits total self calls misses timeouts running dispatches preemptions sends
-        receives allocations frees max responseAtLeast
+        receives allocations frees max responseAtLeast wakeups throttles throttled threads
     }
 }
 
@@ -223,10 +223,17 @@ proc ::eventbase::rules::FailsDespite {rule finding caveat} {
     } elseif {[string match -nocase *min $column]} {
         return [expr {$side eq "below"}]
     }
-    # A single logged occurrence is a fact. Any other figure holds for the log if no gap is inside
-    # it.
-    expr {([dict exists $rule kinds start] && ![Trait $rule dividesTime] && !$listsLeftovers)
-        || [dict get $caveat kind] ne "lost" || [dict get $caveat from] eq [dict get $caveat to]}
+    # A single logged occurrence is a fact.
+    if {[dict exists $rule kinds start] && ![Trait $rule dividesTime] && !$listsLeftovers} {
+        return 1
+    }
+    # A process may lack threads, which could only raise its share.
+    if {[dict get $caveat kind] eq "unlogged"
+            && [Get [dict get $rule options] -group] eq "process"} {
+        return [expr {$column in {share ready blocked} && $side eq "above"}]
+    }
+    # Any other figure holds for the log if no gap is inside it.
+    expr {[dict get $caveat kind] ne "lost" || [dict get $caveat from] eq [dict get $caveat to]}
 }
 
 # Applies the caveats to a finding. Returns the name, the value, its time, the note and the verdict.

@@ -193,6 +193,21 @@ PutTask(const Tally *tally, uint32_t context, EbTable *table)
     }
 }
 
+/* A task with no row may still add to the sums of its group. */
+static void
+BoundUnlistedTask(const Task *task, uint32_t context, EbTable *table)
+{
+    const EbValue subject = EbUnsignedValue(context);
+    const uint64_t open = task->open.keys.count;
+    const char *reason = task->undated > 0 ? unlogged : stillReady;
+    if (open + task->undated > 0) {
+        EbBoundUnlisted(table, subject, "wakeups", EbUnsignedValue(open),
+                        EbUnsignedValue(open + task->undated), -1, reason);
+        EbBoundUnlisted(table, subject, "total", EbTimeValue(0), EbTimeValue(task->undatedTotal),
+                        -1, reason);
+    }
+}
+
 static void
 DoubtUndated(const Tally *tally, uint32_t context, EbTable *table)
 {
@@ -254,6 +269,8 @@ PutRows(const Tally *tally, EbTable *table)
         NoteUnseenWaits(tally, context);
         if (!EbIsList(request) && (task->worst || task->openTotal > 0)) {
             PutTask(tally, context, table);
+        } else if (!EbIsList(request)) {
+            BoundUnlistedTask(task, context, table);
         }
         if (task->undated > 0) {
             DoubtUndated(tally, context, table);

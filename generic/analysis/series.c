@@ -8,12 +8,26 @@
 #include "analysis/analysis.h"
 #include "util/pairids.h"
 
+/* The tracer timerlat logs these two for each firing of a CPU's timer, in this order. */
+static const char timerInterrupt[] = "timerlat irq";
+static const char timerThread[] = "timerlat thread";
+static const char neverRan[] =
+    "a timer has fired, but its thread has not run when the log ends, or loses sight of it";
+
 typedef struct Series {
     const char *name;
     uint64_t place; /* the CPU, or the process */
     int64_t last;
     EbSamples values;
+    EbSamples open;
 } Series;
+
+/* A timer that has fired, and whose thread has not yet logged its latency. */
+typedef struct Firing {
+    bool isOpen;
+    uint32_t context; /* that was interrupted */
+    EbTime due;
+} Firing;
 
 typedef struct Tally {
     const EbRequest *request;
@@ -22,27 +36,33 @@ typedef struct Tally {
     EbNames names;
     EbPairIds numbers;
     EB_ARRAY(Series) series;
+    Firing *firings; /* by CPU */
     uint64_t negatives;
 } Tally;
 
-/* NULL on failure. */
-static Series *
-SeriesOf(Tally *tally, EbRow row, const EbEvent *event)
+/* Starts a series' name in the tally's text, with the board of a merge. Returns its length. */
+static size_t
+BeginName(Tally *tally, uint32_t context)
 {
     const EbBase *base = tally->request->base;
-    const EbContext *context = EbContextOf(base, event->context);
     EbBufferClear(&tally->text);
     if (EbIsMerged(base)) {
-        EbAppendString(&tally->text, base->parts.items[context->part].prefix);
+        EbAppendString(&tally->text, base->parts.items[EbPartOfContext(base, context)].prefix);
         EbAppendChar(&tally->text, '/');
     }
-    EbAppendSeries(&tally->text, base->types.items[event->type], event->locator);
+    return tally->text.length;
+}
+
+/* The series whose name is in the tally's text. NULL on failure. */
+static Series *
+SeriesAt(Tally *tally, uint64_t place)
+{
+    const EbBase *base = tally->request->base;
     EbName *name = EbBufferText(&tally->text) ? EbNamesAdd(&tally->names, tally->text.bytes) : NULL;
     if (!name) {
         return NULL;
     }
     name->value = (uint32_t)(name - tally->names.entries.items);
-    const uint64_t place = tally->isOfDurations ? EbCpuAt(base, row) : context->process;
     const uint32_t number = EbNumberPair(base->engine, &tally->numbers, place, name->value);
     const char *kept =
         number == tally->series.count ? EbTableText(tally->request->table, "%s", name->text) : NULL;
@@ -54,6 +74,16 @@ PutIdentity(const Tally *tally, const Series *series, EbTable *table)
 {
     EbPut(table, EbTextValue(series->name));
     EbPutIf(table, tally->isOfDurations || series->place != 0, EbUnsignedValue(series->place));
+}
+
+static void
+FollowTimer(Firing *firing, const char *series, uint32_t context, EbTime due)
+{
+    if (strcmp(series, timerInterrupt) == 0) {
+        *firing = (Firing){true, context, due};
+    } else if (strcmp(series, timerThread) == 0) {
+        firing->isOpen = false;
+    }
 }
 
 static bool
@@ -68,16 +98,27 @@ AddEvent(Tally *tally, EbRow row)
         return true;
     }
     const int64_t value = amount.integer;
+    const EbTime start = tally->isOfDurations && value > 0
+                             ? EbClampFor(base, event.context, event.time - value)
+                             : event.time;
+    const size_t boardLength = BeginName(tally, event.context);
+    EbAppendSeries(&tally->text, type, event.locator);
+    if (!EbBufferText(&tally->text)) {
+        return false;
+    }
+    const uint32_t cpu = EbCpuAt(base, row);
+    if (tally->isOfDurations) {
+        FollowTimer(&tally->firings[cpu], tally->text.bytes + boardLength, event.context, start);
+    }
+    if (!EbIsWanted(request, event.context, start)) {
+        return true;
+    }
     if (tally->isOfDurations && value < 0) {
-        tally->negatives += EbPassesTime(&request->window, event.time);
+        tally->negatives++;
         return true;
     }
-    const EbTime start =
-        tally->isOfDurations ? EbClampFor(base, event.context, event.time - value) : event.time;
-    if (!EbPassesTime(&request->window, start)) {
-        return true;
-    }
-    Series *series = SeriesOf(tally, row, &event);
+    Series *series =
+        SeriesAt(tally, tally->isOfDurations ? cpu : EbContextOf(base, event.context)->process);
     if (!series) {
         return false;
     }
@@ -93,6 +134,38 @@ AddEvent(Tally *tally, EbRow row)
                         tally->isOfDurations ? (uint64_t)value : EbSignedKey(value), start);
 }
 
+/* A thread that never runs logs no latency, though it has the worst. */
+static bool
+AddOpenFiring(Tally *tally, uint32_t cpu)
+{
+    const EbRequest *request = tally->request;
+    const EbBase *base = request->base;
+    const Firing *firing = &tally->firings[cpu];
+    if (!firing->isOpen || !EbPassesTime(&request->window, firing->due)) {
+        return true;
+    }
+    BeginName(tally, firing->context);
+    EbAppendString(&tally->text, timerThread);
+    const size_t former = tally->series.count;
+    Series *series = SeriesAt(tally, cpu);
+    if (!series) {
+        return false;
+    }
+
+    /* Only its earlier samples show that the thread is among those of -context. */
+    if (tally->series.count > former && !EbPassesContext(&request->window, firing->context)) {
+        return true;
+    }
+    const EbTime end = EbEndFor(base, firing->context);
+    const EbTime age = EbKnownEnd(base, firing->context, firing->due, end) - firing->due;
+    if (EbIsList(request)) {
+        const EbValue subject = EbTextValue(series->name);
+        EbCountOpenRow(request->table, subject, firing->due, neverRan);
+        EbBoundOpenOccurrence(request->table, subject, "duration", firing->due, age, neverRan);
+    }
+    return EbSamplesAdd(base->engine, &series->open, (uint64_t)age, firing->due);
+}
+
 static int
 CompareSeries(const void *left, const void *right)
 {
@@ -106,17 +179,24 @@ static void
 PutSeries(const Tally *tally, Series *series, EbTable *table)
 {
     const EbValueKind kind = tally->isOfDurations ? EB_VALUE_TIME : EB_VALUE_SIGNED;
+    const size_t count = series->values.keys.count;
     PutIdentity(tally, series, table);
-    EbPutCount(table, series->values.keys.count);
+    EbPutCount(table, count);
     if (tally->isOfDurations) {
         EbTime total = 0;
-        for (size_t i = 0; i < series->values.keys.count; i++) {
+        for (size_t i = 0; i < count; i++) {
             total = EbSaturatedSum(total, (EbTime)series->values.keys.items[i]);
         }
         EbPutTime(table, total);
+        EbPutMeasure(table, &series->values, &series->open, neverRan);
+        if (series->open.keys.count > 0) {
+            const EbValue withOpen = EbTimeValue(EbSaturatedSum(total, (EbTime)series->open.max));
+            EbBoundCell(table, "total", withOpen, withOpen, series->open.maxAt, neverRan);
+        }
+    } else {
+        EbPutSummary(table, EbSummarize(&series->values, kind));
     }
-    EbPutSummary(table, EbSummarize(&series->values, kind));
-    EbPut(table, (EbValue){.kind = kind, .integer = series->last});
+    EbPutIf(table, count > 0, (EbValue){.kind = kind, .integer = series->last});
 }
 
 static void
@@ -154,25 +234,31 @@ Tabulate(const EbRequest *request, EbOperation operation, EbTable *table)
     Tally tally = {.request = request,
                    .isOfDurations = operation == EB_DURATION,
                    .text.engine = engine,
-                   .names.arena.engine = engine};
+                   .names.arena.engine = engine,
+                   .firings = EbAllocateZeroed(engine, EB_MAX_CPUS, sizeof(Firing))};
     EbFilter events = EbFilterOf(request->base);
     events.from = request->window.from;
     EbWalk walk = {0};
-    bool isGood = EbFilterOperations(&events, 1U << operation) &&
-                  EbFilterContextSet(&events, request->window.contexts) &&
+    bool isGood = tally.firings && EbFilterOperations(&events, 1U << operation) &&
                   EbWalkBegin(&walk, &events);
     for (EbRow row; isGood && (row = EbWalkNext(&walk)) != EB_NONE;) {
         isGood = AddEvent(&tally, row);
     }
     isGood = EbScanEnd(&walk.scan) && isGood;
+    for (uint32_t cpu = 0; isGood && cpu < EB_MAX_CPUS; cpu++) {
+        isGood = AddOpenFiring(&tally, cpu);
+    }
     if (isGood && tally.series.count > 0) {
         qsort(tally.series.items, tally.series.count, sizeof(Series), CompareSeries);
     }
     for (size_t i = 0; i < tally.series.count; i++) {
-        if (isGood && !EbIsList(request)) {
-            PutSeries(&tally, &tally.series.items[i], table);
+        Series *series = &tally.series.items[i];
+        const bool isEmpty = series->values.keys.count + series->open.keys.count == 0;
+        if (isGood && !EbIsList(request) && !isEmpty) {
+            PutSeries(&tally, series, table);
         }
-        EbSamplesFree(engine, &tally.series.items[i].values);
+        EbSamplesFree(engine, &series->values);
+        EbSamplesFree(engine, &series->open);
     }
     if (isGood) {
         DoubtNegatives(&tally, table);
@@ -180,6 +266,7 @@ Tabulate(const EbRequest *request, EbOperation operation, EbTable *table)
     }
     EbFilterFree(&events);
     EbFree(engine, tally.series.items);
+    EbFree(engine, tally.firings);
     EbPairIdsFree(engine, &tally.numbers);
     EbNamesFree(&tally.names);
     EbBufferFree(&tally.text);

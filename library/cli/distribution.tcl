@@ -15,11 +15,8 @@ proc ::eventbase::cli::Durations {base name options row} {
     if {[HasTooMany $name $row]} {
         return {}
     }
-    if {[dict exists $row context]} {
-        dict set options -context [list [dict get $row context]]
-    }
     set measure [AnalysisTrait $name measure]
-    set occurrences [OfSameObject $row [$base analyze $name {*}$options -list]]
+    set occurrences [OfSameObject $row [AnalyzeForRow $base [list $name {*}$options] $row -list]]
     lmap occurrence $occurrences {
         Poll [incr done] [llength $occurrences]
         if {[set duration [Cell $occurrence $measure]] eq ""} continue

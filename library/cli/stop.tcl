@@ -98,19 +98,16 @@ proc ::eventbase::cli::stop::ByMarker {base} {
 }
 
 # The marker has no unit, and with --nsecs it is in nanoseconds. A latency cannot reach back beyond
-# the cycle before it, which began at the thread's last wake-up but one.
+# the sleep that it ends. A wait for a lock in the kernel is no such sleep: its state is D, not S.
 proc ::eventbase::cli::stop::IsTooLong {base context end latency} {
     try {
-        set wakeUps [$base analyze wakeups -list -context [list $context] -to $end \
-            -from [Minus $end $latency] -caveats -]
-    } trap {EVENTBASE UNLOGGED} {} {
+        set switches [Events $base sched_switch {time prev_state} -from [Minus $end $latency] \
+            -to $end -where [list prev_pid == [$base.$context taskId]]]
+    } trap {EVENTBASE LOOKUP} {} {
         return 0
     }
-    if {[llength $wakeUps] < 2} {
-        return 0
-    }
-    set cycleBefore [Cell [lindex $wakeUps end-1] start]
-    expr {[nanoseconds $latency] > 2 * [nanoseconds [Minus $end $cycleBefore]]}
+    set sleep [lsearch -inline -regexp -index 1 [lreverse $switches] {^[S1]$}]
+    expr {$sleep ne "" && [nanoseconds $latency] > 2 * [nanoseconds [Minus $end [lindex $sleep 0]]]}
 }
 
 # The tracer writes its message from the CPU that took the sample, right after the sample.

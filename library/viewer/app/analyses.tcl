@@ -177,6 +177,7 @@ proc ::eventbase::viewer::analyses::ContextOf {row} {
 # Shows an occurrence, which is a row with a `start`, in the timeline.
 proc ::eventbase::viewer::analyses::GoTo {measure row} {
     variable name
+    variable words
     set start [dict get $row start]
     if {$start eq ""} return
     if {[dict exists $row end] && [dict get $row end] ne ""} {
@@ -190,41 +191,42 @@ proc ::eventbase::viewer::analyses::GoTo {measure row} {
     } else {
         lassign [list 0 $name] length text
     }
-    GoToStretch $start $length [ContextOf $row] [string trim $text]
+    # The timeline has no row for a group.
+    GoToStretch $start $length [if {"-group" ni $words} {ContextOf $row}] [string trim $text]
 }
 
 proc ::eventbase::viewer::analyses::Choose {row column} {
+    variable kinds
     if {![HasLog]} return
     set measure [MeasureOf $column]
     if {[dict exists $row start]} {
-        return [GoTo [expr {[dict exists $row response] ? "response" : "duration"}] $row]
+        foreach measure {response latency duration} {
+            if {[dict exists $row $measure]} break
+        }
+        return [GoTo $measure $row]
     }
     ShowDistribution $row $measure
     if {$measure ne "" && $column in [list ${measure}Max ""]} {
-        GoTo $measure [dict replace $row start [dict get $row ${measure}MaxAt] \
-            $measure [dict get $row ${measure}Max]]
+        set isDuration [expr {[dict get $kinds ${measure}Max] eq "duration"}]
+        set length [if {$isDuration} {dict get $row ${measure}Max}]
+        GoTo $measure [dict replace $row start [dict get $row ${measure}MaxAt] $measure $length]
     }
 }
 
 # Reruns the table's analysis for the context of one row.
 proc ::eventbase::viewer::analyses::Again {row args} {
     variable words
-    set request $words
-    if {[dict exists $row context]} {
-        set request [::eventbase::WithoutContexts $request]
-        lappend request -context [list [dict get $row context]]
-    }
-    ::eb analyze {*}$request {*}$args
+    ::eventbase::AnalyzeForRow ::eb $words $row {*}$args
 }
 
 proc ::eventbase::viewer::analyses::ShowDistribution {row measure} {
     variable name
     variable kinds
     variable mostOccurrences
-    set counted [lindex [dict keys [dict filter $kinds value count]] 0]
+    set counted [lindex [dict keys [dict filter [dict remove $kinds cpu] value count]] 0]
     if {$name eq "cpu"} {
         return [ShowLoad $row]
-    } elseif {$measure eq ""} {
+    } elseif {$measure eq "" || [dict get $kinds ${measure}Max] ne "duration"} {
         return [histogram::showBars ""]
     } elseif {[dict get $row $counted] > $mostOccurrences} {
         return [histogram::showBars "[lindex $row 1] has too many for a histogram.\
