@@ -37,7 +37,7 @@ typedef struct Tally {
     EbPairIds numbers;
     EB_ARRAY(Series) series;
     Firing *firings; /* by CPU */
-    uint64_t negatives;
+    uint64_t unfitCount;
 } Tally;
 
 /* Starts a series' name in the tally's text, with the board of a merge. Returns its length. */
@@ -94,10 +94,7 @@ AddEvent(Tally *tally, EbRow row)
     const EbEvent event = EbEventAt(base, row);
     const EbType *type = base->types.items[event.type];
     const EbValue amount = EbParameterValue(type, event.locator, type->role.amount);
-    if (!EbIsInteger(&amount)) {
-        return true;
-    }
-    const int64_t value = amount.integer;
+    const int64_t value = EbIsInteger(&amount) ? amount.integer : 0;
     const EbTime start = tally->isOfDurations && value > 0
                              ? EbClampFor(base, event.context, event.time - value)
                              : event.time;
@@ -113,8 +110,8 @@ AddEvent(Tally *tally, EbRow row)
     if (!EbIsWanted(request, event.context, start)) {
         return true;
     }
-    if (tally->isOfDurations && value < 0) {
-        tally->negatives++;
+    if (!EbIsInteger(&amount) || (tally->isOfDurations && value < 0)) {
+        tally->unfitCount++;
         return true;
     }
     Series *series =
@@ -200,14 +197,18 @@ PutSeries(const Tally *tally, Series *series, EbTable *table)
 }
 
 static void
-DoubtNegatives(const Tally *tally, EbTable *table)
+DoubtUnfitSamples(const Tally *tally, EbTable *table)
 {
     const EbBase *base = tally->request->base;
-    for (uint32_t part = 0; tally->negatives > 0 && part < EbPartCount(base); part++) {
-        if (EbPartHasCalls(base, part, 1U << EB_DURATION)) {
-            EbCaveat caveat = EbCaveatOnPart(base, part, EB_CAVEAT_CLOCK);
-            caveat.text = EbTableText(table, "samples that are negative are left out: %" PRIu64,
-                                      tally->negatives);
+    for (uint32_t part = 0; tally->unfitCount > 0 && part < EbPartCount(base); part++) {
+        const bool areTimes = tally->isOfDurations;
+        if (EbPartHasCalls(base, part, 1U << (areTimes ? EB_DURATION : EB_COUNTER))) {
+            EbCaveat caveat =
+                EbCaveatOnPart(base, part, areTimes ? EB_CAVEAT_CLOCK : EB_CAVEAT_UNLOGGED);
+            caveat.text = EbTableText(table, "%s are left out: %" PRIu64,
+                                      areTimes ? "samples that are negative"
+                                               : "values that are not whole numbers",
+                                      tally->unfitCount);
             EbAddCaveat(table, base, caveat);
         }
     }
@@ -261,7 +262,7 @@ Tabulate(const EbRequest *request, EbOperation operation, EbTable *table)
         EbSamplesFree(engine, &series->open);
     }
     if (isGood) {
-        DoubtNegatives(&tally, table);
+        DoubtUnfitSamples(&tally, table);
         EbSortRows(table, "start", false);
     }
     EbFilterFree(&events);

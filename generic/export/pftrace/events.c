@@ -8,6 +8,10 @@ static bool
 WriteSample(EbTrace *trace, EbNames *tracks, const EbEvent *event)
 {
     const EbType *type = trace->base->types.items[event->type];
+    const EbValue amount = EbParameterValue(type, event->locator, type->role.amount);
+    if (!EbIsInteger(&amount)) {
+        return true;
+    }
     EbBeginName(trace, EbPartOfType(trace->base, event->type));
     EbAppendSeries(&trace->name, type, event->locator);
     EbName *track = EbBufferText(&trace->name) ? EbNamesAdd(tracks, trace->name.bytes) : NULL;
@@ -18,8 +22,7 @@ WriteSample(EbTrace *trace, EbNames *tracks, const EbEvent *event)
         const bool isTime = type->role.operation == EB_DURATION;
         track->value = EbAddCounterTrack(trace, 0, isTime ? UNIT_TIME_NS : UNIT_UNSPECIFIED);
     }
-    EbWriteCount(trace, track->value, event->time,
-                 (int64_t)EbRoleValue(type, event->locator, type->role.amount, 0));
+    EbWriteCount(trace, track->value, event->time, amount.integer);
     return true;
 }
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "import/clock.h"
-#include "store/caveats.h"
+#include "import/tracefs/instances.h"
 
 #define MILLISECOND (EB_SECOND / 1000)
 
@@ -287,7 +287,9 @@ RecordCaveats(const EbTextLog *log)
 {
     EbBase *base = log->import->base;
     const EbStateDecoder *states = log->types.states;
-    return (!log->lacksCpus || !states->hasSwitched ||
+    const EbTextEvent *shared = log->types.sharedEvent;
+    return (!shared || EbDoubtSharedEvent(base, shared->name.at, EbSpanLength(shared->name))) &&
+           (!log->lacksCpus || !states->hasSwitched ||
             EbBaseDoubt(base, EB_CAVEAT_SCHEDULE, 0, EB_FOREVER,
                         "the lines name no CPU, so all are taken for CPU 0; add cpu to the fields "
                         "of perf script")) &&

@@ -284,6 +284,18 @@ MarkerOf(const EbTextFields *fields)
     return EbParseMarker((const uint8_t *)field->text.at, EbSpanLength(field->text));
 }
 
+static inline void
+NoteInstance(EbTextTypes *types, EbTextEvent *event, EbSpan name)
+{
+    const uint64_t instance = EbSpanIsEmpty(name) ? 0 : EbHashBytes(name.at, EbSpanLength(name));
+    if (event->shapeCount == 0) {
+        event->instance = instance;
+    } else if (instance != event->instance && event->family != EB_MARKER_EVENT &&
+               event->family != EB_STACK_EVENT) {
+        types->sharedEvent = event;
+    }
+}
+
 bool
 EbAddTextRecord(EbTextTypes *types, EbTextEvent *event, const EbLineHead *head, EbTime time,
                 EbTextFields *fields)
@@ -297,6 +309,7 @@ EbAddTextRecord(EbTextTypes *types, EbTextEvent *event, const EbLineHead *head, 
             return false;
         }
     }
+    NoteInstance(types, event, head->instance);
     AddHeadFields(head, fields);
     const EbShape *shape = FindShape(types, event, fields, markerKind);
     uint8_t *record = shape ? NewRecord(types, shape->size) : NULL;

@@ -28,6 +28,7 @@ typedef struct EbTextEvent {
     EbEventFamily family;
     const EbGrammar *grammar;
     uint32_t number;
+    uint64_t instance; /* a hash of the name of that in which it first occurred */
     uint32_t shapeCount;
     struct EbShape *shapes;
 } EbTextEvent;
@@ -47,6 +48,7 @@ typedef struct EbTextTypes {
     EbArena arena; /* for what only the reader needs */
     EbMap byHash;
     EB_ARRAY(EbTextEvent *) events;
+    const EbTextEvent *sharedEvent; /* one that occurs in several instances, or NULL */
     uint32_t typeCount;
     EbTextRecord latest;
     uint8_t *room; /* for the next records */

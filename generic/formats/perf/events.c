@@ -31,6 +31,7 @@ typedef struct Reader {
     uint64_t placedLosses; /* the counts of events, of the records that say when they were lost */
     uint64_t otherLosses;
     EbTime latestTimes[EB_MAX_CPUS];
+    EbTime oldestKept[EB_MAX_CPUS]; /* in a buffer that may have been overwritten, or 0 */
 } Reader;
 
 typedef bool Visitor(Reader *reader, const EbPerfRecord *record);
@@ -102,6 +103,10 @@ SurveySample(Reader *reader, const EbPerfRecord *record)
     } else if (reader->newest - sample.time > reader->disorder) {
         reader->disorder = reader->newest - sample.time;
     }
+    EbTime *oldest = &reader->oldestKept[sample.cpu];
+    if (EB_RARELY(attribute->mayOverwrite) && (*oldest == 0 || sample.time < *oldest)) {
+        *oldest = sample.time;
+    }
     reader->lacksTimes |= !(attribute->sampleType & PERF_HAS_TIME);
     reader->hasThinnedTracepoints |= attribute->kind == PERF_TRACEPOINT && attribute->isThinned;
     if (IsTracepoint(&sample) &&
@@ -151,6 +156,15 @@ DescribeThread(Reader *reader, uint32_t process, uint32_t thread, uint32_t name)
                             process == EB_NONE ? 0 : process);
 }
 
+static bool
+LeaveOut(Reader *reader, const EbPerfRecord *record)
+{
+    reader->hasUnplacedDamage = true;
+    return EbWarnOfDamage(reader->file->records, PlaceOf(reader, record),
+                          "the record at byte %" PRIu64 " cannot be true, and is left out",
+                          PlaceOf(reader, record));
+}
+
 static inline bool
 AddSample(Reader *reader, const EbPerfRecord *record)
 {
@@ -158,10 +172,7 @@ AddSample(Reader *reader, const EbPerfRecord *record)
     EbPerfSample sample;
     EbPerfParseSample(reader->file, &record->body, &sample);
     if (!sample.attribute) {
-        reader->hasUnplacedDamage = true;
-        return EbWarnOfDamage(records, PlaceOf(reader, record),
-                              "the sample at byte %" PRIu64 " cannot be true, and is left out",
-                              PlaceOf(reader, record));
+        return LeaveOut(reader, record);
     }
     if (sample.thread != reader->latestThread &&
         !DescribeThread(reader, sample.process, sample.thread, EB_NONE)) {
@@ -201,11 +212,41 @@ AddLoss(Reader *reader, const EbPerfRecord *record)
                                    trailer.time, "dropped"));
 }
 
+static bool
+AddOverwriting(const Reader *reader)
+{
+    const EbPerfFile *file = reader->file;
+    bool isWarned = false;
+    for (uint32_t cpu = 0; cpu < file->cpuCount; cpu++) {
+        if (reader->oldestKept[cpu] == 0) {
+            continue;
+        }
+        if (!EbAddLoss(file->records, cpu, 0, reader->oldestKept[cpu], "overwritten") ||
+            (!isWarned &&
+             !EbWarnOfDamage(file->records, EbPerfOffsetOf(file, file->data.at),
+                             "with --overwrite, each CPU has only its latest samples"))) {
+            return false;
+        }
+        isWarned = true;
+    }
+    return true;
+}
+
+/* The kernel and perf have used about 90 types so far. simpleperf numbers its own from 32768. */
+static bool
+IsPlausibleType(uint32_t type)
+{
+    return (type > 0 && type < 128) || (type >= 32768 && type < 32768 + 128);
+}
+
 static inline bool
 Add(Reader *reader, const EbPerfRecord *record)
 {
     if (record->type == PERF_SAMPLE) {
         return AddSample(reader, record);
+    }
+    if (!IsPlausibleType(record->type)) {
+        return LeaveOut(reader, record);
     }
     EbByteReader body = record->body;
     if (record->type == PERF_LOST_SAMPLES && !(record->flags & LOST_BY_FILTER)) {
@@ -270,7 +311,7 @@ ReadRecords(Reader *reader)
     return EbSetLinuxTarget(file->records, file->catalog, file->release, 1, EB_SECOND) &&
            VisitRun(reader, false, Survey) && (file->packedOffset == 0 || EbPerfUnpack(file)) &&
            VisitRun(reader, true, Survey) && EbRaiseCpuCount(file->records, file->cpuCount) &&
-           VisitRun(reader, false, Add) && VisitRun(reader, true, Add);
+           AddOverwriting(reader) && VisitRun(reader, false, Add) && VisitRun(reader, true, Add);
 }
 
 bool

@@ -50,8 +50,9 @@ typedef struct EbPerfAttribute {
     uint64_t config; /* a tracepoint's is the id of its format */
     uint64_t sampleType;
     uint64_t readFormat;
-    bool isThinned;  /* only some of its occurrences are recorded */
-    bool hasTrailer; /* records other than samples end with a time, a CPU and such */
+    bool isThinned;    /* only some of its occurrences are recorded */
+    bool mayOverwrite; /* the kernel kept only the latest samples, and counted no others */
+    bool hasTrailer;   /* records other than samples end with a time, a CPU and such */
     EbByteReader name;
 
     /* Offsets in a sample, or -1. The parts up to `fixedSize` have 8 bytes each. */

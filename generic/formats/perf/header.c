@@ -18,7 +18,7 @@ enum {
 };
 
 /* Positions among an attribute's bit fields. */
-enum { BIT_FREQUENCY = 10, BIT_SAMPLE_ID_ALL = 18 };
+enum { BIT_FREQUENCY = 10, BIT_SAMPLE_ID_ALL = 18, BIT_WRITE_BACKWARD = 27 };
 
 enum { UPDATE_NAME = 2 };
 
@@ -76,6 +76,7 @@ AddAttribute(EbPerfFile *file, EbByteReader bytes, EbByteReader ids)
     attribute.readFormat = EbTakeNumber(&bytes, 8);
     const EbByteReader flags = EbTakeBytes(&bytes, 8);
     attribute.isThinned = period > 1 || HasBitField(flags, BIT_FREQUENCY);
+    attribute.mayOverwrite = HasBitField(flags, BIT_WRITE_BACKWARD);
     attribute.hasTrailer = HasBitField(flags, BIT_SAMPLE_ID_ALL);
     EbPerfLayOut(&attribute);
     bool isGood = true;

@@ -111,7 +111,10 @@ EbPerfParseSample(const EbPerfFile *file, const EbByteReader *body, EbPerfSample
     EbPerfAttribute *attribute =
         AttributeWithId(file, hasId ? EbLoad(body->at + offset, 8, body->isBigEndian) : 0);
     const EbByteReader whole = EbReaderOf(body->at, EbBytesLeft(body), body->isBigEndian);
-    sample->attribute = attribute && ReadSample(whole, attribute, sample) ? attribute : NULL;
+    const bool isTrue = attribute && ReadSample(whole, attribute, sample) &&
+                        (attribute->kind != PERF_TRACEPOINT || EbBytesLeft(&sample->raw) < 2 ||
+                         EbLoad16(sample->raw.at, body->isBigEndian) == attribute->config);
+    sample->attribute = isTrue ? attribute : NULL;
 }
 
 /* The trailer has a sample's fixed parts, less three of them, and with the identifier last. */

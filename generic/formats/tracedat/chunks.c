@@ -63,8 +63,18 @@ BeginJob(const EbDatFile *file, Job *job)
     return job->zstd || EB_FAIL(file->engine, EB_ERROR_MEMORY, NULL, NULL, "out of memory");
 }
 
+static bool
+CountUnpacked(EbDatFile *file, uint64_t size)
+{
+    const char *name = file->import->file;
+    file->unpackedSize += size;
+    return (file->unpackedSize <= EB_MAX_LOG_BYTES || EbFailAsTooLarge(file->engine, name)) &&
+           EbCheckExpansion(file->engine, name, "compressed", EbBytesLeft(&file->whole),
+                            file->unpackedSize);
+}
+
 bool
-EbDatUnpackSection(const EbDatFile *file, EbByteReader *section)
+EbDatUnpackSection(EbDatFile *file, EbByteReader *section)
 {
     EbDatChunk chunk = TakeChunk(file, section);
     section->isShort = true;
@@ -72,7 +82,8 @@ EbDatUnpackSection(const EbDatFile *file, EbByteReader *section)
         return true;
     }
     Job job;
-    chunk.pages = EbAllocate(file->engine, chunk.length, 1);
+    chunk.pages =
+        CountUnpacked(file, chunk.length) ? EbAllocate(file->engine, chunk.length, 1) : NULL;
     if (!chunk.pages || !EbRecordsKeep(file->records, chunk.pages) || !BeginJob(file, &job)) {
         return false;
     }
@@ -218,14 +229,10 @@ EbDatUnpackStreams(EbDatFile *file)
         } else {
             unpackedSize += stream->length;
         }
-        if (unpackedSize > EB_MAX_LOG_BYTES) {
-            return EbFailAsTooLarge(file->engine, file->import->file);
-        }
     }
     return file->chunks.count == 0 ||
-           (EbCheckExpansion(file->engine, file->import->file, "compressed",
-                             EbBytesLeft(&file->whole), unpackedSize) &&
-            PlaceChunks(file, unpackedSize) && UnpackChunks(file, unpackedSize));
+           (CountUnpacked(file, unpackedSize) && PlaceChunks(file, unpackedSize) &&
+            UnpackChunks(file, unpackedSize));
 }
 
 uint64_t

@@ -38,7 +38,9 @@ typedef struct EbDatStatistics {
     uint64_t cpu;
     uint64_t kept;
     uint64_t overwritten;
-    uint64_t dropped; /* because the buffer was full, and was not to be overwritten */
+    uint64_t dropped;     /* because the buffer was full, and was not to be overwritten */
+    uint64_t uncommitted; /* lost to nested events that filled the whole buffer */
+    bool wasRead;
 } EbDatStatistics;
 
 /* Up to ten pages, compressed together. */
@@ -56,6 +58,7 @@ typedef struct EbDatFile {
     EbByteReader whole;
     EbCatalog *catalog;
     EbDatCompression compression;
+    uint64_t unpackedSize; /* so far */
 
     uint64_t cpuCount;
     EbByteReader commandLines;
@@ -117,7 +120,7 @@ bool EbDatSalvageStreams(EbDatFile *file, EbByteReader section, bool isCompresse
 
 /* Replaces a compressed section's bytes with the unpacked ones. Leaves it short if it is damaged.
  */
-bool EbDatUnpackSection(const EbDatFile *file, EbByteReader *section);
+bool EbDatUnpackSection(EbDatFile *file, EbByteReader *section);
 
 /* Gives each stream its pages. Those of a damaged chunk cannot be true, so that a walk finds it. */
 bool EbDatUnpackStreams(EbDatFile *file);

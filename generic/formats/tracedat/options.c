@@ -26,10 +26,14 @@ ReadStatistics(EbDatFile *file, EbByteReader text)
         file->countedBuffer = EbTakeUntil(&rest, '\n');
         return true;
     }
-    const EbDatStatistics statistics = {
-        file->countedBuffer, NumberAfter(text, "CPU:"),
-        NumberAfter(text, "\nentries:") + NumberAfter(text, "\nread events:"),
-        NumberAfter(text, "\noverrun:"), NumberAfter(text, "\ndropped events:")};
+    const EbDatStatistics statistics = {file->countedBuffer,
+                                        NumberAfter(text, "CPU:"),
+                                        NumberAfter(text, "\nentries:") +
+                                            NumberAfter(text, "\nread events:"),
+                                        NumberAfter(text, "\noverrun:"),
+                                        NumberAfter(text, "\ndropped events:"),
+                                        NumberAfter(text, "\ncommit overrun:"),
+                                        NumberAfter(text, "\nread events:") > 0};
     return file->statistics.count == DAT_MOST_STREAMS ||
            EB_PUSH(file->engine, &file->statistics, statistics);
 }

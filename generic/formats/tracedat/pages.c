@@ -37,7 +37,10 @@ EnterPage(EbPageWalk *walk)
     const uint64_t stamp = EbLoad(walk->page, 8, walk->isBigEndian);
     const uint64_t commit = EbLoad(walk->page + 8, walk->longSize, walk->isBigEndian);
     const size_t length = commit & COMMIT_LENGTH;
-    if (length > walk->pageSize - headSize || (length > 0 && IsOutOfLine(walk, stamp))) {
+
+    /* A crash can leave pages of zeros in a file. The kernel's empty pages have a time. */
+    if ((stamp == 0 && commit == 0) || length > walk->pageSize - headSize ||
+        (length > 0 && IsOutOfLine(walk, stamp))) {
         return DAT_DAMAGE;
     }
     walk->recordsEnd += length < room ? length : room;

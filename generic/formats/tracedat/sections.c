@@ -44,7 +44,7 @@ SectionAt(const EbDatFile *file, uint64_t offset)
 
 /* The contents are short if there is no whole section with that id. */
 static bool
-ReadContents(const EbDatFile *file, uint64_t offset, uint64_t id, EbByteReader *contents)
+ReadContents(EbDatFile *file, uint64_t offset, uint64_t id, EbByteReader *contents)
 {
     Section section = SectionAt(file, offset);
     section.rest.isShort |= section.id != id;

@@ -6,6 +6,7 @@
 #include "formats/tracedat/pages.h"
 #include "import/clock.h"
 #include "import/sorter.h"
+#include "import/tracefs/instances.h"
 
 enum { EVENTS_PER_POLL = 1 << 18 };
 
@@ -15,8 +16,10 @@ typedef struct Cursor {
     EbPayloads *payloads;
     const EbKernelEvent *event; /* of the walk's payload */
     EbTime time;                /* of that event, or 0 before the first */
-    bool marksLoss;             /* some page says that events were lost */
-    const char *openLoss;       /* the cause of a loss since the latest event, or NULL */
+    uint64_t recordCount;
+    bool isDamaged;
+    bool marksLoss;       /* some page says that events were lost */
+    const char *openLoss; /* the cause of a loss since the latest event, or NULL */
 } Cursor;
 
 typedef struct Merge {
@@ -57,13 +60,15 @@ Survey(Merge *merge, Cursor *cursor)
     EbPageWalk walk = cursor->walk;
     for (EbPageStep step; (step = EbNextRecord(&walk)) != DAT_END;) {
         cursor->marksLoss |= step == DAT_LOSS;
+        cursor->isDamaged |= step == DAT_DAMAGE;
         if (step == DAT_EVENT &&
             (!EbSurveyPayload(cursor->payloads, walk.payload, walk.size) ||
              (++merge->eventCount % EVENTS_PER_POLL == 0 && !Poll(merge, 0)))) {
             return false;
         }
     }
-    if (merge->eventCount > countBefore || cursor->stream->isCut) {
+    cursor->recordCount = merge->eventCount - countBefore;
+    if (cursor->recordCount > 0 || cursor->stream->isCut) {
         EbNoteTracedCpu(merge->file->records, cursor->stream->cpu);
     }
     return true;
@@ -125,13 +130,34 @@ StatisticsOf(const Merge *merge, const Cursor *cursor)
     return EbDatStatisticsOf(merge->file, cursor->payloads->instance, cursor->stream->cpu);
 }
 
+/* While a program reads the buffer, it can be full at any time, and not just at the end. */
+static bool
+CheckCounts(const Merge *merge, const Cursor *cursor, const EbDatStatistics *statistics)
+{
+    const EbDatStream *stream = cursor->stream;
+    const bool lacksRecords =
+        cursor->recordCount < statistics->kept && !cursor->isDamaged && !stream->isCut;
+    const uint64_t count = (lacksRecords ? statistics->kept - cursor->recordCount : 0) +
+                           (statistics->wasRead ? statistics->dropped : 0) +
+                           statistics->uncommitted;
+    return count == 0 ||
+           (EbBaseDoubt(merge->file->import->base, EB_CAVEAT_LOST, 0, EB_FOREVER,
+                        "CPU %" PRIu32 " lacks events, and the file does not say when",
+                        stream->cpu) &&
+            EbWarnOfDamage(merge->file->records, stream->offset,
+                           "by the kernel's count, the pages at byte %" PRIu64 " lack %" PRIu64
+                           " events",
+                           stream->offset, count));
+}
+
 static bool
 EndStream(const Merge *merge, Cursor *cursor)
 {
     const EbDatStatistics *statistics = StatisticsOf(merge, cursor);
     const uint8_t *end = cursor->stream->length > 0 ? cursor->walk.end : NULL;
     cursor->event = NULL;
-    return (!statistics || statistics->dropped == 0 ||
+    return (!statistics || CheckCounts(merge, cursor, statistics)) &&
+           (!statistics || statistics->dropped == 0 ||
             WarnOfLoss(merge, cursor, end, "dropped", statistics->dropped,
                        "the buffer was full; record with a larger buffer (trace-cmd's -b)")) &&
            (!cursor->stream->isCut ||
@@ -230,6 +256,25 @@ AddAll(Merge *merge)
     return true;
 }
 
+/* Markers and stacks, which are of the subsystem ftrace, are each instance's own. */
+static bool
+DoubtSharedEvents(const EbDatFile *file)
+{
+    uint8_t isSeen[EB_EVENT_IDS / 8] = {0};
+    for (size_t i = 0; i < file->instances.count; i++) {
+        const EbPayloads *payloads = &file->instances.items[i].payloads;
+        for (size_t j = 0; j < payloads->events.count; j++) {
+            const EbKernelEvent *event = &payloads->events.items[j];
+            if (event->name && isSeen[event->id / 8] >> event->id % 8 & 1 &&
+                strcmp(file->catalog->formats[event->id]->subsystem, "ftrace") != 0) {
+                return EbDoubtSharedEvent(file->import->base, event->name, strlen(event->name));
+            }
+            isSeen[event->id / 8] |= (uint8_t)(1U << event->id % 8);
+        }
+    }
+    return true;
+}
+
 bool
 EbDatReadStreams(EbDatFile *file, uint64_t frequency)
 {
@@ -243,6 +288,7 @@ EbDatReadStreams(EbDatFile *file, uint64_t frequency)
                                     .payloads = &file->instances.items[stream->instance].payloads};
         isGood = Survey(&merge, &merge.cursors[i]);
     }
+    isGood = isGood && DoubtSharedEvents(file);
     for (size_t i = 0; isGood && i < count; i++) {
         isGood = Start(&merge, &merge.cursors[i]);
     }

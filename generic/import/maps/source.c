@@ -87,6 +87,14 @@ EbHiddenParameter(const EbType *type, uint64_t locator, uint32_t parameter)
     while (!EbRuleHas(rule, key)) {
         rule--;
     }
+
+    /* A sample that is no integer must not pass for one. */
+    if (key == EB_KEY_AMOUNT && rule->operands[key].parameter != EB_NONE) {
+        const EbValue logged = EbParameterValue(type, locator, rule->operands[key].parameter);
+        if (logged.kind == EB_VALUE_TEXT) {
+            return logged;
+        }
+    }
     return EbUnsignedValue(EbRuleNumber(rule, key, EbSlotsOf(mapped, locator)));
 }
 

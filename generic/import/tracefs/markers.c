@@ -48,7 +48,10 @@ EbParseMarker(const uint8_t *text, size_t length)
         marker.kind = EB_MARKS_BEGIN;
     } else if (text[0] == 'C' && hasProcess) {
         marker.name = TakePart(&rest);
-        marker.kind = ParseInteger(TakePart(&rest), &marker.value) ? EB_MARKS_COUNTER : plain.kind;
+        const EbValue value = TakePart(&rest);
+        int64_t number;
+        marker.value = ParseInteger(value, &number) ? EbSignedValue(number) : value;
+        marker.kind = value.length > 0 ? EB_MARKS_COUNTER : plain.kind;
     }
     return marker.kind == EB_MARKS_NOTHING ? plain : marker;
 }
@@ -64,9 +67,9 @@ static EbValue
 DecodeMarker(const EbFieldSpec *field, const uint8_t *record)
 {
     const EbMarker marker = MarkerOf(field, record);
-    return field->kind == EB_VALUE_TEXT
-               ? marker.name
-               : EbSignedValue(marker.kind == EB_MARKS_END ? 1 : marker.value);
+    return field->kind == EB_VALUE_TEXT  ? marker.name
+           : marker.kind == EB_MARKS_END ? EbSignedValue(1)
+                                         : marker.value;
 }
 
 bool

@@ -23,7 +23,7 @@ typedef struct EbMarker {
     EbMarkerKind kind;
     uint64_t process; /* of the writer, or 0 */
     EbValue name;
-    int64_t value;
+    EbValue value; /* a text, if it is no integer */
 } EbMarker;
 
 /* The text has no newline at its end. */

@@ -89,10 +89,12 @@ AddEvent(EbPayloads *payloads, uint16_t id)
     if (!ReadLayout(payloads, id, &layout)) {
         return false;
     }
-    EbKernelEvent event = {.leastSize = UINT32_MAX, .types = {EB_NONE, EB_NONE, EB_NONE, EB_NONE}};
+    EbKernelEvent event = {
+        .id = id, .leastSize = UINT32_MAX, .types = {EB_NONE, EB_NONE, EB_NONE, EB_NONE}};
     if (layout.name) {
         event.leastSize = (uint32_t)layout.leastSize;
         event.needsSize = layout.needsSize;
+        event.name = layout.name;
         event.needsSurvey = true;
         event.writer = FieldOfKind(&layout, "common_pid", EB_VALUE_SIGNED);
         const EbFieldSpec text = FieldOfKind(&layout, "buf", EB_VALUE_TEXT);

@@ -12,6 +12,8 @@
 
 /* All that is known of the events with one id. */
 typedef struct EbKernelEvent {
+    const char *name;
+    uint16_t id;
     uint32_t leastSize; /* UINT32_MAX if the event has no format that makes sense */
     bool needsSize;     /* see fields.h */
     bool needsSurvey;   /* a later payload may show something new */

@@ -9,6 +9,9 @@ namespace eval perf {
     variable sampleType 0x104b7
     variable period 1
 
+    # The positions of those that are set. This one is sample_id_all.
+    variable bitFields 18
+
     # Each event's id, kind, config and name.
     variable events {11 2 300 sched:sched_switch 12 2 301 sched:sched_waking 13 0 0 cycles:u}
 }
@@ -47,12 +50,16 @@ proc perf::compressed {records type} {
     }] ""
 }
 
-# The bit field sample_id_all is the 19th.
 proc perf::Attribute {kind config} {
     variable sampleType
     variable period
-    binary format a*a24 [pack 4 $kind 4 64 8 $config 8 $period 8 $sampleType 8 4] \
-        [expr {$::tracefs::isBigEndian ? "\0\0\x20" : "\0\0\x04"}]
+    variable bitFields
+    set bits [lrepeat 64 0]
+    foreach position $bitFields {
+        lset bits $position 1
+    }
+    binary format a*[expr {$::tracefs::isBigEndian ? "B" : "b"}]64x16 \
+        [pack 4 $kind 4 64 8 $config 8 $period 8 $sampleType 8 4] [join $bits ""]
 }
 
 proc perf::Text {text} {
