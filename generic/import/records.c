@@ -6,7 +6,7 @@
 #include "import/livenames.h"
 #include "import/losses.h"
 #include "import/maps/files.h"
-#include "import/maps/relay.h"
+#include "import/maps/model.h"
 #include "import/recordtypes.h"
 #include "import/sorter.h"
 #include "import/threads.h"
@@ -277,13 +277,15 @@ TakeEvent(EbRecords *records, const EbQueuedEvent *queued, uint32_t cpu)
     EbRecordType *type = records->source->types.items[queued->type];
     EbMappedEvent event = {queued->time - info->origin, queued->locator, &type->mapped,
                            .stream = cpu, .cpu = (uint16_t)cpu};
-    EbSlot *slots = records->model.relay ? EbRoomForSlots(records->model.relay) : records->slots;
-    EbFillNeededSlots(type, event.locator, slots);
-    if (EB_RARELY(type->mapped.rules.hasGuards)) {
-        event.type = EbVariantOf(&records->source->mapped, event.type, slots);
+    const bool isRelayed = records->model.relay != NULL;
+    if (!isRelayed || type->mapped.rules.hasGuards) {
+        EbFillNeededSlots(event.type, event.locator, records->slots);
+    }
+    if (type->mapped.rules.hasGuards) {
+        event.type = EbVariantOf(&records->source->mapped, event.type, records->slots);
     }
     return event.type && (info->records++ > 0 || TraceAllCpus(records, &event)) &&
-           EbApplyRules(&records->model, &event, slots);
+           EbApplyRules(&records->model, &event, isRelayed ? NULL : records->slots);
 }
 
 static bool

@@ -80,9 +80,9 @@ FillSlots(const EbRecordType *type, uint64_t locator, uint32_t count, EbSlot *sl
 }
 
 void
-EbFillNeededSlots(const EbRecordType *type, uint64_t locator, EbSlot *slots)
+EbFillNeededSlots(const EbMappedType *type, uint64_t locator, EbSlot *slots)
 {
-    FillSlots(type, locator, type->mapped.needCount, slots);
+    FillSlots((const EbRecordType *)type, locator, type->needCount, slots);
 }
 
 static const EbSlot *
@@ -134,7 +134,7 @@ EbRecordSourceCreate(EbEngine *engine)
     EbMappedSourceInit(&source->mapped, engine, &methods, ReadSlots, sizeof(EbRecordType));
     source->bytes.engine = source->texts.arena.engine = engine;
     source->mapped.slotCount = EB_MAX_FIELDS;
-    source->mapped.hasPackedSlots = true;
+    source->mapped.fillNeededSlots = EbFillNeededSlots;
     source->slots = EbArenaAllocate(&source->mapped.arena, EB_MAX_FIELDS * sizeof(EbSlot));
     if (!source->slots) {
         Destroy(&source->mapped.source);
@@ -218,10 +218,7 @@ SlotFor(const EbRecordSource *source, EbRecordType *type, EbSlotPlan *plans, uin
     return slot;
 }
 
-/*
- * Gives slots only to the fields that the rules read, and first to those that a load needs. Those
- * can then be filled right where the second thread reads them.
- */
+/* Gives slots only to the fields that the rules read, and first to those that a load needs. */
 static bool
 PackSlots(EbRecordSource *source, EbRecordType *type)
 {

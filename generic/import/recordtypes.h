@@ -53,6 +53,6 @@ const uint8_t *EbEncodeRecord(EbRecordSource *source, const EbRecordType *type,
                               const EbValue *values);
 
 /* Fills the slots that a load needs. They are the first `needCount`. */
-void EbFillNeededSlots(const EbRecordType *type, uint64_t locator, EbSlot *slots);
+void EbFillNeededSlots(const EbMappedType *type, uint64_t locator, EbSlot *slots);
 
 #endif

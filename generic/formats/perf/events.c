@@ -4,7 +4,7 @@
  */
 #include <inttypes.h>
 
-#include "formats/perf/file.h"
+#include "formats/perf/samples.h"
 #include "store/caveats.h"
 
 enum { RECORDS_PER_POLL = 1 << 16, PREFETCHED_BYTES = 2048, LOST_BY_FILTER = 1 << 15 };

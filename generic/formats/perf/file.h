@@ -72,16 +72,6 @@ typedef struct EbPerfRecord {
     EbByteReader attachment; /* a few types have bytes after them that their size leaves out */
 } EbPerfRecord;
 
-typedef struct EbPerfSample {
-    EbPerfAttribute *attribute; /* NULL if the record cannot be true */
-    uint32_t process;
-    uint32_t thread; /* EB_NONE if it is not known, as for a thread that has exited */
-    uint32_t cpu;
-    EbTime time;
-    EbByteReader callchain;
-    EbByteReader raw;
-} EbPerfSample;
-
 typedef struct EbPerfFile {
     EbImport *import;
     EbEngine *engine;
@@ -142,19 +132,6 @@ void EbPerfNoteFault(EbPerfFile *file, uint64_t offset, const char *fault);
 
 /* unpack.c: fills `unpacked`, from the compressed record at `packedOffset` and those after it. */
 bool EbPerfUnpack(EbPerfFile *file);
-
-/* samples.c */
-
-/* Sets the attribute's offsets from its sample_type. */
-void EbPerfLayOut(EbPerfAttribute *attribute);
-
-void EbPerfParseSample(const EbPerfFile *file, const EbByteReader *body, EbPerfSample *sample);
-
-/* The time and the CPU of a record that is no sample. It has no attribute if it lacks either. */
-EbPerfSample EbPerfParseTrailer(const EbPerfFile *file, EbByteReader body);
-
-/* Declares the attribute's `type`, whose fields are those of the sample's own body. */
-bool EbPerfDeclareSamples(const EbPerfFile *file, EbPerfAttribute *attribute);
 
 /* events.c: turns the samples into records. It sets the target. */
 bool EbPerfReadEvents(EbPerfFile *file);

@@ -3,7 +3,7 @@
  */
 #include <inttypes.h>
 
-#include "formats/perf/file.h"
+#include "formats/perf/samples.h"
 
 enum { PIPE_HEADER_SIZE = 16, SMALLEST_ATTRIBUTE = 64, MOST_ATTRIBUTES = 1 << 14 };
 

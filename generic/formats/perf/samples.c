@@ -1,10 +1,7 @@
-/*
- * The layout of a sample, which follows its attribute's sample_type.
- */
+#include "formats/perf/samples.h"
+
 #include <inttypes.h>
 #include <stdio.h>
-
-#include "formats/perf/file.h"
 
 /* The bits of an attribute's read_format. */
 enum { READ_TIME_ENABLED = 1, READ_TIME_RUNNING = 2, READ_ID = 4, READ_GROUP = 8, READ_LOST = 16 };
@@ -54,9 +51,8 @@ EbPerfLayOut(EbPerfAttribute *attribute)
     attribute->fixedSize = OffsetOfPart(type, 0);
 }
 
-/* The size of the counters' values at the start of `rest`. */
-static uint64_t
-SizeOfCounts(EbByteReader rest, uint64_t format)
+uint64_t
+EbPerfSizeOfCounts(EbByteReader rest, uint64_t format)
 {
     const uint64_t count = format & READ_GROUP ? EbTakeNumber(&rest, 8) : 1;
     const size_t each = 8 + SizeOfPart(format, READ_ID) + SizeOfPart(format, READ_LOST);
@@ -66,65 +62,14 @@ SizeOfCounts(EbByteReader rest, uint64_t format)
                      SizeOfPart(format, READ_TIME_RUNNING) + count * each;
 }
 
-/* False if the sample cannot be true. What follows the raw data is not read. */
-static EB_FORCE_INLINE bool
-ReadSample(EbByteReader body, const EbPerfAttribute *attribute, EbPerfSample *sample)
-{
-    const bool isBigEndian = body.isBigEndian;
-    const uint8_t *fixed = EbTakeBytes(&body, (uint64_t)attribute->fixedSize).at;
-    if (body.isShort) {
-        return false;
-    }
-    const int32_t thread = attribute->threadOffset;
-    sample->process = thread < 0 ? EB_NONE : EbLoad32(fixed + thread, isBigEndian);
-    sample->thread = thread < 0 ? EB_NONE : EbLoad32(fixed + thread + 4, isBigEndian);
-    sample->time = attribute->timeOffset < 0
-                       ? 0
-                       : (EbTime)EbLoad(fixed + attribute->timeOffset, 8, isBigEndian);
-    sample->cpu =
-        attribute->cpuOffset < 0 ? 0 : EbLoad32(fixed + attribute->cpuOffset, isBigEndian);
-    const uint64_t type = attribute->sampleType;
-    if (EB_RARELY(type & PERF_HAS_READ)) {
-        EbTakeBytes(&body, SizeOfCounts(body, attribute->readFormat));
-    }
-    const uint64_t depth = type & PERF_HAS_CALLCHAIN ? EbTakeNumber(&body, 8) : 0;
-    sample->callchain = EbTakeBytes(&body, 8 * depth);
-    sample->raw = EbTakeBytes(&body, type & PERF_HAS_RAW ? EbTakeNumber(&body, 4) : 0);
-    return !body.isShort && depth <= UINT16_MAX && sample->time >= 0 && sample->cpu < EB_MAX_CPUS;
-}
-
-/* perf's own records have the id 0, and the layout of the first attribute. */
-static inline EbPerfAttribute *
-AttributeWithId(const EbPerfFile *file, uint64_t id)
-{
-    const uint32_t index =
-        id == 0 || file->attributes.count == 1 ? 0 : EbMapGet(&file->attributeById, id);
-    return index == EB_NONE ? NULL : &file->attributes.items[index];
-}
-
-/* perf sees to it that the id is in the same place for all attributes. */
-void
-EbPerfParseSample(const EbPerfFile *file, const EbByteReader *body, EbPerfSample *sample)
-{
-    const int32_t offset = file->attributes.items->idOffset;
-    const bool hasId = offset >= 0 && (size_t)offset + 8 <= EbBytesLeft(body);
-    EbPerfAttribute *attribute =
-        AttributeWithId(file, hasId ? EbLoad(body->at + offset, 8, body->isBigEndian) : 0);
-    const EbByteReader whole = EbReaderOf(body->at, EbBytesLeft(body), body->isBigEndian);
-    const bool isTrue = attribute && ReadSample(whole, attribute, sample) &&
-                        (attribute->kind != PERF_TRACEPOINT || EbBytesLeft(&sample->raw) < 2 ||
-                         EbLoad16(sample->raw.at, body->isBigEndian) == attribute->config);
-    sample->attribute = isTrue ? attribute : NULL;
-}
-
 /* The trailer has a sample's fixed parts, less three of them, and with the identifier last. */
 EbPerfSample
 EbPerfParseTrailer(const EbPerfFile *file, EbByteReader body)
 {
     const EbPerfAttribute *first = file->attributes.items;
     EbByteReader last = EbReaderAt(body, EbBytesLeft(&body) - 8);
-    EbPerfAttribute *attribute =
-        AttributeWithId(file, first->sampleType & PERF_HAS_IDENTIFIER ? EbTakeNumber(&last, 8) : 0);
+    EbPerfAttribute *attribute = EbPerfAttributeWithId(
+        file, first->sampleType & PERF_HAS_IDENTIFIER ? EbTakeNumber(&last, 8) : 0);
     EbPerfSample sample = {0};
     if (attribute && attribute->hasTrailer && attribute->timeOffset >= 0 &&
         attribute->cpuOffset >= 0) {
@@ -135,7 +80,7 @@ EbPerfParseTrailer(const EbPerfFile *file, EbByteReader body)
         const size_t size =
             (size_t)layout.fixedSize + SizeOfPart(attribute->sampleType, PERF_HAS_IDENTIFIER);
         const EbByteReader trailer = EbReaderAt(body, EbBytesLeft(&body) - size);
-        sample.attribute = ReadSample(trailer, &layout, &sample) ? attribute : NULL;
+        sample.attribute = EbPerfReadSample(trailer, &layout, &sample) ? attribute : NULL;
     }
     return sample;
 }
@@ -147,7 +92,7 @@ DecodeList(const EbFieldSpec *field, const uint8_t *body)
     const SampleDecoder *decoder = (const SampleDecoder *)field->decoder;
     const size_t size = (size_t)EbLoad16(body - 2, decoder->isBigEndian) - PERF_RECORD_HEAD_SIZE;
     EbPerfSample sample = {0};
-    ReadSample(EbReaderOf(body, size, decoder->isBigEndian), &decoder->attribute, &sample);
+    EbPerfReadSample(EbReaderOf(body, size, decoder->isBigEndian), &decoder->attribute, &sample);
     const EbByteReader list = field->kind == EB_VALUE_LIST ? sample.callchain : sample.raw;
     return (EbValue){field->kind,
                      {EB_VALUE_UNSIGNED, 8, decoder->isBigEndian},

@@ -195,6 +195,15 @@ ThreadOf(const EbRuleScope *scope, const EbRule *rule)
     return scope->stream->idle;
 }
 
+/* This is so for nearly every event of Linux, and then saves looking the task up. */
+static inline bool
+NamesCpuTask(const EbRuleScope *scope, const EbRule *rule)
+{
+    const EbContext *running = EbContextOf(scope->model->scheduler.base, scope->cpu->task);
+    return running->hasId && running->id == EbValueInScope(scope, rule, EB_KEY_TASK) &&
+           !EbRuleHas(rule, EB_KEY_NAME) && !EbRuleHas(rule, EB_KEY_NAMESPACE);
+}
+
 /* Switches override a `thread` rule, as a thread's id in a container is not the kernel's. */
 static inline void
 FollowThread(EbRuleScope *scope, const EbRule *rule, const EbMappedType *type)
@@ -203,7 +212,7 @@ FollowThread(EbRuleScope *scope, const EbRule *rule, const EbMappedType *type)
     const EbCpu *cpu = scope->cpu;
     if (!cpu || (!model->hasSwitches && cpu->depth == 0)) {
         scope->context = ThreadOf(scope, rule);
-    } else if (model->hasSwitches &&
+    } else if (model->hasSwitches && !NamesCpuTask(scope, rule) &&
                (cpu->task == cpu->unknown || EbValueInScope(scope, rule, EB_KEY_CERTAIN))) {
         const uint32_t task = EbTaskOf(scope, rule, EB_KEY_TASK, false);
         if (task != cpu->task && task != EB_NONE) {

@@ -4,7 +4,7 @@
 #include "util/worker.h"
 
 /* A batch takes some hundreds of microseconds, and fits in a core's cache. */
-enum { BATCH_EVENTS = 8192, BATCH_SLOTS = 8 * BATCH_EVENTS, PREFETCHED_SLOTS = 64 };
+enum { BATCH_EVENTS = 8192, BATCH_SLOTS = 2 * BATCH_EVENTS, PREFETCHED_EVENTS = 16 };
 
 typedef struct Batch {
     size_t eventCount;
@@ -31,10 +31,7 @@ MakeBatch(EbEngine *engine, Batch *batch, size_t slotsOfEvent)
 {
     batch->events = EbAllocate(engine, BATCH_EVENTS, sizeof *batch->events);
     batch->slots =
-        batch->events
-            ? EbAllocate(engine, BATCH_SLOTS + slotsOfEvent + (size_t)2 * PREFETCHED_SLOTS,
-                         sizeof *batch->slots)
-            : NULL;
+        batch->events ? EbAllocate(engine, BATCH_SLOTS + slotsOfEvent, sizeof *batch->slots) : NULL;
     return batch->slots != NULL;
 }
 
@@ -64,23 +61,24 @@ Apply(void *argument)
     EbRelay *relay = argument;
     EbMapped *model = relay->model;
     const Batch batch = relay->applying;
+    EbSlotFiller *const fill = model->source->fillNeededSlots;
     EbSlot *slots = relay->slots;
     const EbSlot *copied = batch.slots;
-    const bool isPacked = model->source->hasPackedSlots;
     EbDivertErrors(&relay->error);
     for (size_t i = 0; i < batch.eventCount && !model->hasFailed; i++) {
         const EbMappedType *type = batch.events[i].type;
-        const uint32_t needCount = type ? type->needCount : 0;
-        for (uint32_t j = 0; !isPacked && j < needCount; j++) {
-            slots[type->needs[j]] = copied[j];
+        if (fill && i + PREFETCHED_EVENTS < batch.eventCount) {
+            const uintptr_t ahead = (uintptr_t)batch.events[i + PREFETCHED_EVENTS].locator;
+            EB_PREFETCH((const void *)ahead);
+            EB_PREFETCH((const void *)(ahead + 64));
         }
-
-        /* The slots were written on the other core, and take a while to come over. */
-        EB_PREFETCH(copied + PREFETCHED_SLOTS);
-        EB_PREFETCH(copied + PREFETCHED_SLOTS + 2);
-        EB_PREFETCH(copied + PREFETCHED_SLOTS + 4);
-        EbTakeEvent(model, &batch.events[i], isPacked ? copied : slots);
-        copied += needCount;
+        if (fill && type) {
+            fill(type, batch.events[i].locator, slots);
+        }
+        for (uint32_t j = 0; !fill && type && j < type->needCount; j++) {
+            slots[type->needs[j]] = *copied++;
+        }
+        EbTakeEvent(model, &batch.events[i], slots);
     }
 }
 
@@ -107,20 +105,14 @@ HandOver(EbRelay *relay)
     return true;
 }
 
-EbSlot *
-EbRoomForSlots(EbRelay *relay)
-{
-    return relay->filling.slots + relay->filling.slotCount;
-}
-
 bool
 EbRelayEvent(EbRelay *relay, const EbMappedEvent *event, const EbSlot *slots)
 {
     Batch *batch = &relay->filling;
     const EbMappedType *type = event->type;
-    const uint32_t needCount = type ? type->needCount : 0;
+    const uint32_t needCount = slots && type ? type->needCount : 0;
     EbSlot *copies = batch->slots + batch->slotCount;
-    for (uint32_t i = 0; slots != copies && i < needCount; i++) {
+    for (uint32_t i = 0; i < needCount; i++) {
         copies[i] = slots[type->needs[i]];
     }
     batch->slotCount += needCount;

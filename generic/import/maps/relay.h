@@ -1,6 +1,7 @@
 /*
  * Runs the model on a second thread. The reader's events are collected in a batch, with copies of
- * the slots that they need, and the thread applies one batch while the reader fills the next.
+ * the slots that they need, and the thread applies one batch while the reader fills the next. If
+ * the source can fill slots from a locator, the thread does that, as copying between cores is slow.
  *
  * Meanwhile the second thread owns the model and the base's contexts, types and rows. The reader
  * keeps the base's `info` and the source, and learns of a failure when it hands a batch over.
@@ -13,9 +14,6 @@
 typedef struct EbRelay EbRelay;
 
 bool EbRelayEvent(EbRelay *relay, const EbMappedEvent *event, const EbSlot *slots);
-
-/* Where the next event's slots will be copied to. Packed slots may be filled there at once. */
-EbSlot *EbRoomForSlots(EbRelay *relay);
 
 /* Waits until the model has applied every event. */
 bool EbFlushRelay(EbRelay *relay);

@@ -24,13 +24,16 @@ typedef struct EbMappedType {
 /* Decodes an event into slots, which last until the next call for the same source. */
 typedef const EbSlot *EbSlotReader(const EbMappedType *type, uint64_t locator);
 
+/* Fills the slots that a load needs. Either thread may call it. */
+typedef void EbSlotFiller(const EbMappedType *type, uint64_t locator, EbSlot *slots);
+
 typedef struct EbMappedSource {
     EbSource source;
     EbArena arena;
     EbSlotReader *readSlots;
-    size_t typeSize;     /* of the format's extension of EbMappedType */
-    uint32_t slotCount;  /* the most that any type has; the format sets it */
-    bool hasPackedSlots; /* every type's `needs` are its first slots, in order */
+    size_t typeSize;               /* of the format's extension of EbMappedType */
+    uint32_t slotCount;            /* the most that any type has; the format sets it */
+    EbSlotFiller *fillNeededSlots; /* or NULL; with it, the relay takes no slots */
     EbType stateChange;
     EB_ARRAY(EbMappedType *) variants;
     EbMap variantByGuard; /* (variant, index of a further true guard) -> variant */
