@@ -155,6 +155,7 @@ typedef struct EbContextWaits {
     /* Only on Linux. The arrays are in the order of time. */
     bool mayYieldUnseen;   /* its unclear leaves are those of a deadline task */
     uint32_t addressSpace; /* the same for tasks that share their futexes; else 0 */
+    EbTime unseenDue;      /* of a last sleep that may have ended on an untraced CPU; else 0 */
     EB_ARRAY(EbSkippedSleep) skippedSleeps;
     EB_ARRAY(EbThrottle) throttles;
 

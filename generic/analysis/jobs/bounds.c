@@ -152,6 +152,11 @@ EbReportLastWait(const EbJobSearch *search, const EbWait *wait)
 {
     const EbRequest *request = search->request;
     const EbBase *base = request->base;
+    const EbTime due = request->waits->contexts.items[wait->context].unseenDue;
+    if (due > 0 && wait->endRow == EB_NONE && EbPassesTime(&request->window, due)) {
+        EbWeighJob(request, &search->plans[wait->context].overdue, due, -1,
+                   EbEndFor(base, wait->context));
+    }
     if ((request->models[wait->context].lacksWakeUps ||
          (request->waits->contexts.items[wait->context].lacksWakeUps && !EbHasObject(wait))) &&
         !(EbStateAt(base, wait->startRow) & EB_DEAD)) {
@@ -234,6 +239,12 @@ MeasureRivals(const EbJobSearch *search, Rival *rivals, EbWorstCase *lockWaits)
             if (EbPassesTime(&request->window, start)) {
                 EbWeighJob(request, &lockWaits[wait->context], start, start,
                            EbKnownEnd(base, wait->context, start, end));
+                if (lockWaits[wait->context].responseAt == start) {
+                    /* Linux has state D for a disk, too. */
+                    search->plans[wait->context].isBlockedByLock =
+                        !wait->isMidJob || wait->evidence != EB_NO_EVIDENCE ||
+                        !EbPartInfo(base, EbPartOfContext(base, wait->context))->hasLinuxScheduler;
+                }
             }
         }
     }
@@ -355,6 +366,19 @@ AllowForGuessedLocks(const EbRequest *request, const EbTaskPlan *plan, EbJobMode
 }
 
 static void
+AllowForOverdue(const EbRequest *request, const EbTaskPlan *plan, EbJobModel *model)
+{
+    EbWorstCase overdue = plan->overdue;
+    overdue.misses += model->most.misses;
+    if (Raise(model, &overdue)) {
+        model->doubt = EbTableText(request->table,
+                                   "it is due at %s, and is either still asleep or was woken on a "
+                                   "CPU that is not traced; trace every CPU",
+                                   EbTextOfTime(overdue.responseAt).text);
+    }
+}
+
+static void
 AllowForUnreleased(const EbJobSearch *search, uint32_t context, const EbWorstCase *lockWaits)
 {
     EbTable *table = search->request->table;
@@ -382,7 +406,7 @@ AllowForUnreleased(const EbJobSearch *search, uint32_t context, const EbWorstCas
         model->least.misses = model->own.latency > EbDeadline(search->request);
     }
     Raise(model, &model->least);
-    if (*model->options && lockWaits->response > 0) {
+    if (*model->options && lockWaits->response > 0 && search->plans[context].isBlockedByLock) {
         model->doubt =
             EbTableText(table, "none of its jobs ends, and it waits for a lock from %s on",
                         EbTextOfTime(lockWaits->responseAt).text);
@@ -440,6 +464,7 @@ BoundTask(const EbJobSearch *search, uint32_t context, const Rival *rivals,
         model->doubt = ebUnloggedWakeUps;
     }
     AllowForUnnamed(search->request, &search->plans[context], model);
+    AllowForOverdue(search->request, &search->plans[context], model);
     if (search->isByDefault) {
         AllowForRivals(search, context, rivals);
         AllowForGuessedLocks(search->request, &search->plans[context], model);

@@ -201,6 +201,35 @@ ThrottlingBetween(const EbRequest *request, uint32_t context, EbTime from, EbTim
     return sum;
 }
 
+/* A job with no row in the list may have had a late timer, or been throttled, all the same. */
+static void
+BoundOpenLinuxJob(const Tally *tally, const EbJob *job)
+{
+    const EbValue task = EbUnsignedValue(job->context);
+    const EbValue throttled =
+        EbTimeValue(ThrottlingBetween(tally->request, job->context, job->release, job->end).total);
+    EbBoundUnlisted(tally->table, task, "throttled", throttled, throttled, job->release,
+                    openReasons[RESPONSE]);
+    if (job->timerLatency >= 0) {
+        const EbValue latency = EbTimeValue(job->timerLatency);
+        EbBoundUnlisted(tally->table, task, "timerLatency", latency, latency, job->release,
+                        openReasons[RESPONSE]);
+    }
+}
+
+static void
+BoundUnseenTimer(const Tally *tally, uint32_t context)
+{
+    const EbRequest *request = tally->request;
+    const EbTime due = request->waits->contexts.items[context].unseenDue;
+    if (due > 0 && EbIsWantedTask(request, context) && EbPassesTime(&request->window, due)) {
+        EbBoundUnlisted(tally->table, EbUnsignedValue(context),
+                        EbIsList(request) ? "timerLatency" : "timerLatencyMax", EbTimeValue(0),
+                        EbTimeValue(EbEndFor(request->base, context) - due), due,
+                        "its last timer may have fired on a CPU that is not traced");
+    }
+}
+
 static bool
 Measure(Tally *tally, const EbJob *job, EbTime period)
 {
@@ -252,6 +281,10 @@ Visit(void *clientData, const EbJob *job)
     if ((job->outcome == EB_UNFINISHED || job->outcome == EB_CUT_SHORT) &&
         !NoteOpenJob(tally, job)) {
         return false;
+    }
+    if (job->outcome == EB_UNFINISHED && isWanted && EbIsList(request) &&
+        tally->table->hasLinuxColumns) {
+        BoundOpenLinuxJob(tally, job);
     }
     if (job->outcome == EB_CUT_SHORT) {
         return !tally->table->wantsBounds ||
@@ -398,6 +431,7 @@ Run(EbRequest *request, EbTable *table)
     bool isGood = tally.tasks && EbFindJobs(request, Visit, &tally);
     for (size_t i = 0; isGood && i < EbContextCount(request); i++) {
         isGood = EndTask(&tally, (uint32_t)i);
+        BoundUnseenTimer(&tally, (uint32_t)i);
         if (isGood && EbIsList(request)) {
             EbBoundUnlistedJobs(request, (uint32_t)i);
         }

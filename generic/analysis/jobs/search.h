@@ -27,6 +27,7 @@ typedef struct EbClaim {
 typedef struct EbTaskPlan {
     bool hasObject;
     bool hasTimedJob;         /* one that its own timer released */
+    bool isBlockedByLock;     /* in its longest wait inside a job; found only if no job ends */
     EbObjectKey object;       /* that releases the task */
     EbRow firstCallRow;       /* from this row on, the claims give the jobs; or EB_NONE */
     uint32_t yieldType;       /* of the events that separate its jobs, or EB_NONE */
@@ -52,6 +53,8 @@ typedef struct EbTaskPlan {
     EbUnnamedTime longestUnnamed;
     EbUnnamedTime openRun;  /* from which its first work may go on; all zeros if none */
     bool isUnnamedWorkDone; /* a placeholder goes on to wait as the task does between jobs */
+
+    EbWorstCase overdue; /* its last job, if its timer has not fired on an untraced CPU */
 
     /* Its jobs, if each wait that looks like one for a lock is inside a job. */
     EbWorstCase joined;

@@ -2,6 +2,7 @@
  * Reports changes of priority. A loan is priority inheritance: a waiter lends its priority to the
  * borrower, which holds the mutex.
  */
+#include "import/linux.h"
 #include "import/maps/pass.h"
 
 /* A task that raises another's priority has lent its own if it blocks within this time. */
@@ -55,6 +56,9 @@ EbFollowPriority(EbMappedPass *pass, EbRow row, const EbRule *rule)
     }
     const int64_t priority = (int64_t)EbNumberInPass(pass, rule, EB_KEY_PRIORITY);
     const int64_t former = builder->waitStates[task].priority;
+    if (priority >= EB_LINUX_FIRST_ORDINARY_PRIORITY) {
+        EbRuleOutThrottling(pass, task);
+    }
     if (rule->action == EB_DO_PRIORITY &&
         builder->waits->contexts.items[task].priorities.count == 0) {
         /* Record a change even if the task is listed with this priority, as its first known. */
@@ -64,8 +68,7 @@ EbFollowPriority(EbMappedPass *pass, EbRow row, const EbRule *rule)
                         (rule->action == EB_DO_PRIORITY || rule->action == EB_DO_INHERIT);
     const bool isStated = rule->action == EB_DO_INHERIT;
     if (isLent && (isStated || EbSourceOfType(&pass->type->type)->isPreemptive)) {
-        /* The loan is passed down a chain of holders, of which the first holds the lender's lock.
-         */
+        /* A loan is passed down a chain of holders. The first holds the lender's lock. */
         EbPendingCall *pending = EbPendingCallOf(pass, pass->context);
         if (!isStated || !IsStillLent(pass, pass->context, pending->borrower)) {
             pending->borrower = task;

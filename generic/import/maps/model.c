@@ -103,6 +103,16 @@ EbApplyRules(EbMapped *model, const EbMappedEvent *event, const EbSlot *slots)
     return !model->hasFailed;
 }
 
+static uint32_t
+CountTracedCpus(const EbMapped *model)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < EB_MAX_CPUS; i++) {
+        count += model->scheduler.cpus[i] != NULL;
+    }
+    return count;
+}
+
 bool
 EbPublishRules(EbMapped *model)
 {
@@ -111,6 +121,7 @@ EbPublishRules(EbMapped *model)
     EbResumeSteps(&model->step);
     if (isPublished && model->scheduler.base->info.hasLinuxScheduler) {
         EbListUsualPriorities(model);
+        model->source->lacksCpus = CountTracedCpus(model) < model->scheduler.base->info.cpus;
     }
     return isPublished;
 }

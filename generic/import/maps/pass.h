@@ -156,7 +156,8 @@ bool EbFollowThrottling(const EbMappedPass *pass, const EbLinuxSwitch *change);
 void EbNoteArming(const EbMappedPass *pass, const EbArming *arming);
 bool EbNoteExpiry(const EbMappedPass *pass, const EbExpiry *expiry);
 
-/* The task is woken, migrates or is lost from sight, so it was not just held back. */
+/* The task is woken, migrates, turns ordinary or is lost from sight, so it was not just held back.
+ */
 void EbRuleOutThrottling(const EbMappedPass *pass, uint32_t context);
 bool EbListThrottles(const EbMappedPass *pass);
 
@@ -217,6 +218,13 @@ EbInfoOfPass(const EbMappedPass *pass)
 {
     return EbPartInfo(pass->common.base,
                       EbPartOfContext(pass->common.base, pass->common.contexts.first));
+}
+
+/* Whether some of the machine's CPUs are not traced. The pass must have read an event. */
+static inline bool
+EbLacksCpus(const EbMappedPass *pass)
+{
+    return EbSourceOfType(&pass->type->type)->lacksCpus;
 }
 
 /* The actions of a type of the pass's log. */

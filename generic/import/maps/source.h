@@ -38,6 +38,7 @@ typedef struct EbMappedSource {
     bool hasLaterResults; /* some event gives the result of a call that an earlier event began */
     bool isPreemptive;    /* the kernel always runs the most urgent task that is ready */
     bool lacksWakeUps;    /* it is preemptive, but logs no wake-ups or priority inheritance */
+    bool lacksCpus;       /* some of a Linux machine's CPUs are not traced */
 
     /* With `lacksWakeUps`: by a switch's locator, the outgoing task if it may be waiting. */
     EbMap unclearLeaves;

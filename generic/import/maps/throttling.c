@@ -43,7 +43,6 @@ typedef struct EbThrottling {
     Task *tasks;
     EB_ARRAY(Recess) recesses;
     EB_ARRAY(uint32_t) refilling; /* the tasks that have a `refill` */
-    bool showsMigrations;         /* or has one CPU */
     Cpu cpus[EB_MAX_CPUS];
 } Throttling;
 
@@ -65,8 +64,6 @@ EbBeginThrottling(EbMappedPass *pass)
     for (size_t i = 0; i < EB_MAX_CPUS; i++) {
         throttling->cpus[i] = (Cpu){EB_NONE, EB_NONE, {.row = EB_NONE}, false};
     }
-    throttling->showsMigrations =
-        pass->actions & EB_ACTION(MIGRATE) || EbInfoOfPass(pass)->cpus == 1;
     return true;
 }
 
@@ -86,6 +83,14 @@ static Task *
 TaskOf(const EbMappedPass *pass, uint32_t context)
 {
     return &pass->throttling->tasks[context - pass->common.contexts.first];
+}
+
+/* A migration is logged on the CPU that causes it, which may be any. */
+static bool
+ShowsMigrations(const EbMappedPass *pass)
+{
+    return EbInfoOfPass(pass)->cpus == 1 ||
+           (pass->actions & EB_ACTION(MIGRATE) && !EbLacksCpus(pass));
 }
 
 static void
@@ -204,8 +209,7 @@ Return(const EbMappedPass *pass, const EbLinuxSwitch *change)
     return isGood;
 }
 
-/* The thread that migrates tasks outranks deadline tasks too, though its priority is logged as 0.
- */
+/* The migration thread outranks deadline tasks too, though its priority is logged as 0. */
 static bool
 LeaveAsDeadline(const EbMappedPass *pass, const EbLinuxSwitch *change, bool isReady)
 {
@@ -241,7 +245,7 @@ Leave(const EbMappedPass *pass, const EbLinuxSwitch *change, bool isToOrdinary)
     }
     task->hasBeenRealTime = true;
     if (isReady && !isYield &&
-        (isToOrdinary || (cpu->witness == EB_NONE && pass->throttling->showsMigrations))) {
+        (isToOrdinary || (cpu->witness == EB_NONE && ShowsMigrations(pass)))) {
         task->leaveRow = change->row;
         task->isDeadline = false;
         task->latestRecess = EB_NONE;
@@ -331,7 +335,7 @@ EbListThrottles(const EbMappedPass *pass)
     }
     bool isGood = true;
     for (uint32_t i = contexts.first; isGood && EbIsInRange(contexts, i); i++) {
-        if (TaskOf(pass, i)->leaveRow != EB_NONE && throttling->showsMigrations) {
+        if (TaskOf(pass, i)->leaveRow != EB_NONE && ShowsMigrations(pass)) {
             isGood = BearWitness(pass, i, EbEndFor(pass->common.base, i));
         }
         if (waits->contexts.items[i].mayYieldUnseen) {

@@ -38,6 +38,9 @@ typedef struct Cpu {
     bool isExpiring;
     uint32_t task; /* these two are EB_NONE until one has run */
     uint32_t server;
+    EbExpiry served;   /* the server's latest, whose function may be preempted or interrupted */
+    uint32_t servedIn; /* the server, or its softirq */
+    bool isServing;
 } Cpu;
 
 typedef struct EbTimers {
@@ -193,6 +196,13 @@ Expire(const EbMappedPass *pass, EbRow row, const EbRule *rule, const EbSlot *sl
                              row,
                              isServed ? cpu->server : EB_NONE};
     cpu->hasExpiry = cpu->isExpiring = true;
+    const bool isNested =
+        cpu->isServing && pass->context != cpu->servedIn && pass->context != cpu->server;
+    if (cpu->expiry.server != EB_NONE && !isNested) {
+        cpu->served = cpu->expiry;
+        cpu->servedIn = pass->context;
+        cpu->isServing = pass->actions & EB_ACTION(EXPIRED);
+    }
 
     /* Of the kernel's clocks, the monotonic one reads least. */
     const int64_t lead = Difference(now, cpu->expiry.readAt);
@@ -207,7 +217,10 @@ bool
 EbFollowTimerRule(const EbMappedPass *pass, EbRow row, const EbRule *rule)
 {
     if (rule->action == EB_DO_EXPIRED) {
-        CpuAt(pass, row)->isExpiring = false;
+        Cpu *cpu = CpuAt(pass, row);
+        const bool isNested = cpu->isExpiring && cpu->expiry.row != cpu->served.row;
+        cpu->isServing &= isNested;
+        cpu->isExpiring = false;
         return true;
     }
     const EbSlot *slots = EbSlotsOf(pass->type, pass->locator);
@@ -302,15 +315,24 @@ SkipSleep(const EbMappedPass *pass, uint32_t context, const EbArming *arming,
     return EB_PUSH(base->engine, &waits->skippedSleeps, sleep);
 }
 
+/* The timer in whose function the present event happens, or NULL. */
+static const EbExpiry *
+RunningTimer(const Cpu *cpu)
+{
+    if (cpu->isExpiring) {
+        return &cpu->expiry;
+    }
+    return cpu->isServing && cpu->task == cpu->served.server ? &cpu->served : NULL;
+}
+
 bool
 EbMatchWakeUp(const EbMappedPass *pass, EbRow row, uint32_t context)
 {
-    const Cpu *cpu = CpuAt(pass, row);
-    const EbExpiry *expiry = &cpu->expiry;
+    Cpu *cpu = CpuAt(pass, row);
+    const EbExpiry *expiry = RunningTimer(cpu);
     const uint32_t number =
-        cpu->isExpiring
-            ? EbMapGet(&pass->timers->byKey, KeyOf(expiry->timer, expiry->function, context))
-            : EB_NONE;
+        expiry ? EbMapGet(&pass->timers->byKey, KeyOf(expiry->timer, expiry->function, context))
+               : EB_NONE;
     Timer *timer = number == EB_NONE ? NULL : &pass->timers->all.items[number];
     if (!timer || timer->owner != context || !EbIsExpiryOf(expiry, &timer->arming) ||
         EbFindGap(pass->common.base, EbTimeAt(pass->common.base, timer->arming.row),
@@ -325,6 +347,9 @@ EbMatchWakeUp(const EbMappedPass *pass, EbRow row, uint32_t context)
     task->lastWaker = timer->arming;
     task->sleep = noArming;
     timer->owner = EB_NONE;
+
+    /* What looks like a restart is now a sleep: this task's or, with no addresses, any task's. */
+    cpu->hasExpiry &= cpu->task != context && expiry->timer != 0;
     return isGood;
 }
 
@@ -363,6 +388,7 @@ EbFindOverdueWaits(const EbMappedPass *pass)
     const EbBase *base = pass->common.base;
     const Timers *timers = pass->timers;
     const EbRange contexts = pass->common.contexts;
+    EbWaits *waits = pass->common.builder->waits;
     const bool showsAll = timers && timers->hasClock && !pass->common.builder->isPartial;
     for (uint32_t i = contexts.first; showsAll && EbIsInRange(contexts, i); i++) {
         const Task *task = TaskOf(pass, i);
@@ -375,10 +401,14 @@ EbFindOverdueWaits(const EbMappedPass *pass)
         const EbWaitTimer timer = {Difference(task->sleep.expires, timers->clockLead),
                                    Difference(task->sleep.latest, timers->clockLead), INT64_MAX,
                                    cpu, timers->cpus[cpu].server};
-        if (timer.due >= 0 && timer.due <= timer.latest &&
-            timer.latest < EbEndFor(base, i) - TO_STOP_NANOSECONDS &&
-            !pass->common.builder->waits->all.items[task->wait].hasTimer &&
-            !KeepTimer(pass, task->wait, timer)) {
+        if (timer.due < 0 || timer.due > timer.latest ||
+            timer.latest >= EbEndFor(base, i) - TO_STOP_NANOSECONDS ||
+            waits->all.items[task->wait].hasTimer) {
+            continue;
+        }
+        if (EbLacksCpus(pass)) {
+            waits->contexts.items[i].unseenDue = timer.due;
+        } else if (!KeepTimer(pass, task->wait, timer)) {
             return false;
         }
     }
