@@ -124,6 +124,16 @@ proc ::eventbase::OwnCaveats {base caveats} {
     }
 }
 
+# Whether the events that pass the filter have Linux's context switches, but not its timers.
+proc ::eventbase::LacksLinuxTimers {base args} {
+    set types [dict keys [$base types]]
+    lassign [lmap pattern {*sched_switch *hrtimer_start *hrtimer_expire_entry} {
+        set own [lsearch -all -inline -glob $types $pattern]
+        expr {[llength $own] > 0 && ([llength $args] == 0 || [$base count -type $own {*}$args] > 0)}
+    }] hasSwitches hasStarts hasExpiries
+    expr {$hasSwitches && !($hasStarts && $hasExpiries)}
+}
+
 # Removes every -context. Repeats add up, so this is needed before another -context can replace
 # them.
 proc ::eventbase::WithoutContexts {options} {

@@ -74,6 +74,7 @@ proc ::eventbase::rules::Row {rule context value at note verdict} {
 #   cells     the bounds of the rows' own figures, by column and row
 #   names     all that a pattern could mean
 #   boards    the prefixes of a merge
+#   untimed   see UntimedBoards
 proc ::eventbase::rules::Answer {base rule} {
     if {[Get [dict get $rule options] -from 0] > [lindex [$base interval] 1]} {
         return [dict create refusal "the log ends before -from"]
@@ -111,7 +112,30 @@ proc ::eventbase::rules::Answer {base rule} {
         GroupBy context $caveats
     }]
     dict create rows $rows caveats $caveats listed $listed unlisted $unlisted cells $cells \
-        names $names boards [dict keys [$base parts]]
+        names $names boards [dict keys [$base parts]] untimed [UntimedBoards $base $rule]
+}
+
+# For a rule on jobs: the boards that run Linux and log no timers. A single log is the board "".
+proc ::eventbase::rules::UntimedBoards {base rule} {
+    if {[dict get $rule analysis] ne "jobs" || [dict exists $rule options -start]} return
+    set boards [dict keys [$base parts]]
+    if {[llength $boards] == 0} {
+        return [if {[LacksLinuxTimers $base]} {list ""}]
+    }
+    lmap board $boards {
+        if {![LacksLinuxTimers $base -context [list $board/*]]} continue
+        set board
+    }
+}
+
+# A late timer could only have broken an upper limit on a time that counts from the release.
+proc ::eventbase::rules::WithTimerNote {rule finding} {
+    if {[lindex $finding 0] eq "passed" && [dict get $rule op] in {< <= ==}
+            && [regexp {^(latency|response|misses)} [dict get $rule column]]} {
+        lset finding 3 "a job counts from its wake-up, so a late timer would go unseen; log\
+            hrtimer_start and hrtimer_expire_entry"
+    }
+    return $finding
 }
 
 # The column that a rule's pattern is matched against.
@@ -205,6 +229,9 @@ proc ::eventbase::rules::Evaluate {rule answer} {
     set tested {}
     foreach name $subjects {
         if {[set finding [WorstOf $rule $answer $name]] eq ""} continue
+        if {[BoardOf $boards $name] in $untimed} {
+            set finding [WithTimerNote $rule $finding]
+        }
         set own [Boards $boards [list $name]]
         lappend outcomes [Conclude $rule $name $finding [CaveatsOn $caveats $own [list $name]]]
         foreach each [list $name {*}$own] {

@@ -41,6 +41,9 @@ Name(const EbCall *call)
 static int
 Priority(const EbCall *call)
 {
+    if (call->objc > 0 && Context(call)->priority == EB_NO_PRIORITY) {
+        return EbReturn(call->package, call->objv[0]);
+    }
     return EbReturnInteger(call, EbShownPriority(Context(call)));
 }
 
@@ -102,10 +105,14 @@ int
 EbContextCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
     static const EbSubcommand subcommands[] = {
-        {"events", Events, 0, 0, NULL},     {"index", Index, 1, 1, "time"},
-        {"kind", Kind, 0, 0, NULL},         {"name", Name, 0, 0, NULL},
-        {"priority", Priority, 0, 0, NULL}, {"processId", ProcessId, 0, 0, NULL},
-        {"taskId", TaskId, 0, 0, NULL},     EB_QUERY_SUBCOMMANDS,
+        {"events", Events, 0, 0, NULL},
+        {"index", Index, 1, 1, "time"},
+        {"kind", Kind, 0, 0, NULL},
+        {"name", Name, 0, 0, NULL},
+        {"priority", Priority, 0, 1, "?default?"},
+        {"processId", ProcessId, 0, 0, NULL},
+        {"taskId", TaskId, 0, 0, NULL},
+        EB_QUERY_SUBCOMMANDS,
         {NULL, NULL, 0, 0, NULL},
     };
     (void)interp;

@@ -163,9 +163,7 @@ proc ::eventbase::analyses::jobs::ThrottleFindings {base jobs} {
 }
 
 proc ::eventbase::analyses::jobs::UntimedFindings {base} {
-    set types [$base types]
-    if {[lsearch -glob $types *hrtimer_start*] >= 0 &&
-            [lsearch -glob $types *hrtimer_expire_entry*] >= 0} return
+    if {![LacksLinuxTimers $base]} return
     list [Finding caveat "No timers: a job counts from its wake-up, so a timer that fires late goes\
         unseen. Log hrtimer_start and hrtimer_expire_entry too." {analyze jobs ""}]
 }

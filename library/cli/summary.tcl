@@ -50,11 +50,11 @@ proc ::eventbase::cli::summary::Contexts {base answers} {
     set kinds {context context kind text priority count events count}
     set usage [GroupBy context [Get $answers cpu]]
     set rows [lmap name [$base names] {
-        set priority [$base.$name priority]
+        set priority [$base.$name priority ""]
         set kind [$base.$name kind]
         list {*}[lindex [Get $usage $name {{running 0 share 0}}] 0] context $name kind $kind \
             events [$base.$name events] \
-            priority [expr {$kind eq "task" && $priority != -1 ? $priority : ""}] \
+            priority [expr {$kind eq "task" ? $priority : ""}] \
             {*}[Ids $base $name]
     }]
     set ids [IdColumns $base $rows]
