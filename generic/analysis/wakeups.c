@@ -3,8 +3,8 @@
  */
 #include "analysis/analysis.h"
 #include "analysis/occupancy.h"
-#include "analysis/runners.h"
 #include "analysis/readiness.h"
+#include "analysis/runners.h"
 
 static const char stillReady[] = "a woken task has not run when the log ends, or loses sight of it";
 static const char unlogged[] =
