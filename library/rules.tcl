@@ -286,7 +286,8 @@ proc ::eventbase::rules::CaveatsOn {caveats boards contexts} {
 }
 
 proc ::eventbase::rules::NothingToTest {rule} {
-    set hint [expr {[dict exists $rule kinds start] ? "; to ask for none, write \"rows == 0\"" : ""}]
+    set hint [expr {[dict exists $rule kinds start]
+        ? "; to ask for none, write \"rows == 0\"" : ""}]
     return "there is no [dict get $rule column] to test$hint"
 }
 

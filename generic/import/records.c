@@ -98,6 +98,14 @@ EbRecordsKeep(EbRecords *records, void *block)
 }
 
 bool
+EbRecordsReadWhole(EbRecords *records, EbContents *contents)
+{
+    EbImport *import = records->import;
+    return EbReadWhole(import, import->path, 0, EB_MAX_LOG_BYTES, contents) &&
+           EbRecordsKeep(records, contents->bytes);
+}
+
+bool
 EbSetTarget(EbRecords *records, EbTarget target)
 {
     EbLogInfo *info = &records->base->info;

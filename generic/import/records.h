@@ -62,6 +62,9 @@ EbArena *EbRecordsArena(EbRecords *records);
 /* Frees a block from EbAllocate along with the base, or at once if this fails. */
 bool EbRecordsKeep(EbRecords *records, void *block);
 
+/* For a format's `read`: the import's file, whose bytes then last as long as the base. */
+bool EbRecordsReadWhole(EbRecords *records, EbContents *contents);
+
 /* Call this once, before any function below but EbWarnOfDamage. It reads the maps. */
 bool EbSetTarget(EbRecords *records, EbTarget target);
 

@@ -135,8 +135,7 @@ Read(EbImport *import)
     EbEngine *engine = import->base->engine;
     EbRecords *records = EbRecordsCreate(import);
     EbContents contents;
-    if (!records || !EbReadWhole(import, import->path, 0, EB_MAX_LOG_BYTES, &contents) ||
-        !EbRecordsKeep(records, contents.bytes)) {
+    if (!records || !EbRecordsReadWhole(records, &contents)) {
         EbRecordsDestroy(records);
         return false;
     }
