@@ -3,7 +3,7 @@
 namespace eval ftext {}
 
 proc ftext::recording {name} {
-    file join [file dirname $shared::folder] linux rt $name
+    shared::path .. linux rt $name
 }
 
 # Each line has microseconds, a CPU, a thread as NAME-TID or NAME-TID/PID, and the event. These
