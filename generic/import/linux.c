@@ -20,7 +20,8 @@ EbLinuxStateOfLetters(const uint8_t *letters, size_t length)
     static const char order[] = "SDTtXZPI+";
     uint32_t state = 0;
     for (size_t i = 0; i < length; i++) {
-        const char *letter = memchr(order, letters[i] == 'x' ? 'X' : letters[i], strlen(order));
+        const char *letter =
+            letters[i] ? strchr(order, letters[i] == 'x' ? 'X' : letters[i]) : NULL;
         state |= letter ? 1U << (letter - order) : 0;
     }
 

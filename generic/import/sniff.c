@@ -60,10 +60,14 @@ EbSniff(const uint8_t *bytes, size_t length)
         zeros += bytes[i] == 0;
         controls += bytes[i] < '\t' || (bytes[i] > '\r' && bytes[i] < ' ');
     }
-    return zeros == length              ? "zeros"
-           : controls > 0 && isPerfetto ? "a Perfetto trace; convert it with `traceconv systrace`"
-           : controls > 0               ? "other binary data"
-           : endsLinesInCr && length == EB_SNIFFED_BYTES
+    if (zeros == length) {
+        return "zeros";
+    }
+    if (controls > 0) {
+        return isPerfetto ? "a Perfetto trace; convert it with `traceconv systrace`"
+                          : "other binary data";
+    }
+    return endsLinesInCr && length == EB_SNIFFED_BYTES
                ? "text whose lines end in CR alone; end them in LF"
                : "text";
 }

@@ -117,7 +117,9 @@ proc uses::Contexts {} {
 proc uses::Export {} {
     set path [scratch::path export]
     file delete $path
-    eb export [random::pick {text csv json jsonl perfetto pftrace pftrace}] $path {*}[Window]
+    set format [random::pick {text csv json jsonl perfetto pftrace pftrace}]
+    eb export $format $path {*}[Window]
+    if {$format eq "pftrace"} return
     fuzz::checkPrintable [string map {\n ""} [encoding convertfrom utf-8 [scratch::read $path]]]
 }
 

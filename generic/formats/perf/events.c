@@ -148,12 +148,12 @@ DescribeThread(Reader *reader, uint32_t process, uint32_t thread, uint32_t name)
     if (reader->hasOwnIds || thread == EB_NONE) {
         return true;
     }
-    const EbByteReader text = name == EB_NONE ? (EbByteReader){0} : reader->names.items[name];
+    const EbByteReader nameless = EbReaderOf(reader->file->whole.at, 0, false);
+    const EbByteReader text = name == EB_NONE ? nameless : reader->names.items[name];
     return (name == EB_NONE ||
             EbMapPut(reader->file->engine, &reader->nameByThread, thread, name)) &&
            EbDescribeThread(reader->file->records, thread, (const char *)text.at,
-                            name == EB_NONE ? 0 : EbBytesLeft(&text),
-                            process == EB_NONE ? 0 : process);
+                            EbBytesLeft(&text), process == EB_NONE ? 0 : process);
 }
 
 static bool

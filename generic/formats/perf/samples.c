@@ -20,7 +20,7 @@ typedef struct SampleDecoder {
 static inline size_t
 SizeOfPart(uint64_t bits, uint64_t part)
 {
-    return bits & part ? 8 : 0;
+    return (bits & part) ? 8 : 0;
 }
 
 /* The size of the parts before this one. With a part of 0, that of all. */
@@ -37,14 +37,14 @@ OffsetOfPart(uint64_t sampleType, uint64_t part)
 static int32_t
 OffsetIfAny(uint64_t sampleType, uint64_t part)
 {
-    return sampleType & part ? OffsetOfPart(sampleType, part) : -1;
+    return (sampleType & part) ? OffsetOfPart(sampleType, part) : -1;
 }
 
 void
 EbPerfLayOut(EbPerfAttribute *attribute)
 {
     const uint64_t type = attribute->sampleType;
-    attribute->idOffset = type & PERF_HAS_IDENTIFIER ? 0 : OffsetIfAny(type, PERF_HAS_ID);
+    attribute->idOffset = (type & PERF_HAS_IDENTIFIER) ? 0 : OffsetIfAny(type, PERF_HAS_ID);
     attribute->threadOffset = OffsetIfAny(type, PERF_HAS_TID);
     attribute->timeOffset = OffsetIfAny(type, PERF_HAS_TIME);
     attribute->cpuOffset = OffsetIfAny(type, PERF_HAS_CPU);
@@ -54,7 +54,7 @@ EbPerfLayOut(EbPerfAttribute *attribute)
 uint64_t
 EbPerfSizeOfCounts(EbByteReader rest, uint64_t format)
 {
-    const uint64_t count = format & READ_GROUP ? EbTakeNumber(&rest, 8) : 1;
+    const uint64_t count = (format & READ_GROUP) ? EbTakeNumber(&rest, 8) : 1;
     const size_t each = 8 + SizeOfPart(format, READ_ID) + SizeOfPart(format, READ_LOST);
     return count > UINT16_MAX
                ? UINT64_MAX
@@ -69,7 +69,7 @@ EbPerfParseTrailer(const EbPerfFile *file, EbByteReader body)
     const EbPerfAttribute *first = file->attributes.items;
     EbByteReader last = EbReaderAt(body, EbBytesLeft(&body) - 8);
     EbPerfAttribute *attribute = EbPerfAttributeWithId(
-        file, first->sampleType & PERF_HAS_IDENTIFIER ? EbTakeNumber(&last, 8) : 0);
+        file, (first->sampleType & PERF_HAS_IDENTIFIER) ? EbTakeNumber(&last, 8) : 0);
     EbPerfSample sample = {0};
     if (attribute && attribute->hasTrailer && attribute->timeOffset >= 0 &&
         attribute->cpuOffset >= 0) {

@@ -49,9 +49,9 @@ EbPerfReadSample(EbByteReader body, const EbPerfAttribute *attribute, EbPerfSamp
     if (EB_RARELY(type & PERF_HAS_READ)) {
         EbTakeBytes(&body, EbPerfSizeOfCounts(body, attribute->readFormat));
     }
-    const uint64_t depth = type & PERF_HAS_CALLCHAIN ? EbTakeNumber(&body, 8) : 0;
+    const uint64_t depth = (type & PERF_HAS_CALLCHAIN) ? EbTakeNumber(&body, 8) : 0;
     sample->callchain = EbTakeBytes(&body, 8 * depth);
-    sample->raw = EbTakeBytes(&body, type & PERF_HAS_RAW ? EbTakeNumber(&body, 4) : 0);
+    sample->raw = EbTakeBytes(&body, (type & PERF_HAS_RAW) ? EbTakeNumber(&body, 4) : 0);
     return !body.isShort && depth <= UINT16_MAX && sample->time >= 0 && sample->cpu < EB_MAX_CPUS;
 }
 

@@ -48,7 +48,7 @@ EnterPage(EbPageWalk *walk)
     walk->lostCount = commit & COMMIT_HAS_COUNT && length + walk->longSize <= room
                           ? EbLoad(walk->recordsEnd, walk->longSize, walk->isBigEndian)
                           : 0;
-    return commit & COMMIT_HAS_LOSS ? DAT_LOSS : DAT_EVENT;
+    return (commit & COMMIT_HAS_LOSS) ? DAT_LOSS : DAT_EVENT;
 }
 
 /* A record that runs past the end of a cut page is no damage of its own. */

@@ -135,13 +135,13 @@ MeaningOfState(const EbFieldSpec *field, const uint8_t *payload)
     const uint16_t *meanings = decoder->shape.states.meanings;
     uint32_t state = 0;
     for (uint16_t bits = (uint16_t)NumberOf(decoder, payload); bits != 0; bits >>= 1, meanings++) {
-        state |= bits & 1 ? *meanings : 0;
+        state |= (bits & 1) ? *meanings : 0;
     }
     if (decoder->catalog->hasShiftedStates) {
         const uint8_t *name = payload + decoder->shape.nameOffset;
         return EbUnshiftLinuxState(state, name, decoder->shape.nameSize);
     }
-    return state & EB_LINUX_IDLE ? EB_LINUX_IDLE : state;
+    return (state & EB_LINUX_IDLE) ? EB_LINUX_IDLE : state;
 }
 
 bool
@@ -155,20 +155,20 @@ bool
 EbShapeField(EbCatalog *catalog, EbFieldSpec *field, const EbFieldShape *shape)
 {
     static const struct {
-        EbValueKind kind;
         EbFieldDecoder methods;
+        EbValueKind kind;
         bool needsSymbols;
         bool needsStrings;
     } shapes[] = {
-        [EB_SHAPE_TEXT] = {EB_VALUE_TEXT, {DecodeText, NULL}, false, false},
-        [EB_SHAPE_LIST] = {EB_VALUE_LIST, {DecodeList, NULL}, false, false},
-        [EB_SHAPE_STRING] = {EB_VALUE_TEXT, {DecodeAddress, NULL}, false, true},
-        [EB_SHAPE_FUNCTION] = {EB_VALUE_TEXT, {DecodeAddress, NULL}, true, false},
-        [EB_SHAPE_SYMBOL] = {EB_VALUE_TEXT, {DecodeAddress, NULL}, true, false},
-        [EB_SHAPE_PLACE] = {EB_VALUE_NESTED, {DecodeNested, NULL}, true, false},
-        [EB_SHAPE_STACK] = {EB_VALUE_NESTED, {DecodeNested, NULL}, true, false},
-        [EB_SHAPE_PRINTK] = {EB_VALUE_NESTED, {DecodeNested, NULL}, true, true},
-        [EB_SHAPE_STATE] = {EB_VALUE_SIGNED, {NULL, MeaningOfState}, false, false},
+        [EB_SHAPE_TEXT] = {{DecodeText, NULL}, EB_VALUE_TEXT, false, false},
+        [EB_SHAPE_LIST] = {{DecodeList, NULL}, EB_VALUE_LIST, false, false},
+        [EB_SHAPE_STRING] = {{DecodeAddress, NULL}, EB_VALUE_TEXT, false, true},
+        [EB_SHAPE_FUNCTION] = {{DecodeAddress, NULL}, EB_VALUE_TEXT, true, false},
+        [EB_SHAPE_SYMBOL] = {{DecodeAddress, NULL}, EB_VALUE_TEXT, true, false},
+        [EB_SHAPE_PLACE] = {{DecodeNested, NULL}, EB_VALUE_NESTED, true, false},
+        [EB_SHAPE_STACK] = {{DecodeNested, NULL}, EB_VALUE_NESTED, true, false},
+        [EB_SHAPE_PRINTK] = {{DecodeNested, NULL}, EB_VALUE_NESTED, true, true},
+        [EB_SHAPE_STATE] = {{NULL, MeaningOfState}, EB_VALUE_SIGNED, false, false},
     };
     const Decoder decoder = {shapes[shape->shape].methods, {AppendNested}, catalog, *shape,
                              (uint32_t)field->offset,      field->size};

@@ -34,7 +34,7 @@ ParseInteger(EbValue text, int64_t *number)
 EbMarker
 EbParseMarker(const uint8_t *text, size_t length)
 {
-    const EbMarker plain = {EB_MARKS_NOTHING};
+    const EbMarker plain = {.kind = EB_MARKS_NOTHING};
     EbValue rest = {EB_VALUE_TEXT, .bytes = text, .length = length};
     if (TakePart(&rest).length != 1) {
         return plain;

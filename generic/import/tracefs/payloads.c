@@ -20,9 +20,9 @@ EbSetLinuxTarget(EbRecords *records, const EbCatalog *catalog, EbByteReader rele
                  uint64_t frequency)
 {
     char os[100];
-    const size_t length = EbBytesLeft(&release) < sizeof os ? EbBytesLeft(&release) : sizeof os;
-    snprintf(os, sizeof os, "Linux%s%.*s", length > 0 ? " " : "", (int)length,
-             (const char *)release.at);
+    const size_t length = EbBytesLeft(&release);
+    snprintf(os, sizeof os, "Linux%s%.*s", release.at == release.end ? "" : " ",
+             (int)(length < sizeof os ? length : sizeof os), (const char *)release.at);
     return EbSetTarget(records, (EbTarget){"linux", cpus, frequency, catalog->isBigEndian, os});
 }
 
@@ -147,7 +147,7 @@ EbSurveyClosely(EbPayloads *payloads, const uint8_t *payload, size_t size)
     if (size < event->leastSize) {
         return true;
     }
-    EbMarker marker = {EB_MARKS_NOTHING};
+    EbMarker marker = {.kind = EB_MARKS_NOTHING};
     if (event->markerText.name) {
         marker = EbMarkerOfPayload(event, payload, size);
     } else if (event->previousTask.name && event->previousState.decoder) {

@@ -3,7 +3,6 @@
  * the reader. A number is aligned to its size, but to at most 4 bytes. A string is copied in whole.
  */
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "import/tracefs/catalog.h"
@@ -104,18 +103,19 @@ PrintNumber(Printer *printer, const Conversion *conversion, char letter)
     const char *prefix = "";
     if (letter == 'd' || letter == 'i') {
         const uint64_t sign = UINT64_C(1) << (8 * conversion->size - 1);
-        prefix = number & sign ? "-" : conversion->plus;
-        number = number & sign ? 2 * sign - number : number;
+        prefix = (number & sign) ? "-" : conversion->plus;
+        number = (number & sign) ? 2 * sign - number : number;
     } else if (conversion->hasPrefix && letter != 'u') {
         prefix = letter == 'o' ? "0" : letter == 'x' ? "0x" : "0X";
     }
     char digits[EB_NUMBER_SPACE];
+    const unsigned long long printed = number;
     const int length = snprintf(digits, sizeof digits,
-                                letter == 'x'   ? "%" PRIx64
-                                : letter == 'X' ? "%" PRIX64
-                                : letter == 'o' ? "%" PRIo64
-                                                : "%" PRIu64,
-                                number);
+                                letter == 'x'   ? "%llx"
+                                : letter == 'X' ? "%llX"
+                                : letter == 'o' ? "%llo"
+                                                : "%llu",
+                                printed);
     const int wanted = conversion->hasZeros && !conversion->isLeft
                            ? conversion->width - (int)strlen(prefix)
                            : conversion->precision;
