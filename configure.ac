@@ -62,12 +62,19 @@ AC_SEARCH_LIBS([inflate], [z], [], [AC_MSG_ERROR([no zlib: install zlib1g-dev])]
 AC_CHECK_HEADER([zstd.h], [], [AC_MSG_ERROR([no zstd.h: install libzstd-dev])])
 AC_SEARCH_LIBS([ZSTD_decompressStream], [zstd], [],
     [AC_MSG_ERROR([no libzstd: install libzstd-dev])])
+AC_CHECK_HEADER([sqlite3.h], [], [AC_MSG_ERROR([no sqlite3.h: install libsqlite3-dev])])
+AC_SEARCH_LIBS([sqlite3_vtab_in], [sqlite3], [],
+    [AC_MSG_ERROR([no SQLite of version 3.38 or later: install libsqlite3-dev])])
 AS_IF([test $PLATFORM = unix], [
     AC_SEARCH_LIBS([dladdr], [dl])
     AC_SEARCH_LIBS([pthread_create], [pthread])])
 AC_SEARCH_LIBS([atan2], [m])
 AC_CHECK_HEADER([yajl/yajl_parse.h],
     [AC_SEARCH_LIBS([yajl_alloc], [yajl], [has_yajl=yes; CPPFLAGS="$CPPFLAGS -DHAVE_YAJL"])])
+# Line editing is a library of its own, so that nothing but the prompt needs libedit.
+AS_IF([test $PLATFORM = unix], [AC_CHECK_HEADER([histedit.h],
+    [AC_CHECK_LIB([edit], [el_init], [EDITOR_LIBRARY=lib${TCL_TAG}ebeditor$TCL_SHLIB_SUFFIX])])])
+AC_SUBST([EDITOR_LIBRARY])
 AC_CHECK_PROGS([LOWDOWN], [lowdown])
 
 # The hooks of -mfentry must keep the vector registers, which is cheapest by not using them.
@@ -105,3 +112,5 @@ AS_IF([test -z "$LOWDOWN" && test ! -d "$srcdir/man"],
     [AC_MSG_NOTICE([the manual pages are left out, for want of lowdown])])
 AS_IF([test "$has_yajl" != yes],
     [AC_MSG_NOTICE([CTF 2 is left out, for want of yajl (libyajl-dev)])])
+AS_IF([test $PLATFORM = unix && test -z "$EDITOR_LIBRARY"],
+    [AC_MSG_NOTICE([the shell's line editing is left out, for want of libedit (libedit-dev)])])

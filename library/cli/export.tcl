@@ -7,10 +7,11 @@ namespace eval ::eventbase::cli::export {
         operands {FORMAT LOG OUT}
         about {
             Writes the log's events to the file OUT, whole or not at all; - is standard output.
-            FORMAT is csv, json, jsonl (an object on each line), text, perfetto (for the Perfetto
-            UI) or png (a picture of the timeline). If OUT ends in .pftrace or .perfetto-trace,
-            perfetto writes Perfetto's own format, with CPU tracks, thread states, wake-ups, jobs
-            and counters, and otherwise JSON. The FORMAT pftrace writes the former to any OUT.
+            FORMAT is csv, json, jsonl (an object on each line), text, sqlite (a database), png (a
+            picture of the timeline) or perfetto (for the Perfetto UI). If OUT ends in .pftrace or
+            .perfetto-trace, perfetto writes Perfetto's own format, with CPU tracks, thread states,
+            wake-ups, jobs and counters, and otherwise JSON. The FORMAT pftrace writes the former
+            to any OUT.
         }
         options {
             --columns NAMES... "the fields to write, separated by commas"
@@ -18,6 +19,8 @@ namespace eval ::eventbase::cli::export {
             --width N "of a png, before it is scaled: 1600 pixels by default"
             --scale N "of a png: from 1 to 4, such as 2 for a dense screen"
             --theme NAME "of a png: light (the default) or dark"
+            --plot SERIES... "of a png: a plot below the rows, such as 'response tControl' or load"
+            --histogram SERIES... "of a png: a histogram below the timeline"
         }
         groups {window events decoding log}
         examples {
@@ -31,11 +34,12 @@ namespace eval ::eventbase::cli::export {
 proc ::eventbase::cli::export::run {options format log out} {
     CheckOutput $options $out $log
     set arguments [ExportArguments $options]
-    dict for {option value} [dict filter $options key --width --scale --theme] {
+    dict for {option value} [dict filter $options key --width --scale --theme --plot --histogram] {
         if {![string equal -nocase $format png]} {
             Mistake "$option is only for png"
         }
-        lappend arguments [string range $option 1 end] $value
+        lappend arguments [Get {--plot -plots --histogram -histograms} $option \
+            [string range $option 1 end]] $value
     }
     [Load $options $log] export [string tolower $format] $out {*}$arguments
 }

@@ -12,6 +12,7 @@ namespace eval ::eventbase::cli {
         why     "say why a task was late, and show its critical path"
         dump    "list a log's events"
         analyze "answer a timing question: jobs, cpu, inversions and more"
+        sql     "answer a query in SQL, on the events and the analyses"
         check   "test logs against a file of rules, as in CI"
         model   "write a first timing model, from good runs"
         compare "show what changed between two logs"
@@ -22,7 +23,7 @@ namespace eval ::eventbase::cli {
         record  "run a program, and record its function calls"
         profile "show where the time of those calls went"
         ktrace  "list those calls, in the columns of ktracedump"
-        shell   "run tclsh with a log loaded as eb"
+        shell   "give a Tcl prompt, with a log loaded as eb"
     }
     # The exit status. A subcommand sets it before it prints, so that a closed pipe keeps it.
     variable status 0
