@@ -42,6 +42,7 @@ proc ::eventbase::viewer::loading::reset {} {
 # The console can destroy or replace the base, and a new upload replaces it too.
 proc ::eventbase::viewer::loading::BaseGone {args} {
     variable pendingReset
+    work::cancelAllBut load console
     after cancel $pendingReset
     set pendingReset [after idle [namespace code {
         if {[IsAlive]} {

@@ -1,6 +1,6 @@
 # What the window says of its log: the title, the banner of warnings, and the status line.
 
-::eventbase::Need rows
+::eventbase::Need rows viewer/app/work
 
 namespace eval ::eventbase::viewer::status {
     variable banner
@@ -20,14 +20,16 @@ proc ::eventbase::viewer::status::build {bannerFrame statusFrame} {
     bind $banner.text <Configure> {%W configure -wraplength %w}
 
     ttk::label $status.text -style Muted.TLabel
+    ttk::label $status.work
     ttk::progressbar $status.progress -length 160p -maximum 1
     ttk::button $status.cancel -text Cancel -padding {7p 0} \
-        -command [namespace code loading::cancel]
-    grid $status.text $status.progress $status.cancel -sticky ew -padx 2p
+        -command [namespace code {loading::cancel; work::cancelCurrent}]
+    grid $status.text $status.work $status.progress $status.cancel -sticky ew -padx 2p
     grid columnconfigure $status 0 -weight 1
     # Reserves the height, so that showing the progress bar does not lay the window out again.
     grid rowconfigure $status 0 -minsize [winfo reqheight $status.cancel]
-    grid remove $status.progress $status.cancel
+    hideProgress
+    bind . <Escape> [list $status.cancel invoke]
 }
 
 proc ::eventbase::viewer::status::warn {messages} {
@@ -73,7 +75,7 @@ proc ::eventbase::viewer::status::show {} {
     variable status
     variable warnings
     variable respell
-    grid remove $status.progress $status.cancel
+    if {[work::isIdle]} hideProgress
     $status.text configure -text [Summary]
     if {![HasLog]} {
         return [wm title . eventbase]
@@ -102,10 +104,14 @@ proc ::eventbase::viewer::status::reset {} {
     show
 }
 
-# The progress bar stays until the next `show`.
 proc ::eventbase::viewer::status::showProgress {text fraction} {
     variable status
-    $status.text configure -text $text
+    $status.work configure -text $text
     $status.progress configure -value $fraction
-    grid $status.progress $status.cancel
+    grid $status.work $status.progress $status.cancel
+}
+
+proc ::eventbase::viewer::status::hideProgress {} {
+    variable status
+    grid remove $status.work $status.progress $status.cancel
 }
