@@ -119,6 +119,8 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::Declare", EbDeclareCommand},
         {"::eventbase::Declared", EbDeclaredCommand},
         {"::eventbase::Scatter", EbScatterCommand},
+        {"::eventbase::Bins", EbBinsCommand},
+        {"::eventbase::HistogramOfPoints", EbHistogramOfPointsCommand},
         {"::eventbase::PackedRows", EbPackedRowsCommand},
         {"::eventbase::WithProgress", EbWithProgressCommand},
         {"::eventbase::Poll", EbPollCommand},

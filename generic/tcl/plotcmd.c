@@ -1,10 +1,11 @@
 /*
- * eventbase::Scatter places the points that AnalyzeBatch gives, for library/cli/plots.tcl. A script
- * would take a microsecond for each point, which is more than the analysis takes.
+ * eventbase::Scatter places the points that AnalyzeBatch gives, and eventbase::HistogramOfPoints
+ * counts them, for the report. A series would have to run the analysis a second time.
  */
+#include <math.h>
+
 #include "analysis/table.h"
-#include "tcl/package.h"
-#include "util/keysort.h"
+#include "tcl/timeline/bins.h"
 
 /* Of the dots in one square of this many pixels a side, only the latest is drawn. */
 enum { SQUARE = 2, MOST_PIXELS = 4096 };
@@ -20,7 +21,7 @@ typedef struct Scatter {
     uint64_t width;
     uint64_t height;
     uint64_t length; /* the time at the right edge */
-    EbPoint worst;   /* the earliest of the largest, which is at the top edge */
+    uint64_t top;    /* the measure at the top edge */
     Dot *squares;
 } Scatter;
 
@@ -37,7 +38,7 @@ Draw(const Scatter *scatter, EbPoint point, bool isOnTop)
 {
     const Dot dot = {
         point.start, Pixel((uint64_t)point.start, scatter->length, scatter->width),
-        Pixel((uint64_t)point.measure, (uint64_t)scatter->worst.measure, scatter->height), true};
+        Pixel((uint64_t)point.measure, scatter->top, scatter->height), true};
     Dot *square = &scatter->squares[(scatter->height - dot.rise) / SQUARE * (scatter->width + 1) +
                                     dot.x / SQUARE];
     if (isOnTop || dot.start >= square->start) {
@@ -53,73 +54,100 @@ AppendDot(Tcl_Obj *list, Dot dot)
     Tcl_ListObjAppendElement(NULL, list, EbNewUnsigned(dot.rise));
 }
 
-/* `keys` has room for twice the points. */
 static Tcl_Obj *
-NewScatter(Scatter *scatter, const EbPoint *points, size_t count, uint64_t *keys)
+NewScatter(const Scatter *scatter, const EbPoint *points, size_t count)
 {
-    uint32_t ended = 0;
+    EbPoint worst = {INT64_MAX, 0};
     for (const EbPoint *point = points; point < points + count; point++) {
-        const EbPoint worst = scatter->worst;
         if (point->measure > worst.measure ||
             (point->measure == worst.measure && point->start < worst.start)) {
-            scatter->worst = *point;
+            worst = *point;
         }
-    }
-    for (const EbPoint *point = points; point < points + count; point++) {
         if (point->measure >= 0) {
             Draw(scatter, *point, false);
-            keys[ended++] = (uint64_t)point->measure;
         }
     }
-    Tcl_Obj *lists[] = {Tcl_NewObj(), Tcl_NewObj(), Tcl_NewObj()};
-    const uint64_t *sorted =
-        EbSortKeys(keys, keys + ended, ended, 0, (uint64_t)scatter->worst.measure);
-    Tcl_Obj *measure = NULL;
-    for (size_t i = 0; i < ended; i++) {
-        measure = i > 0 && sorted[i] == sorted[i - 1] ? measure : EbNewUnsigned(sorted[i]);
-        Tcl_ListObjAppendElement(NULL, lists[0], measure);
-    }
-    AppendDot(lists[1], Draw(scatter, scatter->worst, true));
-    Tcl_ListObjAppendElement(NULL, lists[1], EbNewTime(scatter->worst.start));
+    Tcl_Obj *lists[] = {Tcl_NewObj(), Tcl_NewObj()};
+    AppendDot(lists[0], Draw(scatter, worst, true));
+    Tcl_ListObjAppendElement(NULL, lists[0], EbNewTime(worst.start));
     for (size_t i = 0; i < (scatter->width + 1) * (scatter->height / SQUARE + 1); i++) {
         if (scatter->squares[i].isDrawn) {
-            AppendDot(lists[2], scatter->squares[i]);
+            AppendDot(lists[1], scatter->squares[i]);
         }
     }
     return Tcl_NewListObj(EB_COUNT_OF(lists), lists);
 }
 
-/*
- * Returns three lists: the measures in nanoseconds, ascending; the x, rise and start of the worst;
- * and the x and rise of each dot.
- */
+static const EbPoint *
+GetPoints(Tcl_Obj *word, size_t *count)
+{
+    Tcl_Size size = 0;
+    const void *bytes = Tcl_GetByteArrayFromObj(word, &size);
+    *count = (size_t)size / sizeof(EbPoint);
+    return bytes;
+}
+
+/* Returns two lists: the x, rise and start of the earliest worst; and the x and rise of each dot. */
 int
 EbScatterCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
     EbPackage *package = clientData;
     EbEngine *engine = &package->engine;
-    Scatter scatter = {.worst = {INT64_MAX, 0}};
-    if (objc != 5) {
-        Tcl_WrongNumArgs(interp, 1, objv, "points width height length");
+    Scatter scatter = {0};
+    if (objc != 6) {
+        Tcl_WrongNumArgs(interp, 1, objv, "points width height length top");
         return TCL_ERROR;
     }
     if (!EbGetUnsigned(package, objv[2], &scatter.width) ||
         !EbGetUnsigned(package, objv[3], &scatter.height) ||
-        !EbGetUnsigned(package, objv[4], &scatter.length)) {
+        !EbGetUnsigned(package, objv[4], &scatter.length) ||
+        !EbGetUnsigned(package, objv[5], &scatter.top)) {
         return EbTclError(package);
     }
     if (scatter.width > MOST_PIXELS || scatter.height > MOST_PIXELS) {
         EbSetError(engine, EB_ERROR_LIMIT, "picture", NULL, "the plot would be too large");
         return EbTclError(package);
     }
-    Tcl_Size size = 0;
-    const void *bytes = Tcl_GetByteArrayFromObj(objv[1], &size);
-    const size_t count = (size_t)size / sizeof(EbPoint);
-    uint64_t *keys = EbAllocate(engine, 2 * count, sizeof *keys);
+    size_t count;
+    const EbPoint *points = GetPoints(objv[1], &count);
     scatter.squares =
         EbAllocateZeroed(engine, (scatter.width + 1) * (scatter.height / SQUARE + 1), sizeof(Dot));
-    Tcl_Obj *result = keys && scatter.squares ? NewScatter(&scatter, bytes, count, keys) : NULL;
+    Tcl_Obj *result = scatter.squares ? NewScatter(&scatter, points, count) : NULL;
     EbFree(engine, scatter.squares);
-    EbFree(engine, keys);
     return EbReturn(package, result);
+}
+
+static double
+MeasureAt(const void *items, size_t index)
+{
+    const EbTime measure = ((const EbPoint *)items)[index].measure;
+    return measure >= 0 ? (double)measure : (double)NAN;
+}
+
+static void
+DescribePoint(const void *items, size_t index, Tcl_Obj *dict)
+{
+    const EbPoint *point = (const EbPoint *)items + index;
+    EbDictSet(dict, "time", Tcl_NewWideIntObj(point->start));
+    EbDictSet(dict, "context", Tcl_NewObj());
+    EbDictSet(dict, "length", Tcl_NewWideIntObj(point->measure));
+}
+
+int
+EbHistogramOfPointsCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    if (objc != 4 && objc != 5) {
+        Tcl_WrongNumArgs(interp, 1, objv, "points steps mostKept ?limit?");
+        return TCL_ERROR;
+    }
+    EbBinning binning = {.limit = INFINITY, .areNanoseconds = true};
+    if (objc == 5 && Tcl_GetDoubleFromObj(interp, objv[4], &binning.limit) != TCL_OK) {
+        return TCL_ERROR;
+    }
+    if (!EbGetBinning(package, objv + 2, &binning)) {
+        return EbTclError(package);
+    }
+    EbValueSource source = {.valueAt = MeasureAt};
+    source.items = GetPoints(objv[1], &source.count);
+    return EbReturn(package, EbNewHistogram(package, source, binning, DescribePoint));
 }

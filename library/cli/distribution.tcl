@@ -24,54 +24,11 @@ proc ::eventbase::cli::Durations {base name options row} {
     }
 }
 
-# Takes nanoseconds, ascending. Returns low, high and count for each bin, which holds its low end.
+# Takes nanoseconds. Returns low, high and count for each bin, which holds its low end.
 proc ::eventbase::cli::Bins {values} {
-    set edges [BinEdges $values]
-    set bins {}
-    set below 0
-    foreach low [lrange $edges 0 end-1] high [lrange $edges 1 end] {
-        set count [expr {[lsearch -integer -bisect $values [expr {$high - 1}]] + 1 - $below}]
-        if {[incr below $count] > 0} {
-            lappend bins [Seconds $low] [Seconds $high] $count
-        }
-    }
-    return $bins
-}
-
-# Equal steps, unless the values span so much that most would then share the first bin.
-proc ::eventbase::cli::BinEdges {values} {
-    set least [lindex $values 0]
-    set most [lindex $values end]
-    set zeros [expr {[lsearch -integer -bisect $values 0] + 1}]
-    set leastAboveZero [Either [lindex $values $zeros] 0]
-    if {$most > 20 * $leastAboveZero} {
-        set edges [list 0 [RoundStep [expr {max($leastAboveZero / 3, $most / 100000)}]]]
-        while {[lindex $edges end] <= $most} {
-            lappend edges [RoundStep [expr {[lindex $edges end] + 1}]]
-        }
-        return $edges
-    }
-    set step [RoundStep [expr {($most - $least) / 12 + 1}]]
-    # Bins finer than a clock of microseconds would be empty by turns.
-    if {$step < 1000 && [lsearch -not -regexp $values {^0$|000$}] < 0} {
-        set step 1000
-    }
-    set edges [expr {$least / $step * $step}]
-    while {[lindex $edges end] <= $most} {
-        lappend edges [expr {[lindex $edges end] + $step}]
-    }
-    return $edges
-}
-
-# The least of 1, 2, 5, 10, 20, ... that is not below a number.
-proc ::eventbase::cli::RoundStep {number} {
-    for {set power 1} {1} {set power [expr {$power * 10}]} {
-        foreach factor {1 2 5} {
-            if {$factor * $power >= $number} {
-                return [expr {$factor * $power}]
-            }
-        }
-    }
+    concat {*}[lmap {low high count} [::eventbase::Bins duration $values] {
+        list [Seconds $low] [Seconds $high] $count
+    }]
 }
 
 # From rows of `cpu`, the contexts that ran, the busiest first.

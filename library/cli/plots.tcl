@@ -1,6 +1,7 @@
 # The report's plots, as inline SVG. Their colours come from report.css.
 
 ::eventbase::cli::Use markup distribution
+::eventbase::Need viewer/histogram-layout
 
 namespace eval ::eventbase::cli::plots {
     namespace path {::eventbase::cli ::eventbase}
@@ -9,6 +10,10 @@ namespace eval ::eventbase::cli::plots {
     variable left 64
     variable top 12
     variable height 110
+
+    # Of each bar of a histogram.
+    variable mostListed 10
+    variable steps 12
 }
 
 proc ::eventbase::cli::plots::Svg {width height title args} {
@@ -19,22 +24,21 @@ proc ::eventbase::cli::plots::Pixels {args} {
     dict map {- value} $args {format %.1f $value}
 }
 
-proc ::eventbase::cli::plots::Box {class x y width height {tip ""}} {
-    Element rect [list class $class {*}[Pixels x $x y $y width $width height $height]] \
-        [expr {$tip eq "" ? "" : [Element title {} [Escaped $tip]]}]
+proc ::eventbase::cli::plots::Box {class x y width height} {
+    Element rect [list class $class {*}[Pixels x $x y $y width $width height $height]]
 }
 
-proc ::eventbase::cli::plots::Rule {x1 y1 x2 y2} {
-    Element line [Pixels x1 $x1 y1 $y1 x2 $x2 y2 $y2]
+proc ::eventbase::cli::plots::Rule {x1 y1 x2 y2 args} {
+    Element line [list {*}[Pixels x1 $x1 y1 $y1 x2 $x2 y2 $y2] {*}$args]
 }
 
-proc ::eventbase::cli::plots::Label {x y anchor text} {
-    Element text [list {*}[Pixels x $x y $y] text-anchor $anchor] [Escaped $text]
+proc ::eventbase::cli::plots::Label {x y anchor text args} {
+    Element text [list {*}[Pixels x $x y $y] text-anchor $anchor {*}$args] [Escaped $text]
 }
 
 # Round values from one number to another, about so many.
 proc ::eventbase::cli::plots::Ticks {from to count} {
-    set step [RoundStep [expr {($to - $from) / $count + 1}]]
+    set step [timeline::RoundStep [expr {($to - $from) / $count + 1}]]
     set ticks {}
     for {set tick [expr {($from + $step - 1) / $step * $step}]} {$tick <= $to} {incr tick $step} {
         lappend ticks $tick
@@ -75,58 +79,89 @@ proc ::eventbase::cli::plots::Load {base series length} {
         [TimeAxis $left $width 0 $bottom $length] {*}$parts
 }
 
-# The occurrences over time, with the worst marked, and their histogram; or nothing if none ended.
-proc ::eventbase::cli::plots::Occurrences {points measure length} {
+# The points of AnalyzeBatch over time, with the worst marked. The deadline may be empty, and has a
+# line unless it would flatten the points. Durations are in nanoseconds.
+proc ::eventbase::cli::plots::Occurrences {points measure length worst deadline} {
     variable left
     variable top
     variable height
     set width 500
     set floor [expr {$top + $height}]
-    lassign [Scatter $points $width $height $length] durations worst dots
-    if {[llength $durations] == 0} return
-    set most [expr {max(1, [lindex $durations end])}]
+    set hasLine [expr {$deadline ne "" && $deadline <= 3 * $worst}]
+    set most [expr {max(1, $worst, $hasLine ? $deadline : 0)}]
+    lassign [Scatter $points $width $height $length $most] worstDot dots
     set parts [lmap tick [Ticks 0 $most 5] {
         set y [expr {$floor - 1.0 * $height * $tick / $most}]
         string cat [Rule $left $y [expr {$left + $width}] $y] \
             [Label [expr {$left - 6}] [expr {$y + 4}] end [Exact duration [Seconds $tick]]]
     }]
+    if {$hasLine} {
+        set y [expr {$floor - 1.0 * $height * $deadline / $most}]
+        lappend parts [Rule $left $y [expr {$left + $width}] $y class deadline] \
+            [Label [expr {$left + 4}] [expr {$y - 3}] start \
+                "deadline [Exact duration [Seconds $deadline]]" class alert]
+    }
     set moves [lmap {x rise} $dots {format "M%d %dh0" [incr x $left] [expr {$floor - $rise}]}]
-    lassign $worst x rise start
-    string cat [Svg [expr {$left + $width + 24}] [expr {$floor + 22}] "Each $measure over time" \
+    lassign $worstDot x rise start
+    Svg [expr {$left + $width + 24}] [expr {$floor + 22}] "Each $measure over time" \
         [TimeAxis $left $width $top $floor $length] {*}$parts \
         [Element path [list class dots d [join [lsort $moves] ""]]] \
         [Element circle [list class worst cx [expr {$left + $x}] cy [expr {$floor - $rise}] r 4] \
-            [Element title {} \
-                [Escaped "[Exact duration [Seconds [lindex $durations end]]] at $start"]]]] \
-        [Histogram [Bins $durations]]
+            [Element title {} [Escaped "[Exact duration [Seconds $worst]] at $start"]]]
 }
 
-proc ::eventbase::cli::plots::Histogram {bins} {
+proc ::eventbase::cli::plots::HistogramOf {points deadline} {
+    variable steps
+    variable mostListed
+    dict merge [list title "" kind duration limit $deadline caveats {} isTimed 1] \
+        [HistogramOfPoints $points $steps $mostListed {*}$deadline]
+}
+
+# The page's font is not known, so this is a guess on the wide side.
+proc ::eventbase::cli::plots::TextWidth {text} {
+    expr {[string length $text] * 13 / 2}
+}
+
+proc ::eventbase::cli::plots::Shape {kind place role bin {text ""}} {
+    set class [dict get {selection mark  mark alert  rule rule  muted faint  text faint} $role]
+    lassign $place x y right bottom
+    if {$kind eq "text"} {
+        return [Label $x [expr {$y + 4}] middle $text class $class]
+    }
+    Box $class $x $y [expr {$right - $x}] [expr {$bottom - $y}]
+}
+
+# Each bar links to the list of its occurrences, which the style sheet shows only while it is the
+# page's target. The command, if any, gives more markup for the time of a bar's worst.
+proc ::eventbase::cli::plots::LinkedHistogram {histogram {more ""}} {
     variable top
     variable height
-    lassign {28 420} left width
-    set most [tcl::mathfunc::max {*}[lmap {- - count} $bins {set count}]]
-    set step [expr {min(60.0, 3.0 * $width / [llength $bins])}]
-    set labelEvery [expr {int(ceil(58 / $step))}]
-    set floor [expr {$top + $height}]
-    set parts {}
-    set index 0
-    foreach {low high count} [list {*}$bins [lindex $bins end-1] "" 0] {
-        set x [expr {$left + $index * $step}]
-        if {$index % $labelEvery == 0} {
-            lappend parts [Rule $x $floor $x [expr {$floor + 4}]] \
-                [Label $x [expr {$floor + 14}] middle [Exact duration $low]]
-        }
-        if {$count > 0} {
-            set rise [expr {max(1.5, ($height - 4.0) * $count / $most)}]
-            lappend parts \
-                [Box mark [expr {$x + 1}] [expr {$floor - $rise}] [expr {$step - 2}] $rise \
-                    "$count from [Exact duration $low] to [Exact duration $high]"] \
-                [Label [expr {$x + $step / 2}] [expr {$floor - $rise - 3}] middle \
-                    [expr {$count < 10000 ? $count : "[expr {round($count / 1000.0)}]k"}]]
-        }
-        incr index
+    variable serial
+    set size [list 500 [expr {$top + $height + 22}]]
+    set layout [histogram::Layout $histogram [list 4 0 {*}$size] 16 [namespace which TextWidth]]
+    set parts [lmap shape [dict get $layout shapes] {Shape {*}$shape}]
+    set lists {}
+    foreach bin [dict get $histogram bins] column [dict get $layout columns] {
+        if {[dict get $bin count] == 0} continue
+        set id bar[incr serial]
+        set range [histogram::RangeOf $histogram $bin]
+        lassign $column x y right bottom
+        lappend parts [Element a [list href #$id] \
+            [Element title {} [Escaped "[dict get $bin count] $range"]] \
+            [Box column $x $y [expr {$right - $x}] [expr {$bottom - $y}]]]
+        set worst [dict get $bin worst]
+        lappend lists [Element div [list class occurrences id $id] [Element p {} \
+                [Escaped "[histogram::Portion [llength $worst] [dict get $bin count]] $range:"]] \
+            [Element ol {} {*}[lmap occurrence $worst {Item $histogram $occurrence}]] \
+            [if {$more ne ""} {{*}$more [Seconds [dict get [lindex $worst 0] time]]}]]
     }
-    Svg [expr {2 * $left + $width}] [expr {$floor + 22}] Histogram [Rule $left $floor $x $floor] \
-        {*}$parts
+    # With the role of an image, its links would be hidden from a screen reader.
+    string cat [Element svg [list viewBox "0 0 $size" width [lindex $size 0] \
+        aria-label Histogram] {*}$parts] {*}$lists
+}
+
+proc ::eventbase::cli::plots::Item {histogram occurrence} {
+    Element li [if {[histogram::IsOver $histogram [dict get $occurrence value]]} {
+        list class alert
+    }] [Escaped [histogram::Described $histogram $occurrence]]
 }

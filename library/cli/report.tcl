@@ -19,15 +19,18 @@ namespace eval ::eventbase::cli::report {
     variable mostRows 25
     # Of the findings, as each costs a search of its task's jobs.
     variable mostExplained 5
+    # Of one plot: as many as a Tcl value can hold.
+    variable mostPoints 100000000
 }
 
 proc ::eventbase::cli::report::run {options log out} {
+    variable mostPoints
     CheckOutput $options $out $log
     set ::eventbase::cli::hasUnicode 1
     set base [Load $options $log]
     set answers [Answers $base \
         [Unique [concat [SummaryAnalyses $base] [Telling $base [AnalysesWith title]]]] \
-        $::eventbase::cli::mostPlotted]
+        $mostPoints]
     # The page travels, so its commands name neither this machine's folders nor its program.
     set ::eventbase::cli::program eventbase
     set options [dict map {option value} $options {
@@ -223,7 +226,7 @@ proc ::eventbase::cli::report::AnalysisSection {name report} {
         set counted [AnalysisTrait $name countColumn]
         set several [lmap row $rows {if {[dict get $row $counted] > 2} {set row} else continue}]
         foreach row [lrange $several 0 $plots-1] {
-            append markup \n [Distribution $base $name $row [dict get $answers plots $name]]
+            append markup \n [Distribution $report $name $row]
         }
     }
     return $markup
@@ -240,18 +243,39 @@ proc ::eventbase::cli::report::CaveatList {caveats} {
     join [lmap text $texts {Paragraph $text aside}] \n
 }
 
-proc ::eventbase::cli::report::Distribution {base name row plots} {
+# In nanoseconds, or nothing.
+proc ::eventbase::cli::report::DeadlineOf {base name subject} {
+    set deadline [switch -- $name {
+        jobs   {Get [Get [Declared $base] $subject] deadline}
+        chains {Get [Get [::eventbase::findings::TimedChains $base] $subject] -deadline}
+    }]
+    if {$deadline ne ""} {
+        nanoseconds $deadline
+    }
+}
+
+proc ::eventbase::cli::report::WhyCommand {report task time} {
+    Command [CommandLine why {*}[dict get $report logArguments] $task --at $time]
+}
+
+proc ::eventbase::cli::report::Distribution {report name row} {
+    dict with report {}
     set measure [AnalysisTrait $name measure]
     set subject [lindex $row 1]
-    set markup [plots::Occurrences [Get $plots $subject] $measure [Length $base]]
-    if {$markup eq "" || [HasTooMany $name $row]} {
+    set points [Get [dict get $answers plots $name] $subject]
+    set at [dict get $row ${measure}MaxAt]
+    set worst [dict get $row ${measure}Max]
+    if {[string length $points] == 0 || $worst eq ""} {
         return [Paragraph "$subject has too many to plot, or none that ended." aside]
     }
-    set worst [Span [dict get $row ${measure}MaxAt] [dict get $row ${measure}Max]]
-    Figure $subject "Each $measure over time, and their distribution. The worst is\
-        [Readable duration [dict get $row ${measure}Max]], at [dict get $row ${measure}MaxAt]." \
-        $markup [Element details {} [Element summary {} "The timeline around the worst"] \
-            [TimelineAround $base [Get $row context] {*}[dict values $worst]]]
+    set deadline [DeadlineOf $base $name $subject]
+    Figure $subject "Each $measure over time, and their distribution; a click on a bar lists its\
+        worst. The worst of all is [Readable duration $worst], at $at." \
+        [plots::Occurrences $points $measure [Length $base] [nanoseconds $worst] $deadline] \
+        [plots::LinkedHistogram [plots::HistogramOf $points $deadline] \
+            [if {$name eq "jobs"} {list [namespace which WhyCommand] $report $subject}]] \
+        [Element details {} [Element summary {} "The timeline around the worst"] \
+            [TimelineAround $base [Get $row context] {*}[dict values [Span $at $worst]]]]
 }
 
 proc ::eventbase::cli::report::MissingSection {report} {
