@@ -120,6 +120,7 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::Declared", EbDeclaredCommand},
         {"::eventbase::Scatter", EbScatterCommand},
         {"::eventbase::Bins", EbBinsCommand},
+        {"::eventbase::Histogram", EbHistogramCommand},
         {"::eventbase::HistogramOfPoints", EbHistogramOfPointsCommand},
         {"::eventbase::PackedRows", EbPackedRowsCommand},
         {"::eventbase::WithProgress", EbWithProgressCommand},

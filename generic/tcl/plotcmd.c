@@ -124,13 +124,16 @@ MeasureAt(const void *items, size_t index)
     return measure >= 0 ? (double)measure : (double)NAN;
 }
 
-static void
-DescribePoint(const void *items, size_t index, Tcl_Obj *dict)
+static Tcl_Obj *
+NewPoint(const void *items, size_t index)
 {
     const EbPoint *point = (const EbPoint *)items + index;
+    Tcl_Obj *dict = Tcl_NewDictObj();
+    EbDictSet(dict, "value", Tcl_NewWideIntObj(point->measure));
     EbDictSet(dict, "time", Tcl_NewWideIntObj(point->start));
     EbDictSet(dict, "context", Tcl_NewObj());
     EbDictSet(dict, "length", Tcl_NewWideIntObj(point->measure));
+    return dict;
 }
 
 int
@@ -149,5 +152,5 @@ EbHistogramOfPointsCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj 
     }
     EbValueSource source = {.valueAt = MeasureAt};
     source.items = GetPoints(objv[1], &source.count);
-    return EbReturn(package, EbNewHistogram(package, source, binning, DescribePoint));
+    return EbReturn(package, EbNewHistogram(package, source, binning, NewPoint));
 }

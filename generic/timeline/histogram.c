@@ -38,7 +38,7 @@ NextRound(Round round)
 static Round
 RoundUp(double least)
 {
-    least = fmax(least, 1e-300);
+    least = fmin(fmax(least, 1e-300), 1e308);
     Round round = {1, (int)floor(log10(least)) - 1};
     while (Multiple(round, 1) < least) {
         round = NextRound(round);

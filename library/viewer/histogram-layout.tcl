@@ -1,8 +1,8 @@
 # What a histogram shows and where, for the widget, `export png` and the report alike.
 #
-# A histogram is a dict: title kind limit caveats isTimed isWhole bins. A bin is a dict: low high
-# count over worst. The last is a list of occurrences, each a dict: time value context length. Times
-# and durations are whole nanoseconds.
+# A histogram is a dict: title kind limit count caveats isTimed isWhole bins. A bin is a dict: low
+# high count over worst. The last is a list of occurrences, each a dict: time value context length,
+# and perhaps seq. Times and durations are whole nanoseconds.
 
 ::eventbase::Need rows viewer/axis
 
@@ -12,16 +12,8 @@ namespace eval ::eventbase::histogram {
 
 # It polls. Each bin keeps its `mostKept` worst occurrences.
 proc ::eventbase::histogram::Measure {base spec steps mostKept} {
-    variable serial
     set isTimed [expr {[dict get [$base info] clock] eq "timer"}]
-    set series [Series [namespace current]::series[incr serial] $base $spec]
-    try {
-        dict merge [$series info] [Histogram $series $steps $mostKept] [list isTimed $isTimed]
-    } finally {
-        if {[namespace which $series] ne ""} {
-            rename $series {}
-        }
-    }
+    dict merge {*}[Histogram $base $spec $steps $mostKept] [list isTimed $isTimed]
 }
 
 proc ::eventbase::histogram::Grouped {number} {
@@ -91,6 +83,9 @@ proc ::eventbase::histogram::Tally {histogram} {
     set text "[Grouped $count] [expr {$count == 1 ? "time" : "times"}]"
     if {[set over [Sum over [dict get $histogram bins]]] > 0} {
         append text ", [Grouped $over] over the [LimitName $histogram]"
+    }
+    if {[set others [expr {[dict get $histogram count] - $count}]] > 0} {
+        append text "; [Grouped $others] more with no known value"
     }
     return $text
 }

@@ -4,15 +4,10 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_STEPS = 1000, MOST_KEPT = 10000, STEPS_IN_TEXT = 12 };
+#include "tcl/progress.h"
+#include "tcl/timeline/seriescmd.h"
 
-static Tcl_Obj *
-NewNumber(double number)
-{
-    return fabs(number) < 0x1p63 && floor(number) == number
-               ? Tcl_NewWideIntObj((Tcl_WideInt)number)
-               : Tcl_NewDoubleObj(number);
-}
+enum { MOST_STEPS = 1000, MOST_KEPT = 10000, STEPS_IN_TEXT = 12 };
 
 bool
 EbGetBinning(EbPackage *package, Tcl_Obj *const words[], EbBinning *binning)
@@ -34,15 +29,15 @@ static Tcl_Obj *
 NewBin(const EbBin *bin, const void *items, EbOccurrenceProc *describe)
 {
     Tcl_Obj *worst = Tcl_NewListObj(0, NULL);
-    for (size_t i = 0; i < bin->worst.count; i++) {
-        Tcl_Obj *occurrence = Tcl_NewDictObj();
-        EbDictSet(occurrence, "value", NewNumber(bin->worst.items[i].value));
-        describe(items, bin->worst.items[i].index, occurrence);
-        Tcl_ListObjAppendElement(NULL, worst, occurrence);
+    for (size_t i = 0; worst && i < bin->worst.count; i++) {
+        worst = EbListAppend(worst, describe(items, bin->worst.items[i].index));
+    }
+    if (!worst) {
+        return NULL;
     }
     Tcl_Obj *dict = Tcl_NewDictObj();
-    EbDictSet(dict, "low", NewNumber(bin->low));
-    EbDictSet(dict, "high", NewNumber(bin->high));
+    EbDictSet(dict, "low", EbNewSeriesValue(bin->low));
+    EbDictSet(dict, "high", EbNewSeriesValue(bin->high));
     EbDictSet(dict, "count", EbNewUnsigned(bin->count));
     EbDictSet(dict, "over", EbNewUnsigned(bin->overLimit));
     EbDictSet(dict, "worst", worst);
@@ -54,19 +49,79 @@ EbNewHistogram(EbPackage *package, EbValueSource source, EbBinning binning,
                EbOccurrenceProc *describe)
 {
     EbHistogram histogram = {0};
+    Tcl_Obj *bins =
+        EbCountValues(&package->engine, source, binning, &histogram) ? Tcl_NewObj() : NULL;
+    for (size_t i = 0; bins && i < histogram.bins.count; i++) {
+        bins = EbListAppend(bins, NewBin(&histogram.bins.items[i], source.items, describe));
+    }
     Tcl_Obj *dict = NULL;
-    if (EbCountValues(&package->engine, source, binning, &histogram)) {
-        Tcl_Obj *bins = Tcl_NewListObj(0, NULL);
-        for (size_t i = 0; i < histogram.bins.count; i++) {
-            Tcl_ListObjAppendElement(NULL, bins,
-                                     NewBin(&histogram.bins.items[i], source.items, describe));
-        }
+    if (bins) {
         dict = Tcl_NewDictObj();
         EbDictSet(dict, "isWhole", EbNewUnsigned(histogram.isWhole));
         EbDictSet(dict, "bins", bins);
     }
     EbHistogramFree(&package->engine, &histogram);
     return dict;
+}
+
+typedef struct Measured {
+    EbHandle *handle;
+    EbSeries series;
+} Measured;
+
+static double
+PointValueAt(const void *items, size_t index)
+{
+    const EbSeriesPoint *point = &((const Measured *)items)->series.points.items[index];
+    return point->flags & (EB_AT_LEAST | EB_NO_VALUE) ? (double)NAN : point->value;
+}
+
+static Tcl_Obj *
+NewPoint(const void *items, size_t index)
+{
+    const Measured *measured = items;
+    return EbNewSeriesPoint(measured->handle, &measured->series, index);
+}
+
+static Tcl_Obj *
+NewSeriesHistogram(const EbCall *call, Tcl_Obj *spec, EbBinning binning)
+{
+    Measured measured = {.handle = call->handle};
+    const EbSeries *series = &measured.series;
+    Tcl_Obj *title;
+    Tcl_Obj *caveats;
+    Tcl_Obj *result = NULL;
+    if (EbMeasureSpec(call, spec, &measured.series, &title, &caveats)) {
+        binning.limit = series->hasLimit ? series->limit : (double)INFINITY;
+        binning.areNanoseconds = series->kind == EB_SERIES_DURATION;
+        binning.areShares = series->kind == EB_SERIES_PERCENT;
+        const EbValueSource source = {&measured, series->points.count, PointValueAt};
+        result = EbListAppend(Tcl_NewObj(), EbNewSeriesInfo(series, title, caveats));
+        result = EbListAppend(result, EbNewHistogram(call->package, source, binning, NewPoint));
+    }
+    EbSeriesFree(call->base->engine, &measured.series);
+    return result;
+}
+
+/* Returns what a series says of itself, and its histogram. The points are not kept. */
+int
+EbHistogramCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    if (objc != 5) {
+        Tcl_WrongNumArgs(interp, 1, objv, "base spec steps mostKept");
+        return TCL_ERROR;
+    }
+    EbBinning binning = {0};
+    EbHandle *handle = EbFindHandle(package, objv[1]);
+    if (!handle || !EbGetBinning(package, objv + 3, &binning)) {
+        return EbTclError(package);
+    }
+    const EbCall call = EbCallOf(handle, EB_NONE, NULL, objc, objv);
+    EbProgress progress;
+    EbBeginQuestion(&progress, package, handle, NULL, "analysis");
+    Tcl_Obj *result = NewSeriesHistogram(&call, objv[2], binning);
+    EbEndProgress(&progress);
+    return EbReturn(package, result);
 }
 
 static double
@@ -104,8 +159,8 @@ EbBinsCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const obj
     Tcl_Obj *list = isGood ? Tcl_NewListObj(0, NULL) : NULL;
     for (size_t i = 0; list && i < histogram.bins.count; i++) {
         const EbBin *bin = &histogram.bins.items[i];
-        Tcl_ListObjAppendElement(NULL, list, NewNumber(bin->low));
-        Tcl_ListObjAppendElement(NULL, list, NewNumber(bin->high));
+        Tcl_ListObjAppendElement(NULL, list, EbNewSeriesValue(bin->low));
+        Tcl_ListObjAppendElement(NULL, list, EbNewSeriesValue(bin->high));
         Tcl_ListObjAppendElement(NULL, list, EbNewUnsigned(bin->count));
     }
     EbHistogramFree(&package->engine, &histogram);

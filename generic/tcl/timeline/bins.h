@@ -5,8 +5,8 @@
 #include "tcl/package.h"
 #include "timeline/histogram.h"
 
-/* Adds an occurrence's time, context and length to its dict. */
-typedef void EbOccurrenceProc(const void *items, size_t index, Tcl_Obj *dict);
+/* A dict with at least: time value context length. NULL on failure. */
+typedef Tcl_Obj *EbOccurrenceProc(const void *items, size_t index);
 
 /* Reads two words: the steps, and how many occurrences to keep. Fails with the engine's error. */
 bool EbGetBinning(EbPackage *package, Tcl_Obj *const words[], EbBinning *binning);

@@ -3,7 +3,7 @@
 ::eventbase::Need rows
 
 namespace eval ::eventbase::viewer::analyses {
-    # Each analysis's options. A required option starts with its example value.
+    # What was typed for each analysis. A required option starts with its example value.
     variable options
     variable frame
     variable name jobs
@@ -13,14 +13,24 @@ namespace eval ::eventbase::viewer::analyses {
     # The request behind the table: the words after `analyze`, and the kinds of its columns.
     variable words {}
     variable kinds {}
+    # Of the histogram: its series, the cells that tell its row from the others, and the column of
+    # -list.
+    variable series ""
+    variable subject {}
+    variable measure ""
 
-    # The limit for a histogram, which holds each occurrence as a dict.
-    variable mostOccurrences 200000
     variable mostCaveats 2
+    variable commonOptions {
+        -context {kind contexts help "only these tasks or interrupts"}
+        -group   {kind choice help "process or name: add up the rows of each"}
+        -list    {kind flag help "a row for each occurrence"}
+    }
 }
 
 proc ::eventbase::viewer::analyses::build {path} {
-    variable options [dict map {name analysis} $::eventbase::analyses {
+    variable options
+    variable name
+    array set options [dict map {each analysis} $::eventbase::analyses {
         dict map {option about} [dict get $analysis options] {
             if {![dict get $about isRequired]} continue
             dict get $about example
@@ -28,42 +38,46 @@ proc ::eventbase::viewer::analyses::build {path} {
     }]
     variable frame [ttk::frame $path]
     set bar [ttk::frame $frame.bar -padding {4p 3p}]
-    ttk::combobox $bar.name -values [dict keys $options] -width 11 -state readonly -height 20 \
-        -textvariable [namespace current]::name
+    ttk::combobox $bar.name -values [dict keys $::eventbase::analyses] -width 11 -state readonly \
+        -height 20 -textvariable [namespace current]::name
     pack $bar.name -side left
     foreach {value text} {log "Whole log" selection Selection} {
         pack [ttk::radiobutton $bar.$value -text $text -value $value \
             -variable [namespace current]::scope -command [namespace code Run]] -side left -padx 6p
     }
-    pack [ttk::label $bar.label -text Options -style Muted.TLabel] -side left -padx 4p
-    pack [ttk::entry $bar.options -width 28] -side left
+    pack [ttk::menubutton $bar.offer -text Options -width 0 -menu $bar.offer.menu] -side left \
+        -padx 3p
+    menu $bar.offer.menu -tearoff 0 -postcommand [namespace code OfferOptions]
+    pack [ttk::entry $bar.options -width 28 -textvariable [namespace current]::options($name)] \
+        -side left
+    pack [ttk::button $bar.plot -text "Plot over time" -command [namespace code Plot]] -side right
     pack [ttk::label $bar.message] -side left -padx 6p
     ttk::panedwindow $frame.panes -orient horizontal
-    $frame.panes add [table::build $frame.panes.table [namespace code Choose]] -weight 1
-    $frame.panes add [histogram::build $frame.panes.histogram]
+    $frame.panes add [table::build $frame.panes.table [namespace code Choose]] -weight 2
+    $frame.panes add [histogram::build $frame.panes.histogram] -weight 1
     pack $bar -fill x
     ttk::label $frame.caveats -style Warning.TLabel -padding {6p 2p}
     bind $frame.caveats <Configure> {%W configure -wraplength %w}
     pack $frame.panes -fill both -expand 1
     bind $bar.name <<ComboboxSelected>> [namespace code {%W selection clear; choose [%W get]}]
-    bind $bar.options <Return> [namespace code {dict set options $name [%W get]; Run}]
+    bind $bar.options <Return> [namespace code Run]
     bind $frame <Map> [namespace code {if {$isStale} Run}]
     return $frame
 }
 
 proc ::eventbase::viewer::analyses::choose {analysis} {
     variable frame
-    variable options
     variable name $analysis
-    $frame.bar.options delete 0 end
-    $frame.bar.options insert 0 [dict get $options $name]
+    variable measure ""
+    $frame.bar.options configure -textvariable [namespace current]::options($name)
     Run
 }
 
 proc ::eventbase::viewer::analyses::reset {} {
     variable frame
     variable isStale 1
-    if {[loading::IsAlive] && [winfo ismapped $frame]} Run
+    if {![loading::IsAlive]} return
+    if {[winfo ismapped $frame]} Run else Clear
 }
 
 # Reruns the analysis once the selection has stopped changing.
@@ -76,6 +90,46 @@ proc ::eventbase::viewer::analyses::followSelection {} {
     }
 }
 
+# An option that several analyses share is explained by only one of them.
+proc ::eventbase::viewer::analyses::HelpFor {option about} {
+    ::eventbase::Either [::eventbase::Get $about help] \
+        {*}[lmap analysis [dict values $::eventbase::analyses] {
+            ::eventbase::Get [::eventbase::Get [dict get $analysis options] $option] help
+        }]
+}
+
+proc ::eventbase::viewer::analyses::OfferOptions {} {
+    variable frame
+    variable name
+    variable commonOptions
+    set menu $frame.bar.offer.menu
+    $menu delete 0 end
+    $menu add command -label "$name: [::eventbase::AnalysisTrait $name about]" -state disabled
+    foreach group [list [::eventbase::AnalysisTrait $name options] $commonOptions] {
+        if {[dict size $group] > 0} {
+            $menu add separator
+        }
+        dict for {option about} $group {
+            set kind [dict get $about kind]
+            set value [::eventbase::Get {flag "" choice ""} $kind " [string toupper $kind]"]
+            $menu add command -label $option$value -accelerator [HelpFor $option $about] \
+                -command [namespace code [list AddOption $option $kind]]
+        }
+    }
+}
+
+# Leaves the user to type the value, if there is one.
+proc ::eventbase::viewer::analyses::AddOption {option kind} {
+    variable frame
+    variable name
+    variable options
+    set options($name) [string trimleft "[string trimright $options($name)] $option "]
+    focus $frame.bar.options
+    $frame.bar.options icursor end
+    $frame.bar.options xview end
+    if {$kind eq "flag"} Run
+}
+
 proc ::eventbase::viewer::analyses::Words {} {
     variable name
     variable options
@@ -83,7 +137,7 @@ proc ::eventbase::viewer::analyses::Words {} {
     if {![HasLog]} {
         error "No log is open."
     }
-    set words [list $name {*}[dict get $options $name]]
+    set words [list $name {*}$options($name)]
     if {[::eventbase::AnalysisTrait $name isAboutOneTask] && "-context" ni $words} {
         if {[llength [Timeline cursor]] < 2} {
             error "Click a task in the timeline, and choose $name again."
@@ -99,45 +153,63 @@ proc ::eventbase::viewer::analyses::Words {} {
     return $words
 }
 
-# The table of jobs is wider than a screen, and the response is what matters most.
-proc ::eventbase::viewer::analyses::MainFirst {kinds} {
-    if {![dict exists $kinds responseMax]} {
-        return $kinds
+# The table of jobs is wider than a screen, and the response is what matters most. The *MaxAt
+# columns are left out, since a click on a maximum goes to its time.
+proc ::eventbase::viewer::analyses::ShownColumns {kinds} {
+    if {[dict exists $kinds responseMax]} {
+        set first [dict filter $kinds key context jobs misses responseMax]
+        set kinds [dict merge $first [dict filter $kinds key response* doubtful] $kinds]
     }
-    dict merge [dict filter $kinds key context jobs misses response* doubtful] $kinds
+    lsearch -all -inline -not [dict keys $kinds] *MaxAt
+}
+
+proc ::eventbase::viewer::analyses::Say {text {style Muted.TLabel}} {
+    variable frame
+    $frame.bar.message configure -style $style -text $text
+}
+
+proc ::eventbase::viewer::analyses::Clear {} {
+    work::cancel analysis
+    ShowCaveats {}
+    table::clear
+    ShowSeries ""
 }
 
 proc ::eventbase::viewer::analyses::Run {} {
-    variable frame
+    variable name
+    variable isStale 0
+    Clear
+    Say Working…
+    work::start analysis "Analyzing $name…" [namespace code Analyze]
+}
+
+proc ::eventbase::viewer::analyses::Analyze {} {
     variable words
     variable kinds
-    variable isStale 0
-    $frame.bar.message configure -style Muted.TLabel -text Working…
-    update idletasks
     try {
-        set words [Words]
-        set kinds [::eb analyze {*}$words -describe]
-        set rows [::eb analyze {*}$words -caveats caveats]
+        set asked [Words]
+        set packed [::eventbase::PackedRows ::eb {*}$asked -caveats caveats]
+        set message [table::show $packed [ShownColumns [lindex $packed 0]]]
+    } trap {EVENTBASE CANCELLED} {} {
+        if {[loading::IsAlive]} {
+            Say "Cancelled. Return in the options starts again."
+        }
+        return
     } on error message {
-        ShowCaveats {}
-        table::show {} {}
-        $frame.bar.message configure -style Error.TLabel -text $message
-        return [histogram::showBars ""]
+        return [Say $message Error.TLabel]
     }
+    set words $asked
+    set kinds [lindex $packed 0]
     ShowCaveats $caveats
-    set message [table::show $rows [MainFirst $kinds]]
-    if {[llength $rows] && [dict size [dict filter $kinds key *MaxAt start]]} {
-        set target [expr {[dict exists $kinds start] ? "one" : "a maximum"}]
-        append message ". Click $target to go there."
+    if {[table::firstRow] eq ""} {
+        return [Say $message]
     }
-    $frame.bar.message configure -style Muted.TLabel -text $message
-    if {[dict exists $kinds start] && [dict exists $kinds duration]} {
-        histogram::show duration $rows duration [namespace code {GoTo duration}]
-    } elseif {[llength $rows]} {
-        ShowDistribution [table::firstRow] [MeasureOf ""]
-    } else {
-        histogram::showBars ""
+    if {[dict size [dict filter $kinds key *MaxAt start]]} {
+        append message ". Click [expr {[dict exists $kinds start] ? "one" : "a maximum"}] to go\
+            there."
     }
+    Say $message
+    ShowFirstHistogram
 }
 
 # The banner above the timeline has the caveats of the log itself.
@@ -157,16 +229,82 @@ proc ::eventbase::viewer::analyses::ShowCaveats {caveats} {
     }
 }
 
-# The measure behind a column, such as `latency` for latencyMean; else the table's main measure.
+# The column of -list behind one of the table, such as `latency` for latencyMean; else the main one.
 proc ::eventbase::viewer::analyses::MeasureOf {column} {
-    variable kinds
-    set measures [lmap key [dict keys $kinds *MaxAt] {string range $key 0 end-5}]
-    foreach measure [list [regsub {(Min|Mean|P50|P99|Max)$} $column ""] response] {
-        if {$measure in $measures} {
-            return $measure
+    variable words
+    set listed [ListedKinds]
+    foreach candidate [list [regsub {(Min|Mean|P50|P99|Max)$} $column ""] \
+            [::eventbase::AnalysisTrait [lindex $words 0] measure] duration running value size] {
+        if {[::eventbase::Get $listed $candidate] in {duration number bytes percent}} {
+            return $candidate
         }
     }
-    lindex $measures 0
+}
+
+# Nothing, if the analysis has no occurrences in time.
+proc ::eventbase::viewer::analyses::ListedKinds {} {
+    variable words
+    try {
+        set listed [::eb analyze {*}$words -list -describe]
+    } trap {EVENTBASE VALUE} {} return
+    if {[dict exists $listed start]} {
+        return $listed
+    }
+}
+
+# A table of occurrences has one histogram for all its rows.
+proc ::eventbase::viewer::analyses::SubjectOf {row} {
+    variable words
+    variable kinds
+    if {[dict exists $kinds start]} return
+    set own [::eventbase::Get {blocking object  samples cpu  counters pid} [lindex $words 0]]
+    dict filter $row key [lindex $kinds 0] {*}$own
+}
+
+# Stays with the row and the measure that were chosen last, as when the selection moves.
+proc ::eventbase::viewer::analyses::ShowFirstHistogram {} {
+    variable subject
+    variable measure
+    if {$measure ne ""} {
+        foreach row [table::listedRows] {
+            if {[SubjectOf $row] eq $subject} {
+                return [ShowHistogram $row $measure]
+            }
+        }
+    }
+    ShowHistogram [table::firstRow] ""
+}
+
+proc ::eventbase::viewer::analyses::ShowHistogram {row column} {
+    variable words
+    variable subject [SubjectOf $row]
+    variable measure [MeasureOf $column]
+    if {$measure eq ""} {
+        return [ShowSeries ""]
+    }
+    set options [lsearch -all -inline -not -exact [lassign $words name] -list]
+    set having $subject
+    if {[dict exists $subject context] && "-group" ni $options} {
+        set options [list {*}[::eventbase::WithoutContexts $options] \
+            -context [list [dict get $subject context]]]
+        dict unset having context
+    }
+    if {[dict size $having] > 0} {
+        lappend options -having $having
+    }
+    ShowSeries [list measure $name $measure {*}$options]
+}
+
+proc ::eventbase::viewer::analyses::ShowSeries {spec} {
+    variable frame
+    variable series $spec
+    histogram::show $frame.panes.histogram $spec
+    $frame.bar.plot state [expr {$spec eq "" ? "disabled" : "!disabled"}]
+}
+
+proc ::eventbase::viewer::analyses::Plot {} {
+    variable series
+    plots::add $series
 }
 
 proc ::eventbase::viewer::analyses::ContextOf {row} {
@@ -176,75 +314,35 @@ proc ::eventbase::viewer::analyses::ContextOf {row} {
 
 # Shows an occurrence, which is a row with a `start`, in the timeline.
 proc ::eventbase::viewer::analyses::GoTo {measure row} {
-    variable name
     variable words
+    set name [lindex $words 0]
     set start [dict get $row start]
     if {$start eq ""} return
-    if {[dict exists $row end] && [dict get $row end] ne ""} {
-        set length [expr {[::eventbase::nanoseconds [dict get $row end]]
-            - [::eventbase::nanoseconds $start]}]ns
+    if {[::eventbase::Get $row end] ne ""} {
+        set length [::eventbase::Minus [dict get $row end] $start]
         set text $name
-    } elseif {[dict exists $row $measure] && [dict get $row $measure] ne ""} {
-        set length [dict get $row $measure]
+    } elseif {[set length [::eventbase::Get $row $measure]] ne ""} {
         set what [expr {$measure eq "duration" ? [string trimright $name s] : $measure}]
         set text "[ContextOf $row] $what [table::readable duration $length]"
     } else {
         lassign [list 0 $name] length text
     }
-    # The timeline has no row for a group.
-    GoToStretch $start $length [if {"-group" ni $words} {ContextOf $row}] [string trim $text]
+    plots::goTo [list measure $name $measure {*}[lrange $words 1 end]] $start $length \
+        [ContextOf $row] [string trim $text]
 }
 
 proc ::eventbase::viewer::analyses::Choose {row column} {
     variable kinds
+    variable measure
     if {![HasLog]} return
-    set measure [MeasureOf $column]
+    ShowHistogram $row $column
     if {[dict exists $row start]} {
-        foreach measure {response latency duration} {
-            if {[dict exists $row $measure]} break
-        }
-        return [GoTo $measure $row]
-    }
-    ShowDistribution $row $measure
-    if {$measure ne "" && $column in [list ${measure}Max ""]} {
+        GoTo [lindex [lmap each {response latency duration interval} {
+            if {[dict exists $row $each]} {set each} else continue
+        }] 0] $row
+    } elseif {[dict exists $row ${measure}MaxAt] && $column in [list ${measure}Max ""]} {
         set isDuration [expr {[dict get $kinds ${measure}Max] eq "duration"}]
         set length [if {$isDuration} {dict get $row ${measure}Max}]
         GoTo $measure [dict replace $row start [dict get $row ${measure}MaxAt] $measure $length]
     }
-}
-
-# Reruns the table's analysis for the context of one row.
-proc ::eventbase::viewer::analyses::Again {row args} {
-    variable words
-    ::eventbase::AnalyzeForRow ::eb $words $row {*}$args
-}
-
-proc ::eventbase::viewer::analyses::ShowDistribution {row measure} {
-    variable name
-    variable kinds
-    variable mostOccurrences
-    set counted [lindex [dict keys [dict filter [dict remove $kinds cpu] value count]] 0]
-    if {$name eq "cpu"} {
-        return [ShowLoad $row]
-    } elseif {$measure eq "" || [dict get $kinds ${measure}Max] ne "duration"} {
-        return [histogram::showBars ""]
-    } elseif {[dict get $row $counted] > $mostOccurrences} {
-        return [histogram::showBars "[lindex $row 1] has too many for a histogram.\
-            Select a part of the log."]
-    }
-    set occurrences [::eventbase::OfSameObject $row [Again $row -list]]
-    histogram::show "[lindex $row 1] $measure" $occurrences $measure \
-        [namespace code [list GoTo $measure]]
-}
-
-proc ::eventbase::viewer::analyses::ShowLoad {row} {
-    set buckets [Again $row -buckets 40]
-    set shares [lmap bucket $buckets {dict get $bucket share}]
-    if {[llength $buckets] == 0 || "" in $shares} {
-        return [histogram::showBars ""]
-    }
-    set peak [table::readable percent [tcl::mathfunc::max {*}$shares]]
-    histogram::showBars "[dict get $row context] over time, up to $peak" \
-        [list [dict get [lindex $buckets 0] start] [dict get [lindex $buckets end] end]] \
-        [lmap bucket $buckets share $shares {list $share [namespace code [list GoTo "" $bucket]]}]
 }

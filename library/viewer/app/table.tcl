@@ -1,14 +1,17 @@
-# The rows of an analysis, as a table that a click on a heading sorts.
+# The rows of an analysis, as a table that a click on a heading sorts. There may be millions, so
+# they stay packed, and only the first are listed.
 
-::eventbase::Need cli/main cli/units
+::eventbase::Need rows cli/main cli/units
 
 namespace eval ::eventbase::viewer::table {
     variable tree
+    # As PackedRows gives it.
+    variable packed {}
+    # The rows that are listed, as dicts.
     variable rows {}
-    variable kinds {}
+    # The column that they are sorted by, and the direction; or nothing.
     variable order {}
 
-    # All rows are sorted, but only this many are listed.
     variable mostRows 2000
 }
 
@@ -43,79 +46,127 @@ proc ::eventbase::viewer::table::sorted {rows column kind direction} {
     lmap {- row} [concat [lsort -stride 2 $mode $direction $keyed] $empty] {set row}
 }
 
-proc ::eventbase::viewer::table::firstRow {} {
+proc ::eventbase::viewer::table::listedRows {} {
     variable rows
-    lindex $rows 0
+    return $rows
 }
 
-# Returns a text with the number of rows. The *MaxAt columns are hidden, since a click on a maximum
-# goes to its time.
-proc ::eventbase::viewer::table::show {newRows newKinds} {
+proc ::eventbase::viewer::table::firstRow {} {
+    lindex [listedRows] 0
+}
+
+proc ::eventbase::viewer::table::clear {} {
     variable tree
-    variable rows $newRows
-    variable kinds $newKinds
+    variable packed {}
+    variable rows {}
+    work::cancel sort
+    $tree delete [$tree children {}]
+    $tree configure -columns {}
+}
+
+# Shows these columns of a result of PackedRows, and returns a text with the number of rows. It
+# polls, and changes nothing if it is cancelled.
+proc ::eventbase::viewer::table::show {newPacked columns} {
     variable order
     variable mostRows
-    $tree delete [$tree children {}]
-    $tree configure -columns [lsearch -all -inline -not [dict keys $kinds] *MaxAt]
-    if {![dict exists $kinds [lindex $order 0]]} {
-        set order {}
-    }
-    Fill
-    string cat [Count [llength $rows] row] \
-        [expr {[llength $rows] > $mostRows ? ", of which the first $mostRows are listed" : ""}]
+    set count [Fill $newPacked $columns [if {[lindex $order 0] in $columns} {set order}]]
+    string cat [Count $count row] \
+        [expr {$count > $mostRows ? ", of which the first $mostRows are listed" : ""}]
 }
 
 proc ::eventbase::viewer::table::Sort {column} {
+    variable packed
     variable order
-    variable kinds
     set isDown [expr {[lindex $order 0] eq $column ? [lindex $order 1] eq "-increasing" :
-        [IsNumeric [dict get $kinds $column]]}]
-    set order [list $column [expr {$isDown ? "-decreasing" : "-increasing"}]]
-    Fill
+        [IsNumeric [dict get [lindex $packed 0] $column]]}]
+    work::start sort "Sorting by $column…" \
+        [namespace code [list Refill $column [expr {$isDown ? "-decreasing" : "-increasing"}]]]
 }
 
-proc ::eventbase::viewer::table::Fill {} {
+# Another analysis may have come since the click.
+proc ::eventbase::viewer::table::Refill {column direction} {
     variable tree
-    variable rows
-    variable kinds
-    variable order
-    variable mostRows
-    lassign $order sortColumn direction
-    if {$sortColumn ne ""} {
-        set rows [sorted $rows $sortColumn [dict get $kinds $sortColumn] $direction]
+    variable packed
+    if {$column in [$tree cget -columns]} {
+        Fill $packed [$tree cget -columns] [list $column $direction]
     }
-    set columns [$tree cget -columns]
-    set cells [lmap row [lrange $rows 0 $mostRows-1] {
+}
+
+# Returns the number of rows, and the values of those that come first in an order. Rows that have no
+# value come last.
+proc ::eventbase::viewer::table::Leading {packed order} {
+    variable mostRows
+    set blocks [lassign $packed kinds]
+    lassign $order column direction
+    set place [lsearch -exact [dict keys $kinds] $column]
+    set mode [expr {[IsNumeric [::eventbase::Get $kinds $column]] ? "-real" : "-dictionary"}]
+    lassign {0 0} count done ranked unranked
+    foreach block $blocks {
+        ::eventbase::Poll [incr done] [llength $blocks]
+        set block [::eventbase::Unpacked $block]
+        incr count [llength $block]
+        if {$place >= 0} {
+            lappend ranked {*}[lsearch -all -inline -not -exact -index $place $block ""]
+            set block [lsearch -all -inline -exact -index $place $block ""]
+            if {[llength $ranked] > 3 * $mostRows || $done == [llength $blocks]} {
+                set ranked [lrange [lsort $mode $direction -index $place $ranked] 0 $mostRows-1]
+            }
+        }
+        if {[llength $unranked] < $mostRows} {
+            lappend unranked {*}$block
+        }
+    }
+    list $count [lrange [list {*}$ranked {*}$unranked] 0 $mostRows-1]
+}
+
+# Returns the number of rows. All that polls is done before anything changes.
+proc ::eventbase::viewer::table::Fill {newPacked columns newOrder} {
+    variable tree
+    set kinds [lindex $newPacked 0]
+    lassign [Leading $newPacked $newOrder] count leading
+    set newRows {}
+    set cells [lmap values $leading {
+        ::eventbase::Poll [llength $newRows] [llength $leading]
+        set row [concat {*}[lmap column [dict keys $kinds] value $values {list $column $value}]]
+        lappend newRows $row
         lmap column $columns {readable [dict get $kinds $column] [dict get $row $column]}
     }]
+    set place -1
+    set widths [lmap column $columns {
+        ::eventbase::Poll [incr place] [llength $columns]
+        Width $column [lmap values $cells {lindex $values $place}]
+    }]
+    variable packed $newPacked rows $newRows order $newOrder
     $tree delete [$tree children {}]
-    set place -1
-    foreach values $cells {
-        $tree insert {} end -id [incr place] -values $values
+    $tree configure -columns $columns
+    foreach column $columns width $widths {
+        Head $column [dict get $kinds $column] $width
     }
-    set place -1
-    foreach column $columns {
-        incr place
-        set arrow [expr {$column ne $sortColumn ? "" :
-            $direction eq "-increasing" ? " ▴" : " ▾"}]
-        Head $column $column$arrow \
-            [lmap values [lrange $cells 0 99] {lindex $values $place}]
+    # At the front, as an insertion at the end walks through all the items.
+    for {set place [llength $cells]} {[incr place -1] >= 0} {} {
+        $tree insert {} 0 -id $place -values [lindex $cells $place]
     }
+    return $count
 }
 
-proc ::eventbase::viewer::table::Head {column title texts} {
-    variable tree
-    variable kinds
-    set anchor [expr {[IsNumeric [dict get $kinds $column]] ? "e" : "center"}]
-    if {$column eq [lindex [$tree cget -columns] 0]} {
-        set anchor w
-    }
+# Measuring is slow, so only the texts with the most characters are measured.
+proc ::eventbase::viewer::table::Width {column texts} {
+    set byLength [lsort -integer -index 0 [lmap text $texts {list [string length $text] $text}]]
     set width [tcl::mathfunc::max [font measure TkHeadingFont "$column ▾"] \
-        {*}[lmap text $texts {font measure TkDefaultFont $text}]]
-    $tree heading $column -text $title -anchor $anchor -command [namespace code [list Sort $column]]
-    $tree column $column -anchor $anchor -stretch 0 \
-        -width [expr {min($width + [winfo pixels . 10p], [winfo pixels . 300p])}]
+        {*}[lmap pair [lrange $byLength end-9 end] {font measure TkDefaultFont [lindex $pair 1]}]]
+    expr {min($width + [winfo pixels . 10p], [winfo pixels . 300p])}
+}
+
+proc ::eventbase::viewer::table::Head {column kind width} {
+    variable tree
+    variable order
+    set anchor [expr {$column eq [lindex [$tree cget -columns] 0] ? "w" :
+        [IsNumeric $kind] ? "e" : "center"}]
+    set arrow [expr {$column ne [lindex $order 0] ? "" :
+        [lindex $order 1] eq "-increasing" ? " ▴" : " ▾"}]
+    $tree heading $column -text $column$arrow -anchor $anchor \
+        -command [namespace code [list Sort $column]]
+    $tree column $column -anchor $anchor -stretch 0 -width $width
 }
 
 proc ::eventbase::viewer::table::Click {command x y} {
