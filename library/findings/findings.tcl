@@ -29,14 +29,16 @@ proc ::eventbase::Findings {base {answers ""}} {
     if {$answers eq ""} {
         set answers [findings::Ask $base [findings::Evidence $base]]
     }
-    lindex [findings::Judge $base $answers {}] 0
+    lmap finding [lindex [findings::Judge $base $answers {}] 0] {
+        findings::WithCommand $base $finding
+    }
 }
 
 # See generic/tcl/scripted.h.
 proc ::eventbase::AnalyzeFindings {base options} {
     lassign [findings::Search $base $options] found caveats
     set rows [lmap finding $found {
-        dict filter $finding key kind severity context at text command
+        dict filter [findings::WithCommand $base $finding] key kind severity context at text command
     }]
     list $rows $caveats [findings::Bounds $found $options]
 }
@@ -80,8 +82,8 @@ proc ::eventbase::findings::Ask {base names {mostPoints 0} {window {}}} {
     return $answers
 }
 
-# Returns the findings and their caveats. The options choose among symptoms, so that one is not
-# hidden in the finding of another kind or task.
+# Returns the findings, as yet with no commands, and their caveats. The options choose among
+# symptoms, so that one is not hidden in the finding of another kind or task.
 proc ::eventbase::findings::Judge {base answers options} {
     set case [Case $base $answers [dict filter $options key -from -to]]
     set isWanted [concat {*}[lmap name [Get $options -context [$base names]] {list $name 1}]]
@@ -108,7 +110,7 @@ proc ::eventbase::findings::Judge {base answers options} {
         lappend found {*}$notices
     }
     list [lmap finding $found {
-        WithCommand $base [dict replace $finding culprits [NonEmpty [dict get $finding culprits]]]
+        dict replace $finding culprits [NonEmpty [dict get $finding culprits]]
     }] $caveats
 }
 

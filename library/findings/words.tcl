@@ -4,10 +4,16 @@
 
 namespace eval ::eventbase::findings {
     namespace path ::eventbase
+
+    # Set while a base is examined in which a second stands for one step of a counter.
+    variable isInSteps 0
 }
 
 proc ::eventbase::findings::Duration {seconds} {
-    if {$seconds >= 0.9999995} {
+    variable isInSteps
+    if {$isInSteps} {
+        Plural [expr {round($seconds)}] step
+    } elseif {$seconds >= 0.9999995} {
         format "%.3f s" $seconds
     } elseif {$seconds >= 1e-5} {
         format "%.3f ms" [expr {$seconds * 1e3}]

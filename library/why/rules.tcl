@@ -113,7 +113,7 @@ proc ::eventbase::why::rules::OfFindings {base rule failure} {
     foreach finding $found {
         foreach name [list [dict get $finding context] {*}[dict get $finding victims]] {
             if {$name in $subjects} {
-                return [list finding $finding]
+                return [list finding [::eventbase::findings::WithCommand $base $finding]]
             }
         }
     }

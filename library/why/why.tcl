@@ -8,7 +8,9 @@ namespace eval ::eventbase::why {
     why/steps why/late why/release why/stuck why/chain why/first
 
 # Returns a dict of the `task`, the `sentences`, the rows of its `path`, the `start` and `end` of
-# what they explain, and the `caveats`. The options are -at, -from, -to and those of `jobs`.
+# what they explain, and the `caveats`. If that is a job, there is also `job`, a dict of its
+# `deadline` (a duration, or empty) and whether it `isFinished`. The options are -at, -from, -to and
+# those of `jobs`.
 proc ::eventbase::Why {base task args} {
     set base [BaseCommand $base]
     why::CheckOptions $args
@@ -80,5 +82,11 @@ proc ::eventbase::why::CheckOptions {words} {
 proc ::eventbase::why::Answer {case {afterword {}}} {
     dict create task [dict get $case task] sentences [concat [Sentences $case] $afterword] \
         path [dict get $case path] start [Seconds [dict get $case start]] \
-        end [Seconds [dict get $case end]] caveats [CaveatsOf $case]
+        end [Seconds [dict get $case end]] caveats [CaveatsOf $case] \
+        {*}[if {[dict get $case isJob]} {list job [JobOf $case]}]
+}
+
+proc ::eventbase::why::JobOf {case} {
+    dict with case {}
+    dict create deadline [if {$deadline ne ""} {Seconds $deadline}] isFinished $isFinished
 }

@@ -12,7 +12,7 @@ interp alias {} ::eventbase::why::Times {} ::eventbase::findings::Times
 # An estimate has two digits, so that it does not look measured.
 proc ::eventbase::why::Roughly {nanoseconds} {
     lassign [Duration [expr {entier([format %.2g $nanoseconds])}]] number unit
-    return "[string trimright [string trimright $number 0] .] $unit"
+    return "[regsub {\.0*$|(\.\d*[1-9])0+$} $number {\1}] $unit"
 }
 
 proc ::eventbase::why::Thing {kind object} {

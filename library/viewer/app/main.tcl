@@ -1,36 +1,21 @@
-# The viewer: one window around a timeline, for the base ::eb. It uses only the public commands.
+# The viewer: one window around a timeline, for the base ::eb.
 #
 # Each part is a file and a namespace, with a procedure `build` that makes its widgets, and `reset`
 # for when the log has changed or gone. This file lays them out, and has the menus.
 
 ::eventbase::Need boards viewer/init {*}[lmap name {
-    theme loading frequency following status filters query eventlist inspector search table
-    histogram analyses console marks
+    theme work loading frequency following status filters query eventlist inspector search table
+    histogram analyses console
+    prose ticks findings job account jobindex stepping marks model menus
 } {string cat viewer/app/$name}]
 
 namespace eval ::eventbase::viewer {
     variable timeline .panes.upper.view.timeline
     variable shown
-    array set shown {theme light cpus 0 legend 1 filters 1 inversions 1 misses 1}
-
-    variable help {
-        Wheel                  "Zoom about the pointer; over the names, scroll them"
-        Drag                   "Pan"
-        "Shift and drag"       "Select a stretch of time; so does a drag on the axis"
-        Click                  "Select an event"
-        "W  S"                 "Zoom in and out"
-        "A  D"                 "Pan left and right"
-        "F  Home"              "Show the selection, or the whole log"
-        End                    "Go to the end, and stay there while the log grows"
-        "Left  Right"          "Step through the context's events"
-        "Shift and Left Right" "Step through all events"
-        "Up  Down"             "Go to another context"
-        Escape                 "Clear the selection"
-        "Ctrl+F  F3  Shift+F3" "Search, and go to the next or previous match"
-    }
+    array set shown {theme light cpus 0 legend 1 findings 1 filters 1 inversions 0 misses 0}
 
     foreach part [namespace children] {
-        namespace eval $part {namespace path ::eventbase::viewer}
+        namespace eval $part {namespace path {::eventbase::viewer ::eventbase}}
     }
 }
 
@@ -104,66 +89,21 @@ proc ::eventbase::viewer::SavePicture {} {
     }
 }
 
-proc ::eventbase::viewer::ShowHelp {} {
-    variable help
-    destroy .help
-    wm title [toplevel .help] "Mouse and keys"
-    wm transient .help .
-    pack [ttk::frame .help.body -padding 12p] -fill both -expand 1
-    foreach {keys effect} $help {
-        grid [ttk::label .help.body.keys[incr i] -text $keys -font TkHeadingFont] \
-            [ttk::label .help.body.effect$i -text $effect] -sticky w -padx 6p -pady 1p
+proc ::eventbase::viewer::ShowPane {panes pane place isWanted} {
+    set isShown [expr {$pane in [$panes panes]}]
+    if {$isWanted && !$isShown} {
+        $panes insert $place $pane
+    } elseif {!$isWanted && $isShown} {
+        $panes forget $pane
     }
-    bind .help <Escape> {destroy .help}
 }
 
 proc ::eventbase::viewer::ApplyShown {} {
     variable shown
     theme::use $shown(theme)
     Timeline configure -theme $shown(theme) -cpus $shown(cpus) -legend $shown(legend)
-    set isShown [expr {".panes.upper.filters" in [.panes.upper panes]}]
-    if {$shown(filters) && !$isShown} {
-        .panes.upper insert 0 .panes.upper.filters
-    } elseif {!$shown(filters) && $isShown} {
-        .panes.upper forget .panes.upper.filters
-    }
-}
-
-proc ::eventbase::viewer::BuildMenus {} {
-    . configure -menu [menu .menu -tearoff 0]
-    foreach name {File View Help} {
-        .menu add cascade -label $name -underline 0 \
-            -menu [menu .menu.[string tolower $name] -tearoff 0]
-    }
-    foreach {menu label key script} {
-        file Open…              Control-o loading::ask
-        file "Open folder…"     ""        loading::askFolder
-        file Reload             Control-r loading::reload
-        file Frequency…         ""        frequency::ask
-        file "Save picture…"    Control-s SavePicture
-        file Quit               Control-q {destroy .}
-        view "Whole log"        ""        ShowAll
-        view Selection          ""        ShowSelection
-        view Search             Control-f search::focusEntry
-        help "Mouse and keys"   F1        ShowHelp
-    } {
-        .menu.$menu add command -label $label -command [namespace code $script] \
-            -accelerator [string map {Control- Ctrl+} [regsub {.$} $key [string toupper \
-                [string index $key end]]]]
-        if {$key ne ""} {
-            bind . <$key> [namespace code $script]
-        }
-    }
-    .menu.view add separator
-    foreach {label key more} {
-        "Dark colours" theme {-onvalue dark -offvalue light}
-        "CPU rows" cpus {}  Legend legend {}  Filters filters {}
-        "Mark inversions" inversions {-command {::eventbase::viewer::marks::show inversions}}
-        "Mark misses" misses {-command {::eventbase::viewer::marks::show misses}}
-    } {
-        .menu.view add checkbutton -label $label -variable ::eventbase::viewer::shown($key) \
-            -command [namespace code ApplyShown] {*}$more
-    }
+    ShowPane .body .side 0 $shown(findings)
+    ShowPane .panes.upper .panes.upper.filters end $shown(filters)
 }
 
 proc ::eventbase::viewer::BuildToolbar {} {
@@ -171,12 +111,24 @@ proc ::eventbase::viewer::BuildToolbar {} {
     pack [ttk::button .tools.open -text Open… -command [namespace code loading::ask]] \
         [ttk::button .tools.all -text "Whole log" -command [namespace code ShowAll]] \
         -side left -padx 2p
+    pack [ttk::checkbutton .tools.filters -text Filters -style Toolbutton \
+        -variable ::eventbase::viewer::shown(filters) -command [namespace code ApplyShown]] \
+        -side right -padx 2p
     pack [search::build .tools.search] -side left -padx 10p
+}
+
+# The findings, and below them the account of the one that is shown.
+proc ::eventbase::viewer::BuildSide {} {
+    ttk::panedwindow .side -orient vertical -width [winfo pixels . 255p]
+    .side add [findings::build .side.findings] -weight 2
+    .side add [account::build .side.account] -weight 3
 }
 
 proc ::eventbase::viewer::BuildPanes {} {
     variable timeline
-    ttk::panedwindow .panes -orient vertical
+    ttk::panedwindow .body -orient horizontal
+    BuildSide
+    .body add [ttk::panedwindow .panes -orient vertical] -weight 1
     .panes add [ttk::panedwindow .panes.upper -orient horizontal] -weight 3
     .panes add [ttk::notebook .panes.lower] -weight 1
     filters::build .panes.upper.filters
@@ -204,9 +156,21 @@ proc ::eventbase::viewer::Reset {} {
     filters::chooseContexts
     update idletasks
     query::reset
-    foreach part {loading status filters eventlist inspector search analyses marks} {
+    foreach part {
+        loading status filters eventlist inspector search analyses
+        model ticks jobindex stepping job findings marks
+    } {
         ${part}::reset
     }
+}
+
+# For a new model, and for a live log that has ended or pauses.
+proc ::eventbase::viewer::Reanalyse {} {
+    foreach part {model stepping jobindex analyses marks} {
+        ${part}::reset
+    }
+    findings::refresh
+    job::refresh
 }
 
 proc ::eventbase::viewer::ChooseCpuRows {} {
@@ -223,17 +187,20 @@ proc ::eventbase::viewer::start {themeName {loadOptions {}} {afterLoad {}}} {
     set loading::options $loadOptions
     set loading::afterLoad $afterLoad
     theme::use $themeName
-    BuildMenus
+    menus::build
     BuildToolbar
     BuildPanes
     status::build .banner .status
     grid .tools -row 0 -sticky ew
-    grid .panes -row 2 -sticky nsew
+    grid .body -row 2 -sticky nsew
     grid .status -row 3 -sticky ew
     grid rowconfigure . 2 -weight 1
     grid columnconfigure . 0 -weight 1
-    wm geometry . [expr {min([winfo pixels . 1130p], [winfo screenwidth .] * 19 / 20)}]x[expr {
-        min([winfo pixels . 700p], [winfo screenheight .] * 9 / 10)}]
+    set width [expr {min([winfo pixels . 1300p], [winfo screenwidth .] * 49 / 50)}]
+    set height [expr {min([winfo pixels . 750p], [winfo screenheight .] * 9 / 10)}]
+    wm geometry . ${width}x$height
+    set shown(filters) [expr {$width >= [winfo pixels . 1100p]}]
+    model::watch
     ApplyShown
     Reset
     focus $timeline

@@ -5,10 +5,12 @@ namespace eval ::eventbase::viewer::theme {
         light {
             window #eef0f3  field #ffffff  text #1d2430  muted #667080  rule #c6cbd3  hover #dfe3e9
             accent #1f6feb  onAccent #ffffff  warning #fdf0cd  error #c22b38
+            chosen #e4eefc  caution #9a6200
         }
         dark {
             window #22272f  field #16191f  text #dfe4ec  muted #919baa  rule #424a57  hover #323945
             accent #5a9cff  onAccent #101318  warning #4a3b14  error #ff7480
+            chosen #1f2f48  caution #f2b13d
         }
     }
     variable current ""
@@ -30,6 +32,11 @@ proc ::eventbase::viewer::theme::Define {colors} {
         -arrowsize [expr {$line * 4 / 5}] {*}$flat
     ttk::style map . -foreground [list disabled $muted]
     ttk::style configure TButton -padding {7p 2p} -relief raised -anchor center -width 0
+    ttk::style configure Toolbutton -padding {7p 2p} -relief raised -anchor center
+    ttk::style map Toolbutton -background [list selected $chosen active $hover] \
+        -relief {{} raised} -bordercolor [list selected $accent]
+    ttk::style configure Small.TButton -padding {5p 1p}
+    ttk::style configure Heading.TLabel -font TkHeadingFont
     foreach style {TButton TScrollbar Heading TCombobox TMenubutton} {
         ttk::style map $style -background [list active $hover]
     }

@@ -1,0 +1,208 @@
+# Shows a job, or a finding, in the timeline: its stretch, its marks, its path and its rows.
+
+::eventbase::Need why/why
+
+namespace eval ::eventbase::viewer::job {
+    variable marks {}
+    # The command that shows the present job or finding again, or nothing.
+    variable repeat ""
+
+    variable mostRows 8
+    # The causes of a path's steps by which the context that runs is holding the job up.
+    variable holdUps {holder intruder preemption interrupt waker}
+}
+
+proc ::eventbase::viewer::job::reset {} {
+    variable repeat ""
+    work::cancel job
+    Unmark
+    account::clear
+}
+
+# For the user, who wants the whole picture back.
+proc ::eventbase::viewer::job::dismiss {} {
+    reset
+    findings::unchoose
+    stepping::leave
+    filters::focusOn {}
+}
+
+# For a new model or a longer log. The view stays where the user has put it.
+proc ::eventbase::viewer::job::refresh {} {
+    variable repeat
+    if {$repeat ne "" && [work::isIdle job]} {
+        work::start job Explaining… [namespace code [list Explain $repeat 0]]
+    }
+}
+
+# Shows the task's job that is open at the time.
+proc ::eventbase::viewer::job::show {task time} {
+    stepping::leave
+    showStep $task $time
+}
+
+# As `show`, but the place among the late or the worst jobs is kept.
+proc ::eventbase::viewer::job::showStep {task time} {
+    findings::unchoose
+    Start [list AboutJob $task $time]
+}
+
+proc ::eventbase::viewer::job::showFinding {finding} {
+    stepping::leave
+    Start [list AboutFinding $finding]
+}
+
+proc ::eventbase::viewer::job::showAtCursor {} {
+    if {![HasLog]} return
+    lassign [Timeline cursor] time context
+    if {$context eq ""} {
+        stepping::say "First click a task's row, in the job that you want explained."
+    } else {
+        show $context $time
+    }
+}
+
+proc ::eventbase::viewer::job::Start {question} {
+    variable repeat $question
+    Unmark
+    account::say Explaining…
+    work::start job Explaining… [namespace code [list Explain $question 1]]
+}
+
+proc ::eventbase::viewer::job::Explain {question mayMove} {
+    try {
+        set base [ticks::timedBase]
+        set answer [ticks::inUnit {{*}$question $base}]
+    } trap {EVENTBASE CANCELLED} {} {
+        return [after idle [namespace code NoteCancel]]
+    } trap EVENTBASE message {
+        Unmark
+        return [account::say [ticks::worded "There is no job to explain: $message."]]
+    }
+    Mark $answer
+    account::show $answer
+    if {$mayMove} {
+        Visit $answer
+    }
+}
+
+proc ::eventbase::viewer::job::NoteCancel {} {
+    variable repeat
+    if {[loading::IsAlive] && $repeat ne "" && [work::isIdle job]} {
+        account::say "The explanation was cancelled."
+    }
+}
+
+# These two give an answer of eventbase::Why, with a `verdict` of a label and a name, or nothing,
+# and the `parties`, which are the contexts to bring into sight.
+
+proc ::eventbase::viewer::job::AboutJob {task time base} {
+    set answer [Why $base $task -at $time]
+    set times [HoldUps $answer]
+    lassign $times culprit duration
+    set isHeldUp [expr {$culprit ne ""
+        && $duration * 10 > [Time $answer end] - [Time $answer start]}]
+    dict replace $answer parties [Parties $answer [dict keys $times]] \
+        verdict [if {$isHeldUp} {list "Held up most by" $culprit}]
+}
+
+proc ::eventbase::viewer::job::AboutFinding {finding base} {
+    dict with finding {}
+    set answer [try {
+        ::eventbase::why::OfFinding $base $finding
+    } trap {EVENTBASE UNLOGGED} {} {
+        ::eventbase::why::Retold $finding
+    }]
+    if {[dict get $answer start] eq ""} {
+        set answer [dict replace $answer start $at end $at]
+    }
+    set verdict [if {$kind eq "deadlock"} {
+        list "In the deadlock" [SomeOf $culprits 4]
+    } elseif {[llength $culprits] > 0 && $topic ne "chain"} {
+        list Culprit [lindex $culprits 0]
+    }]
+    dict replace $answer verdict $verdict \
+        parties [Parties $answer [concat $culprits [dict keys [HoldUps $answer]] $victims]]
+}
+
+# The nanoseconds for which each other context holds up the task, the longest first.
+proc ::eventbase::viewer::job::HoldUps {answer} {
+    variable holdUps
+    set times {}
+    set steps [Having cause $holdUps [dict get $answer path]]
+    foreach step $steps {
+        Poll [incr done] [llength $steps]
+        dict incr times [Cell $step context] [nanoseconds [Cell $step duration]]
+    }
+    Descending [dict remove $times "" [dict get $answer task]]
+}
+
+proc ::eventbase::viewer::job::Parties {answer others} {
+    variable mostRows
+    set awaited [Unique [Column for [dict get $answer path]]]
+    set names [Without [list [dict get $answer task] {*}$others {*}$awaited] ""]
+    lrange $names 0 $mostRows-1
+}
+
+proc ::eventbase::viewer::job::Unmark {} {
+    variable marks
+    if {[llength $marks] > 0 && [HasLog]} {
+        Timeline path {}
+    }
+    foreach id $marks {
+        Timeline mark delete $id
+    }
+    set marks {}
+}
+
+# The time by which the job had to end, or nothing.
+proc ::eventbase::viewer::job::Due {answer} {
+    if {[set deadline [Get [Get $answer job] deadline]] ne ""} {
+        Plus [dict get $answer start] $deadline
+    }
+}
+
+proc ::eventbase::viewer::job::Mark {answer} {
+    variable marks
+    Unmark
+    dict with answer {}
+    if {$start eq ""} return
+    Timeline path $path
+    if {![dict exists $answer job]} {
+        return [lappend marks [Timeline mark add $start -to $end]]
+    }
+    lappend marks [Timeline mark add $start -style release -text release]
+    if {[dict get $job isFinished]} {
+        lappend marks [Timeline mark add $end -style end -text end]
+    }
+    if {[set due [Due $answer]] ne ""} {
+        lappend marks [Timeline mark add $due -style deadline -text deadline]
+    }
+}
+
+# The view takes in what led to the release, and the deadline, unless they would dwarf the job.
+proc ::eventbase::viewer::job::Visit {answer} {
+    dict with answer {}
+    filters::focusOn $parties
+    if {$start ne ""} {
+        set from [nanoseconds $start]
+        set to [nanoseconds $end]
+        set length [expr {$to - $from}]
+        set first [nanoseconds [Get [lindex $path 0] start $start]]
+        set due [nanoseconds [Either [Due $answer] $end]]
+        if {[dict exists $answer isRetold] || $from - $first <= 20 * $length} {
+            set from [expr {min($from, $first)}]
+        }
+        Zoom $from [expr {$due - $to <= 10 * $length ? max($to, $due) : $to}]
+        Timeline cursor $start {*}[lrange $parties 0 0]
+    }
+    if {[dict exists $answer job] && ![ticks::hasTwin]} {
+        plots::follow $task
+    }
+}
+
+# A moment is shown in a hundredth of the log.
+proc ::eventbase::viewer::job::Zoom {from to} {
+    set margin [expr {$to > $from ? ($to - $from) / 6 + 1 : [LogEnd ::eb] / 200 + 1}]
+    Timeline view [expr {max(0, $from - $margin)}]ns [expr {$to + $margin}]ns
+}

@@ -1,0 +1,44 @@
+# Opens a timing model, and brings the window up to date when the log's model changes.
+
+::eventbase::Need model/declare cli/main cli/load
+
+namespace eval ::eventbase::viewer::model {
+    # The text of the model that the window's parts have seen.
+    variable seen ""
+}
+
+# The console can change the model too.
+proc ::eventbase::viewer::model::watch {} {
+    trace add variable ::eventbase::model::models write [namespace code Written]
+}
+
+proc ::eventbase::viewer::model::reset {} {
+    variable seen [if {[HasLog]} {::eb model}]
+}
+
+proc ::eventbase::viewer::model::Written {args} {
+    after idle [namespace code {
+        if {[loading::IsAlive] && [HasLog] && [::eb model] ne $seen} Reanalyse
+    }]
+}
+
+proc ::eventbase::viewer::model::ask {} {
+    set path [tk_getOpenFile -title "Open a timing model" -initialdir [loading::Folder]]
+    if {$path ne ""} {
+        status::warnOfFailure {use $path}
+    }
+}
+
+proc ::eventbase::viewer::model::reload {} {
+    set path [lindex $::eventbase::viewer::loading::model 0]
+    if {$path eq ""} ask else {
+        status::warnOfFailure {use $path}
+    }
+}
+
+# After an error, the previous model stays.
+proc ::eventbase::viewer::model::use {path} {
+    set ::eventbase::viewer::loading::model [list $path [::eventbase::cli::ReadModel $path]]
+    loading::applyModel
+    status::reset
+}

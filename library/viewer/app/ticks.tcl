@@ -1,0 +1,63 @@
+# A log whose counter has no known rate is shown in steps, and the analyses refuse it. But who held
+# up whom does not depend on the rate. So findings and jobs come from a second load at 1 Hz, whose
+# seconds are the timeline's steps.
+
+namespace eval ::eventbase::viewer::ticks {
+    variable twin ::eventbase::viewer::ticks::base
+    variable isTried 0
+}
+
+proc ::eventbase::viewer::ticks::reset {} {
+    variable twin
+    variable isTried 0
+    if {[hasTwin]} {
+        $twin destroy
+    }
+}
+
+proc ::eventbase::viewer::ticks::hasTwin {} {
+    variable twin
+    expr {[info commands $twin] ne ""}
+}
+
+# The base to ask about jobs. This may load, and so is for work.
+proc ::eventbase::viewer::ticks::timedBase {} {
+    variable twin
+    variable isTried
+    if {!$isTried && [IsClockExplained ::eb] && [llength [loading::paths]] == 1
+            && ![following::isLive]} {
+        Load
+        set isTried 1
+    }
+    expr {[hasTwin] ? $twin : "::eb"}
+}
+
+# The file may have changed or gone, or its counter may stand still. Then there is no twin.
+proc ::eventbase::viewer::ticks::Load {} {
+    variable twin
+    try {
+        LoadBoards $twin $::eventbase::viewer::loading::boards wvEventBaseLoad \
+            [list {*}$::eventbase::viewer::loading::options -quiet -frequency 1Hz]
+    } trap {EVENTBASE CANCELLED} {message details} {
+        return -options $details $message
+    } on error {} return
+    if {[dict get [$twin info] clock] ne "timer" || [$twin interval] ne [::eb interval]
+            || [$twin names] ne [::eb names]} {
+        $twin destroy
+    }
+}
+
+# Runs a script that words durations, in the unit of the timeline.
+proc ::eventbase::viewer::ticks::inUnit {script} {
+    set ::eventbase::findings::isInSteps [hasTwin]
+    try {
+        uplevel 1 $script
+    } finally {
+        set ::eventbase::findings::isInSteps 0
+    }
+}
+
+# Words the times in a sentence as the timeline does.
+proc ::eventbase::viewer::ticks::worded {text} {
+    if {[hasTwin]} {regsub -all {\m(\d+)\.000000\M} $text {step \1}} else {set text}
+}
