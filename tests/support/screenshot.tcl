@@ -1,5 +1,5 @@
-# Writes the README's picture of the viewer to the file that is named: the sample log, at tControl's
-# worst job. It needs Xvfb and xdotool.
+# Writes the README's picture of the viewer to the file that is named: the sample log with a
+# deadline, after a click on its finding. It needs Xvfb and xdotool.
 
 apply {{folder} {
     foreach name {built scratch display} {
@@ -9,7 +9,7 @@ apply {{folder} {
 
 lassign $argv output
 load [built::library] Eventbase
-if {![display::start 1500x800]} {
+if {![display::start 1280x800]} {
     puts stderr "the screenshot needs Xvfb and xdotool, which \"unix/quickstart test\" installs"
     exit 1
 }
@@ -17,16 +17,12 @@ eventbase::Need viewer/app/main
 
 namespace eval eventbase::viewer {
     start light
-    wm geometry . 1440x690
-    display::point . 1499 799
     loading::load [built::sourcePath library demos sample.wvr]
-    .panes.lower select .panes.lower.analyses
+    ::eb model "task tControl -period 10ms"
     display::settle
-    .panes sashpos 0 [expr {[winfo height .panes] - 215}]
-    set place [lsearch -index 1 $table::rows tControl]
-    $table::tree selection set $place
-    analyses::Choose [lindex $table::rows $place] responseMax
-    display::settle
+    display::waitFor {[::eventbase::viewer::work::isIdle]}
+    findings::choose 0
+    display::waitFor {[::eventbase::viewer::work::isIdle]}
 }
 
 set ppm [display::grab [winfo width .] [expr {[winfo rooty .] + [winfo height .]}]]

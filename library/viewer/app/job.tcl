@@ -8,6 +8,7 @@ namespace eval ::eventbase::viewer::job {
     variable repeat ""
 
     variable mostRows 8
+    variable eventsBefore 100
     # The causes of a path's steps by which the context that runs is holding the job up.
     variable holdUps {holder intruder preemption interrupt waker}
 }
@@ -94,16 +95,10 @@ proc ::eventbase::viewer::job::NoteCancel {} {
 }
 
 # These two give an answer of eventbase::Why, with a `verdict` of a label and a name, or nothing,
-# and the `parties`, which are the contexts to bring into sight.
+# and the `parties`, which are the contexts to bring into sight. It may have a `moment` to zoom to.
 
 proc ::eventbase::viewer::job::AboutJob {task time base} {
-    set answer [Why $base $task -at $time]
-    set times [HoldUps $answer]
-    lassign $times culprit duration
-    set isHeldUp [expr {$culprit ne ""
-        && $duration * 10 > [Time $answer end] - [Time $answer start]}]
-    dict replace $answer parties [Parties $answer [dict keys $times]] \
-        verdict [if {$isHeldUp} {list "Held up most by" $culprit}]
+    Judged [Why $base $task -at $time] {}
 }
 
 proc ::eventbase::viewer::job::AboutFinding {finding base} {
@@ -116,13 +111,28 @@ proc ::eventbase::viewer::job::AboutFinding {finding base} {
     if {[dict get $answer start] eq ""} {
         set answer [dict replace $answer start $at end $at]
     }
-    set verdict [if {$kind eq "deadlock"} {
-        list "In the deadlock" [SomeOf $culprits 4]
+    set answer [Judged $answer $culprits $victims]
+
+    # A deadlock may last for most of the log, but what matters is how it came about. The culprits
+    # of a chain are its stages.
+    if {$kind eq "deadlock"} {
+        dict replace $answer verdict [list "In the deadlock" [SomeOf $culprits 4]] moment $at
     } elseif {[llength $culprits] > 0 && $topic ne "chain"} {
-        list Culprit [lindex $culprits 0]
-    }]
-    dict replace $answer verdict $verdict \
-        parties [Parties $answer [concat $culprits [dict keys [HoldUps $answer]] $victims]]
+        dict replace $answer verdict [list Culprit [lindex $culprits 0]]
+    } else {
+        return $answer
+    }
+}
+
+proc ::eventbase::viewer::job::Judged {answer culprits {victims {}}} {
+    variable mostRows
+    set times [HoldUps $answer]
+    lassign $times chief duration
+    set isHeldUp [expr {$chief ne "" && $duration * 10 > [Time $answer end] - [Time $answer start]}]
+    set parties [concat [list [dict get $answer task]] $culprits [dict keys $times] \
+        [Unique [Column for [dict get $answer path]]] $victims]
+    dict replace $answer parties [lrange [Without $parties ""] 0 $mostRows-1] \
+        verdict [if {$isHeldUp} {list "Held up most by" $chief}]
 }
 
 # The nanoseconds for which each other context holds up the task, the longest first.
@@ -135,13 +145,6 @@ proc ::eventbase::viewer::job::HoldUps {answer} {
         dict incr times [Cell $step context] [nanoseconds [Cell $step duration]]
     }
     Descending [dict remove $times "" [dict get $answer task]]
-}
-
-proc ::eventbase::viewer::job::Parties {answer others} {
-    variable mostRows
-    set awaited [Unique [Column for [dict get $answer path]]]
-    set names [Without [list [dict get $answer task] {*}$others {*}$awaited] ""]
-    lrange $names 0 $mostRows-1
 }
 
 proc ::eventbase::viewer::job::Unmark {} {
@@ -180,20 +183,13 @@ proc ::eventbase::viewer::job::Mark {answer} {
     }
 }
 
-# The view takes in what led to the release, and the deadline, unless they would dwarf the job.
 proc ::eventbase::viewer::job::Visit {answer} {
     dict with answer {}
     filters::focusOn $parties
     if {$start ne ""} {
-        set from [nanoseconds $start]
-        set to [nanoseconds $end]
-        set length [expr {$to - $from}]
-        set first [nanoseconds [Get [lindex $path 0] start $start]]
-        set due [nanoseconds [Either [Due $answer] $end]]
-        if {[dict exists $answer isRetold] || $from - $first <= 20 * $length} {
-            set from [expr {min($from, $first)}]
-        }
-        Zoom $from [expr {$due - $to <= 10 * $length ? max($to, $due) : $to}]
+        lassign [Extent $answer] from to
+        set margin [expr {($to - $from) / 8 + 1}]
+        Timeline view [expr {max(0, $from - $margin)}]ns [expr {$to + $margin}]ns
         Timeline cursor $start {*}[lrange $parties 0 0]
     }
     if {[dict exists $answer job] && ![ticks::hasTwin]} {
@@ -201,8 +197,26 @@ proc ::eventbase::viewer::job::Visit {answer} {
     }
 }
 
-# A moment is shown in a hundredth of the log.
-proc ::eventbase::viewer::job::Zoom {from to} {
-    set margin [expr {$to > $from ? ($to - $from) / 6 + 1 : [LogEnd ::eb] / 200 + 1}]
-    Timeline view [expr {max(0, $from - $margin)}]ns [expr {$to + $margin}]ns
+# In nanoseconds. It takes in what led to the release, which may be where the trouble is, and the
+# deadline, unless that would dwarf the job.
+proc ::eventbase::viewer::job::Extent {answer} {
+    dict with answer {}
+    set from [nanoseconds $start]
+    set to [nanoseconds $end]
+    set length [expr {$to - $from}]
+    if {$length == 0 || [dict exists $answer moment]} {
+        return [Surroundings [Get $answer moment $start]]
+    }
+    set first [nanoseconds [Get [lindex $path 0] start $start]]
+    set due [nanoseconds [Either [Due $answer] $end]]
+    list [expr {min($from, $first)}] [expr {$due - $to <= 10 * $length ? max($to, $due) : $to}]
+}
+
+# A moment is shown with the events that lead up to it, and with half as much time after it.
+proc ::eventbase::viewer::job::Surroundings {moment} {
+    variable eventsBefore
+    set at [nanoseconds $moment]
+    set first [query::from [expr {max(0, [::eb count -to $moment] - $eventsBefore)}] 1 ns]
+    set reach [expr {$at > $first ? $at - $first : [LogEnd ::eb] / 100}]
+    list [expr {$at - $reach}] [expr {$at + $reach / 2}]
 }

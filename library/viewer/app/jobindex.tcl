@@ -2,7 +2,7 @@
 # A job is a list of its release, its response and its task. Finding them polls, and so is for work.
 
 namespace eval ::eventbase::viewer::jobindex {
-    # What has been found: `late`, and `worst TASK`.
+    # What has been found: `late`, `misses`, and `worst TASK`.
     variable known {}
     variable mostWorst 1000
 }
@@ -37,6 +37,7 @@ proc ::eventbase::viewer::jobindex::deadlines {} {
 # columns. The body can then leave the rows to lsearch and lsort.
 proc ::eventbase::viewer::jobindex::EachBlock {base tasks body} {
     upvar 1 rows rows places places
+    if {[llength $tasks] == 0} return
     set blocks [lassign [PackedRows $base jobs -context $tasks -list -caveats -] kinds]
     set place -1
     set places [dict map {column -} $kinds {incr place}]
@@ -95,30 +96,55 @@ proc ::eventbase::viewer::jobindex::Worst {task} {
     dict create longest $longest count $count
 }
 
-# A dict of the late jobs `byTask` in the order of time, their `count`, the `longest` of them, and
-# the number of `misses`, which also counts the releases that led to no job.
-proc ::eventbase::viewer::jobindex::Late {} {
+# The rows of `jobs` for the tasks that miss a deadline.
+proc ::eventbase::viewer::jobindex::LateTasks {} {
+    if {[llength [set tasks [dict keys [deadlines]]]] > 0} {
+        NotHaving misses {0 ""} [::eb analyze jobs -context $tasks -caveats -]
+    }
+}
+
+proc ::eventbase::viewer::jobindex::LateRows {rows places} {
+    lsearch -all -inline -exact -index [dict get $places misses] $rows 1
+}
+
+# The jobs that are late already when the log ends.
+proc ::eventbase::viewer::jobindex::Overdue {lateTasks} {
     set deadlines [deadlines]
-    set totals [NotHaving misses {0 ""} [if {[dict size $deadlines] > 0} {
-        ::eb analyze jobs -context [dict keys $deadlines] -caveats -
-    }]]
-    lassign {} byTask longest
-    if {[llength $totals] > 0} {
-        EachBlock ::eb [Column context $totals] {
-            set late [lsearch -all -inline -exact -index [dict get $places misses] $rows 1]
-            set longest [WithLongest $longest $late $places]
-            foreach row $late {
-                dict lappend byTask [lindex $row [dict get $places context]] [Job $row $places]
-            }
-        }
+    lmap row $lateTasks {
+        if {[dict get $row unfinished] <= [dict get $deadlines [dict get $row context]]} continue
+        Unfinished ::eb $row
     }
-    foreach row $totals {
-        set task [dict get $row context]
-        if {[Time $row unfinished] > [nanoseconds [dict get $deadlines $task]]} {
-            dict lappend byTask $task [Unfinished ::eb $row]
-            lappend longest [Unfinished ::eb $row]
-        }
+}
+
+# A dict of the late jobs' releases `byTask` in the order of time, their `count`, and the number of
+# `misses`, which also counts the releases that led to no job.
+proc ::eventbase::viewer::jobindex::Late {} {
+    set lateTasks [LateTasks]
+    set byTask {}
+    EachBlock ::eb [Column context $lateTasks] {
+        AddReleases byTask [LateRows $rows $places] $places
     }
-    dict create byTask $byTask longest [Longest $longest] misses [Sum misses $totals] \
-        count [tcl::mathop::+ {*}[lmap jobs [dict values $byTask] {llength $jobs}]]
+    foreach job [Overdue $lateTasks] {
+        dict lappend byTask [lindex $job 2] [lindex $job 0]
+    }
+    dict create byTask $byTask misses [Sum misses $lateTasks] \
+        count [tcl::mathop::+ {*}[lmap releases [dict values $byTask] {llength $releases}]]
+}
+
+proc ::eventbase::viewer::jobindex::AddReleases {byTaskVar rows places} {
+    upvar 1 $byTaskVar byTask
+    dict with places {}
+    foreach row $rows {
+        dict lappend byTask [lindex $row $context] [lindex $row $start]
+    }
+}
+
+# The longest of the late jobs.
+proc ::eventbase::viewer::jobindex::Misses {} {
+    set lateTasks [LateTasks]
+    set longest [Longest [Overdue $lateTasks]]
+    EachBlock ::eb [Column context $lateTasks] {
+        set longest [WithLongest $longest [LateRows $rows $places] $places]
+    }
+    return $longest
 }

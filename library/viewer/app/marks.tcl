@@ -46,7 +46,7 @@ proc ::eventbase::viewer::marks::Inversions {} {
 proc ::eventbase::viewer::marks::Misses {} {
     variable mostMarks
     set deadlines [jobindex::deadlines]
-    lmap job [lrange [dict get [jobindex::get late] longest] 0 $mostMarks-1] {
+    lmap job [lrange [jobindex::get misses] 0 $mostMarks-1] {
         lassign $job release response task
         set lateness [::eventbase::findings::Duration [Minus $response [dict get $deadlines $task]]]
         set isOpen [expr {[nanoseconds [Plus $release $response]] == [LogEnd ::eb]}]

@@ -95,13 +95,13 @@ proc ::eventbase::viewer::stepping::Move {key direction} {
     lassign [[string totitle $order]Step [jobindex::get $key] $direction $task] job text
     say $text
     if {$job ne ""} {
-        lassign $job release - task
+        lassign $job release task
         Timeline cursor $release $task
         job::showStep $task $release
     }
 }
 
-# These two return the job to go to, or nothing, and a text that says where that is.
+# These two return the release and the task to go to, or nothing, and a text that says where that is.
 
 # The step is from the cursor, so that it goes on from wherever the user has clicked.
 proc ::eventbase::viewer::stepping::LateStep {late direction -} {
@@ -116,27 +116,26 @@ proc ::eventbase::viewer::stepping::LateStep {late direction -} {
     if {$time eq ""} {
         set time [expr {$direction > 0 ? -1 : Inf}]
     }
-    set neighbours [lmap {task jobs} $byTask {
-        set before [CountBefore $jobs $time $context [expr {$direction > 0}]]
+    set neighbours [lmap {task releases} $byTask {
+        set before [CountBefore $task $releases $time $context [expr {$direction > 0}]]
         incr earlier $before
-        set job [lindex $jobs [expr {$direction > 0 ? $before : $before - 1}]]
-        if {$job eq ""} continue
-        set job
+        set release [lindex $releases [expr {$direction > 0 ? $before : $before - 1}]]
+        if {$release eq ""} continue
+        list $release $task
     }]
     if {[llength $neighbours] == 0} {
         return [list "" "No late job comes [expr {$direction > 0 ? "after" : "before"}] this.\
             The log has [Count $count "late job"].$unlisted"]
     }
-    set ordered [lsort -real -index 0 [lsort -index 2 $neighbours]]
+    set ordered [lsort -real -index 0 [lsort -index 1 $neighbours]]
     list [lindex $ordered [expr {$direction > 0 ? 0 : "end"}]] \
         "Late job [expr {$earlier + ($direction > 0)}] of $count.$unlisted"
 }
 
 # How many of a task's jobs come before a place, or also at it. Tasks break a tie by their names.
-proc ::eventbase::viewer::stepping::CountBefore {jobs time context isInclusive} {
-    set count [expr {[lsearch -bisect -real -index 0 $jobs $time] + 1}]
-    lassign [lindex $jobs $count-1] release - task
-    if {$count > 0 && $release == $time && [string compare $task $context] >= $isInclusive} {
+proc ::eventbase::viewer::stepping::CountBefore {task releases time context isInclusive} {
+    set count [expr {[lsearch -bisect -real $releases $time] + 1}]
+    if {[lindex $releases $count-1] == $time && [string compare $task $context] >= $isInclusive} {
         incr count -1
     }
     return $count
@@ -156,5 +155,5 @@ proc ::eventbase::viewer::stepping::WorstStep {worst direction task} {
     } elseif {$place >= [llength $longest]} {
         return [list "" "This is the last of $task's [Count [llength $longest] "worst job"]."]
     }
-    list [lindex $longest $place] "Worst job [expr {$place + 1}] of $task's $count."
+    list [list [lindex $longest $place 0] $task] "Worst job [expr {$place + 1}] of $task's $count."
 }
