@@ -12,8 +12,11 @@ HasGap(const EbPlot *plot, const EbPlotRow *row, int x)
 {
     const EbTime from = plot->strip.edges.items[x];
     const EbTime to = from + EbPixelLength(&plot->strip, x);
-    return row->kind->isOfCpu ? EbFindGap(plot->base, from, to, row->subject) != NULL
-                              : EbCrossesGap(plot->base, row->subject, from, to);
+    if (row->kind->subject == EB_OF_CONTEXT) {
+        return EbCrossesGap(plot->base, row->subject, from, to);
+    }
+    const uint32_t cpu = row->kind->subject == EB_OF_CPU ? row->subject : EB_NONE;
+    return EbFindGap(plot->base, from, to, cpu) != NULL;
 }
 
 void

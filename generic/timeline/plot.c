@@ -1,10 +1,9 @@
 #include "timeline/plot.h"
 
 static const EbRowKind rowKinds[] = {
-    {"context", false, EbDrawContextRow},
-    {"cpu", true, EbDrawCpuRow},
-    {"calls", false, EbDrawCallsRow},
-    {NULL, false, NULL},
+    {"context", EB_OF_CONTEXT, EbDrawContextRow}, {"cpu", EB_OF_CPU, EbDrawCpuRow},
+    {"calls", EB_OF_CONTEXT, EbDrawCallsRow},     {"heading", EB_OF_GROUP, NULL},
+    {"folded", EB_OF_GROUP, EbDrawFoldedRow},     {0},
 };
 
 const EbRowKind *
@@ -18,6 +17,7 @@ EbPlotClearRows(EbPlot *plot)
 {
     plot->rows.count = 0;
     plot->rowOfContext.count = 0;
+    plot->rowOfFold.count = 0;
 }
 
 bool
@@ -30,17 +30,19 @@ EbPlotAddRow(EbPlot *plot, const EbRowKind *kind, uint32_t subject, int height)
     if (top > INT32_MAX / 2) {
         return EB_FAIL(engine, EB_ERROR_LIMIT, "rows", NULL, "a timeline cannot have so many rows");
     }
-    const bool isOfStates = kind->draw == EbDrawContextRow;
-    while (isOfStates && plot->rowOfContext.count <= subject) {
-        if (!EB_PUSH(engine, &plot->rowOfContext, EB_NONE)) {
+    EbRowPlaces *places = kind->draw == EbDrawContextRow  ? &plot->rowOfContext
+                          : kind->draw == EbDrawFoldedRow ? &plot->rowOfFold
+                                                          : NULL;
+    while (places && places->count <= subject) {
+        if (!EB_PUSH(engine, places, EB_NONE)) {
             return false;
         }
     }
     if (!EB_PUSH(engine, &plot->rows, ((EbPlotRow){kind, subject, top, height}))) {
         return false;
     }
-    if (isOfStates) {
-        plot->rowOfContext.items[subject] = (uint32_t)count;
+    if (places) {
+        places->items[subject] = (uint32_t)count;
     }
     return true;
 }
@@ -51,6 +53,9 @@ EbPlotFree(EbPlot *plot)
     EbEngine *engine = plot->base->engine;
     EbFree(engine, plot->rows.items);
     EbFree(engine, plot->rowOfContext.items);
+    EbFree(engine, plot->rowOfFold.items);
+    EbClearFolds(&plot->folds, engine);
+    EbFree(engine, plot->path.items);
     EbFree(engine, plot->isTypeHidden.items);
     EbFree(engine, plot->shapes.items);
     EbFree(engine, plot->labels.items);
@@ -73,19 +78,32 @@ EbBarOf(const EbStyle *style, EbBox row)
 }
 
 static bool
-IsShown(const EbPlot *plot, uint32_t context)
+IsShown(const EbRowPlaces *places, uint32_t subject)
 {
-    return context < plot->rowOfContext.count && plot->rowOfContext.items[context] != EB_NONE;
+    return subject < places->count && places->items[subject] != EB_NONE;
+}
+
+static bool
+FindBar(const EbPlot *plot, const EbRowPlaces *places, uint32_t subject, EbBox *bar)
+{
+    if (!IsShown(places, subject)) {
+        return false;
+    }
+    *bar = EbBarOf(&plot->style, BoxOf(plot, &plot->rows.items[places->items[subject]]));
+    return true;
 }
 
 bool
 EbBarOfContext(const EbPlot *plot, uint32_t context, EbBox *bar)
 {
-    if (!IsShown(plot, context)) {
-        return false;
-    }
-    *bar = EbBarOf(&plot->style, BoxOf(plot, &plot->rows.items[plot->rowOfContext.items[context]]));
-    return true;
+    return FindBar(plot, &plot->rowOfContext, context, bar);
+}
+
+bool
+EbBarOrFoldOf(const EbPlot *plot, uint32_t context, EbBox *bar)
+{
+    return EbBarOfContext(plot, context, bar) ||
+           FindBar(plot, &plot->rowOfFold, EbFoldOf(&plot->folds, context), bar);
 }
 
 static size_t
@@ -107,17 +125,19 @@ FirstRowInSight(const EbPlot *plot)
 static bool
 DrawRows(EbPlot *plot)
 {
+    EbDrawPath(plot, false);
     for (size_t i = FirstRowInSight(plot); i < plot->rows.count; i++) {
         const EbPlotRow *row = &plot->rows.items[i];
         const EbBox box = BoxOf(plot, row);
         if (box.top >= plot->area.bottom) {
             break;
         }
-        if (!row->kind->draw(plot, row, box)) {
+        if (row->kind->draw && !row->kind->draw(plot, row, box)) {
             return false;
         }
         EbDrawGaps(plot, row, box);
     }
+    EbDrawPath(plot, true);
     return true;
 }
 
@@ -152,7 +172,7 @@ EbPlotStep(const EbPlot *plot, EbRow row, bool isForward, uint32_t context)
     const size_t step = isForward ? 1 : SIZE_MAX;
     if (context == EB_NONE) {
         for (size_t next = row + step; next < EbBaseCount(plot->base); next += step) {
-            if (IsShown(plot, EbContextAt(plot->base, (EbRow)next)) &&
+            if (IsShown(&plot->rowOfContext, EbContextAt(plot->base, (EbRow)next)) &&
                 IsListed(plot, (EbRow)next)) {
                 return (EbRow)next;
             }

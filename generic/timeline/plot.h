@@ -8,14 +8,16 @@
 #ifndef EB_PLOT_H
 #define EB_PLOT_H
 
-#include "timeline/strip.h"
+#include "timeline/folds.h"
 
 typedef struct EbPlot EbPlot;
 typedef struct EbPlotRow EbPlotRow;
 
+typedef enum EbRowSubject { EB_OF_CONTEXT, EB_OF_CPU, EB_OF_GROUP } EbRowSubject;
+
 typedef struct EbRowKind {
     const char *name;
-    bool isOfCpu; /* else its subject is a context */
+    EbRowSubject subject;
     bool (*draw)(EbPlot *plot, const EbPlotRow *row, EbBox box);
 } EbRowKind;
 
@@ -26,10 +28,25 @@ struct EbPlotRow {
     int height;
 };
 
+/* From each subject to its place among the rows, or EB_NONE if it is not shown. */
+typedef EB_ARRAY(uint32_t) EbRowPlaces;
+
 typedef struct EbLabel {
     EbBox box;
     const char *text;
 } EbLabel;
+
+typedef struct EbPathStep {
+    EbTime start;
+    EbTime end;
+    uint32_t context;
+    uint32_t awaited; /* whose row serves if `context` has none */
+    bool isEarly;     /* before the job's release */
+    bool isUnknown;
+} EbPathStep;
+
+/* In the order of time. */
+typedef EB_ARRAY(EbPathStep) EbCriticalPath;
 
 /* With only `base` and `pyramid` set, a plot is valid and has no rows. */
 struct EbPlot {
@@ -37,7 +54,10 @@ struct EbPlot {
     EbPyramid *pyramid;
     EbStyle style;
     EB_ARRAY(EbPlotRow) rows;
-    EB_ARRAY(uint32_t) rowOfContext; /* EB_NONE for a context that is not shown */
+    EbRowPlaces rowOfContext;
+    EbRowPlaces rowOfFold;
+    EbFolds folds;
+    EbCriticalPath path;
     EB_ARRAY(bool) isTypeHidden;
     EB_ARRAY(EbShape) shapes; /* by type */
 
@@ -63,6 +83,9 @@ bool EbPlotDraw(EbPlot *plot, EbBox area, int scroll, EbTime from, EbTime to);
 /* False if the context has no row. Else gives the box of its bar, which may be out of sight. */
 bool EbBarOfContext(const EbPlot *plot, uint32_t context, EbBox *bar);
 
+/* The same, but a context in a folded group has the bar of the heading. */
+bool EbBarOrFoldOf(const EbPlot *plot, uint32_t context, EbBox *bar);
+
 /* The part of a row in which states are drawn. Event markers go above it. */
 EbBox EbBarOf(const EbStyle *style, EbBox row);
 
@@ -78,6 +101,7 @@ EbRow EbPlotStep(const EbPlot *plot, EbRow row, bool isForward, uint32_t context
 /* states.c */
 bool EbDrawContextRow(EbPlot *plot, const EbPlotRow *row, EbBox box);
 bool EbDrawCpuRow(EbPlot *plot, const EbPlotRow *row, EbBox box);
+bool EbDrawFoldedRow(EbPlot *plot, const EbPlotRow *row, EbBox box);
 
 /* bars.c. Calls that are deeper than the lanes are not drawn. */
 enum { EB_MAX_LANES = 64 };
@@ -98,6 +122,10 @@ bool EbHasMarker(const EbPlot *plot, EbRow row);
 /* links.c. Links too are drawn only where there is room. */
 bool EbDrawSwitches(const EbPlot *plot);
 bool EbDrawWakeups(const EbPlot *plot);
+
+/* critical.c. A path is drawn in two layers: behind the bars, and over them. */
+void EbDrawPath(const EbPlot *plot, bool isOverBars);
+void EbDrawPathStep(const EbPlot *plot, const EbPathStep *step, EbBox box);
 
 /* gaps.c */
 void EbDrawGaps(const EbPlot *plot, const EbPlotRow *row, EbBox box);

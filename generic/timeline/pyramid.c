@@ -19,8 +19,8 @@ EbPyramidCreate(const EbBase *base)
     return pyramid;
 }
 
-static void
-FreeTrack(EbEngine *engine, const EbTrack *track)
+void
+EbTrackFree(const EbTrack *track, EbEngine *engine)
 {
     for (size_t i = 0; i < track->levels.count; i++) {
         EbFree(engine, track->levels.items[i].items);
@@ -33,10 +33,10 @@ Empty(EbPyramid *pyramid)
 {
     EbEngine *engine = pyramid->base->engine;
     for (size_t i = 0; i < pyramid->contexts.count; i++) {
-        FreeTrack(engine, &pyramid->contexts.items[i]);
+        EbTrackFree(&pyramid->contexts.items[i], engine);
     }
     for (size_t i = 0; i < pyramid->cpus.count; i++) {
-        FreeTrack(engine, &pyramid->cpus.items[i].track);
+        EbTrackFree(&pyramid->cpus.items[i].track, engine);
         EbRowListFree(&pyramid->cpus.items[i].switches, engine);
     }
     EbArenaFree(&pyramid->arena);
@@ -128,6 +128,12 @@ AddEvent(EbEngine *engine, EbTrack *track, EbTime time, uint8_t shown)
     track->shown = shown;
     const uint32_t before = track->events++;
     return !EB_RARELY(before % EB_LEAF_EVENTS == 0) || before == 0 || CloseSummary(engine, track);
+}
+
+bool
+EbTrackAdd(EbTrack *track, EbEngine *engine, EbTime time, EbShownState shown)
+{
+    return AddEvent(engine, track, time, (uint8_t)shown);
 }
 
 static bool

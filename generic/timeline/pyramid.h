@@ -62,6 +62,10 @@ typedef struct EbPyramid {
     uint8_t shownFor[EB_IDLE + 1][EB_STATE_COUNT]; /* EbShownStateOf, as a table */
 } EbPyramid;
 
+/* A new track is zeroed, but for `shown`, which is EB_SHOWN_NOTHING. */
+bool EbTrackAdd(EbTrack *track, EbEngine *engine, EbTime time, EbShownState shown);
+void EbTrackFree(const EbTrack *track, EbEngine *engine);
+
 EbPyramid *EbPyramidCreate(const EbBase *base);
 void EbPyramidDestroy(EbPyramid *pyramid);
 

@@ -1,7 +1,8 @@
 /*
- * Draws the rows of contexts and of CPUs. A pixel with one state shows that state's pattern. A
- * pixel that is only partly busy gets a wash, a pale tint of the run's colour, so that even the
- * shortest run shows. The busy fraction is filled from the bottom, with the ready fraction on top.
+ * Draws the rows of contexts, CPUs and folded groups. A pixel with one state shows that state's
+ * pattern. A pixel that is only partly busy gets a wash, a pale tint of the run's colour, so that
+ * even the shortest run shows. The busy fraction is filled from the bottom, with the ready fraction
+ * on top.
  */
 #include <string.h>
 
@@ -136,6 +137,32 @@ EbDrawContextRow(EbPlot *plot, const EbPlotRow *row, EbBox box)
     EbStripAddContext(&plot->strip, plot->pyramid, row->subject);
     DrawStrip(plot, EbBarOf(&plot->style, box), ColumnAt);
     EbDrawMarkers(plot, row->subject);
+    return true;
+}
+
+/* A group's track does not know which of its members ran, so all runs look alike. */
+static Column
+FoldColumnAt(const EbPlot *plot, int x, int height)
+{
+    Column column = ColumnAt(plot, x, height);
+    if (column.shown < EB_SHOWN_READY) {
+        column.shown = EB_SHOWN_RUNNING;
+        column.color = plot->style.stateColors[EB_SHOWN_RUNNING];
+    }
+    return column;
+}
+
+bool
+EbDrawFoldedRow(EbPlot *plot, const EbPlotRow *row, EbBox box)
+{
+    const EbBox bar = EbBarOf(&plot->style, box);
+    if (plot->folds.indexed < EbBaseCount(plot->base)) {
+        EbDrawState(&plot->raster, &plot->style, EB_SHOWN_UNKNOWN, bar);
+        return true;
+    }
+    EbStripClear(&plot->strip);
+    EbStripAddFold(&plot->strip, plot->pyramid, &plot->folds, row->subject);
+    DrawStrip(plot, bar, FoldColumnAt);
     return true;
 }
 

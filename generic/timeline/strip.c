@@ -254,12 +254,21 @@ EbStripAddContext(const EbStrip *strip, const EbPyramid *pyramid, uint32_t conte
 }
 
 void
-EbStripAddCpu(const EbStrip *strip, const EbPyramid *pyramid, uint32_t cpu)
+EbStripAddSwitches(const EbStrip *strip, const EbPyramid *pyramid, const EbTrack *track,
+                   const EbRowList *rows, uint32_t part)
 {
     AddTrack(&(Walk){.strip = strip,
                      .pyramid = pyramid,
-                     .track = &pyramid->cpus.items[cpu].track,
-                     .rows = &pyramid->cpus.items[cpu].switches,
+                     .track = track,
+                     .rows = rows,
                      .isCpu = true,
-                     .end = EbPartEnd(pyramid->base, EbPartOfCpu(pyramid->base, cpu))});
+                     .end = EbPartEnd(pyramid->base, part)});
+}
+
+void
+EbStripAddCpu(const EbStrip *strip, const EbPyramid *pyramid, uint32_t cpu)
+{
+    const EbCpuTrack *own = &pyramid->cpus.items[cpu];
+    EbStripAddSwitches(strip, pyramid, &own->track, &own->switches,
+                       EbPartOfCpu(pyramid->base, cpu));
 }

@@ -46,4 +46,8 @@ void EbStripClear(const EbStrip *strip);
 void EbStripAddContext(const EbStrip *strip, const EbPyramid *pyramid, uint32_t context);
 void EbStripAddCpu(const EbStrip *strip, const EbPyramid *pyramid, uint32_t cpu);
 
+/* Adds a track like a CPU's, in which each of the rows starts or ends a run of any context. */
+void EbStripAddSwitches(const EbStrip *strip, const EbPyramid *pyramid, const EbTrack *track,
+                        const EbRowList *rows, uint32_t part);
+
 #endif

@@ -47,6 +47,7 @@ typedef struct EbStyle {
     EbColor paper;
     EbColor link;
     EbColor arrow;
+    EbColor path;
     EbColor markers[EB_SHAPE_COUNT];
     EbColor hues[EB_HUE_COUNT]; /* tell the contexts on a CPU apart */
     EbStamp stamps[EB_SHAPE_COUNT];

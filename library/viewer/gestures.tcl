@@ -127,6 +127,9 @@ oo::define ::eventbase::timeline::Widget {
             return [my SetView $start [expr {$start + [$scene span]}]]
         }
         set place [$scene probe $x $y]
+        if {[dict get $place group] ne ""} {
+            return [my ToggleGroup [dict get $place group]]
+        }
         set seq [my EventNear $place]
         if {$seq eq ""} {
             set seq [dict get $place seq]
@@ -204,6 +207,7 @@ apply {{} {
         <Next>             {yview scroll 1 pages}
         <Home>             {ShowAll}
         <End>              {ShowEnd}
+        <Shift-Key-G>      {ToggleAll}
         <Escape>           {Clear}
     }
     # Before version 9, Tk reports the wheel under X11 as buttons.
@@ -214,7 +218,7 @@ apply {{} {
     foreach {keys gesture} {
         {w W plus equal} {ZoomByKey 0.75}        {s S minus} {ZoomByKey 1.3333333333}
         {a A}            {xview scroll -1 units} {d D}       {xview scroll 1 units}
-        {f F}            {ShowSelection}
+        {f F}            {ShowSelection}         {g G}       {ToggleByKey}
     } {
         foreach key $keys {
             lappend gestures <Key-$key> $gesture

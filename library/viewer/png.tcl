@@ -1,10 +1,12 @@
 # Pictures as PNG files, made without a display.
 
-::eventbase::Need viewer/palette viewer/axis viewer/scene viewer/render
+::eventbase::Need viewer/palette viewer/axis viewer/scene viewer/render viewer/marks
+::eventbase::Need viewer/legend viewer/groups viewer/path
 
 namespace eval ::eventbase::timeline {
     variable pictureDefaults {
         -width 1600  -scale 1  -theme light  -context {}  -marks {}  -mostRows 150  -favourites {}
+        -path {}
     }
     variable mostMarkers 20000
 }
@@ -53,8 +55,10 @@ proc ::eventbase::timeline::CheckContexts {scene names} {
 # The most active contexts in the scene's view, in display order, and a note if any were left out.
 proc ::eventbase::timeline::ActiveContexts {scene mostRows favourites} {
     set place 0
+    set onPath [$scene timesOnPath]
     set active [lmap name [dict keys [$scene contexts]] {
-        set count [expr {$name in $favourites ? Inf :
+        set count [expr {$name in $favourites ? Inf : [dict exists $onPath $name] ?
+            1e10 + [dict get $onPath $name] :
             [[$scene painter] active $name {*}[$scene view]]}]
         if {$count == 0} continue
         list $name $count [incr place]
@@ -100,8 +104,9 @@ proc ::eventbase::timeline::ChosenMarkers {scene base options} {
     }
 }
 
-# Returns the bytes of a PNG file. The options are those of `export png`, and three more: a scene's
-# -marks, and the -mostRows and -favourites with which contexts are chosen.
+# Returns the bytes of a PNG file. The options are those of `export png`, and four more: a scene's
+# -marks and -path, and the -mostRows and -favourites with which contexts are chosen. The contexts
+# on the path come next after the favourites.
 proc ::eventbase::timeline::Picture {base options} {
     variable pictureDefaults
     set options [dict merge $pictureDefaults $options]
@@ -111,6 +116,7 @@ proc ::eventbase::timeline::Picture {base options} {
     try {
         SetWindow $scene $options
         CheckContexts $scene [dict get $options -context]
+        $scene setPath [dict get $options -path]
         lassign [list [dict get $options -context]] names note
         if {[llength $names] == 0} {
             lassign [ActiveContexts $scene [dict get $options -mostRows] \

@@ -1,8 +1,12 @@
 # Draws a scene. Texts are not drawn but listed, each as {left middle colour text}, so that the
 # widget can draw them in the screen's font. No two texts overlap.
 
+proc ::eventbase::timeline::OneLine {text} {
+    string map {\n " " \t " "} $text
+}
+
 oo::define ::eventbase::timeline::Scene {
-    variable painter extent contexts settings palette rows tops rowOfContext classes
+    variable painter extent contexts settings palette rows tops rowOfContext
     variable from to scroll size geometry marks selection cursor measure widths texts
 
     # Returns the texts. The painter holds the picture until it is told to finish.
@@ -28,6 +32,7 @@ oo::define ::eventbase::timeline::Scene {
     # Returns the bytes of a PPM file, with the texts in the built-in font.
     method renderWithText {{markers {}}} {
         my edge left
+        my indexGroups [my extent events]
         set saved [list $measure $widths]
         lassign [list [list $painter measure] {}] measure widths
         try {
@@ -98,18 +103,21 @@ oo::define ::eventbase::timeline::Scene {
             set bottom [expr {$top + $height}]
             if {$kind eq "context" && $subject eq [lindex $cursor 1]} {
                 my Fill 0 $top $width $bottom focus
+            } elseif {$kind in {heading folded}} {
+                my DrawHeading $top $bottom [expr {$kind eq "folded"}]
             } elseif {$index % 2} {
                 my Fill 0 $top $width $bottom stripe
             }
             if {$kind eq "cpu" && [lindex $rows $index+1 0] ne "cpu"} {
                 my Fill 0 [expr {$bottom - 1}] $width $bottom rule
             }
-            set middle [expr {$top + [my scaled [expr {$kind eq "context" ? 15 : 13}]]}]
+            set middle [expr {$top + [my scaled [expr {$kind in {cpu calls} ? 13 : 15}]]}]
             if {[my IsInRows $middle]} {
                 lassign [my Title_$kind $subject] name remark
                 set left [expr {$right - [my Width $remark]}]
-                set room [expr {$left - $margin - [my scaled 4]}]
-                my Text $margin $middle text [my Fit $name $room]
+                set start [expr {$margin + [my Indent $kind $subject]}]
+                set room [expr {$left - $start - [my scaled 4]}]
+                my Text $start $middle text [my Fit $name $room]
                 my Text [expr {$room > 0 ? $left : -1}] $middle muted $remark
             }
         }
@@ -154,80 +162,6 @@ oo::define ::eventbase::timeline::Scene {
         $painter signs {*}$markers
     }
 
-    method ClipToRowsAndLane {} {
-        $painter clip [lmap side {left lane right bottom} {my edge $side}]
-    }
-
-    # The selection and the marks go behind the bars. Returns their captions, by precedence.
-    method DrawRanges {} {
-        set captions {}
-        my ClipToRowsAndLane
-        if {$selection ne ""} {
-            lassign $selection start stop
-            lappend captions {*}[my DrawRange $start $stop "" selection \
-                [Duration [expr {$stop - $start}] [dict get $extent timed]]]
-        }
-        foreach mark [lreverse [dict values $marks]] {
-            lappend captions {*}[my DrawRange {*}[lmap key {from to context} {
-                dict get $mark $key
-            }] mark [dict get $mark text]]
-        }
-        return $captions
-    }
-
-    method DrawCursorAndCaptions {captions} {
-        my ClipToRowsAndLane
-        if {$cursor ne ""} {
-            set time [lindex $cursor 0]
-            lappend captions {*}[my DrawRange $time $time "" cursor \
-                [Instant $time [dict get $extent timed]]]
-        }
-        set taken {}
-        foreach {left right role text} $captions {
-            my DrawCaption taken $left $right $role $text
-        }
-    }
-
-    # Returns the left, right, colour role and text of the range's caption, if the range is visible.
-    method DrawRange {start stop context role text} {
-        if {$stop < $from || $start > $to} return
-        set line [my scaled 1]
-        set left [my xOf $start]
-        set right [expr {[my xOf $stop] + $line}]
-        set lane [expr {[my edge top] - [my scaled 3]}]
-        set isWhole [expr {$context eq ""}]
-        lassign [expr {$isWhole ? [list $lane [my edge bottom]] : [my rowOf $context]}] top bottom
-        if {$top eq ""} return
-        my Fill $left $lane $right [my edge top] $role
-        if {!$isWhole} {
-            set top [expr {max($top, [my edge top])}]
-            set bottom [expr {max($top, $bottom)}]
-        }
-        my Fill $left $top $right $bottom $role [expr {$isWhole ? 22 : 44}]
-        my Fill $left $top [expr {$left + $line}] $bottom $role
-        my Fill [expr {$right - $line}] $top $right $bottom $role
-        list $left $right $role $text
-    }
-
-    method DrawCaption {takenVar left right role text} {
-        upvar 1 $takenVar taken
-        set margin [my scaled 4]
-        set text [my Fit $text [expr {[my pixels] - 2 * $margin}]]
-        if {$text eq ""} return
-        set width [expr {[my Width $text] + 2 * $margin}]
-        set center [expr {(max($left, [my edge left]) + min($right, [my edge right])) / 2}]
-        set left [Clamp [expr {$center - $width / 2}] [my edge left] \
-            [expr {[my edge right] - $width}]]
-        set right [expr {$left + $width}]
-        foreach {otherLeft otherRight} $taken {
-            if {$left < $otherRight + $margin && $otherLeft < $right + $margin} return
-        }
-        lappend taken $left $right
-        set bottom [expr {[my edge top] - [my scaled 3]}]
-        my Fill $left [my edge lane] $right $bottom $role
-        my Text [expr {$left + $margin}] [expr {([my edge lane] + $bottom) / 2}] onBar $text
-    }
-
     method overviewX {time} {
         expr {[my edge left] + $time * [my pixels] / max(1, [dict get $extent end])}
     }
@@ -243,8 +177,8 @@ oo::define ::eventbase::timeline::Scene {
         $painter overview [list $left $top $right $bottom]
         dict for {id mark} $marks {
             my Fill [my overviewX [dict get $mark from]] $top \
-                [expr {[my overviewX [dict get $mark to]] + [my scaled 2]}] \
-                [expr {$top + [my scaled 3]}] mark
+                [expr {min([my overviewX [dict get $mark to]], $right) + [my scaled 2]}] \
+                [expr {$top + [my scaled 3]}] [MarkRole $mark]
         }
         set line [my scaled 2]
         set start [expr {min([my overviewX $from], $right - $line)}]
@@ -256,69 +190,6 @@ oo::define ::eventbase::timeline::Scene {
                 [list $start [expr {$top - $line}] $stop $top] \
                 [list $start $bottom $stop [expr {$bottom + $line}]]] {
             my Fill {*}$box selection
-        }
-    }
-
-    # A flat list: what to draw (look, shape or note), of what, and its label.
-    method LegendEntries {} {
-        set entries {}
-        foreach look {
-            running inherited locked interrupt idle ready pended delayed suspended unknown
-        } {
-            lappend entries look $look $look
-        }
-        set byShape {}
-        dict for {class shape} $classes {
-            if {$class ni [dict get $settings hideclasses]} {
-                dict lappend byShape $shape $class
-            }
-        }
-        foreach {shape names} [lsort -integer -stride 2 $byShape] {
-            if {[llength $names] > 2 || "" in $names} {
-                set names other
-            }
-            lappend entries shape $shape [join [lsort $names] ", "]
-        }
-        if {[dict get $settings note] ne ""} {
-            lappend entries note "" [dict get $settings note]
-        }
-        return $entries
-    }
-
-    # The legend's entries, each with its x, its indent and its line number.
-    method FlowLegend {} {
-        set margin [my scaled 8]
-        lassign [list $margin 0] x line
-        lmap {what subject label} [expr {[dict get $settings legend] ? [my LegendEntries] : ""}] {
-            set indent [my scaled [dict get {look 28 shape 12 note 0} $what]]
-            set width [expr {$indent + [my Width $label]}]
-            if {$x > $margin && $x + $width + $margin > [lindex $size 0]} {
-                set x $margin
-                incr line
-            }
-            set entry [list $what $subject $label $x $indent $line]
-            incr x [expr {$width + [my scaled 13]}]
-            set entry
-        }
-    }
-
-    method LegendHeight {} {
-        set line [lindex [my FlowLegend] end end]
-        expr {$line eq "" ? 0 : ($line + 1) * [my scaled 20] + [my scaled 8]}
-    }
-
-    method DrawLegend {} {
-        set half [my scaled 6]
-        foreach entry [my FlowLegend] {
-            lassign $entry what subject label x indent line
-            set middle [expr {[my edge bottom] + [my scaled 14] + $line * [my scaled 20]}]
-            if {$what eq "look"} {
-                $painter look [list $x [expr {$middle - $half}] [expr {$x + 4 * $half}] \
-                    [expr {$middle + $half}]] $subject
-            } elseif {$what eq "shape"} {
-                $painter shape [expr {$x + [my scaled 4]}] $middle $subject
-            }
-            my Text [expr {$x + $indent}] $middle muted $label
         }
     }
 }

@@ -7,6 +7,7 @@
 oo::class create ::eventbase::timeline::Scene {
     variable painter extent contexts settings palette rows tops rowOfContext classes
     variable from to scroll size geometry marks selection cursor measure widths
+    variable groups titles groupOf foldedRows pathRows pathSteps pathStyles
 
     constructor {base} {
         namespace path [list {*}[namespace path] ::eventbase::timeline]
@@ -14,11 +15,12 @@ oo::class create ::eventbase::timeline::Scene {
             $::eventbase::timeline::shapes]
         set extent [$painter extent]
         set contexts [$painter contexts]
-        set settings {contexts {} cpus 0 hideclasses {} legend 0 note {} overview 0 scale 1
-            theme light}
+        set settings {contexts {} cpus 0 folded {} groups {} hideclasses {} legend 0 note {}
+            overview 0 scale 1 theme light}
         lassign {0 0 {1 1}} from scroll size
         set to [dict get $extent end]
         lassign {} marks selection cursor geometry widths
+        lassign {} groups titles groupOf pathRows pathSteps pathStyles
         set measure [list $painter measure]
     }
 
@@ -57,7 +59,7 @@ oo::class create ::eventbase::timeline::Scene {
         set settings [dict merge $settings $changes]
         set palette [Palette [dict get $settings theme]]
         $painter style [expr {round(100 * [dict get $settings scale])}] \
-            {*}[lmap key {paper link arrow} {dict get $palette $key}] \
+            {*}[lmap key {paper link arrow path} {dict get $palette $key}] \
             [dict values [dict get $palette looks]] [dict get $palette signs] \
             [dict get $palette hues]
         set classes [$painter hide {*}[dict get $settings hideclasses]]
@@ -106,20 +108,22 @@ oo::class create ::eventbase::timeline::Scene {
 
     method ListRows {} {
         set height [my scaled 26]
-        lassign {} rows rowOfContext
+        lassign {} rows rowOfContext foldedRows
         for {set cpu 0} {[dict get $settings cpus] && $cpu < [dict get $extent cpus]} {incr cpu} {
             lappend rows [list cpu $cpu $height]
         }
         set words [dict get $settings contexts]
         set names [if {[llength $words] == 0} {dict keys $contexts} else {my namesOf $words}]
         set callRows [$painter callRows]
-        foreach name $names {
-            if {[dict exists $contexts $name] && ![dict exists $rowOfContext $name]} {
-                dict set rowOfContext $name [llength $rows]
-                lappend rows [list context $name $height]
-                if {[dict exists $callRows $name]} {
-                    lappend rows [list calls $name [lindex [dict get $callRows $name] 1]]
-                }
+        foreach {kind subject} [my Grouped $names] {
+            if {$kind eq "context"} {
+                dict set rowOfContext $subject [llength $rows]
+            } elseif {$kind eq "folded"} {
+                dict set foldedRows $subject [llength $rows]
+            }
+            lappend rows [list $kind $subject $height]
+            if {$kind eq "context" && [dict exists $callRows $subject]} {
+                lappend rows [list calls $subject [lindex [dict get $callRows $subject] 1]]
             }
         }
         $painter rows $rows
@@ -187,13 +191,18 @@ oo::class create ::eventbase::timeline::Scene {
     # Only the longest names are measured, as there may be thousands.
     method GutterWidth {} {
         set titles [lmap row $rows {
-            list [string length [lindex $row 1]] $row
+            lassign $row kind name
+            if {$kind in {heading folded}} {
+                set name [my groupTitle $name]
+            }
+            list [string length $name] $row
         }]
         set widest [my Width "00.0000000 s +"]
         foreach entry [lrange [lsort -integer -decreasing -index 0 $titles] 0 15] {
             lassign [lindex $entry 1] kind subject
             set name [lindex [my Title_$kind $subject] 0]
-            set widest [expr {max($widest, [my Width $name] + [my Width "  000"])}]
+            set widest [expr {max($widest,
+                [my Indent $kind $subject] + [my Width $name] + [my Width "  000"])}]
         }
         expr {min($widest + [my scaled 18], [my scaled 280])}
     }
@@ -255,10 +264,11 @@ oo::class create ::eventbase::timeline::Scene {
         expr {[my edge top] - $scroll + [lindex $tops $index]}
     }
 
-    # The top and the bottom of a context's row, or nothing.
+    # The top and the bottom of a context's row, or of its heading if that is folded; or nothing.
     method rowOf {context} {
-        if {[dict exists $rowOfContext $context]} {
-            set index [dict get $rowOfContext $context]
+        set index [::eventbase::Get $rowOfContext $context \
+            [::eventbase::Get $foldedRows [my groupOf $context]]]
+        if {$index ne ""} {
             list [my RowTop $index] [my RowTop $index+1]
         }
     }
@@ -273,14 +283,17 @@ oo::class create ::eventbase::timeline::Scene {
 
     # What is at a point, as a dict: time, context, and the seq of its latest event; "" where
     # absent. On the bar of a call, `call` is the painter's description of the call, and seq is its
-    # entry.
+    # entry. On a heading, `group` is the group's number.
     method probe {x y} {
-        set found {time {} context {} seq {} call {}}
+        set found {time {} context {} seq {} call {} group {}}
         set time [expr {$x >= [my edge left] && $x < [my edge right] ? [my timeAt $x] : ""}]
         dict set found time $time
         set index [lsearch -integer -bisect $tops [expr {$y - [my edge top] + $scroll}]]
         if {$y >= [my edge top] && $y < [my edge bottom] && $index < [llength $rows]} {
             lassign [lindex $rows $index] kind subject
+            if {$kind in {heading folded}} {
+                return [dict replace $found group $subject]
+            }
             set context [my Probe_$kind $subject $time]
             dict set found context $context
             if {$context ne "" && $time ne ""} {
@@ -295,8 +308,8 @@ oo::class create ::eventbase::timeline::Scene {
         return $found
     }
 
-    # Marks are a dict of dicts (from to context text), a selection is its two times, and a cursor
-    # is a time and perhaps a context.
+    # Marks are a dict of dicts (from, to, context, text and perhaps style), a selection is its two
+    # times, and a cursor is a time and perhaps a context.
     method annotate {newMarks newSelection newCursor} {
         set marks $newMarks
         set selection $newSelection

@@ -2,23 +2,6 @@
 # Its exported methods are the widget's subcommands. gestures.tcl has the mouse and the keys.
 
 namespace eval ::eventbase::timeline {
-    # For each option: its name and class in the option database, and its default.
-    variable optionTable {
-        -base           {base Base {}}
-        -contexts       {contexts Contexts {}}
-        -cpus           {cpus Cpus 0}
-        -font           {font Font TkDefaultFont}
-        -height         {height Height 300}
-        -hideclasses    {hideClasses HideClasses {}}
-        -legend         {legend Legend 0}
-        -overview       {overview Overview 0}
-        -takefocus      {takeFocus TakeFocus 1}
-        -theme          {theme Theme light}
-        -width          {width Width 800}
-        -xscrollcommand {xScrollCommand ScrollCommand {}}
-        -yscrollcommand {yScrollCommand ScrollCommand {}}
-    }
-
     # The `my` command of each widget, by its path.
     variable widgets {}
 
@@ -38,22 +21,14 @@ proc ::eventbase::timeline {path args} {
     return $path
 }
 
-proc ::eventbase::timeline::Defaults {path} {
-    variable optionTable
-    dict map {option entry} $optionTable {
-        lassign $entry name class default
-        set value [option get $path $name $class]
-        lindex [list $value $default] [expr {$value eq ""}]
-    }
-}
-
 # The widget's command. A -base name is resolved in the caller's namespace.
 proc ::eventbase::timeline::Dispatch {path args} {
     variable widgets
     set usages {
         cget option  configure {?-option? ?value? ?-option value ...?}  current ?seq?
-        cursor {?time? ?context?}  identify {x y}  mark {add|delete arg ...}  see {time ?context?}
-        selection {?from to?}  snapshot file  view {?from to?}  xview {?arg ...?}  yview {?arg ...?}
+        cursor {?time? ?context?}  identify {x y}  mark {add|delete arg ...}  path ?rows?
+        see {time ?context?}  selection {?from to?}  snapshot file  view {?from to?}
+        xview {?arg ...?}  yview {?arg ...?}
     }
     if {[llength $args] == 0} {
         throw {TCL WRONGARGS} "wrong # args: should be \"$path subcommand ?arg ...?\""
@@ -82,14 +57,14 @@ proc ::eventbase::timeline::TkColor {color} {
 
 oo::class create ::eventbase::timeline::Widget {
     variable path canvas photo options baseCommand caller scene pending reported
-    variable marks lastMark selection cursor current drag pointer mayHaveGrown
+    variable marks lastMark selection cursor current drag pointer mayHaveGrown slice
 
     constructor {window} {
         namespace path [list {*}[namespace path] ::eventbase::timeline]
         set path $window
         set canvas [namespace current]::canvas
         lassign {} options baseCommand scene pending reported marks selection cursor current
-        lassign {0 0} lastMark mayHaveGrown drag pointer
+        lassign {0 0} lastMark mayHaveGrown drag pointer slice
         set photo [image create photo]
         rename ::$path $canvas
         interp alias {} ::$path {} ::eventbase::timeline::Dispatch $path
@@ -106,6 +81,7 @@ oo::class create ::eventbase::timeline::Widget {
         my Detach
         after cancel $pending
         after cancel [list [namespace which my] Attach]
+        after cancel $slice
         image delete $photo
         catch {rename ::$path {}}
     }
@@ -175,94 +151,6 @@ oo::class create ::eventbase::timeline::Widget {
         list [expr {max(1, [winfo reqwidth $path])}] [expr {max(1, [winfo reqheight $path])}]
     }
 
-    method Option {name} {
-        tcl::prefix match -message option [dict keys $::eventbase::timeline::optionTable] $name
-    }
-
-    method cget {option} {
-        dict get $options [my Option $option]
-    }
-
-    method configure {args} {
-        set table $::eventbase::timeline::optionTable
-        if {[llength $args] == 0} {
-            return [lmap option [dict keys $table] {my configure $option}]
-        } elseif {[llength $args] == 1} {
-            set option [my Option [lindex $args 0]]
-            return [list $option {*}[dict get $table $option] [dict get $options $option]]
-        } elseif {[llength $args] % 2} {
-            throw {TK VALUE_MISSING} "value for \"[lindex $args end]\" missing"
-        }
-        set changes {}
-        foreach {option value} $args {
-            dict set changes [my Option $option] $value
-            my CheckOption [my Option $option] $value
-        }
-        my ChangeBase $changes
-        set options [dict merge $options $changes]
-        my ApplyOptions
-    }
-
-    method CheckOption {option value} {
-        switch -- $option {
-            -cpus - -legend - -overview {expr {bool($value)}}
-            -contexts - -hideclasses    {llength $value}
-            -width - -height            {winfo pixels $path $value}
-            -font                       {font metrics $value -displayof $path}
-            -theme                      {Palette $value}
-        }
-    }
-
-    # Changes nothing unless the base and the contexts are good.
-    method ChangeBase {changes} {
-        set command $baseCommand
-        if {[dict exists $changes -base]} {
-            set name [dict get $changes -base]
-            set command [namespace eval $caller [list namespace which $name]]
-            if {$command eq ""} {
-                set command $name
-            }
-        }
-        set isNew [expr {$command ne $baseCommand || $scene eq "" && [dict exists $changes -base]}]
-        set next [expr {!$isNew ? $scene : $command eq "" ? "" : [Scene new $command]}]
-        try {
-            if {$next ne "" && [dict exists $changes -contexts]} {
-                CheckContexts $next [dict get $changes -contexts]
-            }
-        } on error {message details} {
-            if {$isNew} {
-                $next destroy
-            }
-            return -options $details $message
-        }
-        if {$isNew} {
-            my Detach
-            set baseCommand $command
-            if {$next ne ""} {
-                my Adopt $next
-            }
-        }
-    }
-
-    # Everything is drawn in proportion to the font, and so suits the density of the screen.
-    method ApplyOptions {} {
-        set font [dict get $options -font]
-        $canvas configure {*}[dict filter $options key -width -height -takefocus] \
-            -background [TkColor [dict get [Palette [dict get $options -theme]] paper]]
-        if {$scene ne ""} {
-            set height [font metrics $font -displayof $path -linespace]
-            set settings [dict create scale [Clamp [expr {round($height / 4.25) / 4.0}] 1 4]]
-            foreach name {contexts cpus hideclasses legend overview theme} {
-                dict set settings $name [dict get $options -$name]
-            }
-            $scene configure $settings
-            $scene measureWith [list font measure $font -displayof $path]
-        }
-        dict unset reported -xscrollcommand
-        dict unset reported -yscrollcommand
-        my Invalidate
-    }
-
     method Invalidate {} {
         if {$pending eq ""} {
             set pending [after idle [list [namespace which my] Redraw]]
@@ -276,6 +164,7 @@ oo::class create ::eventbase::timeline::Widget {
         $canvas addtag old all
         if {$isAttached && [winfo ismapped $path]} {
             $scene annotate $marks $selection $cursor
+            my IndexGroups 0
             set texts [$scene render]
             my ShowPicture [[$scene painter] finish]
             foreach entry $texts {
@@ -372,7 +261,9 @@ oo::class create ::eventbase::timeline::Widget {
         if {$context ne ""} {
             set context [[$scene painter] name $context]
         }
-        my See $time $context
+        set window $path
+        my Unfold $context
+        ::eventbase::timeline::Send $window Do See $time $context
     }
 
     method See {time context} {
@@ -458,6 +349,8 @@ oo::class create ::eventbase::timeline::Widget {
         if {[list $time $context] ne $cursor} {
             my SetCursor [list $time $context] \
                 [expr {$seq ne "" && [dict get [my Event $seq] ns] == $time ? $seq : ""}]
+        } else {
+            my Unfold $context
         }
     }
 
@@ -482,8 +375,10 @@ oo::class create ::eventbase::timeline::Widget {
         if {$place ne $cursor || $seq ne $current} {
             set cursor $place
             set current $seq
+            set window $path
             my Invalidate
-            my Announce <<EventSelected>>
+            my Unfold [lindex $place 1]
+            ::eventbase::timeline::Send $window Announce <<EventSelected>>
         }
     }
 
@@ -493,6 +388,9 @@ oo::class create ::eventbase::timeline::Widget {
         if {$scene ne ""} {
             set place [$scene probe $x $y]
             dict set found context [dict get $place context]
+            if {[dict get $place group] ne ""} {
+                dict set found group [$scene groupTitle [dict get $place group]]
+            }
             if {[dict get $place time] ne ""} {
                 dict set found time [Seconds [dict get $place time]]
             }
@@ -505,15 +403,27 @@ oo::class create ::eventbase::timeline::Widget {
         return $found
     }
 
+    method path {args} {
+        if {[llength $args] == 0} {
+            return [expr {$scene eq "" ? "" : [$scene path]}]
+        } elseif {$scene ne "" || $args ne {{}}} {
+            my NeedBase
+            $scene setPath {*}$args
+            my Invalidate
+        }
+        return
+    }
+
     method mark {verb args} {
         my Invalidate
         my Mark_[tcl::prefix match -message "mark subcommand" {add delete} $verb] {*}$args
     }
 
     method Mark_add {time args} {
-        set mark [dict create -to $time -context "" -text ""]
+        set mark [dict create -to $time -context "" -style plain]
         foreach {option value} $args {
-            dict set mark [tcl::prefix match -message option {-context -text -to} $option] $value
+            set option [tcl::prefix match -message option {-context -style -text -to} $option]
+            dict set mark $option $value
         }
         if {[llength $args] % 2} {
             throw {TK VALUE_MISSING} "value for \"[lindex $args end]\" missing"
@@ -523,8 +433,11 @@ oo::class create ::eventbase::timeline::Widget {
         if {$context ne ""} {
             set context [[$scene painter] name $context]
         }
+        set style [tcl::prefix match -message style {deadline end plain release} \
+            [dict get $mark -style]]
+        set text [::eventbase::Get $mark -text [expr {$style eq "plain" ? "" : $style}]]
         dict set marks [incr lastMark] [dict create from $from to $to context $context \
-            text [string map {\n " " \t " "} [dict get $mark -text]]]
+            style $style text [OneLine $text]]
         return $lastMark
     }
 
@@ -539,3 +452,5 @@ oo::class create ::eventbase::timeline::Widget {
         WritePng $file [EncodePng [$scene renderWithText]]
     }
 }
+
+::eventbase::Need viewer/options viewer/folding

@@ -11,7 +11,9 @@ oo::define ::eventbase::timeline::Widget {
     method TooltipLines {place} {
         set isTimed [$scene extent timed]
         dict with place {}
-        if {$time eq ""} {
+        if {$group ne ""} {
+            return [$scene describeGroup $group $time]
+        } elseif {$time eq ""} {
             lassign [dict get [$scene contexts] $context] kind priority
             return [list $context $kind[expr {$priority < 0 ? "" : ", priority $priority"}]]
         }
@@ -29,6 +31,7 @@ oo::define ::eventbase::timeline::Widget {
             }
             lappend lines $state
         }
+        lappend lines {*}[$scene describePath $context $time]
         set near [my EventNear $place]
         if {$near ne ""} {
             set event [my Event $near]
@@ -47,7 +50,7 @@ oo::define ::eventbase::timeline::Widget {
         lassign $pointer x y
         set place [$scene probe $x $y]
         if {$y < [$scene edge axis] || $y >= [$scene edge bottom]
-                || "[dict get $place time][dict get $place context]" eq ""} {
+                || [join [dict values $place] ""] eq ""} {
             return
         }
         lassign [lmap role {text band rule} {TkColor [$scene color $role]}] ink paper rule

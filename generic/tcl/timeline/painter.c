@@ -7,7 +7,7 @@
 
 #include "timeline/font.h"
 
-enum { MAX_SIDE = 32767, MAX_PIXELS = 1 << 27, FAR = 1 << 30 };
+enum { MAX_PIXELS = 1 << 27, FAR = 1 << 30 };
 
 bool
 EbGetWithin(const EbCall *call, Tcl_Obj *word, int64_t least, int64_t most, int64_t *number)
@@ -64,8 +64,8 @@ GetColor(const EbCall *call, Tcl_Obj *word, EbColor *color)
     return isGood;
 }
 
-static bool
-GetElements(const EbCall *call, Tcl_Obj *list, Tcl_Size expected, Tcl_Obj ***elements)
+bool
+EbGetElements(const EbCall *call, Tcl_Obj *list, Tcl_Size expected, Tcl_Obj ***elements)
 {
     Tcl_Size count;
     if (Tcl_ListObjGetElements(call->interp, list, &count, elements) != TCL_OK) {
@@ -77,11 +77,11 @@ GetElements(const EbCall *call, Tcl_Obj *list, Tcl_Size expected, Tcl_Obj ***ele
     return count == expected;
 }
 
-static bool
-GetBox(const EbCall *call, int reach, EbBox *box)
+bool
+EbGetBox(const EbCall *call, int reach, EbBox *box)
 {
     Tcl_Obj **sides;
-    return GetElements(call, call->objv[0], 4, &sides) &&
+    return EbGetElements(call, call->objv[0], 4, &sides) &&
            GetInteger(call, sides[0], -reach, reach, &box->left) &&
            GetInteger(call, sides[1], -reach, reach, &box->top) &&
            GetInteger(call, sides[2], -reach, reach, &box->right) &&
@@ -92,7 +92,7 @@ GetBox(const EbCall *call, int reach, EbBox *box)
 static bool
 GetArea(const EbCall *call, EbBox *box)
 {
-    if (!GetBox(call, MAX_SIDE, box)) {
+    if (!EbGetBox(call, EB_MAX_SIDE, box)) {
         return false;
     }
     box->right = EbGreater(box->right, box->left + 1);
@@ -106,17 +106,11 @@ GetPoint(const EbCall *call, int *x, int *y)
            GetInteger(call, call->objv[1], -FAR, FAR, y);
 }
 
-static int
-Outcome(const EbCall *call, bool isGood)
-{
-    return isGood ? TCL_OK : EbTclError(call->package);
-}
-
 static bool
 GetColors(const EbCall *call, Tcl_Obj *list, Tcl_Size count, EbColor *colors)
 {
     Tcl_Obj **words;
-    bool isGood = GetElements(call, list, count, &words);
+    bool isGood = EbGetElements(call, list, count, &words);
     for (Tcl_Size i = 0; isGood && i < count; i++) {
         isGood = GetColor(call, words[i], &colors[i]);
     }
@@ -132,47 +126,14 @@ Style(const EbCall *call)
         !GetColor(call, call->objv[1], &style->paper) ||
         !GetColor(call, call->objv[2], &style->link) ||
         !GetColor(call, call->objv[3], &style->arrow) ||
-        !GetColors(call, call->objv[4], EB_SHOWN_NOTHING, style->stateColors) ||
-        !GetColors(call, call->objv[5], EB_SHAPE_COUNT, style->markers) ||
-        !GetColors(call, call->objv[6], EB_HUE_COUNT, style->hues)) {
+        !GetColor(call, call->objv[4], &style->path) ||
+        !GetColors(call, call->objv[5], EB_SHOWN_NOTHING, style->stateColors) ||
+        !GetColors(call, call->objv[6], EB_SHAPE_COUNT, style->markers) ||
+        !GetColors(call, call->objv[7], EB_HUE_COUNT, style->hues)) {
         return TCL_ERROR;
     }
     EbSetScale(style, percent / 100.0);
     return TCL_OK;
-}
-
-static bool
-AddRow(const EbCall *call, Tcl_Obj *description)
-{
-    Tcl_Obj **words;
-    int index;
-    int height;
-    int cpu = 0;
-    if (!GetElements(call, description, 3, &words) ||
-        Tcl_GetIndexFromObjStruct(call->interp, words[0], EbRowKinds(), sizeof(EbRowKind),
-                                  "kind of row", TCL_EXACT, &index) != TCL_OK ||
-        !GetInteger(call, words[2], 1, MAX_SIDE, &height)) {
-        return false;
-    }
-    const EbRowKind *kind = &EbRowKinds()[index];
-    uint32_t context = 0;
-    return (kind->isOfCpu ? GetInteger(call, words[1], 0, (int)call->base->info.cpus - 1, &cpu)
-                          : EbGetContext(call, words[1], &context)) &&
-           Outcome(call, EbPlotAddRow(EbPlotOf(call), kind, kind->isOfCpu ? (uint32_t)cpu : context,
-                                      height)) == TCL_OK;
-}
-
-static int
-Rows(const EbCall *call)
-{
-    Tcl_Size count;
-    Tcl_Obj **rows;
-    bool isGood = Tcl_ListObjGetElements(call->interp, call->objv[0], &count, &rows) == TCL_OK;
-    EbPlotClearRows(EbPlotOf(call));
-    for (Tcl_Size i = 0; isGood && i < count; i++) {
-        isGood = AddRow(call, rows[i]);
-    }
-    return isGood ? TCL_OK : TCL_ERROR;
 }
 
 static bool
@@ -246,8 +207,8 @@ Begin(const EbCall *call)
     int width;
     int height;
     EbColor color;
-    if (!GetInteger(call, call->objv[0], 1, MAX_SIDE, &width) ||
-        !GetInteger(call, call->objv[1], 1, EbLesser(MAX_SIDE, MAX_PIXELS / width), &height) ||
+    if (!GetInteger(call, call->objv[0], 1, EB_MAX_SIDE, &width) ||
+        !GetInteger(call, call->objv[1], 1, EbLesser(EB_MAX_SIDE, MAX_PIXELS / width), &height) ||
         !GetColor(call, call->objv[2], &color)) {
         return TCL_ERROR;
     }
@@ -282,7 +243,7 @@ Clip(const EbCall *call)
 {
     EbRaster *raster = &EbPlotOf(call)->raster;
     EbBox box;
-    if (!GetBox(call, FAR, &box)) {
+    if (!EbGetBox(call, FAR, &box)) {
         return TCL_ERROR;
     }
     raster->clip = EbOverlap(box, (EbBox){0, 0, raster->width, raster->height});
@@ -295,7 +256,7 @@ Fill(const EbCall *call)
     EbBox box;
     EbColor color;
     int opacity = EB_OPAQUE;
-    if (!GetBox(call, FAR, &box) || !GetColor(call, call->objv[1], &color) ||
+    if (!EbGetBox(call, FAR, &box) || !GetColor(call, call->objv[1], &color) ||
         (call->objc > 2 && !GetInteger(call, call->objv[2], 0, EB_OPAQUE, &opacity))) {
         return TCL_ERROR;
     }
@@ -319,7 +280,7 @@ Plot(const EbCall *call)
     if (!GetArea(call, &area) || !GetInteger(call, call->objv[1], 0, FAR, &scroll) ||
         !EbGetWithin(call, call->objv[2], 0, INT64_MAX - 1, &from) ||
         !EbGetWithin(call, call->objv[3], from + 1, INT64_MAX, &to) ||
-        Outcome(call, EbPlotDraw(plot, area, scroll, from, to)) != TCL_OK) {
+        EbOutcome(call, EbPlotDraw(plot, area, scroll, from, to)) != TCL_OK) {
         return TCL_ERROR;
     }
     Tcl_Obj *list = Tcl_NewListObj(0, NULL);
@@ -352,7 +313,7 @@ static int
 Overview(const EbCall *call)
 {
     EbBox box;
-    return GetArea(call, &box) ? Outcome(call, EbDrawOverview(EbPlotOf(call), box)) : TCL_ERROR;
+    return GetArea(call, &box) ? EbOutcome(call, EbDrawOverview(EbPlotOf(call), box)) : TCL_ERROR;
 }
 
 static int
@@ -360,7 +321,7 @@ StateSample(const EbCall *call)
 {
     const EbPlot *plot = EbPlotOf(call);
     EbBox box;
-    if (!GetBox(call, MAX_SIDE, &box)) {
+    if (!EbGetBox(call, EB_MAX_SIDE, &box)) {
         return TCL_ERROR;
     }
     EbShownState shown = 0;
@@ -423,7 +384,9 @@ PainterCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const ob
         {"extent", EbPainterExtent, 0, 0, NULL},
         {"fill", Fill, 2, 3, "box color ?opacity?"},
         {"finish", Finish, 0, 0, NULL},
+        {"groups", EbPainterGroups, 1, 1, "groups"},
         {"hide", Hide, 0, EB_ANY_NUMBER, "?class ...?"},
+        {"indexGroups", EbPainterIndexGroups, 1, 1, "most"},
         {"latest", EbPainterLatest, 2, 2, "context time"},
         {"look", StateSample, 2, 2, "box look"},
         {"measure", Measure, 1, 1, "text"},
@@ -431,13 +394,15 @@ PainterCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const ob
         {"names", EbNamesSubcommand, 0, EB_ANY_NUMBER, "?-context list?"},
         {"nearest", EbPainterNearest, 3, 3, "context time reach"},
         {"overview", Overview, 1, 1, "box"},
+        {"path", EbPainterPath, 1, 1, "steps"},
+        {"pathSample", EbPainterPathSample, 3, 3, "box isEarly isUnknown"},
         {"plot", Plot, 4, 4, "box scroll from to"},
-        {"rows", Rows, 1, 1, "rows"},
+        {"rows", EbPainterRows, 1, 1, "rows"},
         {"runner", EbPainterRunner, 2, 2, "cpu time"},
         {"shape", Shape, 3, 3, "x y shape"},
         {"signs", Markers, 0, EB_ANY_NUMBER, "?seq ...?"},
         {"step", EbPainterStep, 2, 3, "seq direction ?context?"},
-        {"style", Style, 7, 7, "percent paper link arrow looks signs hues"},
+        {"style", Style, 8, 8, "percent paper link arrow path looks signs hues"},
         {"text", Text, 4, 4, "left middle color text"},
         {NULL, NULL, 0, 0, NULL},
     };

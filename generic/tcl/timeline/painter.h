@@ -9,6 +9,8 @@
 #include "tcl/handle.h"
 #include "timeline/plot.h"
 
+enum { EB_MAX_SIDE = 32767 };
+
 typedef struct EbPainter {
     EbDependent dependent;
     EbPlot plot;
@@ -22,9 +24,24 @@ EbPlotOf(const EbCall *call)
     return &((EbPainter *)call->clientData)->plot;
 }
 
+static inline int
+EbOutcome(const EbCall *call, bool isGood)
+{
+    return isGood ? TCL_OK : EbTclError(call->package);
+}
+
 /* These leave their error in the interpreter. */
 bool EbGetWithin(const EbCall *call, Tcl_Obj *word, int64_t least, int64_t most, int64_t *number);
 bool EbGetContext(const EbCall *call, Tcl_Obj *word, uint32_t *context);
+bool EbGetElements(const EbCall *call, Tcl_Obj *list, Tcl_Size expected, Tcl_Obj ***elements);
+bool EbGetBox(const EbCall *call, int reach, EbBox *box); /* from the first argument */
+
+/* painterrows.c */
+EbSubcommandProc EbPainterGroups;
+EbSubcommandProc EbPainterIndexGroups;
+EbSubcommandProc EbPainterPath;
+EbSubcommandProc EbPainterPathSample;
+EbSubcommandProc EbPainterRows;
 
 /* probe.c */
 EbSubcommandProc EbPainterActive;
