@@ -121,12 +121,12 @@ oo::define ::eventbase::timeline::Scene {
     method DrawHeading {top bottom isFolded} {
         my Fill 0 $top [my edge right] $bottom heading
         my Fill 0 $top [my edge right] [expr {$top + 1}] grid
-        set size [my scaled 4]
+        set reach [my scaled 4]
         set x [my scaled 11]
         set y [expr {$top + [my scaled 15]}]
-        for {set i 0} {$i <= $size} {incr i} {
-            set along [expr {$i - $size / 2}]
-            set half [expr {$size - $i}]
+        for {set i 0} {$i <= $reach} {incr i} {
+            set along [expr {$i - $reach / 2}]
+            set half [expr {$reach - $i}]
             lassign [expr {$isFolded ? [list $along -$half $along $half] :
                 [list -$half $along $half $along]}] left upper right lower
             my Fill [expr {$x + $left}] [expr {$y + $upper}] [expr {$x + $right + 1}] \

@@ -190,7 +190,7 @@ oo::class create ::eventbase::timeline::Scene {
 
     # Only the longest names are measured, as there may be thousands.
     method GutterWidth {} {
-        set titles [lmap row $rows {
+        set lengths [lmap row $rows {
             lassign $row kind name
             if {$kind in {heading folded}} {
                 set name [my groupTitle $name]
@@ -198,7 +198,7 @@ oo::class create ::eventbase::timeline::Scene {
             list [string length $name] $row
         }]
         set widest [my Width "00.0000000 s +"]
-        foreach entry [lrange [lsort -integer -decreasing -index 0 $titles] 0 15] {
+        foreach entry [lrange [lsort -integer -decreasing -index 0 $lengths] 0 15] {
             lassign [lindex $entry 1] kind subject
             set name [lindex [my Title_$kind $subject] 0]
             set widest [expr {max($widest,
