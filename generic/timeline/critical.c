@@ -2,12 +2,16 @@
  * Draws a critical path as one line. It runs just below the bar of each step's context, where it
  * hides no state, and risers join the steps. Where a step's row is hidden or scrolled away, the
  * line goes on, thinly, along the edge of the rows.
+ *
+ * In each pixel the line is with the row that has most of the pixel's time. Briefer steps, such as
+ * the clock's interrupts, show as a faint hairline behind the bars.
  */
 #include "timeline/plot.h"
 
-enum { STEP_WIDTH = 3, RISER_WIDTH = 2, DASH_LENGTH = 5, EARLY_OPACITY = 120 };
+enum { STEP_WIDTH = 3, RISER_WIDTH = 2, DASH_LENGTH = 5 };
+enum { EARLY_OPACITY = 120, BRIEF_OPACITY = 110, DASH_GAP_OPACITY = 40 };
 
-/* If steps are on average narrower than this many pixels, the risers would hide the bars. */
+/* Risers that are on average closer than this many pixels go behind the bars. */
 enum { LEAST_SPACING = 8 };
 
 /* The heights between which a line is drawn. */
@@ -15,6 +19,14 @@ typedef struct Level {
     int top;
     int bottom;
 } Level;
+
+/* The path within one pixel's time. */
+typedef struct Column {
+    const EbPathStep *step; /* one that looks like most of the pixel, or NULL */
+    Level level;            /* of that step */
+    Level reach;            /* of all the steps */
+    EbMajority vote;
+} Column;
 
 /* The number of steps that start before a time. */
 static size_t
@@ -57,71 +69,106 @@ ColorOf(const EbPlot *plot, const EbPathStep *step)
                          : plot->style.path;
 }
 
-static int
-XOf(const EbPlot *plot, EbTime time)
+static void
+AddStep(const EbPlot *plot, const EbPathStep *step, Column *columns)
 {
-    return time >= plot->strip.to ? plot->area.right
-                                  : plot->area.left + EbPixelOf(&plot->strip, time);
+    const EbStrip *strip = &plot->strip;
+    const EbTime *edges = strip->edges.items;
+    const Level level = LevelOf(plot, step);
+    const uint32_t look = (uint32_t)level.top * 4 + step->isEarly * 2U + step->isUnknown;
+    for (int x = EbPixelOf(strip, step->start); x < strip->width && edges[x] < step->end; x++) {
+        const EbTime limit = edges[x] + EbPixelLength(strip, x);
+        const EbTime from = step->start > edges[x] ? step->start : edges[x];
+        const EbTime to = step->end < limit ? step->end : limit;
+        Column *column = &columns[x];
+        column->reach = !column->step ? level
+                                      : (Level){EbLesser(column->reach.top, level.top),
+                                                EbGreater(column->reach.bottom, level.bottom)};
+        EbAddVote(&column->vote, look, (float)(to - from));
+        if (!column->step || column->vote.leader == look) {
+            column->step = step;
+            column->level = level;
+        }
+    }
 }
 
 void
 EbDrawPathStep(const EbPlot *plot, const EbPathStep *step, EbBox box)
 {
-    const int dash = step->isUnknown ? EbScaled(&plot->style, DASH_LENGTH) : box.right - box.left;
-    for (int x = box.left; x < box.right; x += 2 * dash) {
-        EbFill(&plot->raster, (EbBox){x, box.top, EbLesser(x + dash, box.right), box.bottom},
-               ColorOf(plot, step));
+    const int dash = EbScaled(&plot->style, DASH_LENGTH);
+    for (int x = box.left; x < box.right; x++) {
+        const bool isInGap = step->isUnknown && x / dash % 2 == 1;
+        EbTint(&plot->raster, (EbBox){x, box.top, x + 1, box.bottom}, ColorOf(plot, step),
+               isInGap ? DASH_GAP_OPACITY : EB_OPAQUE);
     }
 }
 
-static void
-DrawSteps(const EbPlot *plot, size_t first, size_t end)
+static bool
+HasRiser(const Column *columns, int x)
 {
-    for (size_t i = first; i < end; i++) {
-        const EbPathStep *step = &plot->path.items[i];
-        if (step->end >= plot->strip.from) {
-            const Level level = LevelOf(plot, step);
-            const int left = XOf(plot, step->start);
-            const int right = EbGreater(XOf(plot, step->end), left + 1);
-            EbDrawPathStep(plot, step, (EbBox){left, level.top, right, level.bottom});
-        }
-    }
+    return x > 0 && columns[x].step && columns[x - 1].step &&
+           columns[x].level.top != columns[x - 1].level.top;
 }
 
 /* A riser passes beside the lower bar: before it on the way down, and after it on the way up. */
 static void
-DrawRisers(const EbPlot *plot, size_t first, size_t end)
+DrawRiser(const EbPlot *plot, const Column *columns, int x)
 {
     const int width = EbScaled(&plot->style, RISER_WIDTH);
-    EbBox drawn[2] = {{0}}; /* the latest riser each way, as thousands may share a pixel */
-    for (size_t i = first + 1; i < end; i++) {
-        const EbPathStep *step = &plot->path.items[i];
-        const Level from = LevelOf(plot, step - 1);
-        const Level to = LevelOf(plot, step);
-        const bool isDown = to.top > from.top;
-        const int left = XOf(plot, step->start) - (isDown ? width : 0);
-        const EbBox riser = {left, EbLesser(from.top, to.top), left + width,
-                             EbGreater(from.bottom, to.bottom)};
-        EbBox *last = &drawn[isDown];
-        if (from.top != to.top &&
-            (left != last->left || riser.top < last->top || riser.bottom > last->bottom)) {
-            EbFill(&plot->raster, riser, ColorOf(plot, step));
-            *last = riser;
+    const Level from = columns[x - 1].level;
+    const Level to = columns[x].level;
+    const int left = plot->area.left + x - (to.top > from.top ? width : 0);
+    EbFill(
+        &plot->raster,
+        (EbBox){left, EbLesser(from.top, to.top), left + width, EbGreater(from.bottom, to.bottom)},
+        ColorOf(plot, columns[x].step));
+}
+
+static void
+DrawColumns(const EbPlot *plot, const Column *columns, bool isOverBars)
+{
+    const int width = plot->strip.width;
+    int risers = 0;
+    for (int x = 0; x < width; x++) {
+        risers += HasRiser(columns, x);
+    }
+    const bool isCrowded = risers > width / EbScaled(&plot->style, LEAST_SPACING);
+    for (int x = 0; x < width; x++) {
+        const Column *column = &columns[x];
+        const int left = plot->area.left + x;
+        if (column->step && isOverBars) {
+            EbDrawPathStep(plot, column->step,
+                           (EbBox){left, column->level.top, left + 1, column->level.bottom});
+        } else if (column->step && column->reach.bottom - column->reach.top >
+                                       column->level.bottom - column->level.top) {
+            EbTint(&plot->raster, (EbBox){left, column->reach.top, left + 1, column->reach.bottom},
+                   ColorOf(plot, column->step), BRIEF_OPACITY);
+        }
+        if (isOverBars != isCrowded && HasRiser(columns, x)) {
+            DrawRiser(plot, columns, x);
         }
     }
 }
 
-void
-EbDrawPath(const EbPlot *plot, bool isOverBars)
+bool
+EbDrawWithPath(EbPlot *plot, bool (*drawRows)(EbPlot *))
 {
-    const size_t before = CountBefore(plot, plot->strip.from);
-    const size_t first = before > 0 ? before - 1 : 0;
-    const size_t end = CountBefore(plot, plot->strip.to);
-    const size_t room = (size_t)(plot->strip.width / EbScaled(&plot->style, LEAST_SPACING));
-    if (isOverBars == (end - first <= room)) {
-        DrawRisers(plot, first, end);
+    const EbStrip *strip = &plot->strip;
+    const size_t before = CountBefore(plot, strip->from);
+    const size_t end = CountBefore(plot, strip->to);
+    if (end == 0) {
+        return drawRows(plot);
     }
-    if (isOverBars) {
-        DrawSteps(plot, first, end);
+    Column *columns = EbAllocateZeroed(plot->base->engine, (size_t)strip->width, sizeof *columns);
+    if (!columns) {
+        return false;
     }
+    for (size_t i = before > 0 ? before - 1 : 0; i < end; i++) {
+        AddStep(plot, &plot->path.items[i], columns);
+    }
+    DrawColumns(plot, columns, false);
+    const bool isDrawn = drawRows(plot);
+    DrawColumns(plot, columns, true);
+    EbFree(plot->base->engine, columns);
+    return isDrawn;
 }

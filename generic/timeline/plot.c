@@ -125,7 +125,6 @@ FirstRowInSight(const EbPlot *plot)
 static bool
 DrawRows(EbPlot *plot)
 {
-    EbDrawPath(plot, false);
     for (size_t i = FirstRowInSight(plot); i < plot->rows.count; i++) {
         const EbPlotRow *row = &plot->rows.items[i];
         const EbBox box = BoxOf(plot, row);
@@ -137,7 +136,6 @@ DrawRows(EbPlot *plot)
         }
         EbDrawGaps(plot, row, box);
     }
-    EbDrawPath(plot, true);
     return true;
 }
 
@@ -154,7 +152,7 @@ EbPlotDraw(EbPlot *plot, EbBox area, int scroll, EbTime from, EbTime to)
     const bool isDrawn =
         EbStripLayOut(&plot->strip, plot->base->engine, area.right - area.left, from, to) &&
         EbIndexContexts(plot->pyramid) && EbDrawSwitches(plot) && EbDrawWakeups(plot) &&
-        DrawRows(plot);
+        EbDrawWithPath(plot, DrawRows);
     plot->raster.clip = clip;
     return isDrawn;
 }

@@ -123,8 +123,8 @@ bool EbHasMarker(const EbPlot *plot, EbRow row);
 bool EbDrawSwitches(const EbPlot *plot);
 bool EbDrawWakeups(const EbPlot *plot);
 
-/* critical.c. A path is drawn in two layers: behind the bars, and over them. */
-void EbDrawPath(const EbPlot *plot, bool isOverBars);
+/* critical.c. A path is drawn in two layers: behind the rows, and over them. */
+bool EbDrawWithPath(EbPlot *plot, bool (*drawRows)(EbPlot *));
 void EbDrawPathStep(const EbPlot *plot, const EbPathStep *step, EbBox box);
 
 /* gaps.c */

@@ -18,7 +18,7 @@ proc ::eventbase::timeline::CheckGroups {groups} {
 oo::define ::eventbase::timeline::Scene {
     # `groups` is a dict from each title to the members that -contexts leaves, and `titles` has its
     # keys. `groupOf` gives a member's group, and `foldedRows` a folded group's place in the rows.
-    variable painter contexts settings groups titles groupOf foldedRows
+    variable painter contexts settings size groups titles groupOf foldedRows
 
     # Returns a kind and a subject for each row. A group stands where its first member would.
     method Grouped {names} {
@@ -119,8 +119,8 @@ oo::define ::eventbase::timeline::Scene {
 
     # The band, and an arrow that points down if the group is open.
     method DrawHeading {top bottom isFolded} {
-        my Fill 0 $top [my edge right] $bottom heading
-        my Fill 0 $top [my edge right] [expr {$top + 1}] grid
+        my Fill 0 $top [lindex $size 0] $bottom heading
+        my Fill 0 $top [lindex $size 0] [expr {$top + 1}] rule
         set reach [my scaled 4]
         set x [my scaled 11]
         set y [expr {$top + [my scaled 15]}]

@@ -24,7 +24,7 @@ namespace eval ::eventbase::timeline {
             paper 0x16191f  stripe 0x1b1f26  band 0x22272f  grid 0x282d37  rule 0x424a57
             text 0xdfe4ec  muted 0x919baa  onBar 0x101318  focus 0x1f2f48
             link 0x6f7a8a  arrow 0xe6ebf2  selection 0x5a9cff  mark 0xff7480  cursor 0x5a9cff
-            path 0xff5fd2  release 0x4fd0dc  deadline 0xff6672  end 0xe6ebf2  heading 0x22272f
+            path 0xff5fd2  release 0x4fd0dc  deadline 0xff6672  end 0xe6ebf2  heading 0x272d37
             looks {
                 inherited 0xf55d64  running 0x38c281  locked 0x3fb5c6  interrupt 0xb085ee
                 idle 0x4d5562  ready 0xf2b13d  pended 0x4c6f9f  delayed 0x687282
