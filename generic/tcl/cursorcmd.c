@@ -8,6 +8,7 @@
 typedef struct Command {
     EbDependent dependent;
     EbCursor cursor;
+    size_t references; /* held by the command, and while it runs */
 } Command;
 
 typedef bool LockReader(const EbHandle *handle, const char *word, EbCursorLocks *locks);
@@ -202,30 +203,51 @@ Dispatch(Command *command, int objc, Tcl_Obj *const objv[])
     return EbDispatch(subcommands, &call);
 }
 
-/* `++` bypasses the subcommand table, as the lookup would be a large part of a step's cost. */
-static int
-CursorCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+static void
+Release(Command *command)
 {
-    Command *command = clientData;
-    const char *word = objc == 2 ? objv[1]->bytes : NULL;
-    if (!word || word[0] != '+' || word[1] != '+' || word[2] != '\0') {
-        return Dispatch(command, objc, objv);
+    if (--command->references == 0) {
+        EbCursorFree(&command->cursor);
+        EbDetachAndFree(&command->dependent);
     }
+}
+
+static int
+Step(Command *command)
+{
     EbPackage *package = command->dependent.handle->package;
     const EbMove move = EbCursorNext(&command->cursor);
     if (EB_RARELY(move == EB_MOVE_FAILED)) {
         return EbTclError(package);
     }
-    Tcl_SetObjResult(interp, package->booleans[move]);
+    Tcl_SetObjResult(package->interp, package->booleans[move]);
     return TCL_OK;
+}
+
+/* `++` bypasses the subcommand table, as the lookup would be a large part of a step's cost. */
+static int
+CursorCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    (void)interp;
+    Command *command = clientData;
+    const char *word = objc == 2 ? objv[1]->bytes : NULL;
+    const bool isStep = word && word[0] == '+' && word[1] == '+' && word[2] == '\0';
+
+    /* A move may build an index, and so poll. */
+    command->references++;
+    command->dependent.handle->pins++;
+    const int code = isStep ? Step(command) : Dispatch(command, objc, objv);
+    command->dependent.handle->pins--;
+    Release(command);
+    return code;
 }
 
 static void
 CursorDeleted(void *clientData)
 {
     Command *command = clientData;
-    EbCursorFree(&command->cursor);
-    EbDetachAndFree(&command->dependent);
+    command->dependent.token = NULL;
+    Release(command);
 }
 
 static const char *
@@ -283,10 +305,14 @@ EbCoordsCreateCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *c
         return EbTclError(package);
     }
     EbAttach(handle, &command->dependent);
+    command->references = 1;
     command->cursor.base = handle->base;
     Tcl_Obj *fullName = EbQualify(interp, objv[1]);
     Tcl_IncrRefCount(fullName);
-    const bool isReady = Place(handle, &command->cursor, objc, objv) && ClaimName(handle, fullName);
+    EbPin(handle);
+    const bool isPlaced = Place(handle, &command->cursor, objc, objv);
+    EbUnpin(handle);
+    const bool isReady = isPlaced && ClaimName(handle, fullName);
     if (isReady) {
         command->dependent.token = Tcl_CreateObjCommand(interp, Tcl_GetString(fullName),
                                                         CursorCommand, command, CursorDeleted);

@@ -218,11 +218,13 @@ EbEntriesCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const 
     const EbCall call = EbCallOf(handle, EB_NONE, handle, objc, objv);
     EbWords names = {0};
     EbQuery query = {0};
+    EbPin(handle);
     Tcl_Obj *batch = EbGetWords(package, objv[2], &names) &&
                              EbGetQuery(&call, objc - 3, objv + 3, 1U << EB_QUERY_LIMIT, &query)
                          ? NewBatch(&call, &names, &query)
                          : NULL;
     EbFilterFree(&query.filter);
     EbWordsFree(package, &names);
+    EbUnpin(handle);
     return EbReturn(package, batch);
 }

@@ -119,6 +119,7 @@ int
 EbObjectsSubcommand(const EbCall *call)
 {
     EbPackage *package = call->package;
+    EbPin(call->handle);
     const EbObjects *objects = EbIndexObjects(call->base);
     Tcl_Obj *rows = objects ? Tcl_NewListObj(0, NULL) : NULL;
     for (size_t i = 0; rows && i < objects->all.count; i++) {
@@ -130,6 +131,7 @@ EbObjectsSubcommand(const EbCall *call)
             rows = EbListAppend(rows, DescribeObject(call, object, events));
         }
     }
+    EbUnpin(call->handle);
     return EbReturn(package, rows);
 }
 

@@ -189,7 +189,9 @@ Loop(void *data[], Tcl_Interp *interp, int code)
         Tcl_AppendObjToErrorInfo(
             interp, Tcl_ObjPrintf("\n    (\"foreach\" body line %d)", Tcl_GetErrorLine(interp)));
     } else if (code == TCL_OK || code == TCL_CONTINUE) {
+        EbPin(selection->handle);
         const EbRow row = NextRow(selection);
+        EbUnpin(selection->handle);
         code = row != EB_NONE                   ? SetVariables(selection, row)
                : selection->walk.scan.hasFailed ? EbTclError(selection->handle->package)
                                                 : TCL_BREAK;
@@ -216,7 +218,9 @@ EbForeachSubcommand(const EbCall *call)
     }
 
     /* A failure here sets the scan's `hasFailed`, which Loop reports. */
+    EbPin(call->handle);
     EbWalkBegin(&selection->walk, &selection->query.filter);
+    EbUnpin(call->handle);
     selection->body = call->objv[call->objc - 1];
     Tcl_IncrRefCount(selection->body);
     void *data[] = {selection};

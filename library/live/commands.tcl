@@ -39,6 +39,12 @@ proc ::eventbase::uploads {root} {
     [live::FeederOf [uplevel 1 [list namespace which $root]] $root] uploads
 }
 
+# How many bytes of a followed file have been read, and how many it has. Other sources give 0 0.
+proc ::eventbase::live::Progress {fullName} {
+    set source [[FeederOf $fullName $fullName] source]
+    expr {[info object isa typeof $source Follower] ? [$source progress] : {0 0}}
+}
+
 # Returns the dict of the live log's own options, and the words that are left for the load.
 proc ::eventbase::live::SplitOptions {options words} {
     set rest {}

@@ -178,7 +178,7 @@ oo::class create ::eventbase::live::Feeder {
 
     # The base must not grow under a question whose -progress script has entered the event loop.
     method Feed {args} {
-        if {![my TakeBacklog] || [$feed isPinned]} {
+        if {![my TakeSomeBacklog] || [$feed isPinned]} {
             lappend backlog $args
             return 1
         }
@@ -186,12 +186,18 @@ oo::class create ::eventbase::live::Feeder {
     }
 
     # Says whether the base is still there, and has all that was held back.
-    method TakeBacklog {} {
-        while {$state ne "gone" && [llength $backlog] > 0 && ![$feed isPinned]} {
+    method TakeBacklog {{deadline Inf}} {
+        while {$state ne "gone" && [llength $backlog] > 0 && ![$feed isPinned]
+                && [clock milliseconds] < $deadline} {
             set backlog [lassign $backlog words]
             my Grow $words
         }
         expr {$state ne "gone" && [llength $backlog] == 0}
+    }
+
+    # Much may have come during a long question, and the event loop must not wait for all of it.
+    method TakeSomeBacklog {} {
+        my TakeBacklog [expr {[clock milliseconds] + $::eventbase::live::turnMilliseconds}]
     }
 
     method Grow {words} {
@@ -212,7 +218,7 @@ oo::class create ::eventbase::live::Feeder {
 
     # The script is not called again while it runs, although it may let the base grow.
     method rest {} {
-        if {![my TakeBacklog] && $state ne "gone"} {
+        if {![my TakeSomeBacklog] && $state ne "gone"} {
             after cancel $pending
             set pending [after 10 [list [self] rest]]
             return

@@ -11,7 +11,7 @@ namespace eval ::eventbase::live {
 
 oo::class create ::eventbase::live::Follower {
     superclass ::eventbase::live::Paced
-    variable name path replaces timeout sink channel log offset latest inode grewAt isOver
+    variable name path replaces timeout sink channel log offset size latest inode grewAt isOver
 
     constructor {file options} {
         next
@@ -20,7 +20,7 @@ oo::class create ::eventbase::live::Follower {
         set replaces [dict get $options -replace]
         set timeout [Timeout [dict get $options -timeout]]
         set grewAt [clock milliseconds]
-        lassign {0 0} log offset latest
+        lassign {0 0 0} log offset size latest
         if {[file exists $path] && ![file isfile $path]} {
             throw {EVENTBASE VALUE file} "\"$file\" cannot be followed, as it is not a plain file;\
                 a CTF trace can only be loaded, and a pipe or a device loaded or received"
@@ -37,12 +37,16 @@ oo::class create ::eventbase::live::Follower {
     method uploads {} {}
     method holdsLog {log} {}
 
+    method progress {} {
+        list $offset $size
+    }
+
     # Reads up to where the file ends now.
     method stop {} {
-        if {[catch {file size $path} size]} {
-            set size 0
+        if {[catch {file size $path} end]} {
+            set end 0
         }
-        while {!$isOver && ![my Look] && $offset < $size} {}
+        while {!$isOver && ![my Look] && $offset < $end} {}
         if {!$isOver} {
             my End ""
         }
@@ -70,6 +74,7 @@ oo::class create ::eventbase::live::Follower {
             try {
                 chan configure $channel -buffersize $::eventbase::live::pieceSize
                 file stat $path status
+                set size $status(size)
                 if {$offset == 0} {
                     set inode $status(ino)
                 }

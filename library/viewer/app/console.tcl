@@ -3,11 +3,14 @@
 namespace eval ::eventbase::viewer::console {
     variable frame
     variable unfinished ""
+    # The commands that have been entered, and have not begun.
+    variable typed {}
     variable history {}
     variable place 0
 
     # A text widget is slow with more than this many characters from one command.
     variable mostOutput 200000
+    variable mostRows 1000
     variable written 0
 }
 
@@ -81,7 +84,7 @@ proc ::eventbase::viewer::console::Evaluate {script} {
         chan push $channel [namespace code [list Divert $role]]
         chan configure $channel -encoding utf-8 -buffering line -translation lf
     }
-    set code [catch {uplevel #0 $script} result]
+    set code [catch {::eventbase::Watch [namespace which Poll] {uplevel #0 $script}} result]
     foreach channel [array names saved] {
         catch {
             flush $channel
@@ -89,14 +92,58 @@ proc ::eventbase::viewer::console::Evaluate {script} {
             chan configure $channel {*}$saved($channel)
         }
     }
-    if {$result ne ""} {
-        Write $result\n [expr {$code == 1 ? "error" : ""}]
+    if {$code == 1} {
+        Write $result\n error
+    } else {
+        ShowResult result
+    }
+}
+
+# A handler that ran in the middle of eventbase's own procedures would find their state half
+# changed. They poll where it is safe.
+proc ::eventbase::viewer::console::Poll {} {
+    for {set level 1} {$level < [info level]} {incr level} {
+        if {[string match ::eventbase* [uplevel #$level {namespace current}]]} return
+    }
+    ::eventbase::Poll 0 0
+}
+
+# The text of a long list is never made whole, as that would take seconds.
+proc ::eventbase::viewer::console::ShowResult {resultName} {
+    variable mostOutput
+    upvar 1 $resultName result
+    if {![string match "value is a list *no string representation" \
+            [tcl::unsupported::representation $result]]} {
+        return [Write [expr {$result eq "" ? "" : "$result\n"}]]
+    }
+    set text ""
+    foreach element $result {
+        append text [expr {$text eq "" ? "" : " "}] [list $element]
+        if {[string length $text] > $mostOutput} break
+    }
+    Write [expr {$text eq "" ? "" : "$text\n"}]
+    ::eventbase::Discard result
+}
+
+# A cancel also drops what has been typed ahead.
+proc ::eventbase::viewer::console::EvaluateTyped {} {
+    variable typed
+    try {
+        while {[llength $typed] > 0} {
+            set typed [lassign $typed script]
+            variable written 0
+            Evaluate $script
+            ::eventbase::Poll 0 0
+        }
+    } finally {
+        set typed {}
     }
 }
 
 proc ::eventbase::viewer::console::Enter {} {
     variable frame
     variable unfinished
+    variable typed
     variable history
     variable written 0
     set line [$frame.entry get]
@@ -106,7 +153,10 @@ proc ::eventbase::viewer::console::Enter {} {
     append unfinished $line\n
     $frame.prompt configure -text [expr {[info complete $unfinished] ? "%" : ">"}]
     if {[info complete $unfinished]} {
-        Evaluate $unfinished[set unfinished ""]
+        lappend typed $unfinished[set unfinished ""]
+        if {![work::isPending console]} {
+            work::start console "Running the command…" [namespace code EvaluateTyped]
+        }
     }
 }
 

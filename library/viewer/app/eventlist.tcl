@@ -26,7 +26,8 @@ proc ::eventbase::viewer::eventlist::build {path} {
     pack $scrollbar -side right -fill y
     pack $tree -fill both -expand 1
     foreach {event script} {
-        <Button-1> {Click %x %y}  <Up> {Step -1}  <Down> {Step 1}  <Configure> refill
+        <Button-1> {Click %x %y}  <Configure> refill
+        <Up> {Attempt step Step -1}  <Down> {Attempt step Step 1}
         <Prior> {yview scroll -1 pages}  <Next> {yview scroll 1 pages}
         <Home> {yview moveto 0}  <End> {yview moveto 1}
         <Button-4> {yview scroll -3 units}  <Button-5> {yview scroll 3 units}
@@ -41,7 +42,10 @@ proc ::eventbase::viewer::eventlist::build {path} {
 }
 
 proc ::eventbase::viewer::eventlist::reset {} {
+    variable tree
     variable first 0
+    variable lines {}
+    $tree delete [$tree children {}]
     refill
 }
 
@@ -54,8 +58,14 @@ proc ::eventbase::viewer::eventlist::Room {} {
 
 proc ::eventbase::viewer::eventlist::refill {} {
     variable pending
+    work::cancel list
     after cancel $pending
-    set pending [after idle [namespace code {if {[loading::IsAlive]} Fill}]]
+    set pending [after idle [namespace code {if {[loading::IsAlive]} {Attempt list Fill}}]]
+}
+
+# With few events shown, the next of them may be far away.
+proc ::eventbase::viewer::eventlist::Attempt {key args} {
+    work::attempt $key "Listing the events…" [namespace code $args]
 }
 
 # Fetches the visible events. At the end of the log, scrolls back so as to leave no empty lines.
@@ -87,9 +97,10 @@ proc ::eventbase::viewer::eventlist::Widen {cells} {
 proc ::eventbase::viewer::eventlist::Fill {} {
     variable tree
     variable scrollbar
+    set values [if {[HasLog]} Fetch]
     variable lines {}
     $tree delete [$tree children {}]
-    foreach {seq time context name state params} [if {[HasLog]} Fetch] {
+    foreach {seq time context name state params} $values {
         dict set lines $seq [list $time $context]
         set cells [list $seq [string range ${time}000 0 [string first . $time]+9] $context $name \
             [query::stateName $state [::eb.$context kind]] \
@@ -110,19 +121,28 @@ proc ::eventbase::viewer::eventlist::yview {verb amount {units units}} {
     variable first
     if {![HasLog]} return
     if {$verb eq "moveto"} {
-        set first [expr {entier(max(0, min($amount, 1)) * [::eb events])}]
-        return [refill]
+        return [ScrollTo [expr {entier(max(0, min($amount, 1)) * [::eb events])}]]
     }
-    set count [expr {abs(entier($amount)) * ($units eq "pages" ? [Room] : 1)}]
-    if {$count == 0} {
-        return
-    } elseif {$amount < 0} {
-        set first [lindex [list {*}[query::before $first $count [filters::current]] $first] 0]
-    } else {
-        set later [query::from $first [incr count] seq [filters::current]]
-        set first [lindex [list $first {*}$later] end]
+    set count [expr {entier($amount) * ($units eq "pages" ? [Room] : 1)}]
+    if {$count != 0} {
+        Attempt scroll ScrollBy $count
     }
+}
+
+proc ::eventbase::viewer::eventlist::ScrollTo {seq} {
+    variable first $seq
+    work::cancel scroll
     refill
+}
+
+proc ::eventbase::viewer::eventlist::ScrollBy {count} {
+    variable first
+    set filter [filters::current]
+    if {$count < 0} {
+        ScrollTo [lindex [list {*}[query::before $first [expr {-$count}] $filter] $first] 0]
+    } else {
+        ScrollTo [lindex [list $first {*}[query::from $first [incr count] seq $filter]] end]
+    }
 }
 
 proc ::eventbase::viewer::eventlist::Click {x y} {
@@ -154,7 +174,6 @@ proc ::eventbase::viewer::eventlist::Step {direction} {
 
 # Scrolls to the selected event if it is in view; else to the view's start, or a live log's end.
 proc ::eventbase::viewer::eventlist::followView {} {
-    variable first
     if {![HasLog]} return
     lassign [Timeline view] from to
     set time [lindex [Timeline cursor] 0]
@@ -162,22 +181,25 @@ proc ::eventbase::viewer::eventlist::followView {} {
         return [followEvent]
     }
     set isAtGrowingEnd [expr {[following::isGrowing] && $to == [lindex [::eb interval] 1]}]
-    set first [expr {$isAtGrowingEnd ? [::eb events] : [query::seqAt $from]}]
-    refill
+    ScrollTo [expr {$isAtGrowingEnd ? [::eb events] : [query::seqAt $from]}]
 }
 
 proc ::eventbase::viewer::eventlist::followEvent {} {
-    variable first
     variable lines
     if {![HasLog]} return
     set seq [Timeline current]
     if {$seq eq "" && [Timeline cursor] ne ""} {
-        set first [query::seqAt [lindex [Timeline cursor] 0]]
+        ScrollTo [query::seqAt [lindex [Timeline cursor] 0]]
     } elseif {[dict exists $lines $seq]} {
-        set first [lindex [dict keys $lines] 0]
+        ScrollTo [lindex [dict keys $lines] 0]
     } elseif {$seq ne ""} {
-        set earlier [query::before $seq [expr {max(1, [Room] / 2)}] [filters::current]]
-        set first [lindex [list {*}[lrange $earlier 0 [Room]-2] $seq] 0]
+        Attempt scroll CenterOn $seq
+    } else {
+        refill
     }
-    refill
+}
+
+proc ::eventbase::viewer::eventlist::CenterOn {seq} {
+    set earlier [query::before $seq [expr {max(1, [Room] / 2)}] [filters::current]]
+    ScrollTo [lindex [list {*}[lrange $earlier 0 [Room]-2] $seq] 0]
 }

@@ -76,11 +76,34 @@ proc ::eventbase::viewer::following::Refresh {} {
     filters::addNew
     eventlist::followView
     status::show
+    if {[work::isIdle]} ShowProgress
+}
+
+# A long file takes a while to read up to its present end.
+proc ::eventbase::viewer::following::ShowProgress {} {
+    lassign [::eventbase::live::Progress ::eb] done total
+    if {[isGrowing] && $total - $done > $::eventbase::live::pieceSize} {
+        status::showProgress Reading… $done $total
+    } else {
+        status::hideProgress
+    }
+}
+
+# As with a load, no part of the log is kept.
+proc ::eventbase::viewer::following::cancel {} {
+    status::hideProgress
+    if {[isLive]} {
+        ::eb destroy
+    }
 }
 
 # Rerunning the analyses is costly, so it waits until the log ends or pauses.
 proc ::eventbase::viewer::following::Analyse {} {
     if {![loading::IsAlive] || ![isLive]} return
+    work::start -background model "Applying the model…" [namespace code ApplyModel]
+}
+
+proc ::eventbase::viewer::following::ApplyModel {} {
     loading::applyModel
     status::show
     analyses::reset

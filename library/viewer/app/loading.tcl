@@ -10,12 +10,7 @@ namespace eval ::eventbase::viewer::loading {
     variable boards {}
     # The frequency that the user has given for those boards alone, or nothing.
     variable rate ""
-    variable state idle
-    variable lastShown
     variable pendingReset ""
-
-    # In milliseconds. A load that is shorter is not slowed by showing its progress.
-    variable progressInterval 150
 }
 
 proc ::eventbase::viewer::loading::paths {} {
@@ -56,10 +51,12 @@ proc ::eventbase::viewer::loading::adopt {itsBoards} {
     variable pendingReset
     variable boards $itsBoards
     after cancel $pendingReset
-    try {
-        uplevel #0 $afterLoad
-        applyModel
-    } finally Reset
+    work::undisturbed {
+        try {
+            uplevel #0 $afterLoad
+            applyModel
+        } finally Reset
+    }
 }
 
 # A log that is still growing may yet bring the tasks and objects that the model names.
@@ -79,72 +76,61 @@ proc ::eventbase::viewer::loading::applyModel {} {
     }
 }
 
-proc ::eventbase::viewer::loading::cancel {} {
-    variable state
-    if {$state eq "loading"} {
-        set state cancelled
-    }
-}
-
-proc ::eventbase::viewer::loading::Progress {name done total} {
-    variable state
-    variable lastShown
-    variable progressInterval
-    if {[clock milliseconds] - $lastShown >= $progressInterval} {
-        status::showProgress "Loading $name…" [expr {double($done) / max($total, 1)}]
-        update
-        set lastShown [clock milliseconds]
-    }
-    if {$state eq "cancelled" || ![IsAlive]} {
-        set state cancelled
-        return -code break
-    }
-}
-
 proc ::eventbase::viewer::loading::IsAlive {} {
     expr {![catch {winfo exists .panes} exists] && $exists}
 }
 
-proc ::eventbase::viewer::loading::LoadShowingProgress {file root args} {
-    wvEventBaseLoad $file $root -quiet {*}$args \
-        -progress [namespace code [list Progress [::eventbase::FileName $file]]]
+proc ::eventbase::viewer::loading::Label {boards} {
+    set names [lmap board $boards {::eventbase::FileName [dict get $board path]}]
+    return "Loading [join $names { + }]…"
+}
+
+# The previous log stays open until the last long step is over, and so after an error or a cancel.
+proc ::eventbase::viewer::loading::Open {wanted wantedRate} {
+    variable options
+    variable afterLoad
+    variable model
+    set next [namespace current]::next[info cmdcount]
+    try {
+        ::eventbase::LoadBoards $next $wanted ::wvEventBaseLoad [list -quiet {*}$options \
+            {*}[if {$wantedRate ne ""} {list -frequency $wantedRate}]]
+        ::eventbase::PrepareToDraw $next
+        if {$afterLoad ne "" || $model ne ""} {
+            # Labels and models name objects, which takes their index.
+            $next objects
+        }
+        query::prepare $next
+        ::eventbase::MoveBase $next ::eb
+    } finally {
+        catch {$next destroy}
+    }
+    variable rate $wantedRate
+    adopt $wanted
 }
 
 proc ::eventbase::viewer::loading::load {file} {
     loadBoards [list [dict create path $file]]
 }
 
-# Returns whether the log was loaded. After an error or a cancel, the previous log stays open.
+# Loads at once, and returns whether it did so or was cancelled.
 proc ::eventbase::viewer::loading::loadBoards {wanted {wantedRate ""}} {
-    variable options
-    variable state
-    variable lastShown [clock milliseconds]
-    if {$state ne "idle"} {
+    try {
+        work::run load [Label $wanted] [namespace code [list Open $wanted $wantedRate]]
+    } trap {EVENTBASE CANCELLED} {} {
         return 0
     }
-    set state loading
-    try {
-        ::eventbase::LoadBoards ::eb $wanted [namespace which LoadShowingProgress] \
-            [concat $options [if {$wantedRate ne ""} {list -frequency $wantedRate}]]
-    } on error {message details} {
-        if {$state ne "cancelled"} {
-            return -options $details $message
-        }
-    } finally {
-        set isLoaded [expr {$state eq "loading"}]
-        set state idle
-        if {[IsAlive]} status::show
-    }
-    if {$isLoaded} {
-        variable rate $wantedRate
-        adopt $wanted
-    }
-    return $isLoaded
+    return 1
 }
 
-proc ::eventbase::viewer::loading::LoadOrWarn {file} {
+# Whoever asks for another log does not want to wait for an answer about this one.
+proc ::eventbase::viewer::loading::Start {wanted {wantedRate ""}} {
+    work::start load [Label $wanted] [namespace code [list Open $wanted $wantedRate]]
+    work::cancelCurrent
+}
+
+proc ::eventbase::viewer::loading::OpenChosen {file} {
     if {$file ne ""} {
-        status::warnOfFailure {load $file}
+        Start [list [dict create path $file]]
     }
 }
 
@@ -170,12 +156,12 @@ proc ::eventbase::viewer::loading::ask {} {
         }
     }
     lappend types [FileType "Dumps of RAM" {.bin .dump .hex .ihex}]
-    LoadOrWarn [tk_getOpenFile -title "Open a log" -initialdir [Folder] -filetypes $types]
+    OpenChosen [tk_getOpenFile -title "Open a log" -initialdir [Folder] -filetypes $types]
 }
 
 # A CTF trace is a folder.
 proc ::eventbase::viewer::loading::askFolder {} {
-    LoadOrWarn [tk_chooseDirectory -title "Open a trace" -initialdir [Folder] -mustexist 1]
+    OpenChosen [tk_chooseDirectory -title "Open a trace" -initialdir [Folder] -mustexist 1]
 }
 
 # A live log is up to date, and a load would end it. An argument is a new frequency.
@@ -183,6 +169,6 @@ proc ::eventbase::viewer::loading::reload {args} {
     variable boards
     set rate [lindex [list {*}$args [givenRate]] 0]
     if {[llength $boards] > 0 && ![following::isLive]} {
-        status::warnOfFailure {loadBoards $boards $rate}
+        Start $boards $rate
     }
 }

@@ -4,19 +4,38 @@
 namespace eval ::eventbase::viewer::query {
     # From each type's name to its class.
     variable types {}
+    # The same, for the log that is about to be shown.
+    variable prepared {}
+    # The time up to which they have been looked for.
+    variable typedUpTo 0
+}
+
+# Finding a rare type's class takes a pass over the log, which a load makes before `reset`.
+proc ::eventbase::viewer::query::prepare {base} {
+    variable prepared [NewTypes $base {} 0]
 }
 
 proc ::eventbase::viewer::query::reset {} {
-    variable types {}
+    variable prepared
+    variable types $prepared
+    variable typedUpTo 0
+    set prepared {}
     addTypes
 }
 
-# Uses -where, since -type would first build an index for each type.
 proc ::eventbase::viewer::query::addTypes {} {
     variable types
-    foreach name [if {[HasLog]} {dict keys [::eb types]}] {
-        if {[dict exists $types $name]} continue
-        dict set types $name [lindex [::eb select class -where [list name == $name] -limit 1] 0]
+    variable typedUpTo
+    if {![HasLog]} return
+    set types [dict merge $types [NewTypes ::eb $types $typedUpTo]]
+    set typedUpTo [lindex [::eb interval] 1]
+}
+
+# Uses -where, since -type would first build an index for each type.
+proc ::eventbase::viewer::query::NewTypes {base known from} {
+    dict map {name -} [$base types] {
+        if {[dict exists $known $name]} continue
+        lindex [$base select class -from $from -where [list name == $name] -limit 1] 0
     }
 }
 

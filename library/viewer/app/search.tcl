@@ -49,16 +49,30 @@ proc ::eventbase::viewer::search::Say {style text} {
 
 proc ::eventbase::viewer::search::Objects {} {
     variable mostObjects
-    lmap row [lrange [table::sorted [::eb objects] events count -decreasing] 0 $mostObjects-1] {
-        dict get $row [expr {[dict get $row label] eq "" ? "object" : "label"}]
-    }
+    set rows [lmap row [::eb objects] {
+        list [dict get $row events] [::eventbase::Either [dict get $row label] \
+            [dict get $row object]]
+    }]
+    lmap row [lrange [lsort -integer -decreasing -index 0 $rows] 0 $mostObjects-1] {lindex $row 1}
 }
 
 proc ::eventbase::viewer::search::Offer {name} {
     variable frame
-    $frame.$name configure -values [if {[HasLog]} {
-        list "" {*}[if {$name eq "type"} query::searchableTypes else Objects]
-    }]
+    $frame.$name configure -values {}
+    if {[HasLog]} {
+        work::attempt offer "Listing the ${name}s…" [namespace code [list FillOffer $name]]
+    }
+}
+
+# A list that has dropped down meanwhile is shown again.
+proc ::eventbase::viewer::search::FillOffer {name} {
+    variable frame
+    set box $frame.$name
+    $box configure -values [list "" {*}[if {$name eq "type"} query::searchableTypes else Objects]]
+    if {[$box instate pressed] && [winfo ismapped [ttk::combobox::PopdownWindow $box]]} {
+        ttk::combobox::ConfigureListbox $box
+        ttk::combobox::PlacePopdown $box [ttk::combobox::PopdownWindow $box]
+    }
 }
 
 proc ::eventbase::viewer::search::Test {text} {
@@ -88,15 +102,17 @@ proc ::eventbase::viewer::search::Filter {} {
     return $filter
 }
 
-# Searches from the selected event, the cursor or the start of the view, and wraps around.
-proc ::eventbase::viewer::search::Match {direction filter} {
-    set here [Timeline current]
-    if {$here eq ""} {
-        set here [query::seqAt [lindex [list {*}[Timeline cursor] {*}[Timeline view]] 0]]
-    } elseif {$direction > 0} {
-        incr here
+# A search starts from the selected event, the cursor or the start of the view.
+proc ::eventbase::viewer::search::Origin {direction} {
+    if {[Timeline current] eq ""} {
+        return [query::seqAt [lindex [list {*}[Timeline cursor] {*}[Timeline view]] 0]]
     }
-    foreach start [list $here [expr {$direction > 0 ? 0 : [::eb events]}]] {
+    expr {[Timeline current] + ($direction > 0)}
+}
+
+# It wraps around.
+proc ::eventbase::viewer::search::Match {origin direction filter} {
+    foreach start [list $origin [expr {$direction > 0 ? 0 : [::eb events]}]] {
         set seq [expr {$direction > 0 ? [query::from $start 1 seq $filter] :
             [query::before $start 1 $filter]}]
         if {$seq ne ""} {
@@ -107,9 +123,16 @@ proc ::eventbase::viewer::search::Match {direction filter} {
 
 proc ::eventbase::viewer::search::find {direction} {
     if {![HasLog]} return
+    Say Muted ""
+    work::attempt search Searching… [namespace code [list Search [Origin $direction] $direction]]
+}
+
+proc ::eventbase::viewer::search::Search {origin direction} {
     try {
         set filter [Filter]
-        set seq [Match $direction $filter]
+        set seq [Match $origin $direction $filter]
+    } trap {EVENTBASE CANCELLED} {message details} {
+        return -options $details $message
     } trap EVENTBASE message {
         return [Say Error $message]
     }

@@ -22,14 +22,15 @@ proc ::eventbase::viewer::status::build {bannerFrame statusFrame} {
     ttk::label $status.text -style Muted.TLabel
     ttk::label $status.work
     ttk::progressbar $status.progress -length 160p -maximum 1
-    ttk::button $status.cancel -text Cancel -padding {7p 0} \
-        -command [namespace code {loading::cancel; work::cancelCurrent}]
+    ttk::button $status.cancel -text Cancel -padding {7p 0} -command [namespace code Cancel]
     grid $status.text $status.work $status.progress $status.cancel -sticky ew -padx 2p
     grid columnconfigure $status 0 -weight 1
     # Reserves the height, so that showing the progress bar does not lay the window out again.
     grid rowconfigure $status 0 -minsize [winfo reqheight $status.cancel]
     hideProgress
-    bind . <Escape> [list $status.cancel invoke]
+    foreach widget [list . $::eventbase::viewer::timeline] {
+        bind $widget <Escape> "if {\[[namespace code Cancel]\]} break"
+    }
 }
 
 proc ::eventbase::viewer::status::warn {messages} {
@@ -75,7 +76,6 @@ proc ::eventbase::viewer::status::show {} {
     variable status
     variable warnings
     variable respell
-    if {[work::isIdle]} hideProgress
     $status.text configure -text [Summary]
     if {![HasLog]} {
         return [wm title . eventbase]
@@ -101,13 +101,30 @@ proc ::eventbase::viewer::status::show {} {
 proc ::eventbase::viewer::status::reset {} {
     variable warnings {}
     warn {}
+    hideProgress
     show
 }
 
-proc ::eventbase::viewer::status::showProgress {text fraction} {
+# Says whether there was any work in sight to cancel.
+proc ::eventbase::viewer::status::Cancel {} {
+    variable status
+    if {[grid info $status.cancel] eq ""} {
+        return 0
+    }
+    if {[work::isIdle]} following::cancel else work::cancelCurrent
+    return 1
+}
+
+# The total is 0 if it is not known.
+proc ::eventbase::viewer::status::showProgress {text done total} {
     variable status
     $status.work configure -text $text
-    $status.progress configure -value $fraction
+    if {$total > 0} {
+        $status.progress configure -mode determinate -value [expr {double($done) / $total}]
+    } else {
+        $status.progress configure -mode indeterminate
+        $status.progress step 0.05
+    }
     grid $status.work $status.progress $status.cancel
 }
 

@@ -12,7 +12,7 @@ namespace eval ::eventbase::viewer::work {
     variable pending ""
 
     # In milliseconds: between turns of the event loop, and between showings of the progress.
-    variable turnInterval 15
+    variable turnInterval 10
     variable showInterval 150
     variable turnedAt 0
     variable shownAt 0
@@ -31,6 +31,31 @@ proc ::eventbase::viewer::work::start {args} {
     dict set waiting $key [dict create label $label script $script isBackground $isBackground]
     if {!$isBackground} GiveWay
     Schedule
+}
+
+# For work that is seldom long, and can be begun twice. It is done at once, unless a turn of the
+# event loop falls due; then it is stopped, and started as any other.
+proc ::eventbase::viewer::work::attempt {key label script} {
+    variable turnInterval
+    cancel $key
+    set deadline [expr {[clock milliseconds] + $turnInterval}]
+    try {
+        uplevel #0 [list ::eventbase::WithProgress work [namespace code [list StopAt $deadline]] \
+            $script]
+    } trap {EVENTBASE CANCELLED} {} {
+        start $key $label $script
+    }
+}
+
+proc ::eventbase::viewer::work::StopAt {deadline done total} {
+    if {[clock milliseconds] >= $deadline} {
+        return -code break
+    }
+}
+
+# For a part of some work in whose middle no handler may run.
+proc ::eventbase::viewer::work::undisturbed {script} {
+    uplevel 1 [list ::eventbase::WithProgress work list $script]
 }
 
 # Runs the script at once, even in the middle of other work, and returns its result or its error.
@@ -58,7 +83,7 @@ proc ::eventbase::viewer::work::cancelAllBut {args} {
     }
 }
 
-# For the Cancel button: stops the work whose progress is shown.
+# Stops the work whose progress is shown.
 proc ::eventbase::viewer::work::cancelCurrent {} {
     variable running
     variable depth
@@ -67,9 +92,20 @@ proc ::eventbase::viewer::work::cancelCurrent {} {
     }
 }
 
-# Whether there is no work, or none with this key.
-proc ::eventbase::viewer::work::isIdle {{key ""}} {
-    expr {$key eq "" ? [llength [Keys]] == 0 : $key ni [Keys]}
+proc ::eventbase::viewer::work::isIdle {} {
+    expr {[llength [Keys]] == 0}
+}
+
+# Whether work with this key is waiting, or is running and has not been cancelled.
+proc ::eventbase::viewer::work::isPending {key} {
+    variable waiting
+    variable running
+    foreach {- work} [array get running] {
+        if {[dict get $work key] eq $key && ![dict get $work isCancelled]} {
+            return 1
+        }
+    }
+    dict exists $waiting $key
 }
 
 proc ::eventbase::viewer::work::Keys {} {
@@ -149,8 +185,7 @@ proc ::eventbase::viewer::work::Turn {done total} {
     if {![IsStopped] && $now - $turnedAt >= $turnInterval} {
         if {$now - $shownAt >= $showInterval} {
             set shownAt $now
-            status::showProgress [dict get $running($depth) label] \
-                [expr {double($done) / max($total, 1)}]
+            status::showProgress [dict get $running($depth) label] $done $total
         }
         update
         set turnedAt [clock milliseconds]
