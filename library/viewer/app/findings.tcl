@@ -71,7 +71,7 @@ proc ::eventbase::viewer::findings::Look {} {
 
 # A search that gave way to other work starts again by itself.
 proc ::eventbase::viewer::findings::NoteCancel {} {
-    if {[loading::IsAlive] && [HasLog] && [work::isIdle findings]} {
+    if {[loading::IsAlive] && [HasLog] && ![work::isPending findings]} {
         SayState cancelled 1
     }
 }

@@ -31,7 +31,7 @@ proc ::eventbase::viewer::job::dismiss {} {
 # For a new model or a longer log. The view stays where the user has put it.
 proc ::eventbase::viewer::job::refresh {} {
     variable repeat
-    if {$repeat ne "" && [work::isIdle job]} {
+    if {$repeat ne "" && ![work::isPending job]} {
         work::start job Explaining… [namespace code [list Explain $repeat 0]]
     }
 }
@@ -89,7 +89,7 @@ proc ::eventbase::viewer::job::Explain {question mayMove} {
 
 proc ::eventbase::viewer::job::NoteCancel {} {
     variable repeat
-    if {[loading::IsAlive] && $repeat ne "" && [work::isIdle job]} {
+    if {[loading::IsAlive] && $repeat ne "" && ![work::isPending job]} {
         account::say "The explanation was cancelled."
     }
 }
@@ -174,12 +174,12 @@ proc ::eventbase::viewer::job::Mark {answer} {
     if {![dict exists $answer job]} {
         return [lappend marks [Timeline mark add $start -to $end]]
     }
-    lappend marks [Timeline mark add $start -style release -text release]
+    lappend marks [Timeline mark add $start -style release -context $task]
     if {[dict get $job isFinished]} {
-        lappend marks [Timeline mark add $end -style end -text end]
+        lappend marks [Timeline mark add $end -style end -context $task]
     }
     if {[set due [Due $answer]] ne ""} {
-        lappend marks [Timeline mark add $due -style deadline -text deadline]
+        lappend marks [Timeline mark add $due -style deadline -context $task]
     }
 }
 
@@ -209,7 +209,7 @@ proc ::eventbase::viewer::job::Extent {answer} {
     }
     set first [nanoseconds [Get [lindex $path 0] start $start]]
     set due [nanoseconds [Either [Due $answer] $end]]
-    list [expr {min($from, $first)}] [expr {$due - $to <= 10 * $length ? max($to, $due) : $to}]
+    list [expr {min($from, $first)}] [expr {$due - $to <= 3 * $length ? max($to, $due) : $to}]
 }
 
 # A moment is shown with the events that lead up to it, and with half as much time after it.

@@ -25,19 +25,22 @@ proc ::eventbase::viewer::model::Written {args} {
 proc ::eventbase::viewer::model::ask {} {
     set path [tk_getOpenFile -title "Open a timing model" -initialdir [loading::Folder]]
     if {$path ne ""} {
-        status::warnOfFailure {use $path}
+        Open $path
     }
 }
 
 proc ::eventbase::viewer::model::reload {} {
     set path [lindex $::eventbase::viewer::loading::model 0]
-    if {$path eq ""} ask else {
-        status::warnOfFailure {use $path}
-    }
+    if {$path eq ""} ask else {Open $path}
+}
+
+# A model that names objects takes their index, which is a pass over the log.
+proc ::eventbase::viewer::model::Open {path} {
+    work::start openModel "Applying the model…" [namespace code [list Use $path]]
 }
 
 # After an error, the previous model stays.
-proc ::eventbase::viewer::model::use {path} {
+proc ::eventbase::viewer::model::Use {path} {
     set ::eventbase::viewer::loading::model [list $path [::eventbase::cli::ReadModel $path]]
     loading::applyModel
     status::reset

@@ -61,7 +61,7 @@ proc ::eventbase::viewer::stepping::step {order direction} {
     }
 
     # A key that is pressed again must not start the search again.
-    set isUnderWay [expr {[lindex $wanted 0] eq $key && ![work::isIdle stepping]}]
+    set isUnderWay [expr {[lindex $wanted 0] eq $key && [work::isPending stepping]}]
     set wanted [list $key $direction]
     say "Looking for the $order jobs…"
     if {!$isUnderWay} {
