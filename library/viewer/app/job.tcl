@@ -171,6 +171,7 @@ proc ::eventbase::viewer::job::Mark {answer} {
     dict with answer {}
     if {$start eq ""} return
     Timeline path $path
+    MarkCulprit $answer
     if {![dict exists $answer job]} {
         return [lappend marks [Timeline mark add $start -to $end]]
     }
@@ -180,6 +181,19 @@ proc ::eventbase::viewer::job::Mark {answer} {
     }
     if {[set due [Due $answer]] ne ""} {
         lappend marks [Timeline mark add $due -style deadline -context $task]
+    }
+}
+
+# On its row, from the first to the last of its steps that hold up the task.
+proc ::eventbase::viewer::job::MarkCulprit {answer} {
+    variable marks
+    variable holdUps
+    dict with answer {}
+    lassign $verdict label name
+    set steps [Having cause $holdUps [Having context [list $name] $path]]
+    if {$name ne "" && [llength $steps] > 0} {
+        lappend marks [Timeline mark add [Cell [lindex $steps 0] start] \
+            -to [EndOf [lindex $steps end]]ns -context $name -text "$label: $name"]
     }
 }
 

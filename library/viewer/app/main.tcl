@@ -130,10 +130,10 @@ proc ::eventbase::viewer::BuildPanes {} {
     BuildSide
     .body add [ttk::panedwindow .panes -orient vertical] -weight 1
     .panes add [ttk::panedwindow .panes.upper -orient horizontal] -weight 3
-    .panes add [ttk::notebook .panes.lower] -weight 1
+    .panes add [ttk::notebook .panes.lower -height [winfo pixels . 110p]] -weight 1
     filters::build .panes.upper.filters
     .panes.upper add [ttk::frame .panes.upper.view] -weight 1
-    ::eventbase::timeline $timeline -overview 1 -height 340p -width 600p
+    ::eventbase::timeline $timeline -overview 1 -height 380p -width 600p
     AddScrollbars $timeline {x y}
 
     set events [ttk::panedwindow .panes.lower.events -orient horizontal]
