@@ -7,7 +7,7 @@
 oo::class create ::eventbase::timeline::Scene {
     variable painter extent contexts settings palette rows tops rowOfContext classes
     variable from to scroll size geometry marks selection cursor measure widths
-    variable groups titles groupOf foldedRows pathRows pathSteps pathStyles
+    variable rowBasis groups titles groupOf foldedRows pathRows pathSteps pathStyles
 
     constructor {base} {
         namespace path [list {*}[namespace path] ::eventbase::timeline]
@@ -20,7 +20,7 @@ oo::class create ::eventbase::timeline::Scene {
         lassign {0 0 {1 1}} from scroll size
         set to [dict get $extent end]
         lassign {} marks selection cursor geometry widths
-        lassign {} groups titles groupOf pathRows pathSteps pathStyles
+        lassign {} rowBasis groups titles groupOf pathRows pathSteps pathStyles
         set measure [list $painter measure]
     }
 
@@ -92,21 +92,31 @@ oo::class create ::eventbase::timeline::Scene {
     # stands for none may be part of a name with spaces, or a name that a live log has changed.
     method namesOf {words} {
         set hasUnknown 0
-        set names [concat {*}[lmap word $words {
-            if {[dict exists $contexts $word]} {list $word} else {
-                try {$painter names -context [list $word]} trap EVENTBASE {} {
-                    set hasUnknown 1
-                    continue
-                }
+        set names {}
+        foreach word $words {
+            if {[dict exists $contexts $word]} {
+                lappend names $word
+                continue
             }
-        }]]
+            try {
+                lappend names {*}[$painter names -context [list $word]]
+            } trap EVENTBASE {} {
+                set hasUnknown 1
+            }
+        }
         if {$hasUnknown} {
             try {set names [$painter names -context $words]} trap EVENTBASE {} {}
         }
         return $names
     }
 
+    # Does nothing unless the rows may have changed, as there may be thousands.
     method ListRows {} {
+        set callRows [$painter callRows]
+        set basis [list $contexts $callRows [dict get $extent cpus] \
+            [dict filter $settings key contexts cpus folded groups scale]]
+        if {$basis eq $rowBasis} return
+        set rowBasis ""
         set height [my scaled 26]
         lassign {} rows rowOfContext foldedRows
         for {set cpu 0} {[dict get $settings cpus] && $cpu < [dict get $extent cpus]} {incr cpu} {
@@ -114,7 +124,6 @@ oo::class create ::eventbase::timeline::Scene {
         }
         set words [dict get $settings contexts]
         set names [if {[llength $words] == 0} {dict keys $contexts} else {my namesOf $words}]
-        set callRows [$painter callRows]
         foreach {kind subject} [my Grouped $names] {
             if {$kind eq "context"} {
                 dict set rowOfContext $subject [llength $rows]
@@ -129,6 +138,7 @@ oo::class create ::eventbase::timeline::Scene {
         $painter rows $rows
         set top 0
         set tops [list 0 {*}[lmap row $rows {incr top [lindex $row 2]}]]
+        set rowBasis $basis
     }
 
     # Each returns a name, and a remark that goes to the right of it.
