@@ -31,7 +31,7 @@ proc ::eventbase::viewer::job::dismiss {} {
 # For a new model or a longer log. The view stays where the user has put it.
 proc ::eventbase::viewer::job::refresh {} {
     variable repeat
-    if {$repeat ne "" && [work::isIdle job]} {
+    if {$repeat ne "" && ![work::isPending job]} {
         work::start job Explaining… [namespace code [list Explain $repeat 0]]
     }
 }
@@ -89,7 +89,7 @@ proc ::eventbase::viewer::job::Explain {question mayMove} {
 
 proc ::eventbase::viewer::job::NoteCancel {} {
     variable repeat
-    if {[loading::IsAlive] && $repeat ne "" && [work::isIdle job]} {
+    if {[loading::IsAlive] && $repeat ne "" && ![work::isPending job]} {
         account::say "The explanation was cancelled."
     }
 }
@@ -171,15 +171,29 @@ proc ::eventbase::viewer::job::Mark {answer} {
     dict with answer {}
     if {$start eq ""} return
     Timeline path $path
+    MarkCulprit $answer
     if {![dict exists $answer job]} {
         return [lappend marks [Timeline mark add $start -to $end]]
     }
-    lappend marks [Timeline mark add $start -style release -text release]
+    lappend marks [Timeline mark add $start -style release -context $task]
     if {[dict get $job isFinished]} {
-        lappend marks [Timeline mark add $end -style end -text end]
+        lappend marks [Timeline mark add $end -style end -context $task]
     }
     if {[set due [Due $answer]] ne ""} {
-        lappend marks [Timeline mark add $due -style deadline -text deadline]
+        lappend marks [Timeline mark add $due -style deadline -context $task]
+    }
+}
+
+# On its row, from the first to the last of its steps that hold up the task.
+proc ::eventbase::viewer::job::MarkCulprit {answer} {
+    variable marks
+    variable holdUps
+    dict with answer {}
+    lassign $verdict label name
+    set steps [Having cause $holdUps [Having context [list $name] $path]]
+    if {$name ne "" && [llength $steps] > 0} {
+        lappend marks [Timeline mark add [Cell [lindex $steps 0] start] \
+            -to [EndOf [lindex $steps end]]ns -context $name -text "$label: $name"]
     }
 }
 
@@ -209,7 +223,7 @@ proc ::eventbase::viewer::job::Extent {answer} {
     }
     set first [nanoseconds [Get [lindex $path 0] start $start]]
     set due [nanoseconds [Either [Due $answer] $end]]
-    list [expr {min($from, $first)}] [expr {$due - $to <= 10 * $length ? max($to, $due) : $to}]
+    list [expr {min($from, $first)}] [expr {$due - $to <= 3 * $length ? max($to, $due) : $to}]
 }
 
 # A moment is shown with the events that lead up to it, and with half as much time after it.
