@@ -347,12 +347,14 @@ EbPutMeasure(EbTable *table, EbSamples *ended, const EbSamples *open, const char
     enum { FIGURES = 4 }; /* before the last cell: the mean, two percentiles and the greatest */
     const bool hasEnded = ended->keys.count > 0;
     table->hasFailed |= table->keepsSamples && !KeepSamples(table, ended, open, reason);
-    EbPutSummary(table, EbSummarize(ended, EB_VALUE_TIME));
+    EbSummary all;
+    table->hasFailed |= !EbSummarizeMany(table->arena.engine, ended, EB_VALUE_TIME, &all);
+    EbPutSummary(table, all);
     if (!table->wantsBounds || open->keys.count == 0 || table->hasFailed ||
-        (table->hasFailed = !EbSamplesAddAll(table->arena.engine, ended, open))) {
+        (table->hasFailed = !EbSamplesAddAll(table->arena.engine, ended, open) ||
+                            !EbSummarizeMany(table->arena.engine, ended, EB_VALUE_TIME, &all))) {
         return;
     }
-    const EbSummary all = EbSummarize(ended, EB_VALUE_TIME);
     const EbValue figures[FIGURES] = {all.mean, all.p50, all.p99, all.max};
     const EbValue subject = table->cells.items[LastRow(table) * table->columns.count];
     for (size_t i = 0; i < FIGURES; i++) {

@@ -200,7 +200,9 @@ PutSeries(const Tally *tally, Series *series, EbTable *table)
         }
     } else {
         /* A float is shown with no more digits than it has. */
-        EbSummary summary = EbSummarize(&series->values, series->last.kind);
+        EbSummary summary;
+        table->hasFailed |=
+            !EbSummarizeMany(table->arena.engine, &series->values, series->last.kind, &summary);
         summary.min.encoding = summary.mean.encoding = summary.p50.encoding = series->last.encoding;
         summary.p99.encoding = summary.max.encoding = series->last.encoding;
         EbPutSummary(table, summary);

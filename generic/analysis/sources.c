@@ -2,7 +2,7 @@
 
 #include "store/derived.h"
 
-enum { LOOK_AHEAD = 64 }; /* waits end in nearly the order in which they start */
+enum { WAITS_BETWEEN_POLLS = 1 << 16, LOOK_AHEAD = 64 }; /* waits end in nearly the order in which they start */
 
 /* Beside the kinds of wait, what tells one of a task's sources from another with the same key. */
 enum { TAG_OBJECT = EB_WAIT_KINDS, TAG_SHORT_DELAYS, TAGS };
@@ -261,6 +261,13 @@ Clear(EbBase *base, void *table)
 }
 
 static bool
+HasTalliedAll(const Surveyor *surveyor)
+{
+    return surveyor->endedCount == surveyor->survey.waits->endedWaits.count;
+}
+
+/* Takes in only so many waits, and makes the sources after the last. */
+static bool
 CatchUp(EbBase *base, void *table)
 {
     Surveyor *surveyor = table;
@@ -270,16 +277,19 @@ CatchUp(EbBase *base, void *table)
         *surveyor =
             (Surveyor){.survey = {.base = base, .waits = waits}, .revision = waits->revision};
     } else if (surveyor->rowCount == waits->rowCount &&
-               surveyor->taskCount == waits->contexts.count) {
+               surveyor->taskCount == waits->contexts.count && HasTalliedAll(surveyor)) {
         return true;
     }
     surveyor->rowCount = waits->rowCount;
     bool isGood = MakeRoom(surveyor);
-    while (isGood && surveyor->endedCount < waits->endedWaits.count) {
+    for (size_t i = 0; isGood && i < WAITS_BETWEEN_POLLS && !HasTalliedAll(surveyor); i++) {
         if (surveyor->endedCount + LOOK_AHEAD < waits->all.count) {
             EB_PREFETCH(&waits->all.items[surveyor->endedCount + LOOK_AHEAD]);
         }
         isGood = TallyEndedWait(surveyor, waits->endedWaits.items[surveyor->endedCount++]);
+    }
+    if (isGood && !HasTalliedAll(surveyor)) {
+        return true;
     }
     for (size_t i = 0; isGood && i < waits->openWaits.count; i++) {
         isGood = FindSource(surveyor, waits->openWaits.items[i]);
@@ -295,6 +305,14 @@ const EbSurvey *
 EbSurveyOf(EbBase *base)
 {
     static const EbDerivedKind surveyTable = {sizeof(Surveyor), CatchUp, Clear, NULL};
-    const Surveyor *surveyor = EbDerived(base, &surveyTable);
-    return surveyor ? &surveyor->survey : NULL;
+    for (;;) {
+        const Surveyor *surveyor = EbDerived(base, &surveyTable);
+        if (surveyor && HasTalliedAll(surveyor)) {
+            return &surveyor->survey;
+        }
+        if (!surveyor ||
+            !EbPoll(base->engine, surveyor->endedCount, surveyor->survey.waits->endedWaits.count)) {
+            return NULL;
+        }
+    }
 }

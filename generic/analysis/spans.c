@@ -217,7 +217,8 @@ Run(EbRequest *request, EbTable *table)
                   EbVisitMarks(starts, ends, Visit, &tally);
     for (size_t i = 0; isGood && i < tally.starts.count; i++) {
         const EbRow row = tally.starts.items[i].row;
-        if (row != EB_NONE) {
+        isGood = EbPollAtStep(engine, i, tally.starts.count);
+        if (isGood && row != EB_NONE) {
             /* With a key, another context can end the span after its own has died. */
             const uint32_t context = EbContextAt(request->base, row);
             CountUnmatched(&tally, row);

@@ -249,11 +249,13 @@ EbSortRows(EbTable *table, const char *column, bool isDescending)
     }
     const size_t count = table->cells.count / width;
     Place *room = EbAllocate(engine, 2 * count, sizeof *room);
-    for (size_t row = 0; room && row < count; row++) {
+    table->hasFailed = !room;
+    for (size_t row = 0; !table->hasFailed && row < count; row++) {
         const uint64_t key = table->cells.items[row * width + index].natural;
         room[row] = (Place){isDescending ? ~key : key, row};
+        table->hasFailed = !EbPollAtStep(engine, row, count);
     }
-    Place *places = room ? SortPlaces(engine, room, room + count, count) : NULL;
+    Place *places = table->hasFailed ? NULL : SortPlaces(engine, room, room + count, count);
     EbValue *sorted = places ? EbAllocate(engine, table->cells.count, sizeof *sorted) : NULL;
     table->hasFailed = !sorted;
     for (size_t row = 0; sorted && !table->hasFailed && row < count; row++) {

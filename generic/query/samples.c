@@ -4,7 +4,23 @@
 
 #define SIGN_BIT (UINT64_C(1) << 63)
 
-enum { RADIX_BITS = 11, FEW = 24 };
+enum { RADIX_BITS = 11, FEW = 24, KEYS_BETWEEN_POLLS = 1 << 18 };
+
+/* The passes over many keys poll, if there is an engine. After a failed poll they do nothing. */
+typedef struct Pace {
+    const EbEngine *engine;
+    bool isStopped;
+} Pace;
+
+/* The end of the stretch of keys that a pass takes next, which is `first` if there is none. */
+static size_t
+NextStretch(Pace *pace, size_t first, size_t count)
+{
+    if (pace->engine && count > KEYS_BETWEEN_POLLS && !pace->isStopped) {
+        pace->isStopped = !EbPoll(pace->engine, first, count);
+    }
+    return pace->isStopped ? first : count - first > KEYS_BETWEEN_POLLS ? first + KEYS_BETWEEN_POLLS : count;
+}
 
 bool
 EbSamplesAddAll(EbEngine *engine, EbSamples *samples, const EbSamples *more)
@@ -57,7 +73,7 @@ SortFew(uint64_t *keys, size_t count)
  * of the right slice to the front. Unlike quickselect it has no bad case: six rounds do for any.
  */
 static uint64_t
-Select(uint64_t *keys, size_t count, size_t rank, uint64_t low, uint64_t high)
+Select(Pace *pace, uint64_t *keys, size_t count, size_t rank, uint64_t low, uint64_t high)
 {
     while (low < high && count > FEW) {
         unsigned shift = 0;
@@ -65,8 +81,13 @@ Select(uint64_t *keys, size_t count, size_t rank, uint64_t low, uint64_t high)
             shift++;
         }
         uint32_t slices[1 << RADIX_BITS] = {0};
-        for (size_t i = 0; i < count; i++) {
-            slices[(keys[i] - low) >> shift]++;
+        for (size_t i = 0, end; (end = NextStretch(pace, i, count)) > i;) {
+            for (; i < end; i++) {
+                slices[(keys[i] - low) >> shift]++;
+            }
+        }
+        if (pace->isStopped) {
+            return low;
         }
         uint64_t slice = 0;
         for (; rank >= slices[slice]; slice++) {
@@ -79,18 +100,20 @@ Select(uint64_t *keys, size_t count, size_t rank, uint64_t low, uint64_t high)
         size_t kept = 0;
         low = UINT64_MAX;
         high = 0;
-        for (size_t i = 0; i < count; i++) {
-            const uint64_t key = keys[i];
-            if ((key - origin) >> shift == slice) {
-                keys[i] = keys[kept];
-                keys[kept++] = key;
-                low = key < low ? key : low;
-                high = key > high ? key : high;
+        for (size_t i = 0, end; (end = NextStretch(pace, i, count)) > i;) {
+            for (; i < end; i++) {
+                const uint64_t key = keys[i];
+                if ((key - origin) >> shift == slice) {
+                    keys[i] = keys[kept];
+                    keys[kept++] = key;
+                    low = key < low ? key : low;
+                    high = key > high ? key : high;
+                }
             }
         }
         count = kept;
     }
-    if (low == high) {
+    if (low == high || pace->isStopped) {
         return low;
     }
     SortFew(keys, count);
@@ -100,7 +123,7 @@ Select(uint64_t *keys, size_t count, size_t rank, uint64_t low, uint64_t high)
 uint64_t
 EbSampleAtRank(EbSamples *samples, size_t rank)
 {
-    return Select(samples->keys.items, samples->keys.count, rank, 0, samples->max);
+    return Select(&(Pace){0}, samples->keys.items, samples->keys.count, rank, 0, samples->max);
 }
 
 /* A sum of fewer than 2^32 keys: high * 2^32 + low. */
@@ -177,8 +200,8 @@ Mean(Sum sum, size_t count, EbValueKind kind)
     return EbRealValue(sum.isNegative ? -mean : mean);
 }
 
-EbSummary
-EbSummarize(EbSamples *samples, EbValueKind kind)
+static EbSummary
+Summarize(Pace *pace, EbSamples *samples, EbValueKind kind)
 {
     EbSummary summary = {0};
     const size_t count = samples->keys.count;
@@ -200,10 +223,24 @@ EbSummarize(EbSamples *samples, EbValueKind kind)
         summary.min = ValueOf(min, kind);
         summary.mean =
             kind == EB_VALUE_REAL ? EbRealValue(realSum / (double)count) : Mean(sum, count, kind);
-        summary.p50 = ValueOf(Select(keys, count, median, min, samples->max), kind);
-        summary.p99 = ValueOf(Select(keys, count, high, min, samples->max), kind);
+        summary.p50 = ValueOf(Select(pace, keys, count, median, min, samples->max), kind);
+        summary.p99 = ValueOf(Select(pace, keys, count, high, min, samples->max), kind);
         summary.max = ValueOf(samples->max, kind);
         summary.maxAt = EbTimeValue(samples->maxAt);
     }
     return summary;
+}
+
+EbSummary
+EbSummarize(EbSamples *samples, EbValueKind kind)
+{
+    return Summarize(&(Pace){0}, samples, kind);
+}
+
+bool
+EbSummarizeMany(const EbEngine *engine, EbSamples *samples, EbValueKind kind, EbSummary *summary)
+{
+    Pace pace = {engine, samples->keys.count > FEW && !EbPoll(engine, 0, samples->keys.count)};
+    *summary = Summarize(&pace, samples, kind);
+    return !pace.isStopped;
 }

@@ -50,6 +50,10 @@ typedef struct EbSummary {
 /* `kind` says what the keys stand for: UNSIGNED, SIGNED, REAL or TIME. It reorders the keys. */
 EbSummary EbSummarize(EbSamples *samples, EbValueKind kind);
 
+/* The same, with polls. If one fails, the percentiles are wrong. */
+bool EbSummarizeMany(const EbEngine *engine, EbSamples *samples, EbValueKind kind,
+                     EbSummary *summary);
+
 static inline void
 EbSamplesFree(EbEngine *engine, EbSamples *samples)
 {

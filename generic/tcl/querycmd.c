@@ -25,7 +25,10 @@ static Tcl_Obj *
 DescribeSamples(EbPackage *package, const EbStatistics *statistics, EbSamples *samples)
 {
     static const char *const keys[] = {"count", "min", "mean", "p50", "p99", "max", "maxAt", "sum"};
-    EbSummary summary = EbSummarize(samples, statistics->kind);
+    EbSummary summary;
+    if (!EbSummarizeMany(&package->engine, samples, statistics->kind, &summary)) {
+        return NULL;
+    }
     summary.min.encoding.size = statistics->isFloat ? sizeof(float) : sizeof(double);
     summary.p50.encoding = summary.p99.encoding = summary.max.encoding = summary.min.encoding;
     const EbValue values[] = {EbUnsignedValue(samples->keys.count),

@@ -126,6 +126,7 @@ EbMakeCurve(EbEngine *engine, EbDemand *demand)
     for (size_t count = 0; count < arrivals->count; count = CountAfter(count, arrivals->count)) {
         steps++;
     }
+    demand->engine = engine;
     demand->steps = steps > 0 ? EbAllocate(engine, steps, sizeof *demand->steps) : NULL;
     return steps == 0 || demand->steps;
 }
@@ -138,7 +139,7 @@ AddStep(EbDemand *demand)
     const size_t all = demand->arrivals.count;
     const size_t before =
         demand->stepCount > 0 ? (size_t)demand->steps[demand->stepCount - 1].count : 0;
-    if (before == all) {
+    if (before == all || (before > 0 && !EbPoll(demand->engine, before, all))) {
         return false;
     }
     const size_t count = CountAfter(before, all);

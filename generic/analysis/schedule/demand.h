@@ -35,6 +35,7 @@ typedef struct EbDemand {
     EbTime horizon; /* how long the arrivals were watched for; then they are taken to repeat */
     EbStep *steps;  /* each costs a pass through the arrivals, and so is made when first needed */
     size_t stepCount;
+    const EbEngine *engine; /* a curve stops growing once a poll has failed */
 } EbDemand;
 
 static inline EbTime

@@ -204,8 +204,9 @@ DescribeDemands(const EbTaskSet *set)
         EbDemand *demand = &set->demands.items[i];
         const bool isTask =
             i == demand->context && EbContextOf(base, demand->context)->kind == EB_TASK;
-        isGood =
-            (!isTask || DescribeTask(set, demand, &releases)) && EbMakeCurve(base->engine, demand);
+        isGood = EbPoll(base->engine, i, set->demands.count) &&
+                 (!isTask || DescribeTask(set, demand, &releases)) &&
+                 EbMakeCurve(base->engine, demand);
     }
     EbFree(base->engine, releases.items);
     return isGood;
@@ -269,7 +270,9 @@ AnalyzeProcessors(EbTaskSet *set)
         }
         processor.demands = all + first;
         processor.count = end - first;
-        isGood = AnalyzeProcessor(&processor);
+
+        /* A poll that has failed in a curve fails again here, so no figure rests on that curve. */
+        isGood = AnalyzeProcessor(&processor) && EbPoll(engine, end, count);
     }
     EbFree(engine, all);
     EbFree(engine, processor.tasks);
