@@ -19,7 +19,9 @@ NextStretch(Pace *pace, size_t first, size_t count)
     if (pace->engine && count > KEYS_BETWEEN_POLLS && !pace->isStopped) {
         pace->isStopped = !EbPoll(pace->engine, first, count);
     }
-    return pace->isStopped ? first : count - first > KEYS_BETWEEN_POLLS ? first + KEYS_BETWEEN_POLLS : count;
+    return pace->isStopped                      ? first
+           : count - first > KEYS_BETWEEN_POLLS ? first + KEYS_BETWEEN_POLLS
+                                                : count;
 }
 
 bool

@@ -142,19 +142,46 @@ EbNearestPlace(const EbBase *base, const EbRowList *list, EbTime time)
     return EbRowListSeek(list, EbColumnsSeek(&base->columns, before));
 }
 
-uint64_t *
-EbCountTypes(const EbBase *base)
+typedef struct TypeCounts {
+    EB_ARRAY(uint64_t) byType;
+    EbRow counted;
+} TypeCounts;
+
+static bool
+CountNewRows(EbBase *base, void *table)
 {
-    uint64_t *counts = EbAllocateZeroed(base->engine, base->types.count, sizeof *counts);
-    EbRows rows;
-    for (EbRow row = 0;
-         counts && EbColumnsRead(&base->columns, row, EbBaseCount(base), EB_WANT(TYPE), &rows);
-         row += (EbRow)rows.count) {
-        for (size_t i = 0; i < rows.count; i++) {
-            counts[rows.type[i]]++;
+    TypeCounts *counts = table;
+    while (counts->byType.count < base->types.count) {
+        if (!EB_PUSH(base->engine, &counts->byType, 0)) {
+            return false;
         }
     }
-    return counts;
+    EbRows rows;
+    for (; EbColumnsRead(&base->columns, counts->counted, EbBaseCount(base), EB_WANT(TYPE), &rows);
+         counts->counted += (EbRow)rows.count) {
+        for (size_t i = 0; i < rows.count; i++) {
+            counts->byType.items[rows.type[i]]++;
+        }
+    }
+    return true;
+}
+
+static void
+FreeTypeCounts(EbBase *base, void *table)
+{
+    EbFree(base->engine, ((TypeCounts *)table)->byType.items);
+}
+
+uint64_t *
+EbCountTypes(EbBase *base)
+{
+    static const EbDerivedKind kind = {sizeof(TypeCounts), CountNewRows, FreeTypeCounts, NULL};
+    const TypeCounts *counts = EbDerived(base, &kind);
+    uint64_t *copy = counts ? EbAllocate(base->engine, base->types.count, sizeof *copy) : NULL;
+    for (size_t i = 0; copy && i < base->types.count; i++) {
+        copy[i] = counts->byType.items[i];
+    }
+    return copy;
 }
 
 bool

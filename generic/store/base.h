@@ -203,7 +203,7 @@ size_t EbCountUpTo(const EbBase *base, const EbRowList *list, EbTime time);
 size_t EbNearestPlace(const EbBase *base, const EbRowList *list, EbTime time);
 
 /* The number of events of each type. The caller frees the array. */
-uint64_t *EbCountTypes(const EbBase *base);
+uint64_t *EbCountTypes(EbBase *base);
 
 /* Gives a lookup error unless the pattern matches something that occurs or is defined. */
 bool EbBaseKnows(const EbBase *base, EbVocabulary vocabulary, const char *pattern);

@@ -14,6 +14,7 @@
 
 typedef struct Reader {
     EbReader reader;
+    const EbImport *import;
     EbBase *base;
     EbCallsSource *source;
     const char *file;
@@ -319,7 +320,7 @@ Finish(EbReader *generalReader, const char *loss)
     Reader *reader = (Reader *)generalReader;
     uint64_t origin;
     reader->isAtEnd = true;
-    if (!Read(reader) || !EbCallsMergeThreads(reader->base, reader->source, reader->header,
+    if (!Read(reader) || !EbCallsMergeThreads(reader->import, reader->source, reader->header,
                                               &reader->damage, &origin)) {
         return false;
     }
@@ -350,6 +351,7 @@ Open(EbImport *import)
     *reader = (Reader){.reader.methods = &methods,
                        .base = base,
                        .source = EbCallsSourceCreate(base->engine),
+                       .import = import,
                        .file = import->file};
     if (!reader->source || !EbBaseAddSource(base, &reader->source->source)) {
         Destroy(&reader->reader);

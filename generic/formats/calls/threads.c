@@ -15,6 +15,7 @@ typedef struct Thread {
 } Thread;
 
 typedef struct Merge {
+    const EbImport *import;
     EbBase *base;
     EbCallsSource *source;
     EbCallsDamage *damage;
@@ -175,6 +176,14 @@ SiftDown(const Merge *merge, size_t at)
 }
 
 static bool
+PublishBlock(const Merge *merge)
+{
+    const EbImport *import = merge->import;
+    return EbBasePublish(merge->base) &&
+           (!import->path || EbPoll(merge->base->engine, import->done, import->total));
+}
+
+static bool
 Drain(Merge *merge)
 {
     Thread *heap = merge->heap.items;
@@ -194,7 +203,7 @@ Drain(Merge *merge)
             return false;
         }
         AppendEvents(merge, heap, until);
-        if (merge->base->columns.draft.count >= EB_BLOCK_ROWS && !EbBasePublish(merge->base)) {
+        if (merge->base->columns.draft.count >= EB_BLOCK_ROWS && !PublishBlock(merge)) {
             return false;
         }
         if (!FindEvent(merge, heap)) {
@@ -277,10 +286,12 @@ AddThreads(Merge *merge, bool isRing)
 }
 
 bool
-EbCallsMergeThreads(EbBase *base, EbCallsSource *source, const uint8_t *header,
+EbCallsMergeThreads(const EbImport *import, EbCallsSource *source, const uint8_t *header,
                     EbCallsDamage *damage, uint64_t *origin)
 {
-    Merge merge = {.base = base,
+    EbBase *base = import->base;
+    Merge merge = {.import = import,
+                   .base = base,
                    .source = source,
                    .damage = damage,
                    .siteCount = CALLS_FIELD(header, EbCallsHeader, siteCount)};

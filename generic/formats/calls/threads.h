@@ -5,6 +5,7 @@
 #define EB_CALLS_THREADS_H
 
 #include "formats/calls/source.h"
+#include "import/format.h"
 #include "store/base.h"
 
 /* The earliest damage in the file. Damage ends only the thread whose chunk it is in. */
@@ -22,7 +23,7 @@ EbCallsNoteDamage(EbCallsDamage *damage, uint64_t offset, const char *cause)
 }
 
 /* `origin` is set to the recorder's time of the first event. */
-bool EbCallsMergeThreads(EbBase *base, EbCallsSource *source, const uint8_t *header,
+bool EbCallsMergeThreads(const EbImport *import, EbCallsSource *source, const uint8_t *header,
                          EbCallsDamage *damage, uint64_t *origin);
 
 #endif

@@ -106,6 +106,5 @@ proc ::eventbase::viewer::following::Analyse {} {
 proc ::eventbase::viewer::following::ApplyModel {} {
     loading::applyModel
     status::show
-    analyses::reset
-    if {$::eventbase::viewer::shown(inversions)} marks::reset else {marks::show misses}
+    Reanalyse
 }
