@@ -1,102 +1,91 @@
-# A histogram of occurrences. A click on a bar goes to its longest occurrence.
+# The viewer's histograms: the one in the Analyses tab, and those in windows of their own.
 
 namespace eval ::eventbase::viewer::histogram {
-    variable canvas
-    variable title ""
-    variable ends {}
-    # For each bar, its height and the script that a click on it runs.
-    variable bars {}
-    variable binCount 40
+    # The series of each window.
+    variable windows {}
+    variable serial 0
 }
 
-proc ::eventbase::viewer::histogram::build {path} {
-    variable canvas [canvas $path -width 230p -height 60p -highlightthickness 0]
-    bind $canvas <Configure> [namespace code Draw]
-    bind $canvas <<ThemeChanged>> [namespace code Draw]
-    bind $canvas <Button-1> [namespace code {Click %x}]
-    return $canvas
+proc ::eventbase::viewer::histogram::build {path args} {
+    ::eventbase::histogram $path -theme $::eventbase::viewer::theme::current {*}$args
+    bind $path <<ThemeChanged>> {%W configure -theme $::eventbase::viewer::theme::current}
+    bind $path <<OccurrenceSelected>> [namespace code {GoTo %W}]
+    return $path
 }
 
-# `newEnds` are the labels at the left and right ends of the axis.
-proc ::eventbase::viewer::histogram::showBars {newTitle {newEnds {}} {newBars {}}} {
-    variable title $newTitle
-    variable ends $newEnds
-    variable bars $newBars
-    Draw
-}
-
-# Counts the rows by a column of durations. The command is called with a row.
-proc ::eventbase::viewer::histogram::show {name rows column command} {
-    variable binCount
-    set rows [lmap row $rows {
-        if {[dict get $row $column] eq ""} continue
-        set row
-    }]
-    if {[llength $rows] == 0} {
-        return [showBars "$name: none"]
-    }
-    set values [lmap row $rows {dict get $row $column}]
-    set least [tcl::mathfunc::min {*}$values]
-    set most [tcl::mathfunc::max {*}$values]
-    set perSecond [expr {$most > $least ? $binCount / ($most - $least) : 0}]
-    set counts [lrepeat $binCount 0]
-    set longest [lrepeat $binCount {-1 {}}]
-    foreach value $values row $rows {
-        set bin [expr {min(int(($value - $least) * $perSecond), $binCount - 1)}]
-        lset counts $bin [expr {[lindex $counts $bin] + 1}]
-        if {$value > [lindex $longest $bin 0]} {
-            lset longest $bin [list $value $row]
-        }
-    }
-    showBars "$name, [Count [llength $rows] time]" \
-        [list [table::readable duration $least] [table::readable duration $most]] \
-        [lmap count $counts worst $longest {
-            list $count [if {$count} {list {*}$command [lindex $worst 1]}]
-        }]
-}
-
-proc ::eventbase::viewer::histogram::Area {} {
-    variable canvas
-    set margin [winfo pixels . 6p]
-    set line [expr {[font metrics TkDefaultFont -linespace] + $margin}]
-    list $margin $line [expr {[winfo width $canvas] - $margin}] \
-        [expr {[winfo height $canvas] - $line}]
-}
-
-# Bars have a minimum height, since one outlier among thousands is what matters most.
-proc ::eventbase::viewer::histogram::Draw {} {
-    variable canvas
-    variable title
-    variable ends
-    variable bars
-    lassign [Area] left top right bottom
-    $canvas delete all
-    $canvas configure -background [theme::color field]
-    set ink [list -fill [theme::color muted] -font TkDefaultFont]
-    $canvas create text $left 2p -anchor nw -text $title {*}$ink -tags title \
-        -width [expr {[llength $bars] ? 0 : $right - $left}]
-    if {[llength $bars] == 0 || $bottom <= $top} return
-    set tallest [tcl::mathfunc::max 1e-9 {*}[lmap bar $bars {lindex $bar 0}]]
-    set width [expr {double($right - $left) / [llength $bars]}]
-    set x $left
-    foreach bar $bars {
-        set height [expr {max([lindex $bar 0] * ($bottom - $top) / $tallest, [winfo pixels . 2p])}]
-        if {[lindex $bar 0] > 0} {
-            $canvas create rectangle $x [expr {$bottom - $height}] [expr {$x + $width - 1}] \
-                $bottom -fill [theme::color accent] -width 0 -tags bar
-        }
-        set x [expr {$x + $width}]
-    }
-    $canvas create line $left $bottom $right $bottom -fill [theme::color rule]
-    foreach x [list $left $right] anchor {nw ne} text $ends {
-        $canvas create text $x [expr {$bottom + 2}] -anchor $anchor -text $text {*}$ink
+# An empty series only clears it.
+proc ::eventbase::viewer::histogram::show {path spec} {
+    work::cancel $path
+    $path configure -series ""
+    if {$spec ne "" && [HasLog]} {
+        work::start $path Counting… [list $path configure -base ::eb -series $spec]
     }
 }
 
-proc ::eventbase::viewer::histogram::Click {x} {
-    variable bars
-    lassign [Area] left - right
-    if {$right > $left && [HasLog]} {
-        uplevel #0 [lindex $bars [expr {($x - $left) * [llength $bars] / ($right - $left)}] 1]
+proc ::eventbase::viewer::histogram::openWindow {spec} {
+    variable windows
+    variable serial
+    set window [toplevel .histogram[incr serial]]
+    wm withdraw $window
+    wm title $window "Histogram: $spec"
+    wm transient $window .
+    pack [build $window.bars -width 600p -height 220p -bins 24] -fill both -expand 1
+    dict set windows $window $spec
+    bind $window <Control-w> [list destroy $window]
+    bind $window.bars <Destroy> [namespace code [list Forget $window]]
+    Fill $window
+}
+
+proc ::eventbase::viewer::histogram::Forget {window} {
+    variable windows
+    dict unset windows $window
+    work::cancel $window
+}
+
+proc ::eventbase::viewer::histogram::Fill {window} {
+    work::start $window Counting… [namespace code [list Measure $window]]
+}
+
+# A window is shown once it has its bars, and is closed if the log cannot give them.
+proc ::eventbase::viewer::histogram::Measure {window} {
+    variable windows
+    try {
+        $window.bars configure -base ::eb -series [dict get $windows $window]
+    } trap {EVENTBASE CANCELLED} {} {
+        return [after idle [namespace code [list CloseIfUnseen $window]]]
+    } on error message {
+        set spec [dict get $windows $window]
+        destroy $window
+        return [status::warn [list "There is no histogram of \"$spec\": $message."]]
     }
+    if {[winfo exists $window] && [wm state $window] eq "withdrawn"} {
+        wm deiconify $window
+        focus $window.bars.list
+    }
+}
+
+proc ::eventbase::viewer::histogram::CloseIfUnseen {window} {
+    if {[loading::IsAlive] && [winfo exists $window] && [wm state $window] eq "withdrawn"
+            && [work::isIdle $window]} {
+        destroy $window
+    }
+}
+
+proc ::eventbase::viewer::histogram::reset {} {
+    variable windows
+    foreach window [if {[HasLog]} {dict keys $windows}] {
+        Fill $window
+    }
+}
+
+proc ::eventbase::viewer::histogram::GoTo {path} {
+    set occurrence [$path current]
+    if {$occurrence eq ""} return
+    dict with occurrence {}
+    if {$seq ne ""} {
+        filters::include $context
+        return [GoToEvent $seq $time $context]
+    }
+    set text [string trim "$context [if {$length ne ""} {table::readable duration $length}]"]
+    plots::goTo [$path cget -series] $time [Either $length 0] $context $text
 }
