@@ -137,6 +137,8 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::SystemNames", EbSystemNamesCommand},
         {"::eventbase::Record", EbRecordCommand},
         {"::eventbase::Painter", EbPainterCommand},
+        {"::eventbase::Series", EbSeriesCommand},
+        {"::eventbase::SeriesSubjects", EbSeriesSubjectsCommand},
         {"::eventbase::PrintableText", EbPrintableTextCommand},
         {"::eventbase::CleanPattern", EbCleanPatternCommand},
         {"::eventbase::Quoted", EbQuotedCommand},

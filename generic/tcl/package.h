@@ -71,6 +71,8 @@ Tcl_ObjCmdProc EbDefineCommand;
 Tcl_ObjCmdProc EbDefinitionsCommand;
 Tcl_ObjCmdProc EbParseTimeCommand;
 Tcl_ObjCmdProc EbPainterCommand;
+Tcl_ObjCmdProc EbSeriesCommand;
+Tcl_ObjCmdProc EbSeriesSubjectsCommand;
 Tcl_ObjCmdProc EbEntriesCommand;
 Tcl_ObjCmdProc EbAnalysesCommand;
 Tcl_ObjCmdProc EbAnalyzeBatchCommand;

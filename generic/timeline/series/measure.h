@@ -1,0 +1,45 @@
+/*
+ * Measures series, with the analyses' own code. Each function fills in a series that EbSeriesOf has
+ * begun, and puts its caveats into the request's table. EbSummarizeSeries completes the series.
+ */
+#ifndef EB_SERIES_MEASURE_H
+#define EB_SERIES_MEASURE_H
+
+#include "analysis/analysis.h"
+#include "timeline/series/series.h"
+
+/* An empty series over the whole log. */
+static inline EbSeries
+EbSeriesOf(const EbBase *base)
+{
+    return (EbSeries){.part = EB_NONE, .cpu = EB_NONE, .to = EbBaseEnd(base)};
+}
+
+/* Confines a series to one log of a merge. */
+static inline void
+EbConfineSeries(EbSeries *series, const EbBase *base, uint32_t part)
+{
+    series->part = part;
+    series->from = EbIsMerged(base) ? base->parts.items[part].start : 0;
+    series->to = EbPartEnd(base, part);
+}
+
+/* occurrences.c */
+
+/* The request is for `jobs`, and about one task. */
+bool EbMeasureResponses(EbSeries *series, EbRequest *request, uint32_t task);
+
+/* `having` has pairs of a column and a text, which a row's cell must equal for the row to count. */
+bool EbMeasureColumn(EbSeries *series, EbRequest *request, const char *column,
+                     const char *const *having, size_t havingCount);
+
+bool EbMeasureField(EbSeries *series, EbFilter *filter, const EbField *field, EbTable *table);
+
+/* load.c. EB_NONE stands for all CPUs. */
+bool EbMeasureLoad(EbSeries *series, EbRequest *request, uint32_t cpu);
+
+/* levels.c. With no partition, the heap is the sum of them all. */
+bool EbMeasureDepth(EbSeries *series, EbRequest *request, EbObjectKey queue);
+bool EbMeasureHeap(EbSeries *series, EbRequest *request, const EbObjectKey *partition);
+
+#endif
