@@ -25,7 +25,10 @@ static Tcl_Obj *
 DescribeSamples(EbPackage *package, const EbStatistics *statistics, EbSamples *samples)
 {
     static const char *const keys[] = {"count", "min", "mean", "p50", "p99", "max", "maxAt", "sum"};
-    EbSummary summary = EbSummarize(samples, statistics->kind);
+    EbSummary summary;
+    if (!EbSummarizeMany(&package->engine, samples, statistics->kind, &summary)) {
+        return NULL;
+    }
     summary.min.encoding.size = statistics->isFloat ? sizeof(float) : sizeof(double);
     summary.p50.encoding = summary.p99.encoding = summary.max.encoding = summary.min.encoding;
     const EbValue values[] = {EbUnsignedValue(samples->keys.count),
@@ -119,6 +122,7 @@ int
 EbObjectsSubcommand(const EbCall *call)
 {
     EbPackage *package = call->package;
+    EbPin(call->handle);
     const EbObjects *objects = EbIndexObjects(call->base);
     Tcl_Obj *rows = objects ? Tcl_NewListObj(0, NULL) : NULL;
     for (size_t i = 0; rows && i < objects->all.count; i++) {
@@ -130,6 +134,7 @@ EbObjectsSubcommand(const EbCall *call)
             rows = EbListAppend(rows, DescribeObject(call, object, events));
         }
     }
+    EbUnpin(call->handle);
     return EbReturn(package, rows);
 }
 
