@@ -40,4 +40,6 @@ eventbase::OnDemand receive live/commands
 eventbase::OnDemand follow live/commands
 eventbase::OnDemand stop live/commands
 eventbase::OnDemand uploads live/commands
+eventbase::OnDemand table table/command
+eventbase::OnDemand IsTable table/command
 eventbase::OnDemand ExportPng viewer/png

@@ -3,6 +3,7 @@
  */
 #include "export/export.h"
 #include "export/quoting.h"
+#include "export/screen.h"
 
 enum { WIDEST_NAME = 32, SHORT_CELL = 32 };
 
@@ -33,14 +34,14 @@ typedef struct Writer {
     uint64_t written;
 } Writer;
 
-static size_t
-CountCharacters(const char *bytes, size_t length)
+static inline void
+PadCell(EbBuffer *text, const Column *column, size_t start)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < length; i++) {
-        count += (bytes[i] & 0xc0) != 0x80;
+    for (size_t width = text->failed ? column->width
+                                     : EbCountCharacters(text->bytes + start, text->length - start);
+         width < column->width; width++) {
+        EbAppendChar(text, ' ');
     }
-    return count;
 }
 
 static inline void
@@ -53,12 +54,7 @@ AppendCell(const Writer *writer, EbBuffer *text, const Column *column, const EbV
         EbAppendJson(text, value);
     } else {
         EbAppendValue(text, value);
-        for (size_t width = text->failed
-                                ? column->width
-                                : CountCharacters(text->bytes + start, text->length - start);
-             width < column->width; width++) {
-            EbAppendChar(text, ' ');
-        }
+        PadCell(text, column, start);
     }
 }
 
@@ -101,6 +97,9 @@ WidthOf(const Writer *writer, const Column *column, const char *name)
         : kind == EB_FIELD_NS    ? (size_t)(EbWriteSigned(end, EbBaseEnd(writer->base)) - end)
         : kind >= EB_FIELD_INDEX ? sizeof "4294967295" - 1
                                  : 0;
+    if (kind == EB_FIELD_OBJECT && writer->export->screenWidth > 0) {
+        width = EbWidthOfObjects(writer->base, WIDEST_NAME);
+    }
     for (uint32_t i = 0; i < PreformattedCount(writer, column); i++) {
         const EbValue value = PreformattedValue(writer, column, i);
         const size_t length = value.kind == EB_VALUE_TEXT ? value.length : sizeof "65535" - 1;
@@ -153,12 +152,15 @@ AppendPreformatted(const Writer *writer, Span span)
 }
 
 static void
-AppendParameters(const Writer *writer, const EbType *type, uint64_t locator)
+AppendParameters(const Writer *writer, uint64_t number, uint64_t locator)
 {
+    const EbType *type = writer->base->types.items[number];
     EbBuffer *text = &writer->export->text;
     const size_t start = text->length;
     if (writer->syntax >= JSON) {
         EbAppendJsonParameters(text, type, locator);
+    } else if (writer->export->screenWidth > 0) {
+        EbAppendScreenParameters(text, writer->base, number, locator, writer->export->separator);
     } else if (type->parameterCount > 0) {
         EbAppendParameters(text, type, locator, writer->export->separator);
         if (writer->syntax == CSV) {
@@ -168,13 +170,15 @@ AppendParameters(const Writer *writer, const EbType *type, uint64_t locator)
 }
 
 static inline void
-EndLine(const Writer *writer)
+EndLine(const Writer *writer, size_t start)
 {
     EbBuffer *text = &writer->export->text;
     while (writer->syntax == TEXT && text->length > 0 && text->bytes[text->length - 1] == ' ') {
         text->length--;
     }
-    if (writer->syntax >= JSON) {
+    if (writer->export->screenWidth > 0) {
+        EbWrapLine(text, start, writer->export->screenWidth);
+    } else if (writer->syntax >= JSON) {
         EbAppendChar(text, '}');
     } else if (writer->syntax == CSV && writer->columnCount == 1 &&
                (text->length == 0 || text->bytes[text->length - 1] == '\n')) {
@@ -204,6 +208,7 @@ WriteRows(Writer *writer, const EbScan *scan)
         }
     }
     for (size_t i = 0; i < scan->count && writer->written < writer->export->limit; i++) {
+        const size_t start = writer->export->text.length;
         if (writer->syntax == JSON) {
             EbAppendString(&writer->export->text, writer->written > 0 ? ",\n" : "\n");
         }
@@ -211,18 +216,50 @@ WriteRows(Writer *writer, const EbScan *scan)
             const uint64_t index = EbIsTypeField(&column->field) ? types[i] : contexts[i];
             AppendPreformatted(writer, column->cells ? column->cells[index] : column->lead);
             if (column->field.kind == EB_FIELD_PARAMS) {
-                AppendParameters(writer, writer->base->types.items[types[i]], locators[i]);
+                AppendParameters(writer, types[i], locators[i]);
+            } else if (!column->cells && writer->export->screenWidth > 0) {
+                EbBuffer *text = &writer->export->text;
+                const size_t cell = text->length;
+                EbAppendScreenValue(text, &column->field, types[i], &column->values[i]);
+                PadCell(text, column, cell);
             } else if (!column->cells) {
                 AppendCell(writer, &writer->export->text, column, &column->values[i]);
             }
         }
-        EndLine(writer);
+        EndLine(writer, start);
         writer->written++;
         if (!EbExportDrain(writer->export)) {
             return false;
         }
     }
     return true;
+}
+
+static bool
+WriteInOrder(Writer *writer)
+{
+    EbScan scan = {0};
+    bool isGood = EbScanBegin(&scan, writer->export->filter);
+    while (isGood && writer->written < writer->export->limit && EbScanMore(&scan)) {
+        isGood = WriteRows(writer, &scan);
+    }
+    return EbScanEnd(&scan) && isGood;
+}
+
+/* Columns are read for ascending rows only, and so for one row at a time. */
+static bool
+WriteSorted(Writer *writer)
+{
+    const EbExport *export = writer->export;
+    EbSortedRows rows = {0};
+    EbScan one = {.filter = export->filter, .count = 1};
+    bool isGood = EbSortEvents(export->filter, export->keys, export->keyCount, &rows);
+    for (size_t i = 0; isGood && i < rows.count && i < export->limit; i++) {
+        one.rows[0] = rows.items[i];
+        isGood = EbPollAtStep(writer->base->engine, i, rows.count) && WriteRows(writer, &one);
+    }
+    EbFree(writer->base->engine, rows.items);
+    return isGood;
 }
 
 static bool
@@ -240,17 +277,14 @@ WriteAll(Writer *writer, const char *const *names)
         }
     }
     if (writer->syntax < JSON) {
-        EndLine(writer);
+        EndLine(writer, 0);
     }
     EbAppend(text, "[", writer->syntax == JSON);
-    EbScan scan = {0};
-    bool isGood = EbBufferRoom(&writer->preformatted, SHORT_CELL) && !writer->preformatted.failed &&
-                  EbScanBegin(&scan, writer->export->filter);
-    while (isGood && writer->written < writer->export->limit && EbScanMore(&scan)) {
-        isGood = WriteRows(writer, &scan);
-    }
+    const bool isGood = EbBufferRoom(&writer->preformatted, SHORT_CELL) &&
+                        !writer->preformatted.failed &&
+                        (writer->export->keyCount > 0 ? WriteSorted(writer) : WriteInOrder(writer));
     EbAppendString(text, writer->syntax == JSON ? "\n]\n" : "");
-    return EbScanEnd(&scan) && isGood;
+    return isGood;
 }
 
 static bool

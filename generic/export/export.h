@@ -4,7 +4,7 @@
 #ifndef EB_EXPORT_H
 #define EB_EXPORT_H
 
-#include "query/scan.h"
+#include "export/order.h"
 
 typedef bool EbSink(void *clientData, const char *bytes, size_t length);
 
@@ -15,6 +15,9 @@ typedef struct EbExport {
     uint64_t limit; /* on the number of events */
     const char *separator;
     struct EbTaskTiming *timings; /* by context, from the timing model; or NULL */
+    const EbSortKey *keys;        /* for a line for each event; without any, time is the order */
+    size_t keyCount;
+    size_t screenWidth; /* for text that goes to a terminal (see screen.h); else 0 */
     EbSink *sink;
     void *clientData;
     EbBuffer text; /* what the sink has yet to get */

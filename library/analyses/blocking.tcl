@@ -5,5 +5,5 @@ proc ::eventbase::analyses::blocking::Subject {row} {
     if {$object eq ""} {
         return $context
     }
-    return "$context's waits on $object"
+    return "$context's waits on [ShownObject $object]"
 }

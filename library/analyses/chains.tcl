@@ -10,22 +10,23 @@ proc ::eventbase::analyses::chains::NoRows {} {
     return "No chain passes through those contexts at that time."
 }
 
-proc ::eventbase::analyses::chains::Print {base request kinds rows} {
-    PrintMainTable chains $kinds $rows
+proc ::eventbase::analyses::chains::Print {options base request kinds rows} {
+    set shown [PrintMainTable $options chains $kinds $rows]
     set declared [::eventbase::model::LoggedChains $base]
-    foreach row [Ranked latencyMax $rows] {
+    foreach row [Ranked latencyMax $shown] {
         set name [dict get $row chain]
         set stages [Either [Get $request -through] [Get [Get $declared $name] -through]]
         set hasTooMany [HasTooMany chains $row]
         set worstAt [dict get $row latencyMaxAt]
         set window [if {$hasTooMany} {list -from $worstAt -to $worstAt}]
-        set options [dict replace $request -through $stages {*}$window]
-        set instances [$base analyze chains {*}$options -list -caveats -]
-        puts "\nThe worst of [Printable $name], from $worstAt:"
+        set own [dict replace $request -through $stages {*}$window]
+        set instances [$base analyze chains {*}$own -list -caveats -]
+        puts ""
+        PrintLine "The worst of $name, from $worstAt:"
         PrintSteps $stages [Greatest latency $instances] [if {!$hasTooMany} {set instances}]
         if {[llength $rows] == 1 && [llength $instances] > 1 && !$hasTooMany} {
             puts "\nLatency of [Printable $name]"
-            ::eventbase::cli::analyze::PrintHistogram [Bins [Sorted $instances latency]]
+            ::eventbase::cli::analyze::PrintHistogram [Column latency $instances]
         }
     }
 }

@@ -2,7 +2,9 @@
 
 ::eventbase::Need findings/findings
 
-proc ::eventbase::analyses::deadlocks::Print {base request kinds rows} {
-    PrintMainTable deadlocks $kinds $rows
-    PrintSentences [lmap row $rows {::eventbase::findings::DeadlockSentence $row}]
+proc ::eventbase::analyses::deadlocks::Print {options base request kinds rows} {
+    PrintSentences [lmap row [PrintMainTable $options deadlocks $kinds $rows] {
+        dict set row objects [lmap object [dict get $row objects] {ShownObject $object}]
+        ::eventbase::findings::DeadlockSentence $row
+    }]
 }

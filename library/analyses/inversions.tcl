@@ -1,13 +1,16 @@
 # What the command line says of `inversions` alone. See cli/analyses.tcl.
 
 # After the table, a sentence for each waiter and holder, the longest first.
-proc ::eventbase::analyses::inversions::Print {base request kinds rows} {
-    PrintMainTable inversions $kinds $rows
+proc ::eventbase::analyses::inversions::Print {options base request kinds rows} {
+    set shown [lmap row [PrintMainTable $options inversions $kinds $rows] {
+        dict filter $row key context holder
+    }]
     set pairs {}
     foreach row [Ranked duration $rows] {
         dict lappend pairs [dict filter $row key context holder] $row
     }
-    PrintSentences [lmap group [dict values $pairs] {Sentence $group}]
+    set hidden [Without [dict keys $pairs] {*}$shown]
+    PrintSentences [lmap group [dict values [dict remove $pairs {*}$hidden]] {Sentence $group}]
 }
 
 # Takes the inversions of one waiter and holder, the longest first.

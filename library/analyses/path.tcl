@@ -9,12 +9,13 @@ namespace eval ::eventbase::analyses::path {
     variable needNoCpu {wait deadlock delay suspension throttled slack}
 }
 
-proc ::eventbase::analyses::path::Print {base request kinds rows} {
+proc ::eventbase::analyses::path::Print {options base request kinds rows} {
     lassign [Sides $rows] before own
     set end [Seconds [EndOf [lindex $rows end]]]
     set start [expr {[llength $own] > 0 ? [dict get [lindex $own 0] start] : $end}]
-    puts "The path of [JobHeading $base $request $start $end]\n"
-    PrintPath $rows
+    PrintLine "The path of [JobHeading $base $request $start $end]"
+    puts ""
+    if {[IsRearranged $options]} {PrintTable $options $kinds $rows} else {PrintPath $rows}
 }
 
 # Prints the rows of `path` as a table, of no more than `mostLines` on each side of the release.
@@ -47,7 +48,10 @@ proc ::eventbase::analyses::path::PrintPath {rows} {
     }
     PrintTable {} $shown $lines
     if {[llength $notes] > 0} {
-        puts "\n[join $notes \n] --list shows each step."
+        puts ""
+        foreach note [lreplace $notes end end "[lindex $notes end] --list shows each step."] {
+            PrintLine $note
+        }
     }
 }
 

@@ -13,8 +13,8 @@ proc ::eventbase::analyses::schedule::IsTelling {base} {
     expr {[$base events] <= 2000000}
 }
 
-proc ::eventbase::analyses::schedule::Print {base request kinds rows} {
-    PrintMainTable schedule $kinds $rows
+proc ::eventbase::analyses::schedule::Print {options base request kinds rows} {
+    PrintMainTable $options schedule $kinds $rows
     PrintSentences [Sentences $rows]
 }
 

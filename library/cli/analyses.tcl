@@ -3,7 +3,8 @@
 # An analysis with sentences of its own has a file ../analyses/NAME.tcl, which may define any of
 # these in the namespace ::eventbase::analyses::NAME:
 #
-#   Print {base request kinds rows}  prints the answer as text, in place of a table and histograms
+#   Print {options base request kinds rows}
+#                                    prints the answer as text, in place of a table and histograms
 #   Subject {row}                    says what a row's histogram is of
 #   Remarks {rows}                   says what is good to know, for the end of the summary
 #   Unsaid {rows caveats}            the caveats that Print has not told already
@@ -12,6 +13,11 @@
 #   IsTelling {base}                 whether the summary and the report are to run the analysis
 
 ::eventbase::cli::Use filter
+::eventbase::Need table/analyses
+
+namespace eval ::eventbase::cli {
+    namespace import ::eventbase::table::MainColumns
+}
 
 # The command of an analysis's own procedure, or nothing.
 proc ::eventbase::cli::OwnProcedure {name procedure} {
@@ -48,25 +54,40 @@ proc ::eventbase::cli::AnalysisOptionGroup {{leftOut {}}} {
     }]
 }
 
-# Columns that are about exceptions are left out while there are none.
-proc ::eventbase::cli::MainColumns {name kinds rows} {
-    set main [Either [AnalysisTrait $name mainColumns] [dict keys $kinds]]
-    lmap column [Unique [linsert $main 1 leader threads]] {
-        if {![dict exists $kinds $column]} continue
-        if {$column in {irqLatencyMax firstMissAt overruns lost unfinished timeouts}
-                && [Get [Greatest $column $rows] $column 0] == 0} continue
-        if {$column eq "responseAtMost" && [Get [Greatest doubtful $rows] doubtful 0] == 0} continue
-        set column
+# Returns the rows that are shown.
+proc ::eventbase::cli::PrintMainTable {options name kinds rows} {
+    PrintTable $options $kinds $rows [MainColumns $name $kinds $rows]
+}
+
+# If --histogram names a column that only the occurrences have, its name and its kind. The words are
+# the analysis and its options.
+proc ::eventbase::cli::OccurrenceColumn {options base words} {
+    if {![dict exists $options --histogram]} return
+    set kinds [Analyze $base {*}$words -describe]
+    if {[catch {$base analyze {*}$words -list -describe} listed]} return
+    Need table/print
+    set column [table::ColumnNamed [dict get $options --histogram] [dict merge $kinds $listed]]
+    if {![dict exists $kinds $column]} {
+        list $column [dict get $listed $column]
     }
 }
 
-proc ::eventbase::cli::PrintMainTable {name kinds rows} {
-    PrintTable {} $kinds $rows [MainColumns $name $kinds $rows]
+# The cells of that column that are not empty.
+proc ::eventbase::cli::OccurrenceCells {base words column} {
+    set blocks [lassign [PackedRows $base {*}$words -list -caveats -] kinds]
+    set place [lsearch -exact [dict keys $kinds] $column]
+    set cells {}
+    foreach block $blocks {
+        Poll [incr done] [llength $blocks]
+        lappend cells {*}[lsearch -all -inline -not -exact -index $place -subindices \
+            [Unpacked $block] ""]
+    }
+    return $cells
 }
 
 proc ::eventbase::cli::PrintNoRows {name} {
     set own [OwnProcedure $name NoRows]
-    puts [expr {$own ne "" ? [$own] : [AnalysisTrait $name findsFaults] ? "No $name were found."
+    PrintLine [expr {$own ne "" ? [$own] : [AnalysisTrait $name findsFaults] ? "No $name were found."
         : "The log shows nothing for $name to measure."}]
 }
 

@@ -8,6 +8,8 @@ namespace eval ::eventbase::cli::analyze {
         groups {window table decoding log}
         examples {
             jobs run.wvr --context tControl --deadline 10ms
+            jobs run.wvr --list --sort response --limit 10
+            jobs run.wvr --context tControl --histogram execution
             explain run.wvr --context tControl
             spans run.wvr --start user1 --end user2
             jobs nightly/*.wvr --format csv --trend jobs.html
@@ -39,29 +41,39 @@ proc ::eventbase::cli::analyze::run {options name log args} {
     set flags [AnalysisFlags $options]
     set base [Load $options $log]
     set kinds [Analyze $base $name {*}$request {*}$flags -describe]
-    ChosenColumns $options $kinds
+    set words [list $name {*}$request {*}$flags]
+    dict set options view [list analysis $name isRanked 1]
+    if {[set drawn [OccurrenceColumn $options $base $words]] ne ""} {
+        dict set options view histogram [lindex $drawn 0]
+    }
+    set view [TableView $options $kinds]
     RefuseLateWindow $base $options
-    if {!$isText || $flags ne "" || [dict exists $options --columns]} {
-        set rows [Analyze $base $name {*}$request {*}$flags -caveats caveats]
-        PrintTable $options $kinds $rows
+    if {!$isText || $flags ne "" || [dict exists $options --columns]
+            || [dict exists $request -buckets] && [IsRearranged $options]} {
+        PrintTable $options $kinds [Analyze $base {*}$words -caveats caveats]
+    } elseif {[dict exists $options --histogram]} {
+        PrintMainTable $options $name $kinds [Analyze $base {*}$words -caveats caveats]
     } else {
         set rows [Analyze $base $name {*}[dict remove $request -buckets] -caveats caveats]
-        PrintAnswer $base $name $request $kinds $rows
+        PrintAnswer $options $base $name $request $kinds $rows
         if {[set unsaid [OwnProcedure $name Unsaid]] ne ""} {
             set caveats [$unsaid $rows $caveats]
         }
     }
+    if {$drawn ne ""} {
+        lassign $drawn column kind
+        table::PrintHistogram $view $kind [OccurrenceCells $base $words $column]
+    }
     PrintCaveats $caveats
 }
 
-proc ::eventbase::cli::analyze::PrintAnswer {base name request kinds rows} {
+proc ::eventbase::cli::analyze::PrintAnswer {options base name request kinds rows} {
     if {[llength $rows] == 0} {
         PrintNoRows $name
     } elseif {[set print [OwnProcedure $name Print]] ne ""} {
-        $print $base $request $kinds $rows
+        $print $options $base $request $kinds $rows
     } else {
-        PrintMainTable $name $kinds $rows
-        PrintHistograms $base $name $request $rows
+        PrintHistograms $base $name $request [PrintMainTable $options $name $kinds $rows]
     }
 }
 
@@ -77,25 +89,33 @@ proc ::eventbase::cli::analyze::PrintHistograms {base name request rows} {
     }
     foreach row $drawn {
         set own [OwnProcedure $name Subject]
-        set subject [if {$own eq ""} {lindex $row 1} else {$own $row}]
+        set subject [if {$own eq ""} {ShownSubject $row} else {$own $row}]
         set durations [Durations $base $name $request $row]
+        puts ""
         if {[llength $durations] == 0} {
-            puts "\n[Printable $subject] has too many to draw; choose a part with --from and --to."
+            PrintLine "$subject has too many to draw; choose a part with --from and --to."
             continue
         }
         set hint [expr {[llength $drawn] < [llength $ranked] && [dict exists $row context]
             && ![dict exists $request -context] ? " (--context draws others)" : ""}]
-        puts "\n[string totitle $measure] of [Printable $subject]$hint"
-        PrintHistogram [Bins [lsort -integer $durations]]
+        PrintLine "[string totitle $measure] of $subject$hint"
+        PrintHistogram $durations
     }
 }
 
-proc ::eventbase::cli::analyze::PrintHistogram {bins} {
-    set most [tcl::mathfunc::max {*}[lmap {- - count} $bins {set count}]]
-    set lows [Aligned [lmap {low - -} $bins {Exact duration $low}] 1]
-    set highs [Aligned [lmap {- high -} $bins {Exact duration $high}] 1]
-    foreach {- - count} $bins low $lows high $highs {
-        puts [string trimright [format "  %s to %s  %*d  %s" $low $high [string length $most] \
-            $count [Bar [expr {1.0 * $count / $most}] 50]]]
-    }
+proc ::eventbase::cli::analyze::ShownSubject {row} {
+    lassign $row column subject
+    if {$column eq "object"} {ShownObject $subject} else {set subject}
+}
+
+# Of each occurrence that a row sums up, or nothing if there are too many.
+proc ::eventbase::cli::analyze::Durations {base name request row} {
+    if {[HasTooMany $name $row]} return
+    set occurrences [OfSameObject $row [AnalyzeForRow $base [list $name {*}$request] $row -list]]
+    NonEmpty [Column [AnalysisTrait $name measure] $occurrences]
+}
+
+proc ::eventbase::cli::analyze::PrintHistogram {durations} {
+    Need table/print table/histogram
+    table::PrintBins [table::View] [table::SpreadOf duration [lsort -real $durations]]
 }

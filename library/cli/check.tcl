@@ -52,7 +52,7 @@ proc ::eventbase::cli::check::run {options rules args} {
         }
     }
     try {
-        ChosenColumns $options $kinds
+        set view [View $options]
         set text [ReadRules $rules]
         set results [lmap log $args own [OptionsOfLogs $options 1 [llength $args]] {
             CheckLog $own $rules $text $log
@@ -69,7 +69,10 @@ proc ::eventbase::cli::check::run {options rules args} {
         WriteJunit $junit $results
     }
     if {[Format $options] eq "text"} {
-        return [PrintResults $options $results]
+        return [PrintResults $options $view $results]
+    }
+    if {![IsStreamed $options]} {
+        return [PrintTable $options $kinds [concat {*}[lmap result $results {Rows $result}]]]
     }
     Use formats
     StreamRows [Format $options] [ChosenColumns $options $kinds] print {
@@ -178,35 +181,70 @@ proc ::eventbase::cli::check::WhyCommand {logArguments question} {
     CommandLine why $log $task {*}$words
 }
 
-proc ::eventbase::cli::check::PrintResults {options results} {
+# Text has a column `result`, which is the verdict in other letters.
+proc ::eventbase::cli::check::View {options} {
     variable kinds
+    ChosenColumns $options $kinds
+    set view [TableView $options [if {[Format $options] eq "text"} TextKinds else {set kinds}]]
     set columns {result text line count rule text context context value number at time}
     if {[dict exists $options --columns]} {
         set columns [dict map {- kind} [ChosenColumns $options $kinds] {
             string map {value number} $kind
         }]
     }
+    dict replace $view columns $columns isRanked 1 respell [namespace which ReadableRow] indent "  "
+}
+
+proc ::eventbase::cli::check::TextKinds {} {
+    variable kinds
+    dict replace $kinds result text
+}
+
+proc ::eventbase::cli::check::Rows {result} {
+    set rows {}
+    EachOutcome $result row {lappend rows $row}
+    return $rows
+}
+
+# The rules on queues and on memory are about objects, where the others have contexts.
+proc ::eventbase::cli::check::ReadableRow {row} {
+    if {[regexp {^(queues|memory)\s} [dict get $row rule]]} {
+        dict set row context [ShownObject [dict get $row context]]
+    }
+    dict set row value [Exact [dict get $row kind] [dict get $row value]]
+}
+
+proc ::eventbase::cli::check::PrintResults {options view results} {
     foreach result $results {
-        PrintResult $columns $result
+        PrintResult $options $view $result
     }
     set counts [VerdictCounts $results]
     dict with counts {}
     puts "$passed passed, $failed failed[expr {$unproven > 0 ? ", $unproven unproven" : ""}]"
 }
 
-proc ::eventbase::cli::check::PrintResult {columns result} {
+proc ::eventbase::cli::check::PrintResult {options view result} {
     variable mostCommands
+    set isStreamed [IsStreamed $options]
+    set columns [dict get $view columns]
     lassign {} widths byLine linesByNote
     EachOutcome $result row {
         set line [dict get $row line]
         dict set row result \
             [dict get {passed ok failed FAILED unproven UNPROVEN} [dict get $row verdict]]
-        dict set row value [Exact [dict get $row kind] [dict get $row value]]
-        dict append byLine $line [TabbedLine $columns $row widths]
+        if {$isStreamed} {
+            dict append byLine $line [TabbedLine $columns [ReadableRow $row] widths]
+        } else {
+            dict lappend byLine $line $row
+        }
         dict set linesByNote [dict get $row note] $line {}
     }
     puts [Printable [dict get $result log]]
-    PrintTabbed $columns $widths [dict values $byLine] "  "
+    if {$isStreamed} {
+        PrintTabbed $columns $widths [dict values $byLine] "  "
+    } else {
+        PrintValues $view [TextKinds] [concat {*}[dict values $byLine]]
+    }
     dict for {note lines} [dict remove $linesByNote ""] {
         set lines [dict keys $lines]
         PrintWrapped "line[expr {[llength $lines] > 1 ? "s" : ""}] [join $lines {, }]: $note" \

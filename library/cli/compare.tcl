@@ -28,7 +28,7 @@ namespace eval ::eventbase::cli::compare {
 
 proc ::eventbase::cli::compare::run {options before after {analysis ""}} {
     variable kinds
-    ChosenColumns $options $kinds
+    set view [View $options]
     set request [AnalysisOptions $options]
     if {$analysis eq "" && [dict size [dict remove $request -from -to -context]] > 0} {
         Mistake "name the analysis that the options are for, as in: compare BEFORE AFTER jobs"
@@ -38,25 +38,31 @@ proc ::eventbase::cli::compare::run {options before after {analysis ""}} {
     set analysis [string tolower $analysis]
     set eachChange [list ::eventbase::comparison::EachChange $bases $analysis \
         [list {*}$request {*}[AnalysisFlags $options]] 1 change]
-    if {[Format $options] ne "text"} {
+    set main [MainFigures $options $analysis]
+    if {![IsStreamed $options]} {
+        set changes {}
+        set caveats [WithShellSpelling {{*}$eachChange {
+            if {[Format $options] ne "text" || [IsShown $options $main $change]} {
+                lappend changes [list {*}$change relative [Relative $change]]
+            }
+        }}]
+        PrintChanges $options $view $changes $analysis
+    } elseif {[Format $options] ne "text"} {
         Use formats
-        StreamRows [Format $options] [ChosenColumns $options $kinds] print {
+        StreamRows [Format $options] [dict get $view columns] print {
             set caveats [WithShellSpelling {{*}$eachChange {{*}$print $change}}]
         }
     } else {
-        set main [MainFigures $options $analysis]
-        set columns [ChosenColumns $options {
-            context text column text before number after number change number relative number
-        }]
+        set columns [dict get $view columns]
         lassign {} bySubject widths
         set caveats [WithShellSpelling {{*}$eachChange {
             if {[IsShown $options $main $change]} {
                 dict append bySubject [Cell $change context] \
-                    [TabbedLine $columns [ReadableRow $change] widths]
+                    [TabbedLine $columns [ReadableRow 0 $change] widths]
             }
         }}]
         if {[dict size $bySubject] == 0} {
-            puts "None of the main figures changed; --all shows every figure."
+            PrintNoChanges
         } else {
             PrintTabbed $columns $widths [dict values $bySubject]
         }
@@ -66,6 +72,54 @@ proc ::eventbase::cli::compare::run {options before after {analysis ""}} {
     PrintCaveats [lmap caveat $caveats {
         dict set caveat text [dict get $paths [dict get $caveat base]][dict get $caveat text]
     }]
+}
+
+# Any format can be sorted by `relative`, though only text shows it.
+proc ::eventbase::cli::compare::SortedKinds {} {
+    variable kinds
+    dict replace $kinds relative percent
+}
+
+proc ::eventbase::cli::compare::View {options} {
+    variable kinds
+    set columns [ChosenColumns $options $kinds]
+    if {[Format $options] eq "text"} {
+        set columns [ChosenColumns $options {
+            context text column text before number after number change number relative number
+        }]
+    }
+    dict replace [TableView $options [SortedKinds]] columns $columns
+}
+
+proc ::eventbase::cli::compare::PrintNoChanges {} {
+    PrintLine "None of the main figures changed; --all shows every figure."
+}
+
+proc ::eventbase::cli::compare::PrintChanges {options view changes analysis} {
+    variable kinds
+    if {[Format $options] ne "text"} {
+        set changes [table::Arranged $view [SortedKinds] $changes]
+        return [PrintTable [dict remove $options --sort] $kinds $changes]
+    } elseif {[llength $changes] == 0} {
+        return [PrintNoChanges]
+    }
+    set changes [concat {*}[dict values [GroupBy context $changes]]]
+    if {![dict exists $options --sort] && [Screen stdout] ne ""} {
+        set changes [WorstFirst $changes]
+    }
+    set hasObjects [expr {$analysis in {blocking explain memory path queues}}]
+    dict set view respell [list [namespace which ReadableRow] $hasObjects]
+    PrintValues $view [SortedKinds] $changes
+}
+
+# More misses, and then the greatest growth. No growth is greater than one from zero.
+proc ::eventbase::cli::compare::WorstFirst {changes} {
+    Need table/order
+    table::TroubleFirst [table::Sorted {isFromZero desc relative desc} \
+        {isFromZero count relative percent} [lmap change $changes {
+            set isFromZero [expr {[Cell $change before] == 0 && [Cell $change change] > 0}]
+            list {*}$change isFromZero $isFromZero
+        }]]
 }
 
 # The columns that text output shows. An empty list means all.
@@ -82,8 +136,18 @@ proc ::eventbase::cli::compare::IsShown {options main change} {
         || (($main eq "" || [Cell $change column] in $main) && [Cell $change change] != 0)}
 }
 
-proc ::eventbase::cli::compare::ReadableRow {row} {
+# The change in percent, or nothing.
+proc ::eventbase::cli::compare::Relative {row} {
+    lassign [list [Cell $row before] [Cell $row change]] before change
+    expr {$change eq "" || $before == 0 ? "" : 100.0 * $change / $before}
+}
+
+# If a row is about an object, that is the last word of its name.
+proc ::eventbase::cli::compare::ReadableRow {hasObjects row} {
     dict with row {}
+    if {$hasObjects && [regexp {^(.* )?(\S+)$} $context -> rest object]} {
+        set context $rest[ShownObject $object]
+    }
     list context $context column $column before [Readable $kind $before] \
         after [Readable $kind $after] {*}[ReadableChange $kind $before $after $change]
 }

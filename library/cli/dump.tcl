@@ -10,17 +10,24 @@ namespace eval ::eventbase::cli::dump {
             A column is time, ns, name, type, symbol, class, context, cpu, state, object, index,
             seq, params, or the name of any parameter.
         }
-        options {--limit N "stop after so many events"}
         groups {window events table decoding log}
         examples {
             run.wvr --from 480ms --to 500ms
             run.wvr --context tControl --type 'sem*'
             run.wvr --type user1,user2 --columns time,name,data --format csv
+            run.wvr --type memPartAlloc --sort nBytes --limit 10
+            run.wvr --histogram name
         }
     }
 }
 
 proc ::eventbase::cli::dump::run {options log} {
     set format [Format $options]
-    [Load $options $log] export $format - {*}[ExportArguments $options]
+    set base [Load $options $log]
+    set width [expr {$format eq "text" ? [Get [Screen stdout] width 0] : 0}]
+    if {$width == 0 && [dict filter $options key --sort --histogram] eq ""} {
+        return [$base export $format - {*}[ExportArguments $options]]
+    }
+    Use listing
+    listing::Print $options $base $width
 }

@@ -26,6 +26,9 @@ namespace eval ::eventbase::cli {
         table {
             --format FORMAT "text (the default), csv or json"
             --columns NAMES... "the columns to show, separated by commas, or all"
+            --sort COLUMNS... "sort the rows by these columns, each NAME, NAME:asc or NAME:desc"
+            --limit N "only the first rows, after sorting"
+            --histogram COLUMN "draw how a column's values are spread"
         }
         decoding {
             --definitions PATH... "your own events: .e files, a map, or CTF metadata"
@@ -76,6 +79,9 @@ proc ::eventbase::cli::ParseArguments {command usage arguments} {
     }
     if {[llength $operands] != [llength [dict get $usage operands]]} {
         CheckOperands $command [dict get $usage operands] $operands
+    }
+    if {"table" in [Get $usage groups]} {
+        CheckTableOptions $options
     }
     list $options $operands
 }

@@ -15,8 +15,6 @@ namespace eval ::eventbase::cli::profile {
             --folded "" "a line for each stack, with its self time in nanoseconds"
             --flame OUT.svg "write a flame graph"
             --backtrace "" "the calls that were open when the log ended, the innermost first"
-            --sort COLUMN "the column to sort by, in place of total"
-            --limit N "only the first rows"
         }
         groups {window table decoding log}
         examples {
@@ -35,13 +33,11 @@ proc ::eventbase::cli::profile::run {options log} {
     if {[llength $views] > 1} {
         Mistake "[lindex $views 0] and [lindex $views 1] do not go together"
     }
-    foreach option [dict keys [dict filter $options key --sort --limit --format --columns]] {
-        if {$views in {--folded --flame} || $views in {--tree --backtrace} && $option eq "--sort"} {
+    foreach option [dict keys $options] {
+        if {$views in {--folded --flame}
+                && $option in {--columns --format --histogram --limit --sort}} {
             Mistake "$option does not go with $views"
         }
-    }
-    if {![regexp {^[0-9]{1,9}$} [Get $options --limit 0]]} {
-        Mistake "--limit needs a number, but got \"[dict get $options --limit]\""
     }
     if {$views eq "--flame"} {
         CheckOutput $options [dict get $options --flame] $log
@@ -49,6 +45,8 @@ proc ::eventbase::cli::profile::run {options log} {
     Format $options
     set base [Load $options $log]
     set window [Filter $options]
+    dict set options view [list analysis profile \
+        notesLimit [expr {[Screen stdout] ne "" || ![IsPlainSort $options]}]]
     switch -- $views {
         --tree      {PrintTree $options $base $window}
         --folded    {PrintFolded [Analyze $base profile {*}$window -tree]}
@@ -64,11 +62,9 @@ proc ::eventbase::cli::profile::run {options log} {
 }
 
 proc ::eventbase::cli::profile::Print {options kinds rows} {
-    if {[dict exists $options --limit]} {
-        set rows [lrange $rows 0 [scan [dict get $options --limit] %d]-1]
-    }
+    set shown [table::Arranged [TableView $options $kinds] $kinds $rows]
     set main [dict keys $kinds]
-    if {"unfinished" in $main && [Get [Greatest unfinished $rows] unfinished 0] == 0} {
+    if {"unfinished" in $main && [Get [Greatest unfinished $shown] unfinished 0] == 0} {
         set main [dict keys [dict remove $kinds unfinished]]
     }
     # Names come last, as those of C++ can be very long.
@@ -79,26 +75,59 @@ proc ::eventbase::cli::profile::Print {options kinds rows} {
     }] [lindex $names end]]
 }
 
+# Scripts rely on what one bare column and a limit give: the rows alone, with the greatest first
+# even of times.
+proc ::eventbase::cli::profile::IsPlainSort {options} {
+    expr {[regexp {^\w*$} [Names $options --sort]] && ![dict exists $options --histogram]}
+}
+
 proc ::eventbase::cli::profile::PrintFlat {options base request} {
     set kinds [Analyze $base profile {*}$request -describe]
-    set column [Get $options --sort total]
-    if {![dict exists $kinds $column]} {
-        Mistake "unknown column \"$column\": must be [Choices [dict keys $kinds]]"
+    if {[Get $kinds [Names $options --sort]] eq "time"} {
+        dict set options view keys [list [Names $options --sort] desc]
     }
-    set rows [Analyze $base profile {*}$request]
-    if {[dict get $kinds $column] eq "text"} {
-        set rows [lsort -index [expr {2 * [lsearch [dict keys $kinds] $column] + 1}] $rows]
-    } elseif {$column ne "total"} {
-        set rows [Ranked $column $rows]
+    if {[set drawn [OccurrenceColumn $options $base [list profile {*}$request]]] ne ""} {
+        dict set options view histogram [lindex $drawn 0]
     }
-    Print $options $kinds $rows
+    set view [TableView $options $kinds]
+    Print $options $kinds [Analyze $base profile {*}$request]
+    if {$drawn ne ""} {
+        lassign $drawn column kind
+        table::PrintHistogram $view $kind [OccurrenceCells $base [list profile {*}$request] $column]
+    }
+}
+
+# Sorts the callees of each call among themselves, so that the tree stays one.
+proc ::eventbase::cli::profile::SortedTree {keys kinds rows} {
+    set callers -1
+    set numbered [lmap row $rows {
+        set callers [lrange $callers 0 [Cell $row depth]]
+        set caller [lindex $callers end]
+        lappend callers [incr number]
+        list {*}$row number $number caller $caller
+    }]
+    set callees [GroupBy caller [table::Sorted $keys $kinds $numbered]]
+    set pending [lreverse [Get $callees -1]]
+    set sorted {}
+    for {set top [llength $pending]} {[incr top -1] >= 0} {} {
+        lappend sorted [set row [lindex $pending $top]]
+        foreach callee [lreverse [Get $callees [Cell $row number]]] {
+            lset pending $top $callee
+            incr top
+        }
+    }
+    return $sorted
 }
 
 proc ::eventbase::cli::profile::PrintTree {options base window} {
     variable deepestIndent
     set kinds [Analyze $base profile {*}$window -tree -describe]
     set rows [Analyze $base profile {*}$window -tree]
-    if {[Format $options] eq "text" && ![dict exists $options --columns]} {
+    if {[dict exists $options --sort]} {
+        set rows [SortedTree [dict get [TableView $options $kinds] keys] $kinds $rows]
+        set options [dict remove $options --sort]
+    }
+    if {[Format $options] eq "text" && [dict filter $options key --columns --histogram] eq ""} {
         dict unset kinds depth
         set rows [lmap row $rows {
             set depth [dict get $row depth]

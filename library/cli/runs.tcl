@@ -2,7 +2,8 @@
 #
 # Only one log is in memory at a time. What is kept of it is a run: a dict of the `log`, and either
 # its `error` or its `table` (as PackedRows gives it). For --trend it also has the `caveats` and
-# `bounds`, the `deadlines` by task, and the `system` tasks.
+# `bounds`, the `deadlines` by task, and the `system` tasks. For a histogram of occurrences it has
+# `drawn`: their column, its kind and its cells.
 
 ::eventbase::cli::Use analyses
 
@@ -51,7 +52,8 @@ proc ::eventbase::cli::runs::Run {options words log} {
     }
     try {
         Answer $base $options $words $log
-    } trap {EVENTBASE LOOKUP analysis} {message details} {
+    } trap {EVENTBASE LOOKUP analysis} {message details} \
+            - trap {EVENTBASE LOOKUP column} {message details} {
         return -options $details $message
     } trap {EVENTBASE LOOKUP} message - trap {EVENTBASE UNLOGGED} message \
             - trap {EVENTBASE LIMIT} message {
@@ -70,6 +72,9 @@ proc ::eventbase::cli::runs::Answer {base options words log} {
     }]
     PrintCaveats $caveats "$log: "
     set run [dict create log $log table $table]
+    if {[set drawn [OccurrenceColumn $options $base $words]] ne ""} {
+        dict set run drawn [list {*}$drawn [OccurrenceCells $base $words [lindex $drawn 0]]]
+    }
     if {!$hasTrend} {
         return $run
     }
@@ -100,19 +105,43 @@ proc ::eventbase::cli::runs::Failure {log message} {
 }
 
 proc ::eventbase::cli::runs::PrintRows {options name kinds runs} {
-    if {[Format $options] ne "text"} {
+    if {[Format $options] ne "text" && [IsStreamed $options]} {
         Use formats
         return [StreamRows [Format $options] [ChosenColumns $options $kinds] print {
             EachRunRow $kinds $runs row {{*}$print $row}
         }]
     }
-    set rows {}
-    EachRunRow $kinds $runs row {lappend rows $row}
-    if {[llength $rows] == 0} {
+    dict set options view [list analysis $name]
+    set cells {}
+    foreach run $runs {
+        if {![dict exists $run drawn]} continue
+        lassign [dict get $run drawn] column kind own
+        dict set options view histogram $column
+        lappend cells {*}$own
+    }
+    set rows [Rows $options $name $kinds $runs]
+    if {[llength $rows] == 0 && [Format $options] eq "text"} {
         return [PrintNoRows $name]
     }
     PrintTable $options $kinds $rows [expr {[dict exists $options --list] ? "all"
         : [Unique [list log {*}[MainColumns $name $kinds $rows]]]}]
+    if {[dict exists $options view histogram]} {
+        table::PrintHistogram [TableView $options $kinds] $kind $cells
+    }
+}
+
+# The logs keep their order, which is often that of time. A terminal gets the worst of each first.
+proc ::eventbase::cli::runs::Rows {options name kinds runs} {
+    Need table/print
+    set isRanked [expr {[Format $options] eq "text" && ![dict exists $options --sort]}]
+    set view [table::View analysis $name isRanked $isRanked]
+    set rows {}
+    foreach run $runs {
+        set own {}
+        EachRunRow $kinds [list $run] row {lappend own $row}
+        lappend rows {*}[table::Arranged $view $kinds $own]
+    }
+    return $rows
 }
 
 proc ::eventbase::cli::runs::EachRunRow {kinds runs rowVar body} {

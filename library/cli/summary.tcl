@@ -25,20 +25,17 @@ proc ::eventbase::cli::summary::run {options log} {
     if {!$isText} {
         return [PrintTable $options {*}[WithStop [::eventbase::findings::Stop $base] $kinds $rows]]
     }
-    if {[dict exists $options --columns]} {
-        set kinds [ChosenColumns $options $kinds]
-    } else {
-        set kinds [dict merge {context context} [dict filter $kinds key tid pid] $kinds]
-    }
+    set ids [dict filter $kinds key tid pid]
+    set view [TableView $options $kinds [dict keys [dict merge {context context} $ids $kinds]]]
     set logArguments [LogArguments $options $log]
     puts [Printable $log]
     PrintFindings $base $answers $logArguments
     puts "\nThe log"
     foreach {label text} [Facts $base] {
-        puts [format "  %-8s %s" $label [Printable $text]]
+        PrintLine $text [format "  %-8s " $label] [string repeat " " 11]
     }
     if {[llength $rows] > 0} {
-        PrintContexts $kinds $rows $logArguments
+        PrintContexts $view $kinds $rows $logArguments
     }
     PrintRemarks $answers $logArguments
 }
@@ -57,8 +54,8 @@ proc ::eventbase::cli::summary::Contexts {base answers} {
         set priority [$base.$name priority ""]
         set kind [$base.$name kind]
         if {[dict exists $answers cpu] && [lindex [split $name /] 0] in $untimed} continue
-        list {*}[lindex [Get $usage $name {{running 0 share 0}}] 0] context $name kind $kind \
-            events [$base.$name events] \
+        dict create {*}[lindex [Get $usage $name {{running 0 share 0}}] 0] context $name \
+            kind $kind events [$base.$name events] \
             priority [expr {$kind eq "task" ? $priority : ""}] \
             {*}[if {$hasIds} {Ids $base $name}]
     }]
@@ -100,22 +97,33 @@ proc ::eventbase::cli::summary::WithStop {stop kinds rows} {
     list $kinds $rows
 }
 
-proc ::eventbase::cli::summary::PrintContexts {kinds rows logArguments} {
-    variable mostRows
-    set isTimed [dict exists $kinds share]
-    set more [expr {[llength $rows] - $mostRows}]
-    if {$more > 1} {
-        set rows [lrange $rows 0 $mostRows-1]
+proc ::eventbase::cli::summary::PrintContexts {view kinds rows logArguments} {
+    if {[table::HasRows $view]} {
+        PrintBusiest [dict replace $view indent "  "] $kinds $rows $logArguments
+    } else {
+        puts ""
     }
+    table::PrintColumnHistogram $view $kinds $rows
+}
+
+proc ::eventbase::cli::summary::PrintBusiest {view kinds rows logArguments} {
+    variable mostRows
+    if {[dict get $view limit] eq "" && [llength $rows] > $mostRows + 1} {
+        dict set view limit $mostRows
+    }
+    set shown [table::Arranged $view $kinds $rows]
+    set isTimed [dict exists $view columns share]
     if {$isTimed} {
         puts "\nWho used the CPU (a share is of one CPU)"
-        dict set kinds "" bar
-        set rows [lmap row $rows {dict set row "" [Bar [expr {[dict get $row share] / 100.0}] 24]}]
+        dict set view columns "" bar
+        set shown [lmap row $shown {
+            dict set row "" [Bar [expr {[dict get $row share] / 100.0}] 24]
+        }]
     } else {
         puts "\nContexts"
     }
-    PrintText $kinds $rows "  "
-    if {$more > 1} {
+    table::PrintRows $view $shown
+    if {[set more [expr {[llength $rows] - [llength $shown]}]] > 0} {
         set words [expr {$isTimed ? [list analyze cpu {*}$logArguments]
             : [list summary {*}$logArguments --format csv]}]
         puts "  and $more more: [CommandLine {*}$words]"
@@ -129,7 +137,7 @@ proc ::eventbase::cli::summary::PrintFindings {base answers logArguments} {
     set troubles [NotHaving kind caveat $findings]
     puts "\nWorth a look"
     if {[llength $troubles] == 0 && [$base events] > 0} {
-        puts "  [::eventbase::findings::AllClear $base $caveats]"
+        PrintLine [::eventbase::findings::AllClear $base $caveats] "  " "  "
         if {[Get [Greatest jobs [Get $answers habits]] jobs 0] > 0} {
             puts "      [CommandLine analyze jobs {*}$logArguments]"
         }

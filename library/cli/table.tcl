@@ -1,101 +1,106 @@
-# Prints rows as text, CSV or JSON. `kinds` is a dict from each column to its kind: a kind from
-# `analyze -describe`, or `boolean`, or `value` for a cell that may be a number or a text. Only text
-# output has units; CSV and JSON keep the exact values.
-
-namespace eval ::eventbase::cli {
-    variable numericKinds {count bytes percent duration time number}
-}
+# Prints rows as the options of the group `table` say: as text, by ../table/, or as CSV or JSON.
+# Only text has units; CSV and JSON keep the exact values.
 
 proc ::eventbase::cli::Format {options} {
     set format [string tolower [Get $options --format text]]
     if {$format ni {text csv json}} {
         Mistake "bad format \"[dict get $options --format]\": must be text, csv or json"
     }
+    if {$format ne "text" && [dict exists $options --histogram]} {
+        Mistake "--histogram is drawn in text, and does not go with --format $format"
+    }
     return $format
 }
 
 # The kinds of the columns that --columns asks for. By default, text has only the main ones.
 proc ::eventbase::cli::ChosenColumns {options kinds {main all}} {
+    Need table/print
     set names [Names $options --columns]
     if {[llength $names] == 0} {
         set names [expr {[Format $options] eq "text" ? $main : "all"}]
     }
-    if {$names eq "all"} {
-        return $kinds
-    }
-    set chosen {}
-    foreach name $names {
-        set matches [lsearch -all -inline -nocase -glob [dict keys $kinds] $name]
-        if {[llength $matches] == 0} {
-            Mistake "unknown column \"$name\": must be [Choices [dict keys $kinds]]"
-        }
-        foreach column $matches {
-            dict set chosen $column [dict get $kinds $column]
-        }
-    }
-    return $chosen
+    table::ColumnsMatching $names $kinds
 }
 
+# Refuses what is wrong whatever the table is, before a long load.
+proc ::eventbase::cli::CheckTableOptions {options} {
+    if {[IsRearranged $options]} {
+        Format $options
+        Need table/print table/order
+        table::Limit --limit [Get $options --limit 0]
+        foreach word [Names $options --sort] {
+            table::SplitKey $word
+        }
+    }
+}
+
+proc ::eventbase::cli::IsRearranged {options} {
+    expr {[dict size [dict filter $options key --sort --limit --histogram]] > 0}
+}
+
+# Whether the rows can be printed as they come, and so need not be kept.
+proc ::eventbase::cli::IsStreamed {options} {
+    expr {![IsRearranged $options] && ([Format $options] ne "text" || [Screen stdout] eq "")}
+}
+
+# The view (see ../table/print.tcl) that the options ask for. A subcommand may put keys of its own
+# in the options, as the dict `view`.
+proc ::eventbase::cli::TableView {options kinds {main all}} {
+    set columns [ChosenColumns $options $kinds $main]
+    set view [table::View columns $columns option --columns]
+    if {[dict exists $options --columns]} {
+        dict set view needed [dict keys $columns]
+    }
+    if {[dict exists $options --sort]} {
+        Need table/order
+        dict set view keys [table::SortKeys [Names $options --sort] $kinds]
+    }
+    if {[dict exists $options --limit]} {
+        dict set view limit [table::Limit --limit [dict get $options --limit]]
+    }
+    if {[dict exists $options --histogram] && ![dict exists $options view histogram]} {
+        dict set view histogram [table::ColumnNamed [dict get $options --histogram] $kinds]
+    }
+    set view [dict merge $view [Get $options view]]
+    if {[Format $options] ne "text"} {
+        dict set view isRanked 0
+    }
+    return $view
+}
+
+# Returns the rows that are shown.
 proc ::eventbase::cli::PrintTable {options kinds rows {main all}} {
-    set kinds [ChosenColumns $options $kinds $main]
+    set view [TableView $options $kinds $main]
     if {[Format $options] eq "text"} {
-        return [PrintText $kinds $rows]
+        return [table::Print $view $kinds $rows]
     }
     Use formats
-    StreamRows [Format $options] $kinds print {
+    set rows [table::Arranged $view $kinds $rows]
+    StreamRows [Format $options] [dict get $view columns] print {
         foreach row $rows {
             Poll [incr done] [llength $rows]
             {*}$print $row
         }
     }
+    return $rows
 }
 
-# The kind `number` is for cells that are already formatted, and are aligned to the right.
 proc ::eventbase::cli::PrintText {kinds rows {indent ""}} {
-    set widths {}
-    set lines [lmap row $rows {
-        Poll [incr done] [llength $rows]
-        TabbedLine $kinds $row widths
-    }]
-    PrintTabbed $kinds $widths $lines $indent
+    Need table/print
+    table::PrintRows [table::View columns $kinds needed [dict keys $kinds] indent $indent] $rows
 }
 
-# A row's formatted cells as one tab-separated line, the most compact way to hold a long table.
-# `widthsVar`, which starts empty, tracks the greatest width of each column.
-proc ::eventbase::cli::TabbedLine {kinds row widthsVar} {
-    upvar 1 $widthsVar widths
-    set values [AsDict $row]
-    set cells [lmap {name kind} $kinds {Printable [Readable $kind [dict get $values $name]]}]
-    set widths [lmap cell $cells most $widths {
-        set width [Width $cell]
-        expr {$most eq "" || $width > $most ? $width : $most}
-    }]
-    return [join $cells \t]\n
-}
-
-# Each of the texts has one or more lines from TabbedLine.
-proc ::eventbase::cli::PrintTabbed {kinds widths texts {indent ""}} {
-    variable numericKinds
-    set sides [lmap {- kind} $kinds {expr {$kind in $numericKinds}}]
-    set names [dict keys $kinds]
-    set widths [lmap name $names width $widths {tcl::mathfunc::max [Width $name] {*}$width}]
-    foreach text [linsert $texts 0 [join $names \t]\n] {
-        Poll [incr done] [llength $texts]
-        foreach line [lrange [split $text \n] 0 end-1] {
-            set cells [lmap cell [split $line \t] width $widths isToTheRight $sides {
-                Justified $cell $width $isToTheRight
-            }]
-            puts [string trimright $indent[join $cells "  "]]
-        }
+# As table::Print, for the rows of `check` and `compare`, where a `value` has the unit of its row's
+# `kind`. Values of different units are drawn apart.
+proc ::eventbase::cli::PrintValues {view kinds rows} {
+    set column [dict get $view histogram]
+    if {[Get $kinds $column] ne "value" || [llength $rows] == 0} {
+        return [table::Print $view $kinds $rows]
     }
-}
-
-proc ::eventbase::cli::Justified {cell width isToTheRight} {
-    set padding [string repeat " " [expr {$width - [Width $cell]}]]
-    if {$isToTheRight} {string cat $padding $cell} else {string cat $cell $padding}
-}
-
-proc ::eventbase::cli::Aligned {cells isToTheRight} {
-    set most [tcl::mathfunc::max 0 {*}[lmap cell $cells {Width $cell}]]
-    lmap cell $cells {Justified $cell $most $isToTheRight}
+    table::PrintArranged $view $kinds $rows
+    set groups [GroupBy kind $rows]
+    dict for {kind group} $groups {
+        table::PrintHistogram $view $kind [NonEmpty [Column $column $group]] \
+            [expr {[dict size $groups] > 1 ? "$column ($kind)" : ""}]
+    }
 }

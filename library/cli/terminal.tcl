@@ -1,9 +1,10 @@
 # The standard channels: their encoding, and what is safe to print on them.
 
+::eventbase::Need cli/units
+
 namespace eval ::eventbase::cli {
     # As the user would type it.
     variable program eventbase
-    variable hasUnicode 0
 }
 
 # Returns the arguments, decoded again if need be.
@@ -46,21 +47,12 @@ proc ::eventbase::cli::IsTerminal {channel} {
         || [dict get $settings -encoding] in {unicode utf-16})}
 }
 
-# Escapes what could move the cursor, or reorder the text around it.
-proc ::eventbase::cli::Printable {text} {
-    Quoted terminal $text
-}
-
-# The cells that a text takes on a terminal.
-proc ::eventbase::cli::Width {text} {
-    if {[string is ascii $text] || ![regexp {[^\0-\u02ff\u2580-\u259f]} $text]} {
-        return [string length $text]
-    }
-    Use characters
-    CountCells $text
-}
-
+# Prints a paragraph in lines that fit the terminal, and that elsewhere have up to 98 characters.
 proc ::eventbase::cli::PrintWrapped {text {indent ""} {hanging ""}} {
+    if {[set screen [Screen stdout]] ne ""} {
+        Need table/screen
+        return [puts [table::Paragraph $screen [Printable $text] $indent $hanging]]
+    }
     set text $indent[Printable $text]
     while {[string length $text] > 98 && [set at [string last " " $text 98]] > 8} {
         puts [string range $text 0 $at-1]
@@ -69,18 +61,29 @@ proc ::eventbase::cli::PrintWrapped {text {indent ""} {hanging ""}} {
     puts $text
 }
 
-proc ::eventbase::cli::Warn {message {kind warning}} {
-    flush stdout
-    puts stderr "$kind: [Printable $message]"
+# As PrintWrapped, but only a terminal gets more than one line.
+proc ::eventbase::cli::PrintLine {text {indent ""} {hanging ""}} {
+    if {[Screen stdout] ne ""} {
+        return [PrintWrapped $text $indent $hanging]
+    }
+    puts $indent[Printable $text]
 }
 
-# A bar of up to `width` cells. Anything above zero shows.
-proc ::eventbase::cli::Bar {fraction width} {
-    variable hasUnicode
-    set eighths [expr {int(ceil(($fraction < 1 ? $fraction : 1) * $width * 8))}]
-    if {!$hasUnicode} {
-        return [string repeat # [expr {($eighths + 7) / 8}]]
+proc ::eventbase::cli::Warn {message {kind warning}} {
+    flush stdout
+    set text "$kind: [Printable $message]"
+    if {[set screen [Screen stderr]] ne ""} {
+        Need table/screen
+        set text [table::Paragraph $screen $text "" "  "]
     }
-    string cat [string repeat █ [expr {$eighths / 8}]] \
-        [string index ▏▎▍▌▋▊▉ [expr {$eighths % 8 - 1}]]
+    puts stderr $text
+}
+
+# An object as the standard output is to show it.
+proc ::eventbase::cli::ShownObject {object} {
+    if {[Screen stdout] eq ""} {
+        return $object
+    }
+    Need table/screen
+    table::ObjectName $object
 }

@@ -38,7 +38,7 @@ proc ::eventbase::cli::why::run {options log {task ""}} {
     set request [AnalysisOptions $options]
     set base [Load $options $log]
     set kinds [$base analyze path -describe]
-    ChosenColumns $options $kinds
+    TableView $options $kinds
     RefuseLateWindow $base $options
     set answer [WithShellSpelling {Why $base $task {*}$request}]
     dict set answer caveats [lmap caveat [dict get $answer caveats] {CaveatText $caveat}]
@@ -47,7 +47,7 @@ proc ::eventbase::cli::why::run {options log {task ""}} {
             PrintAnswer $options $kinds $answer
             PrintCommands $answer [LogArguments $options $log]
         }
-        json {PrintJson [ChosenColumns $options $kinds] $answer}
+        json {PrintJson $options $kinds $answer}
         csv {
             PrintTable $options $kinds [dict get $answer path]
             foreach text [concat [dict get $answer sentences] [dict get $answer caveats]] {
@@ -69,24 +69,23 @@ proc ::eventbase::cli::why::PrintCommands {answer logArguments} {
 
 proc ::eventbase::cli::why::PrintAnswer {options kinds answer} {
     dict with answer {}
-
-    # For a pipe, each sentence stays on one line.
     foreach text [concat $sentences [lmap caveat $caveats {string cat "Caveat: " $caveat .}]] {
-        if {[IsTerminal stdout]} {PrintWrapped $text "" "  "} else {puts [Printable $text]}
+        PrintLine $text "" "  "
     }
     if {[llength $path] == 0} return
     puts ""
     set path [lmap step $path {
         dict replace $step object [::eventbase::findings::Object [dict get $step object]]
     }]
-    if {[dict exists $options --columns] || [dict exists $options --list]} {
+    if {[dict exists $options --columns] || [dict exists $options --list]
+            || [IsRearranged $options]} {
         PrintTable $options $kinds $path
     } else {
         [OwnProcedure path PrintPath] $path
     }
 }
 
-proc ::eventbase::cli::why::PrintJson {kinds answer} {
+proc ::eventbase::cli::why::PrintJson {options kinds answer} {
     Use formats
     UseUtf8
     puts "\{"
@@ -94,6 +93,6 @@ proc ::eventbase::cli::why::PrintJson {kinds answer} {
         puts "[Quoted json $key]:[JsonValue $kind [dict get $answer $key]],"
     }
     puts -nonewline "[Quoted json path]:"
-    PrintTable {--format json} $kinds [dict get $answer path]
+    PrintTable $options $kinds [dict get $answer path]
     puts "\}"
 }
