@@ -176,6 +176,7 @@ proc ::eventbase::findings::TaskDoubts {case found kind} {
 
     # An inversion whose lock has no name is a guess, which more events would settle.
     foreach finding [Having kind inversion $found] {
+        Poll 0 0
         set name [dict get $finding context]
         set rows [InversionsOf $case $name]
         if {[llength [Having evidence inferred [Having object {""} $rows]]] > 0} {
@@ -183,6 +184,7 @@ proc ::eventbase::findings::TaskDoubts {case found kind} {
         }
     }
     foreach task [OwnTasks $case] {
+        Poll 0 0
         set name [dict get $task context]
         if {[dict exists $subjects $name] || [IsOrdinary $task]} continue
         set couldMiss [expr {$kind eq "miss" && [dict get $task deadline] ne ""}]

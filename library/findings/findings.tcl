@@ -132,6 +132,7 @@ proc ::eventbase::findings::Case {base answers window} {
     set usage [GroupBy context [Get $answers cpu]]
     set tasks {}
     foreach row [Get $answers habits] {
+        Poll 0 0
         set name [Cell $row context]
         set declared [dict get $timing $name]
         dict set tasks $name [dict create {*}$row \

@@ -4,6 +4,7 @@
 proc ::eventbase::findings::LateJobs {case} {
     set suspects {}
     foreach task [OwnTasks $case] {
+        Poll 0 0
         if {[dict get $task jobs] < 3 && ![dict get $task isDeclared]} continue
         dict with task {}
         if {$misses > 0} {

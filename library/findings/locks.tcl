@@ -42,6 +42,7 @@ proc ::eventbase::findings::Inversions {case} {
     set byTask [GroupBy context \
         [lsort -real -decreasing -index [ColumnIndex intrusion $rows] $intruded]]
     lmap task [OwnTasks $case] {
+        Poll 0 0
         set context [dict get $task context]
         if {![dict exists $byTask $context]} continue
         set rows [dict get $byTask $context]

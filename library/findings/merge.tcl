@@ -55,6 +55,7 @@ proc ::eventbase::findings::Merge {symptoms} {
     variable mostCompared
     set groups {}
     foreach symptom [lreverse [Ranked rank [lreverse [Ranked severity $symptoms]]]] {
+        Poll 0 0
         set home 0
         foreach group [lrange $groups 0 $mostCompared-1] {
             if {[Belongs $symptom $group]} break

@@ -10,6 +10,7 @@ proc ::eventbase::findings::Stalls {case} {
     variable shortestStarvation
     set suspects {}
     foreach task [OwnTasks $case] {
+        Poll 0 0
         if {[dict get $task stall] < $shortestStarvation && [dict get $task openAt] eq ""
                 && ![HasTimeLimit $task]} continue
         dict with task {}

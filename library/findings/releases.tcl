@@ -3,6 +3,7 @@
 # The suspects; see Examine.
 proc ::eventbase::findings::LateReleases {case} {
     lmap task [OwnTasks $case] {
+        Poll 0 0
         if {![dict get $task isPeriodic] || [HasFewJobs $task] || [IsOrdinary $task]} continue
         dict with task {}
         if {$lateAt eq "" || $lateness < $period / 4} continue

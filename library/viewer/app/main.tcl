@@ -1,7 +1,7 @@
 # The viewer: one window around a timeline, for the base ::eb.
 #
 # Each part is a file and a namespace, with a procedure `build` that makes its widgets, and `reset`
-# for when the log has changed or gone. This file lays them out, and has the menus.
+# for when the log has changed or gone. This file lays them out.
 
 ::eventbase::Need boards viewer/init {*}[lmap name {
     theme work loading frequency following status filters query eventlist inspector search table
@@ -130,10 +130,10 @@ proc ::eventbase::viewer::BuildPanes {} {
     BuildSide
     .body add [ttk::panedwindow .panes -orient vertical] -weight 1
     .panes add [ttk::panedwindow .panes.upper -orient horizontal] -weight 3
-    .panes add [ttk::notebook .panes.lower -height [winfo pixels . 110p]] -weight 1
+    .panes add [ttk::notebook .panes.lower] -weight 1
     filters::build .panes.upper.filters
     .panes.upper add [ttk::frame .panes.upper.view] -weight 1
-    ::eventbase::timeline $timeline -overview 1 -height 380p -width 600p
+    ::eventbase::timeline $timeline -overview 1 -width 600p
     AddScrollbars $timeline {x y}
 
     set events [ttk::panedwindow .panes.lower.events -orient horizontal]
@@ -144,9 +144,19 @@ proc ::eventbase::viewer::BuildPanes {} {
     .panes.lower add [console::build .panes.lower.console] -text Console
     ttk::notebook::enableTraversal .panes.lower
 
+    bind .panes.lower <<NotebookTabChanged>> [namespace code MakeRoomForTab]
     bind $timeline <<ViewChanged>> [namespace code eventlist::followView]
     bind $timeline <<EventSelected>> [namespace code {eventlist::followEvent; inspector::reset}]
     bind $timeline <<SelectionChanged>> [namespace code analyses::followSelection]
+}
+
+# A few lines will do for the events, but not for an analysis or the console.
+proc ::eventbase::viewer::MakeRoomForTab {} {
+    set height [winfo height .panes]
+    set sash [expr {max($height / 2, $height - [winfo pixels . 220p])}]
+    if {[.panes.lower index current] > 0 && [.panes sashpos 0] > $sash} {
+        .panes sashpos 0 $sash
+    }
 }
 
 # The timeline comes first, so that the picture is there before the lists are.
@@ -199,6 +209,8 @@ proc ::eventbase::viewer::start {themeName {loadOptions {}} {afterLoad {}}} {
     set width [expr {min([winfo pixels . 1300p], [winfo screenwidth .] * 49 / 50)}]
     set height [expr {min([winfo pixels . 750p], [winfo screenheight .] * 9 / 10)}]
     wm geometry . ${width}x$height
+    .panes.lower configure -height [expr {$height * 2 / 9}]
+    Timeline configure -height [expr {$height * 3 / 5}]
     set shown(filters) [expr {$width >= [winfo pixels . 1100p]}]
     model::watch
     ApplyShown
