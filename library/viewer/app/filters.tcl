@@ -1,48 +1,26 @@
-# The lists with which contexts and classes of events are shown or hidden.
+# Which contexts and classes of events are shown. arrangement.tcl puts the contexts in order and in
+# groups, and filterpanel.tcl has the widgets.
+
+::eventbase::Need viewer/app/arrangement viewer/app/filterpanel
 
 namespace eval ::eventbase::viewer::filters {
-    variable frame
-    variable pattern ""
-    # For the lists `contexts` and `classes`: a dict from each name to whether it is shown.
+    # For the lists `contexts` and `classes`: a dict from each name to whether it is ticked.
     variable ticks
     array set ticks {contexts {} classes {}}
     # The keys are the contexts that were hidden as inactive, and not by the user.
     variable dormant {}
+    # The contexts that are at the top for now, ticked or not.
+    variable focused {}
+    # The text in the box, and what the rows were last filtered by.
+    variable typed ""
+    variable pattern ""
+    # The contexts that have a row, or are in a folded group.
+    variable visible {}
 }
 
-proc ::eventbase::viewer::filters::build {path} {
-    variable frame [ttk::frame $path -padding {4p 0 0 0}]
-    foreach {list title height} {contexts Contexts 8 classes "Event classes" 5} {
-        set tree [ttk::treeview [ttk::frame $frame.$list].tree -columns name -show headings \
-            -height $height -selectmode none]
-        $tree heading name -text $title -anchor w
-        $tree column name -width [winfo pixels . 125p]
-        AddScrollbars $tree y
-        bind $tree <Button-1> [namespace code [list Click $list %x %y]]
-        bind $tree <space> [namespace code "Toggle $list \[%W focus\]"]
-    }
-    ttk::frame $frame.buttons
-    foreach {name text} {all All active "Running in view"} {
-        pack [ttk::button $frame.buttons.$name -text $text \
-            -command [namespace code [list Choose $name]]] -side left -fill x -expand 1
-    }
-    ttk::frame $frame.match
-    pack [ttk::label $frame.match.label -text "Names like " -style Muted.TLabel] -side left
-    pack [ttk::entry $frame.match.entry -textvariable [namespace current]::pattern -width 6] -fill x
-    bind $frame.match.entry <KeyRelease> [namespace code {Choose matching}]
-    grid $frame.contexts -sticky nsew
-    grid $frame.match -sticky ew -pady {2p 0}
-    grid $frame.buttons -sticky ew -pady {2p 4p}
-    grid $frame.classes -sticky nsew
-    grid rowconfigure $frame 0 -weight 3
-    grid rowconfigure $frame 3 -weight 1
-    grid columnconfigure $frame 0 -weight 1
-    return $frame
-}
-
-proc ::eventbase::viewer::filters::Names {list isShown} {
+proc ::eventbase::viewer::filters::Names {list isTicked} {
     variable ticks
-    dict keys [dict filter $ticks($list) value $isShown]
+    dict keys [dict filter $ticks($list) value $isTicked]
 }
 
 # Hides the contexts that do nothing in the whole log, but keeps the user's own choices.
@@ -54,8 +32,8 @@ proc ::eventbase::viewer::filters::TickContexts {} {
     foreach name [if {[HasLog]} {::eb names}] {
         if {[dict exists $former $name] && ![dict exists $dormant $name]} {
             dict set ticks(contexts) $name [dict get $former $name]
-        } elseif {[::eb.$name events] > 1
-                || [::eb.$name events] == 1 && [lindex [::eb.$name 0] 3] & 0x40} {
+        } elseif {[set count [::eb.$name events]] > 1
+                || $count == 1 && [lindex [::eb.$name 0] 3] & 0x40} {
             dict set ticks(contexts) $name 1
             dict unset dormant $name
         } else {
@@ -68,118 +46,231 @@ proc ::eventbase::viewer::filters::TickContexts {} {
 proc ::eventbase::viewer::filters::TickClasses {} {
     variable ticks
     set ticks(classes) [concat {*}[lmap class [query::classes] {
-        list $class [::eventbase::Get $ticks(classes) $class 1]
+        list $class [Get $ticks(classes) $class 1]
     }]]
 }
 
+# For a new log, before its first picture.
 proc ::eventbase::viewer::filters::chooseContexts {} {
     variable ticks
     variable dormant {}
+    variable focused {}
+    ClearBox
     array set ticks {contexts {} classes {}}
     TickContexts
-    Timeline configure -contexts [Names contexts 1] -hideclasses {}
+    arrangement::reset
+    ShowRows
+    filterpanel::refill contexts classes
 }
 
 proc ::eventbase::viewer::filters::reset {} {
-    variable pattern ""
     TickClasses
-    List contexts
-    List classes
+    filterpanel::refill classes
 }
 
-# For a log that has grown.
+proc ::eventbase::viewer::filters::followModel {} {
+    arrangement::refresh
+    ShowRows
+}
+
+# For a log that has grown. It may also have renamed a context.
 proc ::eventbase::viewer::filters::addNew {} {
     variable ticks
     set former [array get ticks]
     TickContexts
     TickClasses
-    foreach list {contexts classes} {
-        if {$ticks($list) ne [dict get $former $list]} {
-            List $list
-            Apply
+    set changed [lmap list {contexts classes} {
+        if {$ticks($list) eq [dict get $former $list]} continue
+        set list
+    }]
+    if {"contexts" in $changed} arrangement::refresh
+    if {[llength $changed] > 0} {
+        Apply {*}$changed
+    }
+}
+
+# The last ticked context stays, so that there is something to see.
+proc ::eventbase::viewer::filters::Toggle {list place} {
+    variable ticks
+    variable dormant
+    variable focused
+    if {$place eq ""} return
+    set name [lindex [dict keys $ticks($list)] $place]
+    if {$list eq "contexts"} {
+        if {[Names contexts 1] eq [list $name]} return
+        dict unset dormant $name
+        set focused [Without $focused $name]
+    }
+    dict set ticks($list) $name [expr {![dict get $ticks($list) $name]}]
+    filterpanel::showTick $list $place $name
+    Apply
+}
+
+# Gives a context a row, whatever hid it. `see` opens its group.
+proc ::eventbase::viewer::filters::include {context} {
+    variable ticks
+    variable dormant
+    variable visible
+    if {$context in $visible || ![dict exists $ticks(contexts) $context]} return
+    dict set ticks(contexts) $context 1
+    dict unset dormant $context
+    if {$context ni [Matching]} ClearBox
+    Apply contexts
+}
+
+# Brings the contexts together at the top, in sight, until the next call.
+proc ::eventbase::viewer::filters::focusOn {contexts} {
+    variable focused
+    variable pattern
+    set wasFiltered [expr {$pattern ne ""}]
+    set former $focused
+    set focused [Unique $contexts]
+    if {[llength $focused] > 0 && $wasFiltered} {
+        ClearBox
+        Apply contexts
+    } elseif {$focused ne $former} {
+        Apply
+    }
+    if {[llength $focused] > 0} {
+        Timeline yview moveto 0
+        # The CPUs' rows come first, and may fill the window.
+        foreach name [list [lindex $focused end] [lindex $focused 0]] {
+            Timeline see [lindex [Timeline view] 0] $name
         }
     }
 }
 
-proc ::eventbase::viewer::filters::Row {name isShown} {
-    list "[expr {$isShown ? "☑" : "☐"}] $name"
-}
-
-proc ::eventbase::viewer::filters::List {list} {
-    variable frame
-    variable ticks
-    set tree $frame.$list.tree
-    $tree delete [$tree children {}]
-    # Inserts in reverse: a treeview inserts at its start in constant time, but walks to its end.
-    set place [dict size $ticks($list)]
-    foreach {isShown name} [lreverse $ticks($list)] {
-        $tree insert {} 0 -id [incr place -1] -values [Row $name $isShown]
-    }
-}
-
-proc ::eventbase::viewer::filters::Click {list x y} {
-    variable frame
-    if {[$frame.$list.tree identify region $x $y] eq "cell"} {
-        Toggle $list [$frame.$list.tree identify item $x $y]
-    }
-}
-
-# The last shown context cannot be hidden, as an empty -contexts would show them all.
-proc ::eventbase::viewer::filters::Toggle {list place} {
-    variable frame
-    variable ticks
-    variable dormant
-    if {$place eq ""} return
-    set name [lindex [dict keys $ticks($list)] $place]
-    if {$list eq "contexts" && [Names contexts 1] eq [list $name]} return
-    dict unset dormant $name
-    dict set ticks($list) $name [expr {![dict get $ticks($list) $name]}]
-    $frame.$list.tree item $place -values [Row $name [dict get $ticks($list) $name]]
-    Apply
-}
-
-proc ::eventbase::viewer::filters::include {context} {
-    variable ticks
-    if {[dict exists $ticks(contexts) $context] && ![dict get $ticks(contexts) $context]} {
-        Toggle contexts [lsearch -exact [dict keys $ticks(contexts)] $context]
-    }
-}
-
-proc ::eventbase::viewer::filters::Choose {which} {
-    variable pattern
-    if {![HasLog]} return
-    switch -- $which {
-        all      {showOnly [::eb names]}
-        matching {showOnly [lsearch -all -inline -nocase [::eb names] *$pattern*]}
-        active   {showOnly [query::running {*}[Timeline view]]}
-    }
-}
-
+# Shows the contexts that the user has named, in that order, and no others.
 proc ::eventbase::viewer::filters::showOnly {names} {
+    if {[llength $names] > 0} {
+        arrangement::putFirst $names
+        TickOnly $names
+    }
+}
+
+proc ::eventbase::viewer::filters::TickOnly {names} {
     variable ticks
-    if {[llength $names] == 0} return
-    Timeline configure -contexts $names
     variable dormant {}
+    variable focused {}
+    ClearBox
     set ticks(contexts) [dict map {name -} $ticks(contexts) {expr {0}}]
     foreach name $names {
         dict set ticks(contexts) $name 1
     }
-    List contexts
-    Apply
+    Apply contexts
 }
 
-proc ::eventbase::viewer::filters::Apply {} {
-    Timeline configure -contexts [Names contexts 1] -hideclasses [Names classes 0]
+proc ::eventbase::viewer::filters::showAll {} {
+    if {[HasLog]} {
+        TickOnly [::eb names]
+    }
+}
+
+proc ::eventbase::viewer::filters::showRunning {} {
+    if {![HasLog]} return
+    work::start running "Finding what runs in the view…" [namespace code TickRunning]
+}
+
+proc ::eventbase::viewer::filters::TickRunning {} {
+    set names [query::running {*}[Timeline view]]
+    if {[llength $names] > 0} {
+        TickOnly $names
+    }
+}
+
+proc ::eventbase::viewer::filters::ClearBox {} {
+    variable pattern ""
+    variable typed ""
+}
+
+# Filters the rows by what is in the box.
+proc ::eventbase::viewer::filters::followBox {} {
+    variable typed
+    variable pattern
+    if {$pattern ne [string trim $typed]} {
+        set pattern [string trim $typed]
+        arrangement::openForSearch
+        Apply contexts
+        Timeline yview moveto 0
+    }
+}
+
+# Those of the names that contain the pattern or match it as a glob, in any case.
+proc ::eventbase::viewer::filters::Like {names} {
+    variable pattern
+    set literal [regsub -all {[][*?\\]} $pattern {\\&}]
+    set found [lsearch -all -inline -nocase -glob $names *$literal*]
+    if {$literal ne $pattern} {
+        lappend found {*}[lsearch -all -inline -nocase -glob $names $pattern]
+    }
+    return $found
+}
+
+# The contexts that the box lets through, in no order. A process's title stands for its threads.
+proc ::eventbase::viewer::filters::Matching {} {
+    variable ticks
+    variable pattern
+    if {$pattern eq ""} {
+        return [dict keys $ticks(contexts)]
+    }
+    set processes [arrangement::processes]
+    concat [Like [dict keys $ticks(contexts)]] \
+        {*}[lmap title [Like [dict keys $processes]] {dict get $processes $title}]
+}
+
+# A dict whose keys are the contexts that the box finds. It also finds those that do nothing.
+proc ::eventbase::viewer::filters::Found {} {
+    variable ticks
+    variable dormant
+    variable focused
+    set found {}
+    foreach name [Matching] {
+        if {[Get $ticks(contexts) $name 0] || [dict exists $dormant $name] || $name in $focused} {
+            dict set found $name 1
+        }
+    }
+    return $found
+}
+
+# If the box finds nothing, it says so and hides nothing.
+proc ::eventbase::viewer::filters::ShowRows {} {
+    variable ticks
+    variable focused
+    variable pattern
+    variable visible
+    set wanted [if {$pattern ne ""} Found]
+    set isSearch [expr {[dict size $wanted] > 0}]
+    filterpanel::showOutcome [expr {$pattern eq "" || $isSearch}]
+    if {!$isSearch} {
+        set wanted [dict filter $ticks(contexts) value 1]
+        foreach name $focused {
+            if {[dict exists $ticks(contexts) $name]} {
+                dict set wanted $name 1
+            }
+        }
+    }
+    set options [arrangement::options $wanted $focused $isSearch]
+    set visible [dict get $options -contexts]
+    dict set options -hideclasses [Names classes 0]
+    Timeline configure {*}$options
+}
+
+# The arguments are the lists whose entries have changed.
+proc ::eventbase::viewer::filters::Apply {args} {
+    ShowRows
+    filterpanel::refill {*}$args
     eventlist::refill
 }
 
 # The filter of a query for what is shown, as a dict.
 proc ::eventbase::viewer::filters::current {} {
+    variable ticks
+    variable visible
     set filter [dict create -where [concat {*}[lmap class [Names classes 0] {
         list class != $class
     }]]]
-    if {[llength [Names contexts 0]] && [llength [Names contexts 1]]} {
-        dict set filter -context [Names contexts 1]
+    if {[llength $visible] > 0 && [llength $visible] < [dict size $ticks(contexts)]} {
+        dict set filter -context $visible
     }
     return $filter
 }

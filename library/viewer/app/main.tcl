@@ -114,6 +114,7 @@ proc ::eventbase::viewer::BuildToolbar {} {
     pack [ttk::checkbutton .tools.filters -text Filters -style Toolbutton \
         -variable ::eventbase::viewer::shown(filters) -command [namespace code ApplyShown]] \
         -side right -padx 2p
+    pack [filterpanel::buildBox .tools.rows] -side right -padx 2p
     pack [search::build .tools.search] -side left -padx 10p
 }
 
@@ -131,7 +132,7 @@ proc ::eventbase::viewer::BuildPanes {} {
     .body add [ttk::panedwindow .panes -orient vertical] -weight 1
     .panes add [ttk::panedwindow .panes.upper -orient horizontal] -weight 3
     .panes add [ttk::notebook .panes.lower] -weight 1
-    filters::build .panes.upper.filters
+    filterpanel::build .panes.upper.filters
     .panes.upper add [ttk::frame .panes.upper.view] -weight 1
     ::eventbase::timeline $timeline -overview 1 -width 600p
     AddScrollbars $timeline {x y}
@@ -147,6 +148,7 @@ proc ::eventbase::viewer::BuildPanes {} {
     bind .panes.lower <<NotebookTabChanged>> [namespace code MakeRoomForTab]
     bind $timeline <<ViewChanged>> [namespace code eventlist::followView]
     bind $timeline <<EventSelected>> [namespace code {eventlist::followEvent; inspector::reset}]
+    bind $timeline <<FoldedChanged>> [namespace code arrangement::noteFolds]
     bind $timeline <<SelectionChanged>> [namespace code analyses::followSelection]
 }
 
@@ -176,6 +178,7 @@ proc ::eventbase::viewer::Reset {} {
 
 # For a new model, and for a live log that has ended or pauses.
 proc ::eventbase::viewer::Reanalyse {} {
+    filters::followModel
     foreach part {model stepping jobindex analyses marks} {
         ${part}::reset
     }

@@ -16,6 +16,7 @@ namespace eval ::eventbase::viewer::menus {
         View "Whole log"           ""      ShowAll
         View Selection             ""      ShowSelection
         View Search                Ctrl+F  search::focusEntry
+        View "Filter the rows"     Ctrl+L  filterpanel::focusEntry
         View -                     ""      ""
         Jobs "Next late job"       N       {stepping::step late 1}
         Jobs "Previous late job"   Shift+N {stepping::step late -1}
@@ -43,6 +44,8 @@ namespace eval ::eventbase::viewer::menus {
         "Shift and Left Right" "Step through all events"
         "Up  Down"             "Go to another context; among the findings, to another finding"
         Escape                 "Clear the selection"
+        "G  Shift+G"           "Fold or open a group of rows, or all groups"
+        Ctrl+L                 "Filter the rows by name; Escape shows them all again"
         "Ctrl+F  F3  Shift+F3" "Search, and go to the next or previous match"
     }
 }
