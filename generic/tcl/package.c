@@ -119,7 +119,6 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::Declare", EbDeclareCommand},
         {"::eventbase::Declared", EbDeclaredCommand},
         {"::eventbase::Scatter", EbScatterCommand},
-        {"::eventbase::Bins", EbBinsCommand},
         {"::eventbase::Histogram", EbHistogramCommand},
         {"::eventbase::HistogramOfPoints", EbHistogramOfPointsCommand},
         {"::eventbase::PackedRows", EbPackedRowsCommand},

@@ -79,7 +79,6 @@ Tcl_ObjCmdProc EbAnalyzeBatchCommand;
 Tcl_ObjCmdProc EbDeclareCommand;
 Tcl_ObjCmdProc EbDeclaredCommand;
 Tcl_ObjCmdProc EbScatterCommand;
-Tcl_ObjCmdProc EbBinsCommand;
 Tcl_ObjCmdProc EbHistogramCommand;
 Tcl_ObjCmdProc EbHistogramOfPointsCommand;
 Tcl_ObjCmdProc EbPackedRowsCommand;

@@ -10,27 +10,6 @@ proc ::eventbase::cli::HasTooMany {name row} {
     expr {[dict get $row [AnalysisTrait $name countColumn]] > $mostPlotted}
 }
 
-# The nanoseconds of each occurrence that a row sums up, or nothing if there are too many.
-proc ::eventbase::cli::Durations {base name options row} {
-    if {[HasTooMany $name $row]} {
-        return {}
-    }
-    set measure [AnalysisTrait $name measure]
-    set occurrences [OfSameObject $row [AnalyzeForRow $base [list $name {*}$options] $row -list]]
-    lmap occurrence $occurrences {
-        Poll [incr done] [llength $occurrences]
-        if {[set duration [Cell $occurrence $measure]] eq ""} continue
-        nanoseconds $duration
-    }
-}
-
-# Takes nanoseconds. Returns low, high and count for each bin, which holds its low end.
-proc ::eventbase::cli::Bins {values} {
-    concat {*}[lmap {low high count} [::eventbase::Bins duration $values] {
-        list [Seconds $low] [Seconds $high] $count
-    }]
-}
-
 # From rows of `cpu`, the contexts that ran, the busiest first.
 proc ::eventbase::cli::BusyContexts {rows} {
     lmap row [Ranked running $rows] {

@@ -117,6 +117,12 @@ proc ::eventbase::cli::plots::HistogramOf {points deadline} {
         [HistogramOfPoints $points $steps $mostListed {*}$deadline]
 }
 
+proc ::eventbase::cli::plots::HistogramOfSeries {base spec} {
+    variable steps
+    variable mostListed
+    histogram::Measure $base $spec $steps $mostListed
+}
+
 # The page's font is not known, so this is a guess on the wide side.
 proc ::eventbase::cli::plots::TextWidth {text} {
     expr {[string length $text] * 13 / 2}

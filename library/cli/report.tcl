@@ -1,9 +1,10 @@
 # eventbase report: one HTML page that needs no other file, and runs no script.
 #
 # Each analysis with a title has a section. A section's procedure takes the report, a dict of the
-# base, its answers and the log's arguments, and returns markup, or nothing to be left out.
+# base, its answers, the log's arguments, and the series that are `plotted` and the `histograms` that
+# were asked for. It returns markup, or nothing to be left out.
 
-::eventbase::cli::Use analyses deadlines findings page picture plots
+::eventbase::cli::Use analyses deadlines figures findings page picture plots
 
 namespace eval ::eventbase::cli::report {
     variable usage {
@@ -13,8 +14,15 @@ namespace eval ::eventbase::cli::report {
             its stretch of the timeline, and the analyses' tables and plots. With --model, it also
             sets each task against its deadline.
         }
+        options {
+            --plot SERIES... "one more plot over time, such as 'field size -type memAlloc'"
+            --histogram SERIES... "one more histogram, such as 'measure jobs latency'"
+        }
         groups {decoding log}
-        examples {run.wvr run.html --labels objects.txt}
+        examples {
+            run.wvr run.html --labels objects.txt
+            run.wvr run.html --plot 'response tControl -deadline 5ms'
+        }
     }
     variable mostRows 25
     # Of the findings, as each costs a search of its task's jobs.
@@ -28,6 +36,10 @@ proc ::eventbase::cli::report::run {options log out} {
     CheckOutput $options $out $log
     set ::eventbase::cli::hasUnicode 1
     set base [Load $options $log]
+    # These come first, so that a mistake in one is told at once.
+    set histograms [lmap spec [Get $options --histogram] {
+        WithShellSpelling {plots::HistogramOfSeries $base $spec}
+    }]
     set answers [Answers $base \
         [Unique [concat [SummaryAnalyses $base] [Telling $base [AnalysesWith title]]]] \
         $mostPoints]
@@ -41,6 +53,7 @@ proc ::eventbase::cli::report::run {options log out} {
         }
     }]
     set page [Page [FileName $log] [dict create base $base answers $answers \
+        plotted [Get $options --plot] histograms $histograms \
         logArguments [LogArguments $options [FileName $log]]]]
     WriteFile $out channel {puts $channel $page}
 }
@@ -49,7 +62,8 @@ proc ::eventbase::cli::report::run {options log out} {
 proc ::eventbase::cli::report::Sections {} {
     set placed [lmap name [AnalysesWith place] {list $name [AnalysisTrait $name place]}]
     set first [lmap pair [lsort -integer -index 1 $placed] {lindex $pair 0}]
-    set sections {findings "Worth a look" FindingsSection deadlines Deadlines DeadlinesSection}
+    set sections {findings "Worth a look" FindingsSection deadlines Deadlines DeadlinesSection
+        timeline "Over time" TimelineSection histograms Histograms HistogramsSection}
     foreach name [Unique [concat $first [AnalysesWith title]]] {
         lappend sections $name [AnalysisTrait $name title] \
             [expr {$name eq "cpu" ? "CpuSection" : [list AnalysisSection $name]}]
@@ -160,20 +174,22 @@ proc ::eventbase::cli::report::Notice {report finding isExplained} {
     dict with finding {}
     set class [expr {$severity >= 60 ? " grave" : $kind eq "caveat" ? " caveat" : ""}]
     regexp {^([^:]*:)?(.*)} $text -> title sentence
-    set picture [if {[set from [Either $start $at]] ne ""} {
+    Need why/why
+    set answer [if {$isExplained} {::eventbase::why::OfFinding $base $finding}]
+    set picture [if {[llength [Get $answer path]] > 0} {
+        TimelineOfAnswer $base $answer $culprits
+    } elseif {[set from [Either $start $at]] ne ""} {
         TimelineAround $base $context $from [Either $end $from] $culprits
     }]
     Element div [list class finding$class] \
         [Element p {} [Element strong {} [Escaped $title]] [Escaped $sentence]] $picture \
-        [if {$isExplained} {Explanation $base $finding}] \
+        [if {$isExplained} {Explanation $base $answer}] \
         [Command [FindingCommand $finding $logArguments]]
 }
 
 # What `why` says beyond the finding's own text, and the table that it rests on.
-proc ::eventbase::cli::report::Explanation {base finding} {
+proc ::eventbase::cli::report::Explanation {base answer} {
     set mostCauses 7
-    Need why/why
-    set answer [::eventbase::why::OfFinding $base $finding]
     dict with answer {}
     if {[llength $path] == 0} return
     set causes [$base analyze explain -context [list $task] -from $start -to $end -caveats -]
@@ -241,41 +257,6 @@ proc ::eventbase::cli::report::CaveatList {caveats} {
         lappend texts "There are [llength $caveats] caveats in all."
     }
     join [lmap text $texts {Paragraph $text aside}] \n
-}
-
-# In nanoseconds, or nothing.
-proc ::eventbase::cli::report::DeadlineOf {base name subject} {
-    set deadline [switch -- $name {
-        jobs   {Get [Get [Declared $base] $subject] deadline}
-        chains {Get [Get [::eventbase::findings::TimedChains $base] $subject] -deadline}
-    }]
-    if {$deadline ne ""} {
-        nanoseconds $deadline
-    }
-}
-
-proc ::eventbase::cli::report::WhyCommand {report task time} {
-    Command [CommandLine why {*}[dict get $report logArguments] $task --at $time]
-}
-
-proc ::eventbase::cli::report::Distribution {report name row} {
-    dict with report {}
-    set measure [AnalysisTrait $name measure]
-    set subject [lindex $row 1]
-    set points [Get [dict get $answers plots $name] $subject]
-    set at [dict get $row ${measure}MaxAt]
-    set worst [dict get $row ${measure}Max]
-    if {[string length $points] == 0 || $worst eq ""} {
-        return [Paragraph "$subject has too many to plot, or none that ended." aside]
-    }
-    set deadline [DeadlineOf $base $name $subject]
-    Figure $subject "Each $measure over time, and their distribution; a click on a bar lists its\
-        worst. The worst of all is [Readable duration $worst], at $at." \
-        [plots::Occurrences $points $measure [Length $base] [nanoseconds $worst] $deadline] \
-        [plots::LinkedHistogram [plots::HistogramOf $points $deadline] \
-            [if {$name eq "jobs"} {list [namespace which WhyCommand] $report $subject}]] \
-        [Element details {} [Element summary {} "The timeline around the worst"] \
-            [TimelineAround $base [Get $row context] {*}[dict values [Span $at $worst]]]]
 }
 
 proc ::eventbase::cli::report::MissingSection {report} {

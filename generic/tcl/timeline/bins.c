@@ -1,13 +1,12 @@
-/* eventbase::Histogram counts the points of a series, and eventbase::Bins a list of numbers. */
+/* eventbase::Histogram counts the points of a series. */
 #include "tcl/timeline/bins.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "tcl/progress.h"
 #include "tcl/timeline/seriescmd.h"
 
-enum { MOST_STEPS = 1000, MOST_KEPT = 10000, STEPS_IN_TEXT = 12 };
+enum { MOST_STEPS = 1000, MOST_KEPT = 10000 };
 
 bool
 EbGetBinning(EbPackage *package, Tcl_Obj *const words[], EbBinning *binning)
@@ -122,48 +121,4 @@ EbHistogramCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const o
     Tcl_Obj *result = NewSeriesHistogram(&call, objv[2], binning);
     EbEndProgress(&progress);
     return EbReturn(package, result);
-}
-
-static double
-NumberAt(const void *items, size_t index)
-{
-    return ((const double *)items)[index];
-}
-
-/* Returns the low, the high and the count of each bin. Durations are in nanoseconds. */
-int
-EbBinsCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
-{
-    EbPackage *package = clientData;
-    if (objc != 3) {
-        Tcl_WrongNumArgs(interp, 1, objv, "kind values");
-        return TCL_ERROR;
-    }
-    const char *kind = Tcl_GetString(objv[1]);
-    const EbBinning binning = {STEPS_IN_TEXT, 0, INFINITY, strcmp(kind, "duration") == 0,
-                               strcmp(kind, "percent") == 0};
-    Tcl_Size count;
-    Tcl_Obj **words;
-    if (Tcl_ListObjGetElements(interp, objv[2], &count, &words) != TCL_OK) {
-        return TCL_ERROR;
-    }
-    double *numbers = EbAllocate(&package->engine, (size_t)count, sizeof *numbers);
-    bool isGood = numbers != NULL;
-    for (Tcl_Size i = 0; isGood && i < count; i++) {
-        isGood = Tcl_GetDoubleFromObj(interp, words[i], &numbers[i]) == TCL_OK ||
-                 EbHostFailed(package);
-    }
-    EbHistogram histogram = {0};
-    const EbValueSource source = {numbers, (size_t)count, NumberAt};
-    isGood = isGood && EbCountValues(&package->engine, source, binning, &histogram);
-    Tcl_Obj *list = isGood ? Tcl_NewListObj(0, NULL) : NULL;
-    for (size_t i = 0; list && i < histogram.bins.count; i++) {
-        const EbBin *bin = &histogram.bins.items[i];
-        Tcl_ListObjAppendElement(NULL, list, EbNewSeriesValue(bin->low));
-        Tcl_ListObjAppendElement(NULL, list, EbNewSeriesValue(bin->high));
-        Tcl_ListObjAppendElement(NULL, list, EbNewUnsigned(bin->count));
-    }
-    EbHistogramFree(&package->engine, &histogram);
-    EbFree(&package->engine, numbers);
-    return EbReturn(package, list);
 }

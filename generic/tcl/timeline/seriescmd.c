@@ -113,8 +113,8 @@ EbFindSeries(EbPackage *package, Tcl_Obj *name, EbHandle **handle)
     return &holder->series;
 }
 
-static Tcl_Obj *
-NewInfo(const EbSeries *series, Tcl_Obj *title, Tcl_Obj *caveats)
+Tcl_Obj *
+EbNewSeriesInfo(const EbSeries *series, Tcl_Obj *title, Tcl_Obj *caveats)
 {
     static const char *const kinds[] = {"duration", "percent", "count", "bytes", "number"};
     static const char *const shapes[] = {"stems", "dots", "steps", "shares"};
@@ -148,7 +148,7 @@ Create(const EbCall *call, Tcl_Obj *name, Tcl_Obj *spec)
     Tcl_Obj *title;
     Tcl_Obj *caveats;
     const bool isMeasured = EbMeasureSpec(call, spec, &holder->series, &title, &caveats);
-    holder->info = isMeasured ? NewInfo(&holder->series, title, caveats) : Tcl_NewObj();
+    holder->info = isMeasured ? EbNewSeriesInfo(&holder->series, title, caveats) : Tcl_NewObj();
     Tcl_IncrRefCount(holder->info);
     if (!isMeasured || !EbCheckName(call->package, name, NULL) ||
         (!handle->token &&

@@ -17,6 +17,9 @@ Tcl_Obj *EbNewSeriesValue(double value);
 /* A dict: time value length context seq isAtLeast isMiss, each of which may be empty. Or NULL. */
 Tcl_Obj *EbNewSeriesPoint(EbHandle *handle, const EbSeries *series, size_t index);
 
+/* A dict: title kind shape limit count from to caveats. */
+Tcl_Obj *EbNewSeriesInfo(const EbSeries *series, Tcl_Obj *title, Tcl_Obj *caveats);
+
 /* seriesspec.c */
 
 /* An object as a series takes it and shows it: by its label, or else by its id in hexadecimal. */

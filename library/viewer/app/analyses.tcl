@@ -170,6 +170,7 @@ proc ::eventbase::viewer::analyses::Say {text {style Muted.TLabel}} {
 
 proc ::eventbase::viewer::analyses::Clear {} {
     work::cancel analysis
+    Say ""
     ShowCaveats {}
     table::clear
     ShowSeries ""
@@ -179,13 +180,13 @@ proc ::eventbase::viewer::analyses::Run {} {
     variable name
     variable isStale 0
     Clear
-    Say Working…
     work::start analysis "Analyzing $name…" [namespace code Analyze]
 }
 
 proc ::eventbase::viewer::analyses::Analyze {} {
     variable words
     variable kinds
+    Say Working…
     try {
         set asked [Words]
         set packed [::eventbase::PackedRows ::eb {*}$asked -caveats caveats]

@@ -11,6 +11,7 @@ proc ::eventbase::viewer::inspector::build {path} {
     $text tag configure title -font TkHeadingFont
     $text tag configure value -lmargin2 78p
     bind $text <<ThemeChanged>> [namespace code reset]
+    bind $text <<ContextMenu>> [namespace code {plots::offerFields %X %Y}]
     AddScrollbars $text y
     return $path
 }
@@ -49,6 +50,9 @@ proc ::eventbase::viewer::inspector::reset {} {
         $text insert end $title title
         foreach {name value} $facts {
             $text insert end \n$name\t {name value} $value value
+        }
+        if {[dict size [plots::fieldsOfEvent]] > 0} {
+            $text insert end "\nA right click here plots a field." name
         }
     } else {
         $text insert end "Click an event to inspect it." name

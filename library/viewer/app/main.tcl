@@ -5,7 +5,7 @@
 
 ::eventbase::Need boards viewer/init {*}[lmap name {
     theme work loading frequency following status filters query eventlist inspector search table
-    histogram analyses console
+    histogram plots catalog analyses console
     prose ticks findings job account jobindex stepping marks model menus
 } {string cat viewer/app/$name}]
 
@@ -115,6 +115,7 @@ proc ::eventbase::viewer::BuildToolbar {} {
         -variable ::eventbase::viewer::shown(filters) -command [namespace code ApplyShown]] \
         -side right -padx 2p
     pack [filterpanel::buildBox .tools.rows] -side right -padx 2p
+    pack [plots::build .tools.plots] -side left -padx 2p
     pack [search::build .tools.search] -side left -padx 10p
 }
 
@@ -163,14 +164,14 @@ proc ::eventbase::viewer::MakeRoomForTab {} {
 
 # The timeline comes first, so that the picture is there before the lists are.
 proc ::eventbase::viewer::Reset {} {
-    Timeline configure -base [info commands ::eb]
+    Timeline configure -base [info commands ::eb] -plots {}
     ChooseCpuRows
     filters::chooseContexts
     update idletasks
     query::reset
     foreach part {
         loading status filters eventlist inspector search analyses
-        model ticks jobindex stepping job findings marks
+        model ticks jobindex stepping job findings marks plots histogram catalog
     } {
         ${part}::reset
     }
@@ -179,9 +180,10 @@ proc ::eventbase::viewer::Reset {} {
 # For a new model, and for a live log that has ended or pauses.
 proc ::eventbase::viewer::Reanalyse {} {
     filters::followModel
-    foreach part {model stepping jobindex analyses marks} {
+    foreach part {model stepping jobindex analyses histogram marks} {
         ${part}::reset
     }
+    plots::refresh
     findings::refresh
     job::refresh
 }

@@ -17,6 +17,7 @@ namespace eval ::eventbase::viewer::menus {
         View Selection             ""      ShowSelection
         View Search                Ctrl+F  search::focusEntry
         View "Filter the rows"     Ctrl+L  filterpanel::focusEntry
+        View Plots…                Ctrl+P  catalog::show
         View -                     ""      ""
         Jobs "Next late job"       N       {stepping::step late 1}
         Jobs "Previous late job"   Shift+N {stepping::step late -1}

@@ -1,7 +1,7 @@
 # The rows of an analysis, as a table that a click on a heading sorts. There may be millions, so
 # they stay packed, and only the first are listed.
 
-::eventbase::Need rows cli/main cli/units
+::eventbase::Need rows table/fit
 
 namespace eval ::eventbase::viewer::table {
     variable tree
@@ -27,12 +27,12 @@ proc ::eventbase::viewer::table::build {path command} {
 }
 
 proc ::eventbase::viewer::table::readable {kind value} {
-    set ::eventbase::cli::hasUnicode 1
-    ::eventbase::cli::Readable $kind $value
+    set ::eventbase::table::hasUnicode 1
+    ::eventbase::table::Readable $kind $value
 }
 
 proc ::eventbase::viewer::table::IsNumeric {kind} {
-    expr {$kind in {count bytes percent duration time number}}
+    expr {$kind in $::eventbase::table::numericKinds}
 }
 
 # Rows that have no value come last.
@@ -129,7 +129,10 @@ proc ::eventbase::viewer::table::Fill {newPacked columns newOrder} {
         ::eventbase::Poll [llength $newRows] [llength $leading]
         set row [concat {*}[lmap column [dict keys $kinds] value $values {list $column $value}]]
         lappend newRows $row
-        lmap column $columns {readable [dict get $kinds $column] [dict get $row $column]}
+        lmap column $columns {
+            set kind [dict get $kinds $column]
+            readable $kind [::eventbase::table::Named "" $column $kind [dict get $row $column]]
+        }
     }]
     set place -1
     set widths [lmap column $columns {
