@@ -85,7 +85,7 @@ proc ::eventbase::histogram::Tally {histogram} {
         append text ", [Grouped $over] over the [LimitName $histogram]"
     }
     if {[set others [expr {[dict get $histogram count] - $count}]] > 0} {
-        append text "; [Grouped $others] more with no known value"
+        append text "; [Grouped $others] unknown"
     }
     return $text
 }

@@ -119,6 +119,12 @@ EbHistogramCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const o
     EbProgress progress;
     EbBeginQuestion(&progress, package, handle, NULL, "analysis");
     Tcl_Obj *result = NewSeriesHistogram(&call, objv[2], binning);
+    if (result && !handle->token) {
+        EbDiscard(result);
+        result = NULL;
+        EbSetError(call.base->engine, EB_ERROR_LOOKUP, "base", "",
+                   "the event base was destroyed while its histogram was counted");
+    }
     EbEndProgress(&progress);
     return EbReturn(package, result);
 }
