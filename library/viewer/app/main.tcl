@@ -1,11 +1,11 @@
 # The viewer: one window around a timeline, for the base ::eb.
 #
 # Each part is a file and a namespace, with a procedure `build` that makes its widgets, and `reset`
-# for when the log has changed or gone. This file lays them out, and has the menus.
+# for when the log has changed or gone. This file lays them out.
 
 ::eventbase::Need boards viewer/init {*}[lmap name {
     theme work loading frequency following status filters query eventlist inspector search table
-    histogram analyses console
+    histogram plots catalog analyses console
     prose ticks findings job account jobindex stepping marks model menus
 } {string cat viewer/app/$name}]
 
@@ -114,6 +114,8 @@ proc ::eventbase::viewer::BuildToolbar {} {
     pack [ttk::checkbutton .tools.filters -text Filters -style Toolbutton \
         -variable ::eventbase::viewer::shown(filters) -command [namespace code ApplyShown]] \
         -side right -padx 2p
+    pack [filterpanel::buildBox .tools.rows] -side right -padx 2p
+    pack [plots::build .tools.plots] -side left -padx 2p
     pack [search::build .tools.search] -side left -padx 10p
 }
 
@@ -130,10 +132,10 @@ proc ::eventbase::viewer::BuildPanes {} {
     BuildSide
     .body add [ttk::panedwindow .panes -orient vertical] -weight 1
     .panes add [ttk::panedwindow .panes.upper -orient horizontal] -weight 3
-    .panes add [ttk::notebook .panes.lower -height [winfo pixels . 110p]] -weight 1
-    filters::build .panes.upper.filters
+    .panes add [ttk::notebook .panes.lower] -weight 1
+    filterpanel::build .panes.upper.filters
     .panes.upper add [ttk::frame .panes.upper.view] -weight 1
-    ::eventbase::timeline $timeline -overview 1 -height 380p -width 600p
+    ::eventbase::timeline $timeline -overview 1 -width 600p
     AddScrollbars $timeline {x y}
 
     set events [ttk::panedwindow .panes.lower.events -orient horizontal]
@@ -144,21 +146,32 @@ proc ::eventbase::viewer::BuildPanes {} {
     .panes.lower add [console::build .panes.lower.console] -text Console
     ttk::notebook::enableTraversal .panes.lower
 
+    bind .panes.lower <<NotebookTabChanged>> [namespace code MakeRoomForTab]
     bind $timeline <<ViewChanged>> [namespace code eventlist::followView]
     bind $timeline <<EventSelected>> [namespace code {eventlist::followEvent; inspector::reset}]
+    bind $timeline <<FoldedChanged>> [namespace code arrangement::noteFolds]
     bind $timeline <<SelectionChanged>> [namespace code analyses::followSelection]
+}
+
+# A few lines will do for the events, but not for an analysis or the console.
+proc ::eventbase::viewer::MakeRoomForTab {} {
+    set height [winfo height .panes]
+    set sash [expr {max($height / 2, $height - [winfo pixels . 220p])}]
+    if {[.panes.lower index current] > 0 && [.panes sashpos 0] > $sash} {
+        .panes sashpos 0 $sash
+    }
 }
 
 # The timeline comes first, so that the picture is there before the lists are.
 proc ::eventbase::viewer::Reset {} {
-    Timeline configure -base [info commands ::eb]
+    Timeline configure -base [info commands ::eb] -plots {}
     ChooseCpuRows
     filters::chooseContexts
     update idletasks
     query::reset
     foreach part {
         loading status filters eventlist inspector search analyses
-        model ticks jobindex stepping job findings marks
+        model ticks jobindex stepping job findings marks plots histogram catalog
     } {
         ${part}::reset
     }
@@ -166,9 +179,11 @@ proc ::eventbase::viewer::Reset {} {
 
 # For a new model, and for a live log that has ended or pauses.
 proc ::eventbase::viewer::Reanalyse {} {
-    foreach part {model stepping jobindex analyses marks} {
+    filters::followModel
+    foreach part {model stepping jobindex analyses histogram marks} {
         ${part}::reset
     }
+    plots::refresh
     findings::refresh
     job::refresh
 }
@@ -199,6 +214,8 @@ proc ::eventbase::viewer::start {themeName {loadOptions {}} {afterLoad {}}} {
     set width [expr {min([winfo pixels . 1300p], [winfo screenwidth .] * 49 / 50)}]
     set height [expr {min([winfo pixels . 750p], [winfo screenheight .] * 9 / 10)}]
     wm geometry . ${width}x$height
+    .panes.lower configure -height [expr {$height * 2 / 9}]
+    Timeline configure -height [expr {$height * 3 / 5}]
     set shown(filters) [expr {$width >= [winfo pixels . 1100p]}]
     model::watch
     ApplyShown
