@@ -35,6 +35,7 @@ proc ::eventbase::rules::NameIndex {boards names} {
     set places {}
     set place 0
     foreach name $names {
+        ::eventbase::Poll $place [llength $names]
         foreach spelling [lsort -unique [Spellings $boards $name]] {
             dict lappend places $spelling $place
         }
@@ -46,6 +47,7 @@ proc ::eventbase::rules::NameIndex {boards names} {
 # The names that a pattern covers, in their order.
 proc ::eventbase::rules::Covered {pattern index} {
     lassign $index names places
+    ::eventbase::Poll 0 1
     set found [concat {*}[dict values [dict filter $places key $pattern]]]
     lmap place [lsort -integer -unique $found] {lindex $names $place}
 }

@@ -29,24 +29,65 @@ NewNames(const EbCall *call, const EbFilter *filter, const EbGroups *groups)
     return list;
 }
 
+/* A dict from each group's name to its contexts. A process's main thread comes first. */
+static Tcl_Obj *
+NewMembers(const EbCall *call, const EbFilter *filter, const EbGroups *groups)
+{
+    const size_t count = call->base->contexts.all.count;
+    uint32_t *order = EbContextsInOrder(&call->base->contexts);
+    Tcl_Obj **lists = (Tcl_Obj **)EbAllocateZeroed(call->base->engine, count, sizeof(Tcl_Obj *));
+    Tcl_Obj *dict = order && lists ? Tcl_NewListObj(0, NULL) : NULL;
+    for (size_t i = 0; dict && i < count; i++) {
+        const uint32_t context = order[i];
+        const uint32_t group = groups->of[context];
+        if (!EbPassesContext(filter, context)) {
+            continue;
+        }
+        if (!lists[group]) {
+            if (!EbListAppend(dict, EbNewString(call->package, groups->names[context]))) {
+                dict = NULL;
+                break;
+            }
+            lists[group] = Tcl_NewListObj(0, NULL);
+            Tcl_ListObjAppendElement(NULL, dict, lists[group]);
+        }
+        Tcl_Obj *name = EbContextNameObj(call->handle, context);
+        if (!name) {
+            EbDiscard(dict);
+            dict = NULL;
+        } else if (groups->leaders[group] == context) {
+            Tcl_ListObjReplace(NULL, lists[group], 0, 0, 1, &name);
+        } else {
+            Tcl_ListObjAppendElement(NULL, lists[group], name);
+        }
+    }
+    EbFree(call->base->engine, (void *)lists);
+    EbFree(call->base->engine, order);
+    return dict;
+}
+
 int
 EbNamesSubcommand(const EbCall *call)
 {
-    static const EbOptionName options[] = {{"-context", false}, {"-group", false}, {NULL, false}};
-    enum { CONTEXT, GROUP, OPTION_COUNT };
+    static const EbOptionName options[] = {
+        {"-context", false}, {"-group", false}, {"-members", false}, {NULL, false}};
+    enum { CONTEXT, GROUP, MEMBERS, OPTION_COUNT };
     EbPackage *package = call->package;
     Tcl_Obj *values[OPTION_COUNT] = {0};
     EbFilter filter = EbFilterOf(call->base);
     EbArena arena = {.engine = call->base->engine};
     EbGrouping grouping;
     const EbGroups *groups = NULL;
+    const bool isParsed =
+        EbGetOptions(package, options, (1U << OPTION_COUNT) - 1, call->objc, call->objv, values);
+    Tcl_Obj *how = values[MEMBERS] ? values[MEMBERS] : values[GROUP];
     const bool isGood =
-        EbGetOptions(package, options, (1U << OPTION_COUNT) - 1, call->objc, call->objv, values) &&
-        EbGetContexts(package, options, call->objc, call->objv, &filter) &&
-        (!values[GROUP] ||
-         (EbParseGrouping(arena.engine, EbGetText(package, values[GROUP]), &grouping) &&
-          (groups = EbFindGroups(call->base, grouping, &arena))));
-    Tcl_Obj *names = isGood ? NewNames(call, &filter, groups) : NULL;
+        isParsed && EbGetContexts(package, options, call->objc, call->objv, &filter) &&
+        (!how || (EbParseGrouping(arena.engine, EbGetText(package, how), &grouping) &&
+                  (groups = EbFindGroups(call->base, grouping, &arena))));
+    Tcl_Obj *names = !isGood                     ? NULL
+                     : values[MEMBERS] && groups ? NewMembers(call, &filter, groups)
+                                                 : NewNames(call, &filter, groups);
     EbArenaFree(&arena);
     EbFilterFree(&filter);
     return EbReturn(package, names);
