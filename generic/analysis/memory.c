@@ -1,7 +1,7 @@
 /*
  * memory: what each partition gave out, in the bytes that were asked for, and what never came back.
  */
-#include "analysis/analysis.h"
+#include "analysis/heaps.h"
 #include "util/pairids.h"
 
 typedef struct Block {
@@ -26,16 +26,29 @@ typedef struct Tally {
     const EbRequest *request;
     EbObjectMap numbers;
     EB_ARRAY(Partition) partitions;
+    EbRow row;                /* that is being applied */
+    EbVisitHeapChange *visit; /* or NULL */
+    void *clientData;
+    bool hasVisitFailed;
 } Tally;
 
+static void
+Visit(Tally *tally, const Partition *partition, const Block *block, bool isFreed)
+{
+    const EbHeapChange change = {partition->key, tally->row, block->row, block->size, isFreed};
+    tally->hasVisitFailed =
+        tally->hasVisitFailed || (tally->visit && !tally->visit(tally->clientData, &change));
+}
+
 static bool
-Remove(Partition *partition, uint64_t address, Block *block)
+Remove(Tally *tally, Partition *partition, uint64_t address, Block *block)
 {
     const uint32_t place = EbMapGet(&partition->byAddress, address);
     if (place >= partition->blocks.count) {
         return false;
     }
     *block = partition->blocks.items[place];
+    Visit(tally, partition, block, true);
     partition->outstanding -= block->isWanted ? block->size : 0;
     partition->blocks.items[place] = partition->blocks.items[--partition->blocks.count];
     EbMapProbe(&partition->byAddress, partition->blocks.items[place].address)->value = place;
@@ -45,10 +58,12 @@ Remove(Partition *partition, uint64_t address, Block *block)
 
 /* A block that was there already must have been freed by a call that was not logged. */
 static bool
-Add(EbEngine *engine, Partition *partition, Block block)
+Add(Tally *tally, Partition *partition, Block block)
 {
+    EbEngine *engine = tally->request->base->engine;
     Block former;
-    Remove(partition, block.address, &former);
+    Remove(tally, partition, block.address, &former);
+    Visit(tally, partition, &block, false);
     partition->outstanding += block.isWanted ? block.size : 0;
     if (partition->outstanding > partition->peak) {
         partition->peak = partition->outstanding;
@@ -105,18 +120,19 @@ Apply(Tally *tally, EbRow row)
     }
     if (operation == EB_ALLOCATE) {
         partition->allocations += block.isWanted;
-        return Add(base->engine, partition, block);
+        return Add(tally, partition, block);
     }
     if (operation == EB_FREE) {
         partition->frees += block.isWanted;
-        partition->unmatchedFrees += !Remove(partition, block.address, &former) && block.isWanted;
+        partition->unmatchedFrees +=
+            !Remove(tally, partition, block.address, &former) && block.isWanted;
         return true;
     }
-    if (!Remove(partition, formerAddress, &former) && !Remove(partition, block.address, &former)) {
+    if (!Remove(tally, partition, formerAddress, &former) &&
+        !Remove(tally, partition, block.address, &former)) {
         return true;
     }
-    return Add(base->engine, partition,
-               (Block){block.address, block.size, former.row, former.isWanted});
+    return Add(tally, partition, (Block){block.address, block.size, former.row, former.isWanted});
 }
 
 static void
@@ -143,27 +159,50 @@ PutPartition(const EbRequest *request, const Partition *partition, EbTable *tabl
 }
 
 static bool
-Run(EbRequest *request, EbTable *table)
+ApplyAll(Tally *tally)
 {
-    EbEngine *engine = request->base->engine;
-    Tally tally = {.request = request};
-    EbFilter calls = EbFilterOf(request->base);
+    EbFilter calls = EbFilterOf(tally->request->base);
     EbWalk walk = {0};
     bool isGood = EbFilterOperations(&calls, 1U << EB_ALLOCATE | 1U << EB_FREE | 1U << EB_RESIZE) &&
                   EbWalkBegin(&walk, &calls);
-    for (EbRow row = EbWalkNext(&walk); isGood && row != EB_NONE; row = EbWalkNext(&walk)) {
-        isGood = Apply(&tally, row);
+    while (isGood && (tally->row = EbWalkNext(&walk)) != EB_NONE) {
+        isGood = Apply(tally, tally->row) && !tally->hasVisitFailed;
     }
     isGood = EbScanEnd(&walk.scan) && isGood;
-    for (size_t i = 0; i < tally.partitions.count; i++) {
-        Partition *partition = &tally.partitions.items[i];
-        PutPartition(request, partition, table);
-        EbFree(engine, partition->blocks.items);
-        EbMapFree(engine, &partition->byAddress);
-    }
-    EbFree(engine, tally.partitions.items);
-    EbObjectMapFree(engine, &tally.numbers);
     EbFilterFree(&calls);
+    return isGood;
+}
+
+static void
+FreeTally(Tally *tally)
+{
+    EbEngine *engine = tally->request->base->engine;
+    for (size_t i = 0; i < tally->partitions.count; i++) {
+        EbFree(engine, tally->partitions.items[i].blocks.items);
+        EbMapFree(engine, &tally->partitions.items[i].byAddress);
+    }
+    EbFree(engine, tally->partitions.items);
+    EbObjectMapFree(engine, &tally->numbers);
+}
+
+bool
+EbTraceHeaps(const EbRequest *request, EbVisitHeapChange *visit, void *clientData)
+{
+    Tally tally = {.request = request, .visit = visit, .clientData = clientData};
+    const bool isGood = ApplyAll(&tally);
+    FreeTally(&tally);
+    return isGood;
+}
+
+static bool
+Run(EbRequest *request, EbTable *table)
+{
+    Tally tally = {.request = request};
+    const bool isGood = ApplyAll(&tally);
+    for (size_t i = 0; i < tally.partitions.count; i++) {
+        PutPartition(request, &tally.partitions.items[i], table);
+    }
+    FreeTally(&tally);
     EbSortRows(table, "start", false);
     return isGood;
 }

@@ -1,7 +1,7 @@
 /*
  * Counters that are derived, and not logged: tasks' priorities, and the depths of message queues.
  */
-#include "analysis/deliveries.h"
+#include "analysis/depths.h"
 #include "export/pftrace/trace.h"
 
 static bool
@@ -49,134 +49,83 @@ EbWritePriorities(EbTrace *trace)
     return isGood;
 }
 
-/* As in the analysis `queues`, a message counts until its receiver runs with it. */
-typedef struct Queue {
-    EbObjectKey object;
+typedef struct Counter {
     EbTrack track;
-    int64_t depth;
-    int64_t left;            /* messages at the end of the log, or at a gap if more steps come */
-    EbRow row;               /* of the latest change */
-    EB_ARRAY(EbRow) returns; /* of the receivers that have yet to run, in descending order */
-} Queue;
+    int64_t depth; /* at the latest change that is not after the window */
+} Counter;
 
 typedef struct Queues {
     EbTrace *trace;
-    EB_ARRAY(Queue) all;
+    EbDepths depths;
+    EB_ARRAY(Counter) counters; /* as many as there are depths */
 } Queues;
 
 /* Makes the track, with the depth that the queue has at the start of the window. */
 static void
-StartQueue(EbTrace *trace, Queue *queue)
+StartQueue(EbTrace *trace, EbObjectKey object, Counter *counter)
 {
-    const char *label = EbObjectLabel(trace->base, queue->object);
-    const EbValue name = label ? EbTextValue(label) : EbObjectValue(trace->base, queue->object);
+    const char *label = EbObjectLabel(trace->base, object);
+    const EbValue name = label ? EbTextValue(label) : EbObjectValue(trace->base, object);
     EbBeginName(trace, EB_NONE);
     EbAppendString(&trace->name, "queue ");
     EbAppendValue(&trace->name, &name);
-    queue->track = EbAddCounterTrack(trace, 0, UNIT_COUNT);
-    if (queue->depth > 0) {
-        EbWriteCount(trace, queue->track, trace->from, queue->depth);
+    counter->track = EbAddCounterTrack(trace, 0, UNIT_COUNT);
+    if (counter->depth > 0) {
+        EbWriteCount(trace, counter->track, trace->from, counter->depth);
     }
 }
 
-static void
-ChangeDepth(EbTrace *trace, Queue *queue, EbRow row, int64_t change)
+static bool
+WriteDepth(void *clientData, size_t number, const EbQueueDepth *queue)
 {
-    queue->row = row > queue->row ? row : queue->row;
+    const Queues *queues = clientData;
+    EbTrace *trace = queues->trace;
+    Counter *counter = &queues->counters.items[number];
     const EbTime time = EbTimeAt(trace->base, queue->row);
     if (time > trace->to) {
-        return;
+        return true;
     }
-    if (time >= trace->from && queue->track == 0) {
-        StartQueue(trace, queue);
-    }
-    queue->depth += change;
     if (time >= trace->from) {
-        EbWriteCount(trace, queue->track, time, queue->depth);
+        if (counter->track == 0) {
+            StartQueue(trace, queue->object, counter);
+        }
+        EbWriteCount(trace, counter->track, time, queue->depth);
     }
-}
-
-static void
-PassReturnsBefore(EbTrace *trace, Queue *queue, EbRow row)
-{
-    while (queue->returns.count > 0 && queue->returns.items[queue->returns.count - 1] < row) {
-        ChangeDepth(trace, queue, queue->returns.items[--queue->returns.count], -1);
-    }
-}
-
-static bool
-AddReturn(EbEngine *engine, Queue *queue, EbRow row)
-{
-    if (!EB_RESERVE(engine, &queue->returns, 1)) {
-        return false;
-    }
-    size_t i = queue->returns.count++;
-    for (; i > 0 && queue->returns.items[i - 1] < row; i--) {
-        queue->returns.items[i] = queue->returns.items[i - 1];
-    }
-    queue->returns.items[i] = row;
-    return true;
-}
-
-static bool
-HasMessage(const Queue *queue)
-{
-    return queue->depth > (int64_t)queue->returns.count + queue->left;
+    counter->depth = queue->depth;
+    return EbExportDrain(trace->export);
 }
 
 static bool
 FollowQueue(void *clientData, const EbDelivery *delivery)
 {
     Queues *queues = clientData;
-    EbTrace *trace = queues->trace;
-    const EbBase *base = trace->base;
-    if (!EbPassesPart(trace->filter, delivery->object.part)) {
+    if (!EbPassesPart(queues->trace->filter, delivery->object.part)) {
         return true;
     }
-    while (queues->all.count <= delivery->queue) {
-        if (!EB_PUSH(base->engine, &queues->all, (Queue){0})) {
+    while (queues->counters.count <= delivery->queue) {
+        if (!EB_PUSH(queues->trace->base->engine, &queues->counters, (Counter){0})) {
             return false;
         }
     }
-    Queue *queue = &queues->all.items[delivery->queue];
-    queue->object = delivery->object;
-    if (delivery->step == EB_LEFT) {
-        queue->left += HasMessage(queue);
-        return true;
-    }
-    if (delivery->step == EB_DELIVERED) {
-        return !HasMessage(queue) ||
-               AddReturn(base->engine, queue,
-                         delivery->wait ? delivery->wait->resumeRow : delivery->row);
-    }
-    const bool isGone = delivery->step == EB_LOST || delivery->step == EB_TAKEN_UNSEEN;
-    const int64_t change =
-        (delivery->step == EB_ENTERED) - (isGone && HasMessage(queue)) - queue->left;
-    if (change != 0 || queue->left > 0) {
-        PassReturnsBefore(trace, queue, delivery->row + 1);
-        ChangeDepth(trace, queue, delivery->row, change);
-        queue->left = 0;
-    }
-    return EbExportDrain(trace->export);
+    return EbFollowDepth(&queues->depths, delivery);
 }
 
 bool
 EbWriteQueues(EbTrace *trace)
 {
-    Queues queues = {.trace = trace};
+    Queues queues = {.trace = trace,
+                     .depths = {.base = trace->base, .changed = WriteDepth, .clientData = &queues}};
     EbResumption fromTheStart = {0};
     bool isGood = EbTraceDeliveries(trace->base, NULL, 0, &fromTheStart, FollowQueue, &queues);
-    for (size_t i = 0; i < queues.all.count; i++) {
-        Queue *queue = &queues.all.items[i];
-        if (isGood) {
-            PassReturnsBefore(trace, queue, EB_NONE);
-            if (queue->track == 0 && queue->depth > 0) {
-                StartQueue(trace, queue);
-            }
+    for (size_t i = 0; isGood && i < queues.counters.count; i++) {
+        Counter *counter = &queues.counters.items[i];
+        isGood = EbEndDepth(&queues.depths, i);
+        if (isGood && counter->track == 0 && counter->depth > 0) {
+            StartQueue(trace, queues.depths.queues.items[i].object, counter);
             isGood = EbExportDrain(trace->export);
         }
-        EbFree(trace->base->engine, queue->returns.items);
     }
-    EbFree(trace->base->engine, queues.all.items);
+    EbDepthsFree(&queues.depths);
+    EbFree(trace->base->engine, queues.counters.items);
     return isGood;
 }
