@@ -8,9 +8,10 @@ namespace eval ::eventbase::viewer::console {
     variable history {}
     variable place 0
 
-    # A text widget is slow with more than this many characters from one command.
+    # A text widget is slow with more characters than these from one command, and in one line.
     variable mostOutput 200000
-    variable mostRows 1000
+    variable longestLine 4000
+    variable mostRows 100
     variable written 0
 }
 
@@ -18,7 +19,8 @@ proc ::eventbase::viewer::console::build {path} {
     variable frame [ttk::frame $path]
     text [ttk::frame $frame.output].text -height 6 -font TkFixedFont -state disabled -wrap char \
         -borderwidth 0 -highlightthickness 0 -padx 6p -pady 4p
-    AddScrollbars $frame.output.text y
+    $frame.output.text tag configure table -wrap none
+    AddScrollbars $frame.output.text {x y}
     grid $frame.output - -sticky nsew
     grid [ttk::label $frame.prompt -text % -font TkFixedFont -padding {6p 0}] \
         [ttk::entry $frame.entry -font TkFixedFont] -sticky ew -pady 2p
@@ -42,6 +44,18 @@ proc ::eventbase::viewer::console::Recolor {} {
     }
 }
 
+# Breaks very long lines, and takes out the colours that are meant for a terminal.
+proc ::eventbase::viewer::console::Folded {text} {
+    variable longestLine
+    join [lmap line [split [regsub -all {\x1b\[[0-9;]*m} $text ""] \n] {
+        set pieces {}
+        for {set first 0} {$first < [string length $line]} {incr first $longestLine} {
+            lappend pieces [string range $line $first [expr {$first + $longestLine - 1}]]
+        }
+        join $pieces \n
+    }] \n
+}
+
 proc ::eventbase::viewer::console::Write {text {role {}}} {
     variable frame
     variable written
@@ -49,7 +63,7 @@ proc ::eventbase::viewer::console::Write {text {role {}}} {
     if {$written > $mostOutput || ![loading::IsAlive]} return
     set output $frame.output.text
     $output configure -state normal
-    $output insert end [string range $text 0 [expr {$mostOutput - $written}]] $role
+    $output insert end [Folded [string range $text 0 [expr {$mostOutput - $written}]]] $role
     if {[incr written [string length $text]] > $mostOutput} {
         $output insert end "\n(The rest is left out.)\n" muted
     }
@@ -75,6 +89,30 @@ proc ::eventbase::viewer::console::Divert {role verb channel args} {
         write      {Write [Decode $role [lindex $args 0]] $role}
     }
     return
+}
+
+# A channel that is no terminal, as stdout may be, so that a table is not cut to that one's width.
+proc ::eventbase::viewer::console::TableChannel {verb channel args} {
+    switch -- $verb {
+        initialize {return {initialize finalize watch write}}
+        write {
+            Divert table write $channel {*}$args
+            return [string length [lindex $args 0]]
+        }
+    }
+}
+
+proc ::eventbase::viewer::console::ShowTable {rows} {
+    variable mostRows
+    set channel [chan create write [namespace which TableChannel]]
+    chan configure $channel -encoding utf-8 -translation lf
+    try {
+        ::eventbase::table $rows -channel $channel -limit $mostRows {*}[if {[HasLog]} {
+            list -base ::eb
+        }]
+    } finally {
+        close $channel
+    }
 }
 
 proc ::eventbase::viewer::console::Evaluate {script} {
@@ -109,20 +147,31 @@ proc ::eventbase::viewer::console::Poll {} {
 }
 
 # The text of a long list is never made whole, as that would take seconds.
-proc ::eventbase::viewer::console::ShowResult {resultName} {
+proc ::eventbase::viewer::console::ShowList {list} {
     variable mostOutput
-    upvar 1 $resultName result
-    if {![string match "value is a list *no string representation" \
-            [tcl::unsupported::representation $result]]} {
-        return [Write [expr {$result eq "" ? "" : "$result\n"}]]
-    }
     set text ""
-    foreach element $result {
-        append text [expr {$text eq "" ? "" : " "}] [list $element]
+    foreach element $list {
+        append text [list $element] " "
         if {[string length $text] > $mostOutput} break
     }
-    Write [expr {$text eq "" ? "" : "$text\n"}]
-    ::eventbase::Discard result
+    if {$text ne ""} {
+        Write [string range $text 0 end-1]\n
+    }
+}
+
+proc ::eventbase::viewer::console::ShowResult {resultName} {
+    upvar 1 $resultName result
+    set isPureList [string match "value is a list *no string representation" \
+        [tcl::unsupported::representation $result]]
+    if {[::eventbase::IsTable $result] && ![catch {ShowTable $result}]} {
+    } elseif {$isPureList} {
+        ShowList $result
+    } elseif {$result ne ""} {
+        Write $result\n
+    }
+    if {$isPureList} {
+        ::eventbase::Discard result
+    }
 }
 
 # A cancel also drops what has been typed ahead.

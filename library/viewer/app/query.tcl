@@ -116,7 +116,9 @@ proc ::eventbase::viewer::query::before {seq count filter} {
 proc ::eventbase::viewer::query::running {from to} {
     set cursor [wvCoordsCreate ::eventbase::viewer::query::cursor ::eb 0]
     try {
-        lmap name [::eb names] {
+        set names [::eb names]
+        lmap name $names {
+            ::eventbase::Poll [incr done] [llength $names]
             $cursor contextLock 1 $name
             $cursor timeSet $from
             if {!([$cursor --] && [$cursor get state] & 0x40) && ![llength [::eb.$name select seq \
@@ -124,7 +126,7 @@ proc ::eventbase::viewer::query::running {from to} {
             set name
         }
     } finally {
-        $cursor destroy
+        catch {$cursor destroy}
     }
 }
 
