@@ -24,7 +24,7 @@ proc ::eventbase::viewer::job::reset {} {
 proc ::eventbase::viewer::job::dismiss {} {
     reset
     findings::unchoose
-    stepping::leave
+    stepping::reset
     filters::focusOn {}
 }
 
@@ -36,20 +36,20 @@ proc ::eventbase::viewer::job::refresh {} {
     }
 }
 
-# Shows the task's job that is open at the time.
-proc ::eventbase::viewer::job::show {task time} {
-    stepping::leave
-    showStep $task $time
+# Shows the task's job that is open at the time. The options are those of `jobs`.
+proc ::eventbase::viewer::job::show {task time args} {
+    stepping::reset
+    showStep $task $time {*}$args
 }
 
 # As `show`, but the place among the late or the worst jobs is kept.
-proc ::eventbase::viewer::job::showStep {task time} {
+proc ::eventbase::viewer::job::showStep {task time args} {
     findings::unchoose
-    Start [list AboutJob $task $time]
+    Start [list AboutJob $task $time $args]
 }
 
 proc ::eventbase::viewer::job::showFinding {finding} {
-    stepping::leave
+    stepping::reset
     Start [list AboutFinding $finding]
 }
 
@@ -97,8 +97,8 @@ proc ::eventbase::viewer::job::NoteCancel {} {
 # These two give an answer of eventbase::Why, with a `verdict` of a label and a name, or nothing,
 # and the `parties`, which are the contexts to bring into sight. It may have a `moment` to zoom to.
 
-proc ::eventbase::viewer::job::AboutJob {task time base} {
-    Judged [Why $base $task -at $time] {}
+proc ::eventbase::viewer::job::AboutJob {task time options base} {
+    Judged [Why $base $task -at $time {*}$options] {}
 }
 
 proc ::eventbase::viewer::job::AboutFinding {finding base} {

@@ -27,13 +27,9 @@ proc ::eventbase::viewer::stepping::build {path} {
 }
 
 proc ::eventbase::viewer::stepping::reset {} {
-    work::cancel stepping
-    leave
-}
-
-proc ::eventbase::viewer::stepping::leave {} {
     variable wanted ""
     variable label
+    work::cancel stepping
     $label configure -style Muted.TLabel -text "Keys: N and M, or with Shift to go back."
 }
 
@@ -79,7 +75,7 @@ proc ::eventbase::viewer::stepping::FindAndMove {key} {
     try {
         jobindex::get $key
     } trap {EVENTBASE CANCELLED} {} {
-        if {[loading::IsAlive] && [lindex $wanted 0] eq $key} leave
+        if {[loading::IsAlive] && [lindex $wanted 0] eq $key} reset
         return
     } trap EVENTBASE message {
         return [say "[Capitalized $message]."]
