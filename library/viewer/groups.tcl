@@ -106,8 +106,9 @@ oo::define ::eventbase::timeline::Scene {
         expr {[dict size $foldedRows] == 0 || [$painter indexGroups $most] == 0}
     }
 
+    # At the right, the count would pass for a priority.
     method Title_heading {group} {
-        list [OneLine [lindex $titles $group]] [llength [my Members $group]]
+        list "[OneLine [lindex $titles $group]] ([llength [my Members $group]])" ""
     }
     forward Title_folded my Title_heading
 

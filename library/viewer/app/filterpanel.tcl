@@ -17,7 +17,7 @@ proc ::eventbase::viewer::filterpanel::build {path} {
         set tree [ttk::treeview [ttk::frame $frame.$list].tree -columns name -show headings \
             -height $height -selectmode none]
         $tree heading name -text $title -anchor w
-        $tree column name -width [winfo pixels . 110p]
+        $tree column name -width [winfo pixels . 135p]
         AddScrollbars $tree y
         bind $tree <Button-1> [namespace code [list Click $list %x %y]]
         bind $tree <space> [namespace code "filters::Toggle $list \[%W focus\]"]
@@ -39,7 +39,7 @@ proc ::eventbase::viewer::filterpanel::build {path} {
 proc ::eventbase::viewer::filterpanel::buildBox {path} {
     variable box [ttk::frame $path]
     ttk::label $box.label -text Rows -style Muted.TLabel
-    ttk::entry $box.entry -textvariable ::eventbase::viewer::filters::typed -width 12
+    ttk::entry $box.entry -textvariable ::eventbase::viewer::filters::typed -width 10
     ttk::menubutton $box.group -text Group -width 0 -menu $box.group.menu
     pack $box.label $box.entry $box.group -side left -padx 2p
     trace add variable ::eventbase::viewer::filters::typed write [namespace code Typed]
