@@ -22,50 +22,51 @@ oo::define ::eventbase::timeline::Scene {
 
     # Returns a kind and a subject for each row. A group stands where its first member would.
     method Grouped {names} {
-        set titleOf {}
-        foreach {members title} [lreverse [dict get $settings groups]] {
-            foreach name [my namesOf $members] {
-                dict set titleOf $name $title
-            }
-        }
-        lassign {} seen order members
+        set places {}
         foreach name $names {
-            if {![dict exists $contexts $name] || [dict exists $seen $name]} continue
-            dict set seen $name {}
-            if {![dict exists $titleOf $name]} {
-                lappend order context $name
-                continue
+            if {[dict exists $contexts $name] && ![dict exists $places $name]} {
+                dict set places $name [incr place]
             }
-            set title [dict get $titleOf $name]
-            if {![dict exists $members $title]} {
-                lappend order group [dict size $members]
-            }
-            dict lappend members $title $name
         }
-        my SetGroups $members
-        my WithMembers $order
+        lassign {} entries members newGroupOf
+        dict for {title words} [dict get $settings groups] {
+            set own {}
+            set number [dict size $members]
+            foreach name [my namesOf $words] {
+                if {[dict exists $places $name]} {
+                    lappend own $name [dict get $places $name]
+                    dict unset places $name
+                    dict set newGroupOf $name $number
+                }
+            }
+            if {[llength $own] > 0} {
+                set own [lsort -integer -stride 2 -index 1 $own]
+                lappend entries [lindex $own 1] group $number
+                dict set members $title [lmap {name -} $own {set name}]
+            }
+        }
+        dict for {name place} $places {
+            lappend entries $place context $name
+        }
+        my SetGroups $members $newGroupOf
+        my WithMembers [lsort -integer -stride 3 $entries]
     }
 
     # New members cost the painter a pass over the log.
-    method SetGroups {members} {
-        if {$members eq $groups} return
-        lassign {} groups titles groupOf
-        $painter groups [dict values $members]
-        set groups $members
-        dict for {title names} $groups {
-            foreach name $names {
-                dict set groupOf $name [llength $titles]
-            }
-            lappend titles $title
+    method SetGroups {members newGroupOf} {
+        if {$members ne $groups} {
+            lassign {} groups titles groupOf
+            $painter groups [dict values $members]
+            lassign [list $members [dict keys $members] $newGroupOf] groups titles groupOf
         }
     }
 
-    method WithMembers {order} {
+    method WithMembers {entries} {
         lassign {} folded all
         foreach title [dict get $settings folded] {
             dict set folded $title {}
         }
-        foreach {kind subject} $order {
+        foreach {- kind subject} $entries {
             if {$kind eq "context"} {
                 lappend all context $subject
             } elseif {[dict exists $folded [lindex $titles $subject]]} {

@@ -10,9 +10,11 @@ namespace eval ::eventbase::viewer::arrangement {
     variable named {}
     variable system {}
 
-    # Every context, in the order of the rows. From each title to its members, for all groups and
-    # for those of processes.
+    # Dicts whose keys are all the contexts, in the order of the rows, and the user's own tasks.
+    # Commands on whole dicts stay quick with thousands of contexts, which loops do not.
     variable order {}
+    variable ownTasks {}
+    # From each title to its members, for all groups and for those of processes.
     variable groups {}
     variable processes {}
 
@@ -92,32 +94,42 @@ proc ::eventbase::viewer::arrangement::Leading {names kinds} {
     return $count
 }
 
-# The contexts are kept as the keys of dicts, whose commands are quick with thousands.
+# The part of a dict that has these keys.
+proc ::eventbase::viewer::arrangement::Only {dictionary keys} {
+    dict remove $dictionary {*}[dict keys [dict remove $dictionary {*}$keys]]
+}
+
 proc ::eventbase::viewer::arrangement::Arrange {} {
     variable named
     variable system
     variable systemTitle
     variable mostLooseInterrupts
     variable groups {}
+    set all $::eventbase::viewer::filters::ticks(contexts)
     set names [if {[HasLog]} {::eb names}]
-    set all [dict create {*}[concat {*}[lmap name $names {list $name {}}]]]
     set interrupts [lrange $names 0 [Leading $names interrupt]-1]
-    set last [lrange $names end-[expr {[Leading [lreverse $names] {idle unknown}] - 1}] end]
+    set idlers [lrange $names end-[expr {[Leading [lreverse $names] {idle unknown}] - 1}] end]
 
-    # A live log may have renamed some since they were listed.
-    set named [lmap name $named {if {[dict exists $all $name]} {set name} else continue}]
-    set own [dict remove $all {*}[Without $system {*}$named]]
-    set others [dict keys [dict remove $all {*}[dict keys $own]]]
-    set crowd [Without $interrupts {*}$named]
+    set first {}
+    foreach name $named {
+        if {[dict exists $all $name]} {
+            dict set first $name 1
+        }
+    }
+    set unnamed [dict remove $all {*}$named]
+    set others [Only $unnamed $system]
+    set own [dict remove $all {*}[dict keys $others] {*}$idlers]
+    variable order [dict merge $first $own $others $all]
+    variable ownTasks [dict remove $own {*}$interrupts]
+
+    set crowd [lmap name $interrupts {if {[dict exists $unnamed $name]} {set name} else continue}]
     if {[llength $crowd] > $mostLooseInterrupts} {
         dict set groups Interrupts $crowd
     }
-    if {[llength $others] > 0} {
-        dict set groups $systemTitle $others
+    if {[dict size $others] > 0} {
+        dict set groups $systemTitle [dict keys $others]
     }
-    set middle [dict keys [dict remove $own {*}$named {*}$last]]
-    variable order [concat $named $middle $others [Without $last {*}$named]]
-    GroupThreads [dict remove $own {*}$interrupts {*}$last]
+    GroupThreads $ownTasks
 }
 
 # Adds a group for each process or name that has several of the tasks.
@@ -144,40 +156,35 @@ proc ::eventbase::viewer::arrangement::GroupThreads {tasks} {
     }
 }
 
-# The timeline's -contexts, -groups and -folded, for the contexts that are the keys of `wanted`.
-# Those of `top` come first, and outside their groups. A search starts with all groups open.
-proc ::eventbase::viewer::arrangement::options {wanted top isForSearch} {
+# The timeline's -contexts, -groups and -folded, for all but the hidden contexts. Those of `top` come
+# first, and outside their groups. A search starts with all groups open.
+proc ::eventbase::viewer::arrangement::options {hidden top isForSearch} {
     variable order
+    variable ownTasks
     variable groups
     variable choices
     variable systemTitle
     variable isSearch $isForSearch
-    set first [lmap name $top {if {[dict exists $wanted $name]} {set name} else continue}]
-    set wanted [dict remove $wanted {*}$first]
-    set rest [lmap name $order {if {[dict exists $wanted $name]} {set name} else continue}]
-    set shown {}
-    dict for {title members} $groups {
-        set members [lmap name $members {if {[dict exists $wanted $name]} {set name} else continue}]
-        if {[llength $members] > 0} {
-            dict set shown $title $members
+    set shown [dict remove $order {*}$hidden]
+    set top [lmap name $top {if {[dict exists $shown $name]} {set name} else continue}]
+    set rest [dict map {title members} $groups {
+        foreach name $top {
+            if {[set place [lsearch -exact $members $name]] >= 0} {
+                set members [lreplace $members $place $place]
+            }
         }
-    }
-    set folded [lmap title [dict keys $shown] {
-        if {![Get $choices($isSearch) $title [expr {!$isSearch}]]} continue
+        set members
+    }]
+
+    # Where the system's tasks are all there is, they are what the user came to see.
+    set isAlone [expr {[dict size [dict remove $ownTasks {*}$hidden]] + [llength $top] == 0}]
+    set folded [lmap title [dict keys $groups] {
+        set isOpen [expr {$isSearch || $isAlone && $title eq $systemTitle}]
+        if {![Get $choices($isSearch) $title [expr {!$isOpen}]]} continue
         set title
     }]
-    if {![dict exists $choices($isSearch) $systemTitle] && ![HasOwnTask $first $rest $shown]} {
-        set folded [Without $folded $systemTitle]
-    }
-    dict create -contexts [concat $first $rest] -groups $shown -folded $folded
-}
-
-# Where the system's tasks are all there is, they are what the user came to see.
-proc ::eventbase::viewer::arrangement::HasOwnTask {first rest groups} {
-    variable systemTitle
-    set firstOfSystem [lindex [Get $groups $systemTitle] 0]
-    set place [lsearch -exact $rest $firstOfSystem]
-    expr {[llength $first] > 0 || $place > 0 && [::eb.[lindex $rest $place-1] kind] eq "task"}
+    dict create -contexts [list {*}$top {*}[dict keys [dict remove $shown {*}$top]]] \
+        -groups $rest -folded $folded
 }
 
 proc ::eventbase::viewer::arrangement::openForSearch {} {

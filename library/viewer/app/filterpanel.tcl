@@ -115,32 +115,26 @@ proc ::eventbase::viewer::filterpanel::StartListing {list} {
     variable frame
     if {![loading::IsAlive]} return
     $frame.$list.tree delete [$frame.$list.tree children {}]
-    set names [dict keys $::eventbase::viewer::filters::ticks($list)]
-    set isWanted {}
-    foreach name [if {$list eq "contexts"} filters::Matching else {set names}] {
-        dict set isWanted $name {}
-    }
-    set place -1
-    ListSome $list [lmap name $names {
-        incr place
-        if {![dict exists $isWanted $name]} continue
-        list $place $name
-    }]
+    ListSome $list [dict keys $::eventbase::viewer::filters::ticks($list)] \
+        [if {$list eq "contexts"} filters::Unlike]
 }
 
-# Lists the last of the entries now, and the others later. A treeview inserts at its start in
-# constant time, but walks to its end.
-proc ::eventbase::viewer::filterpanel::ListSome {list entries} {
+# Lists the last of the names now, and the others later, but for the keys of `unwanted`. A treeview
+# inserts at its start in constant time, but walks to its end.
+proc ::eventbase::viewer::filterpanel::ListSome {list names unwanted} {
     variable frame
     variable pending
     variable itemsPerSlice
     if {![loading::IsAlive]} return
-    foreach entry [lreverse [lrange $entries end-[expr {$itemsPerSlice - 1}] end]] {
-        lassign $entry place name
-        $frame.$list.tree insert {} 0 -id $place -values [Cells $list $name]
+    set first [expr {max(0, [llength $names] - $itemsPerSlice)}]
+    for {set place [expr {[llength $names] - 1}]} {$place >= $first} {incr place -1} {
+        set name [lindex $names $place]
+        if {![dict exists $unwanted $name]} {
+            $frame.$list.tree insert {} 0 -id $place -values [Cells $list $name]
+        }
     }
-    if {[llength $entries] > $itemsPerSlice} {
-        set rest [lrange $entries 0 end-$itemsPerSlice]
-        set pending($list) [after 1 [list [namespace current]::ListSome $list $rest]]
+    if {$first > 0} {
+        set pending($list) [after 1 \
+            [list [namespace current]::ListSome $list [lrange $names 0 $first-1] $unwanted]]
     }
 }

@@ -114,7 +114,7 @@ proc ::eventbase::viewer::filters::include {context} {
     if {$context in $visible || ![dict exists $ticks(contexts) $context]} return
     dict set ticks(contexts) $context 1
     dict unset dormant $context
-    if {$context ni [Matching]} ClearBox
+    if {[dict exists [Unlike] $context]} ClearBox
     Apply contexts
 }
 
@@ -206,53 +206,32 @@ proc ::eventbase::viewer::filters::Like {names} {
     return $found
 }
 
-# The contexts that the box lets through, in no order. A process's title stands for its threads.
-proc ::eventbase::viewer::filters::Matching {} {
+# A dict whose keys are the contexts that the box keeps out. A process's title stands for its
+# threads.
+proc ::eventbase::viewer::filters::Unlike {} {
     variable ticks
     variable pattern
-    if {$pattern eq ""} {
-        return [dict keys $ticks(contexts)]
-    }
+    if {$pattern eq ""} return
     set processes [arrangement::processes]
-    concat [Like [dict keys $ticks(contexts)]] \
-        {*}[lmap title [Like [dict keys $processes]] {dict get $processes $title}]
+    dict remove $ticks(contexts) {*}[Like [dict keys $ticks(contexts)]] \
+        {*}[concat {*}[lmap title [Like [dict keys $processes]] {dict get $processes $title}]]
 }
 
-# A dict whose keys are the contexts that the box finds. It also finds those that do nothing.
-proc ::eventbase::viewer::filters::Found {} {
+# The box also finds the contexts that do nothing. If it finds none, it says so and hides none.
+proc ::eventbase::viewer::filters::ShowRows {} {
     variable ticks
     variable dormant
     variable focused
-    set found {}
-    foreach name [Matching] {
-        if {[Get $ticks(contexts) $name 0] || [dict exists $dormant $name] || $name in $focused} {
-            dict set found $name 1
-        }
-    }
-    return $found
-}
-
-# If the box finds nothing, it says so and hides nothing.
-proc ::eventbase::viewer::filters::ShowRows {} {
-    variable ticks
-    variable focused
     variable pattern
     variable visible
-    set wanted [if {$pattern ne ""} Found]
-    set isSearch [expr {[dict size $wanted] > 0}]
+    set unticked [dict remove [dict filter $ticks(contexts) value 0] {*}$focused]
+    set unfound [dict merge [Unlike] [dict remove $unticked {*}[dict keys $dormant]]]
+    set isSearch [expr {$pattern ne "" && [dict size $unfound] < [dict size $ticks(contexts)]}]
     filterpanel::showOutcome [expr {$pattern eq "" || $isSearch}]
-    if {!$isSearch} {
-        set wanted [dict filter $ticks(contexts) value 1]
-        foreach name $focused {
-            if {[dict exists $ticks(contexts) $name]} {
-                dict set wanted $name 1
-            }
-        }
-    }
-    set options [arrangement::options $wanted $focused $isSearch]
+    set hidden [if {$isSearch} {dict keys $unfound} else {dict keys $unticked}]
+    set options [arrangement::options $hidden $focused $isSearch]
     set visible [dict get $options -contexts]
-    dict set options -hideclasses [Names classes 0]
-    Timeline configure {*}$options
+    Timeline configure {*}$options -hideclasses [Names classes 0]
 }
 
 # The arguments are the lists whose entries have changed.
