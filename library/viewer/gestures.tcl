@@ -129,6 +129,8 @@ oo::define ::eventbase::timeline::Widget {
         set place [$scene probe $x $y]
         if {[dict get $place group] ne ""} {
             return [my ToggleGroup [dict get $place group]]
+        } elseif {[::eventbase::Get [dict get $place plot] point] ne ""} {
+            return [my SelectPoint [dict get $place plot spec] [dict get $place plot point]]
         }
         set seq [my EventNear $place]
         if {$seq eq ""} {

@@ -55,7 +55,7 @@ oo::define ::eventbase::timeline::Scene {
         set half [my scaled 6]
         foreach entry [my FlowLegend] {
             lassign $entry what subject label x indent line
-            set middle [expr {[my edge bottom] + [my scaled 14] + $line * [my scaled 20]}]
+            set middle [expr {[my edge floor] + [my scaled 14] + $line * [my scaled 20]}]
             if {$what eq "look"} {
                 $painter look [list $x [expr {$middle - $half}] [expr {$x + 4 * $half}] \
                     [expr {$middle + $half}]] $subject

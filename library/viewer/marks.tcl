@@ -43,14 +43,14 @@ proc ::eventbase::timeline::Spread {boxes gap least most} {
 oo::define ::eventbase::timeline::Scene {
     variable extent from to marks selection cursor
 
-    method ClipToRowsAndLane {} {
-        $painter clip [lmap side {left lane right bottom} {my edge $side}]
+    method ClipBelowAxis {} {
+        $painter clip [lmap side {left lane right floor} {my edge $side}]
     }
 
     # The selection and the plain marks go behind the bars. Returns their captions, by precedence.
     method DrawRanges {} {
         set captions {}
-        my ClipToRowsAndLane
+        my ClipBelowAxis
         if {$selection ne ""} {
             lassign $selection start stop
             lappend captions [my DrawRange $start $stop "" selection \
@@ -67,7 +67,7 @@ oo::define ::eventbase::timeline::Scene {
     }
 
     method DrawCursorAndCaptions {captions} {
-        my ClipToRowsAndLane
+        my ClipBelowAxis
         if {$cursor ne ""} {
             set time [lindex $cursor 0]
             lappend captions [my DrawRange $time $time "" cursor \
@@ -126,7 +126,7 @@ oo::define ::eventbase::timeline::Scene {
         set line [my scaled 1]
         set left [my xOf $start]
         set right [expr {$left + $line}]
-        set bottom [my edge bottom]
+        set bottom [my edge floor]
         set top [expr {[my edge top] - [my scaled 3]}]
         if {$role eq "deadline"} {
             for {set y $top} {$y < $bottom} {incr y [my scaled 9]} {
@@ -138,7 +138,7 @@ oo::define ::eventbase::timeline::Scene {
         lassign [my rowOf [dict get $mark context]] top bottom
         if {$top ne ""} {
             my Fill [expr {$left - $line}] [expr {max($top, [my edge top])}] \
-                [expr {$right + $line}] $bottom $role
+                [expr {$right + $line}] [expr {min($bottom, [my edge bottom])}] $role
         }
         list $left $right $role [dict get $mark text]
     }
@@ -151,12 +151,12 @@ oo::define ::eventbase::timeline::Scene {
         set right [expr {[my xOf $stop] + $line}]
         set lane [expr {[my edge top] - [my scaled 3]}]
         set isWhole [expr {$context eq ""}]
-        lassign [expr {$isWhole ? [list $lane [my edge bottom]] : [my rowOf $context]}] top bottom
+        lassign [expr {$isWhole ? [list $lane [my edge floor]] : [my rowOf $context]}] top bottom
         if {$top eq ""} return
         my Fill $left $lane $right [my edge top] $role
         if {!$isWhole} {
             set top [expr {max($top, [my edge top])}]
-            set bottom [expr {max($top, $bottom)}]
+            set bottom [expr {max($top, min($bottom, [my edge bottom]))}]
         }
         my Fill $left $top $right $bottom $role [expr {$isWhole ? 22 : 44}]
         my Fill $left $top [expr {$left + $line}] $bottom $role

@@ -13,9 +13,11 @@ namespace eval ::eventbase::timeline {
         -hideclasses    {hideClasses HideClasses {}}
         -legend         {legend Legend 0}
         -overview       {overview Overview 0}
+        -plots          {plots Plots {}}
         -takefocus      {takeFocus TakeFocus 1}
         -theme          {theme Theme light}
         -width          {width Width 800}
+        -workcommand    {workCommand WorkCommand {}}
         -xscrollcommand {xScrollCommand ScrollCommand {}}
         -yscrollcommand {yScrollCommand ScrollCommand {}}
     }
@@ -56,8 +58,22 @@ oo::define ::eventbase::timeline::Widget {
             dict set changes [my Option $option] $value
             my CheckOption [my Option $option] $value
         }
-        my ChangeBase $changes
-        set options [dict merge $options $changes]
+        lassign [list [self] [my BaseCommandOf $changes]] widget command
+        set measured [my MeasureChanges $changes $command]
+        try {
+            # While the plots were measured, a handler may have done anything to the widget.
+            if {![info object isa object $widget]} return
+            my ChangeBase $changes [if {[dict exists $changes -base]} {set command} else {
+                set baseCommand
+            }]
+            set options [dict merge $options $changes]
+            if {$scene ne "" && $command eq $baseCommand} {
+                $scene setPlots [dict get $options -plots] $measured
+                set measured {}
+            }
+        } finally {
+            DiscardPlots $measured
+        }
         my ApplyOptions
     }
 
@@ -65,7 +81,8 @@ oo::define ::eventbase::timeline::Widget {
         switch -- $option {
             -cpus - -legend - -overview {expr {bool($value)}}
             -contexts - -hideclasses    {llength $value}
-            -folded                     {llength $value}
+            -folded - -workcommand      {llength $value}
+            -plots                      {lmap spec $value {llength $spec}}
             -groups                     {CheckGroups $value}
             -width - -height            {winfo pixels $path $value}
             -font                       {font metrics $value -displayof $path}
@@ -73,16 +90,16 @@ oo::define ::eventbase::timeline::Widget {
         }
     }
 
-    # Changes nothing unless the base and the contexts are good.
-    method ChangeBase {changes} {
-        set command $baseCommand
-        if {[dict exists $changes -base]} {
-            set name [dict get $changes -base]
-            set command [namespace eval $caller [list namespace which $name]]
-            if {$command eq ""} {
-                set command $name
-            }
+    method BaseCommandOf {changes} {
+        if {![dict exists $changes -base]} {
+            return $baseCommand
         }
+        set name [dict get $changes -base]
+        ::eventbase::Either [namespace eval $caller [list namespace which $name]] $name
+    }
+
+    # Changes nothing unless the base and the contexts are good.
+    method ChangeBase {changes command} {
         set isNew [expr {$command ne $baseCommand || $scene eq "" && [dict exists $changes -base]}]
         set next [expr {!$isNew ? $scene : $command eq "" ? "" : [Scene new $command]}]
         try {
@@ -118,6 +135,7 @@ oo::define ::eventbase::timeline::Widget {
             foreach name {contexts cpus folded groups hideclasses legend overview theme} {
                 dict set settings $name [dict get $options -$name]
             }
+            $scene setPlots [dict get $options -plots]
             $scene configure $settings
             $scene measureWith [list font measure $font -displayof $path]
         }

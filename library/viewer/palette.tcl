@@ -12,6 +12,7 @@ namespace eval ::eventbase::timeline {
             text 0x1d2430  muted 0x667080  onBar 0xffffff  focus 0xe4eefc
             link 0x8c96a5  arrow 0x27303f  selection 0x1f6feb  mark 0xd12f3f  cursor 0x1f6feb
             path 0xd4149c  release 0x0e7c86  deadline 0xc2182b  end 0x27303f  heading 0xeef0f3
+            series 0x2563c9  caveat 0x9a5b00
             looks {
                 inherited 0xd9363e  running 0x1f9d61  locked 0x0f6b78  interrupt 0x8b4fd1
                 idle 0xb4bbc6  ready 0xf0a11a  pended 0x7fa6dc  delayed 0x9aa3b1
@@ -25,6 +26,7 @@ namespace eval ::eventbase::timeline {
             text 0xdfe4ec  muted 0x919baa  onBar 0x101318  focus 0x1f2f48
             link 0x6f7a8a  arrow 0xe6ebf2  selection 0x5a9cff  mark 0xff7480  cursor 0x5a9cff
             path 0xff5fd2  release 0x4fd0dc  deadline 0xff6672  end 0xe6ebf2  heading 0x272d37
+            series 0x6ea8ff  caveat 0xf2b13d
             looks {
                 inherited 0xf55d64  running 0x38c281  locked 0x3fb5c6  interrupt 0xb085ee
                 idle 0x4d5562  ready 0xf2b13d  pended 0x4c6f9f  delayed 0x687282

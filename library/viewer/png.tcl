@@ -1,12 +1,12 @@
 # Pictures as PNG files, made without a display.
 
 ::eventbase::Need viewer/palette viewer/axis viewer/scene viewer/render viewer/marks
-::eventbase::Need viewer/legend viewer/groups viewer/path
+::eventbase::Need viewer/legend viewer/groups viewer/path viewer/plots viewer/histogram-picture
 
 namespace eval ::eventbase::timeline {
     variable pictureDefaults {
         -width 1600  -scale 1  -theme light  -context {}  -marks {}  -mostRows 150  -favourites {}
-        -path {}
+        -path {}  -plots {}  -histograms {}
     }
     variable mostMarkers 20000
 }
@@ -125,6 +125,7 @@ proc ::eventbase::timeline::Picture {base options} {
         $scene configure [dict create contexts $names note $note legend 1 \
             cpus [expr {[$scene extent cpus] > 1}] theme [dict get $options -theme] \
             scale [dict get $options -scale]]
+        $scene setPlots [dict get $options -plots] [MeasurePlots $base [dict get $options -plots]]
         $scene annotate [dict get $options -marks] {} {}
         set width [$scene scaled [dict get $options -width]]
         $scene resize $width 1
@@ -132,14 +133,16 @@ proc ::eventbase::timeline::Picture {base options} {
             throw {EVENTBASE LIMIT picture} "the picture would be too large: choose fewer contexts"
         }
         $scene resize $width [$scene wholeHeight]
-        EncodePng [$scene renderWithText [ChosenMarkers $scene $base $options]]
+        set ppm [$scene renderWithText [ChosenMarkers $scene $base $options]]
+        EncodePng [::eventbase::histogram::Stacked $ppm $scene $base [dict get $options -histograms]]
     } finally {
         $scene destroy
     }
 }
 
 proc ::eventbase::ExportPng {base path args} {
-    set known {-class -context -cpu -from -object -scale -theme -to -type -where -width}
+    set known {-class -context -cpu -from -histograms -object -plots -scale -theme -to -type -where
+        -width}
     foreach {name -} $args {
         tcl::prefix match -exact -message option $known $name
     }
@@ -148,7 +151,7 @@ proc ::eventbase::ExportPng {base path args} {
     }
     set options {}
     foreach {name value} $args {
-        if {$name in {-class -context -type -where}} {
+        if {$name in {-class -context -histograms -plots -type -where}} {
             dict lappend options $name {*}$value
         } else {
             dict set options $name $value

@@ -18,8 +18,9 @@ oo::define ::eventbase::timeline::Scene {
         my DrawRowHeads
         $painter clip [list 0 0 {*}$size]
         my DrawAxis
+        my DrawPlots
         set captions [my DrawRanges]
-        my DrawPlot $markers
+        my DrawRows $markers
         my DrawCursorAndCaptions $captions
         $painter clip [list 0 0 {*}$size]
         if {[dict get $settings overview]} {
@@ -85,7 +86,7 @@ oo::define ::eventbase::timeline::Scene {
     method DrawBands {} {
         lassign $size width height
         set top [my edge top]
-        set bottom [my edge bottom]
+        set bottom [my edge floor]
         my Fill 0 0 $width $top band
         my Fill 0 [expr {$top - 1}] $width $top rule
         my Fill 0 $bottom $width $height band
@@ -138,16 +139,16 @@ oo::define ::eventbase::timeline::Scene {
         foreach {time label} $ticks {
             set x [my xOf $time]
             my Fill $x [expr {$top + $gap}] [expr {$x + 1}] [my edge top] rule
-            my Fill $x [my edge top] [expr {$x + 1}] [my edge bottom] grid
+            my Fill $x [my edge top] [expr {$x + 1}] [my edge floor] grid
             if {$x >= $free} {
                 my Text [expr {$x + $gap}] $middle muted $label
                 set free [expr {$x + [my Width $label] + $gap}]
             }
         }
-        my Fill [expr {$left - 1}] $top $left [my edge bottom] rule
+        my Fill [expr {$left - 1}] $top $left [my edge floor] rule
     }
 
-    method DrawPlot {markers} {
+    method DrawRows {markers} {
         set area [lmap side {left top right bottom} {my edge $side}]
         set margin [my scaled 4]
         $painter clip $area

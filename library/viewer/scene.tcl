@@ -7,7 +7,7 @@
 oo::class create ::eventbase::timeline::Scene {
     variable painter extent contexts settings palette rows tops rowOfContext classes
     variable from to scroll size geometry marks selection cursor measure widths
-    variable rowBasis groups titles groupOf foldedRows pathRows pathSteps pathStyles
+    variable rowBasis groups titles groupOf foldedRows pathRows pathSteps pathStyles plots
 
     constructor {base} {
         namespace path [list {*}[namespace path] ::eventbase::timeline]
@@ -19,7 +19,7 @@ oo::class create ::eventbase::timeline::Scene {
             overview 0 scale 1 theme light}
         lassign {0 0 {1 1}} from scroll size
         set to [dict get $extent end]
-        lassign {} marks selection cursor geometry widths
+        lassign {} marks selection cursor geometry widths plots
         lassign {} rowBasis groups titles groupOf pathRows pathSteps pathStyles
         set measure [list $painter measure]
     }
@@ -174,11 +174,11 @@ oo::class create ::eventbase::timeline::Scene {
     }
 
     method wholeHeight {} {
-        expr {[my edge top] + [lindex $tops end] + [my LegendHeight]}
+        expr {[my edge top] + [lindex $tops end] + [my WholePlotsHeight] + [my LegendHeight]}
     }
 
-    # A side of the rows' area (left, top, right, bottom), or the top of `axis` or the captions'
-    # `lane`.
+    # A side of the rows' area (left, top, right, bottom), the top of `axis` or the captions'
+    # `lane`, or the `floor` on which the plots end. Also gives plotCount and plotHeight.
     method edge {name} {
         if {$geometry eq ""} {
             my LayOut
@@ -192,9 +192,12 @@ oo::class create ::eventbase::timeline::Scene {
         set lane [expr {$axis + [my scaled 22]}]
         set top [expr {$lane + [my scaled 20]}]
         set left [expr {min([my GutterWidth], $width / 3)}]
+        set floor [expr {max($top, $height - [my LegendHeight])}]
+        lassign [my FitPlots [expr {$floor - $top}]] plotCount plotHeight
         set geometry [dict create axis $axis lane $lane top $top left $left \
             right [expr {max($left + 1, $width - [my scaled 6])}] \
-            bottom [expr {max($top, $height - [my LegendHeight])}]]
+            bottom [expr {$floor - $plotCount * $plotHeight}] floor $floor \
+            plotCount $plotCount plotHeight $plotHeight]
         my scrollTo $scroll
     }
 
@@ -293,11 +296,12 @@ oo::class create ::eventbase::timeline::Scene {
 
     # What is at a point, as a dict: time, context, and the seq of its latest event; "" where
     # absent. On the bar of a call, `call` is the painter's description of the call, and seq is its
-    # entry. On a heading, `group` is the group's number.
+    # entry. On a heading, `group` is the group's number, and on a plot, `plot` is from ProbePlot.
     method probe {x y} {
-        set found {time {} context {} seq {} call {} group {}}
+        set found {time {} context {} seq {} call {} group {} plot {}}
         set time [expr {$x >= [my edge left] && $x < [my edge right] ? [my timeAt $x] : ""}]
         dict set found time $time
+        dict set found plot [my ProbePlot $x $y $time]
         set index [lsearch -integer -bisect $tops [expr {$y - [my edge top] + $scroll}]]
         if {$y >= [my edge top] && $y < [my edge bottom] && $index < [llength $rows]} {
             lassign [lindex $rows $index] kind subject

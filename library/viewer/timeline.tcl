@@ -57,7 +57,7 @@ proc ::eventbase::timeline::TkColor {color} {
 
 oo::class create ::eventbase::timeline::Widget {
     variable path canvas photo options baseCommand caller scene pending reported
-    variable marks lastMark selection cursor current drag pointer mayHaveGrown slice
+    variable marks lastMark selection cursor current drag pointer mayHaveGrown slice refresh
 
     constructor {window} {
         namespace path [list {*}[namespace path] ::eventbase::timeline]
@@ -65,6 +65,7 @@ oo::class create ::eventbase::timeline::Widget {
         set canvas [namespace current]::canvas
         lassign {} options baseCommand scene pending reported marks selection cursor current
         lassign {0 0} lastMark mayHaveGrown drag pointer slice
+        set refresh {timer "" isRunning 0 restsUntil 0 tried ""}
         set photo [image create photo]
         rename ::$path $canvas
         interp alias {} ::$path {} ::eventbase::timeline::Dispatch $path
@@ -82,6 +83,7 @@ oo::class create ::eventbase::timeline::Widget {
         after cancel $pending
         after cancel [list [namespace which my] Attach]
         after cancel $slice
+        after cancel [dict get $refresh timer]
         image delete $photo
         catch {rename ::$path {}}
     }
@@ -105,6 +107,7 @@ oo::class create ::eventbase::timeline::Widget {
             if {$mayHaveGrown && [$scene catchUp]} {
                 my Invalidate
             }
+            my WatchPlots
         }
         set mayHaveGrown 0
         expr {$scene ne ""}
@@ -210,9 +213,9 @@ oo::class create ::eventbase::timeline::Widget {
     }
 
     # Call this last in a method, as a binding may do anything, even destroy the widget.
-    method Announce {event} {
+    method Announce {event args} {
         winfo id $path
-        event generate $path $event
+        event generate $path $event {*}$args
     }
 
     method NeedBase {} {
@@ -391,6 +394,9 @@ oo::class create ::eventbase::timeline::Widget {
             if {[dict get $place group] ne ""} {
                 dict set found group [$scene groupTitle [dict get $place group]]
             }
+            if {[dict get $place plot] ne ""} {
+                set found [dict merge $found [my IdentifyPlot [dict get $place plot]]]
+            }
             if {[dict get $place time] ne ""} {
                 dict set found time [Seconds [dict get $place time]]
             }
@@ -447,10 +453,11 @@ oo::class create ::eventbase::timeline::Widget {
     }
 
     method snapshot {file} {
+        my RefreshPlots
         my NeedBase
         $scene annotate $marks $selection $cursor
         WritePng $file [EncodePng [$scene renderWithText]]
     }
 }
 
-::eventbase::Need viewer/options viewer/folding
+::eventbase::Need viewer/options viewer/folding viewer/plotting

@@ -11,7 +11,9 @@ oo::define ::eventbase::timeline::Widget {
     method TooltipLines {place} {
         set isTimed [$scene extent timed]
         dict with place {}
-        if {$group ne ""} {
+        if {$plot ne ""} {
+            return [dict get $plot lines]
+        } elseif {$group ne ""} {
             return [$scene describeGroup $group $time]
         } elseif {$time eq ""} {
             lassign [dict get [$scene contexts] $context] kind priority
@@ -49,17 +51,18 @@ oo::define ::eventbase::timeline::Widget {
         if {$pointer eq "" || $drag ne ""} return
         lassign $pointer x y
         set place [$scene probe $x $y]
-        if {$y < [$scene edge axis] || $y >= [$scene edge bottom]
+        if {$y < [$scene edge axis] || $y >= [$scene edge floor]
                 || [join [dict values $place] ""] eq ""} {
             return
         }
         lassign [lmap role {text band rule} {TkColor [$scene color $role]}] ink paper rule
         if {[dict get $place time] ne ""} {
-            $canvas create line $x [$scene edge top] $x [$scene edge bottom] -fill $ink -dash . \
+            $canvas create line $x [$scene edge top] $x [$scene edge floor] -fill $ink -dash . \
                 -tags tooltip
         }
         set text [$canvas create text 0 0 -anchor nw -text [join [my TooltipLines $place] \n] \
-            -font [dict get $options -font] -fill $ink -tags {tooltip tip}]
+            -font [dict get $options -font] -fill $ink -tags {tooltip tip} \
+            -width [$scene scaled 520]]
         lassign [$canvas bbox $text] - - width height
         set pad [$scene scaled 5]
         lassign [lmap at $pointer length [list $width $height] room [my Size] {

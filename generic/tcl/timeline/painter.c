@@ -55,8 +55,8 @@ GetInteger(const EbCall *call, Tcl_Obj *word, int least, int most, int *number)
     return isGood;
 }
 
-static bool
-GetColor(const EbCall *call, Tcl_Obj *word, EbColor *color)
+bool
+EbGetColor(const EbCall *call, Tcl_Obj *word, EbColor *color)
 {
     int number;
     const bool isGood = GetInteger(call, word, 0, 0xffffff, &number);
@@ -88,9 +88,8 @@ EbGetBox(const EbCall *call, int reach, EbBox *box)
            GetInteger(call, sides[3], -reach, reach, &box->bottom);
 }
 
-/* A box at least one pixel wide, as a strip requires. */
-static bool
-GetArea(const EbCall *call, EbBox *box)
+bool
+EbGetArea(const EbCall *call, EbBox *box)
 {
     if (!EbGetBox(call, EB_MAX_SIDE, box)) {
         return false;
@@ -112,7 +111,7 @@ GetColors(const EbCall *call, Tcl_Obj *list, Tcl_Size count, EbColor *colors)
     Tcl_Obj **words;
     bool isGood = EbGetElements(call, list, count, &words);
     for (Tcl_Size i = 0; isGood && i < count; i++) {
-        isGood = GetColor(call, words[i], &colors[i]);
+        isGood = EbGetColor(call, words[i], &colors[i]);
     }
     return isGood;
 }
@@ -123,10 +122,10 @@ Style(const EbCall *call)
     EbStyle *style = &EbPlotOf(call)->style;
     int percent;
     if (!GetInteger(call, call->objv[0], 100, 100 * EB_MAX_SCALE, &percent) ||
-        !GetColor(call, call->objv[1], &style->paper) ||
-        !GetColor(call, call->objv[2], &style->link) ||
-        !GetColor(call, call->objv[3], &style->arrow) ||
-        !GetColor(call, call->objv[4], &style->path) ||
+        !EbGetColor(call, call->objv[1], &style->paper) ||
+        !EbGetColor(call, call->objv[2], &style->link) ||
+        !EbGetColor(call, call->objv[3], &style->arrow) ||
+        !EbGetColor(call, call->objv[4], &style->path) ||
         !GetColors(call, call->objv[5], EB_SHOWN_NOTHING, style->stateColors) ||
         !GetColors(call, call->objv[6], EB_SHAPE_COUNT, style->markers) ||
         !GetColors(call, call->objv[7], EB_HUE_COUNT, style->hues)) {
@@ -209,7 +208,7 @@ Begin(const EbCall *call)
     EbColor color;
     if (!GetInteger(call, call->objv[0], 1, EB_MAX_SIDE, &width) ||
         !GetInteger(call, call->objv[1], 1, EbLesser(EB_MAX_SIDE, MAX_PIXELS / width), &height) ||
-        !GetColor(call, call->objv[2], &color)) {
+        !EbGetColor(call, call->objv[2], &color)) {
         return TCL_ERROR;
     }
     char header[32];
@@ -256,7 +255,7 @@ Fill(const EbCall *call)
     EbBox box;
     EbColor color;
     int opacity = EB_OPAQUE;
-    if (!EbGetBox(call, FAR, &box) || !GetColor(call, call->objv[1], &color) ||
+    if (!EbGetBox(call, FAR, &box) || !EbGetColor(call, call->objv[1], &color) ||
         (call->objc > 2 && !GetInteger(call, call->objv[2], 0, EB_OPAQUE, &opacity))) {
         return TCL_ERROR;
     }
@@ -277,7 +276,7 @@ Plot(const EbCall *call)
     int scroll;
     EbTime from;
     EbTime to;
-    if (!GetArea(call, &area) || !GetInteger(call, call->objv[1], 0, FAR, &scroll) ||
+    if (!EbGetArea(call, &area) || !GetInteger(call, call->objv[1], 0, FAR, &scroll) ||
         !EbGetWithin(call, call->objv[2], 0, INT64_MAX - 1, &from) ||
         !EbGetWithin(call, call->objv[3], from + 1, INT64_MAX, &to) ||
         EbOutcome(call, EbPlotDraw(plot, area, scroll, from, to)) != TCL_OK) {
@@ -313,7 +312,7 @@ static int
 Overview(const EbCall *call)
 {
     EbBox box;
-    return GetArea(call, &box) ? EbOutcome(call, EbDrawOverview(EbPlotOf(call), box)) : TCL_ERROR;
+    return EbGetArea(call, &box) ? EbOutcome(call, EbDrawOverview(EbPlotOf(call), box)) : TCL_ERROR;
 }
 
 static int
@@ -362,7 +361,7 @@ Text(const EbCall *call)
     int x;
     int y;
     EbColor color;
-    if (!GetPoint(call, &x, &y) || !GetColor(call, call->objv[2], &color)) {
+    if (!GetPoint(call, &x, &y) || !EbGetColor(call, call->objv[2], &color)) {
         return TCL_ERROR;
     }
     EbDrawText(&plot->raster, EbGetText(call->package, call->objv[3]), plot->style.scale, x, y,
@@ -378,27 +377,32 @@ PainterCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const ob
         {"begin", Begin, 3, 3, "width height color"},
         {"call", EbPainterCall, 4, 4, "context y from to"},
         {"callRows", EbPainterCallRows, 0, 0, NULL},
+        {"chart", EbPainterChart, 9, 9, "box series from to low high slice ink missInk"},
         {"clip", Clip, 1, 1, "box"},
         {"contexts", EbPainterContexts, 0, 0, NULL},
         {"event", EbPainterEvent, 1, 1, "seq"},
         {"extent", EbPainterExtent, 0, 0, NULL},
+        {"extremes", EbPainterExtremes, 3, 3, "series from to"},
         {"fill", Fill, 2, 3, "box color ?opacity?"},
         {"finish", Finish, 0, 0, NULL},
         {"groups", EbPainterGroups, 1, 1, "groups"},
         {"hide", Hide, 0, EB_ANY_NUMBER, "?class ...?"},
         {"indexGroups", EbPainterIndexGroups, 1, 1, "most"},
         {"latest", EbPainterLatest, 2, 2, "context time"},
+        {"load", EbPainterLoad, 3, 4, "series from to ?slice?"},
         {"look", StateSample, 2, 2, "box look"},
         {"measure", Measure, 1, 1, "text"},
         {"name", OneName, 1, 1, "context"},
         {"names", EbNamesSubcommand, 0, EB_ANY_NUMBER, "?-context list?"},
         {"nearest", EbPainterNearest, 3, 3, "context time reach"},
+        {"nearestPoint", EbPainterNearestPoint, 4, 4, "series from to value"},
         {"overview", Overview, 1, 1, "box"},
         {"path", EbPainterPath, 1, 1, "steps"},
         {"pathSample", EbPainterPathSample, 3, 3, "box isEarly isUnknown"},
         {"plot", Plot, 4, 4, "box scroll from to"},
         {"rows", EbPainterRows, 1, 1, "rows"},
         {"runner", EbPainterRunner, 2, 2, "cpu time"},
+        {"seriesAt", EbPainterSeriesAt, 3, 3, "series from to"},
         {"shape", Shape, 3, 3, "x y shape"},
         {"signs", Markers, 0, EB_ANY_NUMBER, "?seq ...?"},
         {"step", EbPainterStep, 2, 3, "seq direction ?context?"},
@@ -409,7 +413,14 @@ PainterCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const ob
     (void)interp;
     const EbPainter *painter = clientData;
     const EbCall call = EbCallOf(painter->dependent.handle, EB_NONE, clientData, objc, objv);
-    return EbDispatch(subcommands, &call);
+
+    /* A progress script could draw with this painter, or delete it, in the middle of a picture. */
+    EbEngine *engine = &call.package->engine;
+    const EbPollHook hook = engine->poll;
+    engine->poll = (EbPollHook){NULL, NULL};
+    const int code = EbDispatch(subcommands, &call);
+    engine->poll = hook;
+    return code;
 }
 
 static void

@@ -35,6 +35,15 @@ bool EbGetWithin(const EbCall *call, Tcl_Obj *word, int64_t least, int64_t most,
 bool EbGetContext(const EbCall *call, Tcl_Obj *word, uint32_t *context);
 bool EbGetElements(const EbCall *call, Tcl_Obj *list, Tcl_Size expected, Tcl_Obj ***elements);
 bool EbGetBox(const EbCall *call, int reach, EbBox *box); /* from the first argument */
+bool EbGetArea(const EbCall *call, EbBox *box); /* likewise, and at least one pixel wide */
+bool EbGetColor(const EbCall *call, Tcl_Obj *word, EbColor *color);
+
+/* painterseries.c */
+EbSubcommandProc EbPainterChart;
+EbSubcommandProc EbPainterExtremes;
+EbSubcommandProc EbPainterLoad;
+EbSubcommandProc EbPainterNearestPoint;
+EbSubcommandProc EbPainterSeriesAt;
 
 /* painterrows.c */
 EbSubcommandProc EbPainterGroups;

@@ -96,21 +96,21 @@ HolderDeleted(void *clientData)
 }
 
 const EbSeries *
-EbFindSeries(EbPackage *package, Tcl_Obj *name, EbHandle **handle)
+EbFindSeries(const EbHandle *handle, Tcl_Obj *name)
 {
+    EbPackage *package = handle->package;
     Tcl_CmdInfo command;
-    if (!Tcl_GetCommandInfo(package->interp, Tcl_GetString(name), &command) ||
-        command.deleteProc != HolderDeleted) {
-        const char *text = EbGetText(package, name);
-        EbSetError(&package->engine, EB_ERROR_LOOKUP, "series", text,
-                   "there is no series \"%.200s\"", text);
-        return NULL;
+    if (Tcl_GetCommandInfo(package->interp, Tcl_GetString(name), &command) &&
+        command.deleteProc == HolderDeleted) {
+        const Holder *holder = command.deleteData;
+        if (holder->dependent.handle == handle) {
+            return &holder->series;
+        }
     }
-    const Holder *holder = command.deleteData;
-    if (handle) {
-        *handle = holder->dependent.handle;
-    }
-    return &holder->series;
+    const char *text = EbGetText(package, name);
+    EbSetError(&package->engine, EB_ERROR_LOOKUP, "series", text,
+               "this base has no series \"%.200s\"", text);
+    return NULL;
 }
 
 Tcl_Obj *

@@ -8,8 +8,8 @@
 #include "tcl/handle.h"
 #include "timeline/series/series.h"
 
-/* The series of a command, and unless `handle` is NULL its base. NULL with the engine's error. */
-const EbSeries *EbFindSeries(EbPackage *package, Tcl_Obj *name, EbHandle **handle);
+/* The series of a command, which must be of this base. NULL with the engine's error. */
+const EbSeries *EbFindSeries(const EbHandle *handle, Tcl_Obj *name);
 
 /* A whole number where it is one. */
 Tcl_Obj *EbNewSeriesValue(double value);

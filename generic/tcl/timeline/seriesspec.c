@@ -95,6 +95,43 @@ EbAppendObjectWord(EbBuffer *text, const EbBase *base, EbObjectKey object)
     EbAppendString(text, label ? label : id);
 }
 
+/* Also names the object in the title, and leaves the other logs of a merge out of the request. */
+static bool
+GetObject(Spec *spec, const char *title, EbObjectKey *object)
+{
+    EbBase *base = spec->call.base;
+    if (!EbParseOneObject(base, spec->texts[0], object)) {
+        return false;
+    }
+    EbAppendString(&spec->title, title);
+    EbAppendObjectWord(&spec->title, base, *object);
+    bool isGood = true;
+    for (uint32_t i = 0; isGood && i < base->parts.count; i++) {
+        isGood = i == object->part || EbFilterOutPart(&spec->request.window, i);
+    }
+    return isGood;
+}
+
+static bool
+Queue(Spec *spec)
+{
+    EbObjectKey object;
+    return GetObject(spec, "Depth of queue ", &object) &&
+           EbMeasureDepth(spec->series, &spec->request, object);
+}
+
+static bool
+Heap(Spec *spec)
+{
+    EbObjectKey object;
+    if (spec->call.objc == 0) {
+        Entitle(spec, "Heap in use", "");
+        return EbMeasureHeap(spec->series, &spec->request, NULL);
+    }
+    return GetObject(spec, "Heap in use in ", &object) &&
+           EbMeasureHeap(spec->series, &spec->request, &object);
+}
+
 /* The values of the options that choose what is plotted, as in "size of memAlloc, tNet". */
 static void
 EntitleChoices(Spec *spec, int first)
@@ -173,8 +210,10 @@ Dispatch(Spec *spec, const EbWords *words)
         const char *usage;
     } kinds[] = {
         {"field", Field, 1, EB_ANY_NUMBER, "FIELD ?FILTER?"},
+        {"heap", Heap, 0, 1, "?PARTITION?"},
         {"load", Load, 0, 1, "?CPU?"},
         {"measure", Measure, 2, EB_ANY_NUMBER, "ANALYSIS COLUMN ?OPTIONS?"},
+        {"queue", Queue, 1, 1, "OBJECT"},
         {"response", Response, 1, EB_ANY_NUMBER, "TASK ?OPTIONS?"},
     };
     EbEngine *engine = spec->call.base->engine;

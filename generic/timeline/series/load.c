@@ -124,7 +124,7 @@ AddSlices(const EbBase *base, EbSeries *series)
     EbTime from = series->from;
     for (EbTime i = 1; i <= count; i++) {
         const EbTime to = series->from + span / count * i + span % count * i / count;
-        const EbShares shares = EbLoadBetween(series, from, to, &place);
+        const EbShares shares = EbLoadOfSlice(series, from, to - from, &place);
         const uint8_t flags = shares.unknown == 100 ? EB_NO_VALUE
                               : shares.unknown > 0  ? EB_AT_LEAST
                                                     : 0;

@@ -25,6 +25,7 @@ static inline void
 AddPoint(EbExtremes *extremes, const EbSeriesPoint *point)
 {
     extremes->count++;
+    extremes->misses += (point->flags & EB_MISSED) != 0;
     extremes->flags |= point->flags;
     if (!(point->flags & (EB_AT_LEAST | EB_NO_VALUE))) {
         extremes->least = point->value < extremes->least ? point->value : extremes->least;
@@ -41,6 +42,7 @@ Join(EbExtremes *extremes, const EbExtremes *more)
     extremes->greatest = Greater(extremes->greatest, more->greatest);
     extremes->greatestOpen = Greater(extremes->greatestOpen, more->greatestOpen);
     extremes->count += more->count;
+    extremes->misses += more->misses;
     extremes->flags |= more->flags;
 }
 
@@ -48,12 +50,6 @@ void
 EbAddToExtremes(EbExtremes *extremes, const EbSeriesPoint *point)
 {
     AddPoint(extremes, point);
-}
-
-void
-EbJoinExtremes(EbExtremes *extremes, const EbExtremes *more)
-{
-    Join(extremes, more);
 }
 
 /* The number of points, or of summaries, that a level sums up. */
@@ -248,48 +244,4 @@ EbGapInSeries(const EbBase *base, const EbSeries *series, EbTime from, EbTime to
         }
     }
     return NULL;
-}
-
-/* The last sum at or before the time, searching outwards from one that is no later. */
-static size_t
-SeekSum(const EbSeries *series, size_t low, EbTime time)
-{
-    const EbLoadSum *sums = series->load.items;
-    size_t step = 1;
-    for (; step < series->load.count - low && sums[low + step].time <= time; step *= 2) {
-        low += step;
-    }
-    for (; step > 0; step /= 2) {
-        low += step < series->load.count - low && sums[low + step].time <= time ? step : 0;
-    }
-    return low;
-}
-
-/* Between two sums, whole numbers of CPUs are busy and idle. */
-static EbLoadSum
-SumAt(const EbSeries *series, EbTime time, size_t *place)
-{
-    *place = SeekSum(series, *place, time);
-    const EbLoadSum *sum = &series->load.items[*place];
-    if (*place + 1 == series->load.count) {
-        return *sum;
-    }
-    const uint64_t whole = (uint64_t)(sum[1].time - sum->time);
-    const uint64_t part = (uint64_t)(time - sum->time);
-    return (EbLoadSum){time, sum->busy + (sum[1].busy - sum->busy) / whole * part,
-                       sum->idle + (sum[1].idle - sum->idle) / whole * part};
-}
-
-EbShares
-EbLoadBetween(const EbSeries *series, EbTime from, EbTime to, size_t *place)
-{
-    const EbLoadSum first = SumAt(series, from, place);
-    const EbLoadSum last = SumAt(series, to, place);
-    const uint64_t whole = (uint64_t)(to - from) * series->cpuCount;
-    const uint64_t busy = last.busy - first.busy;
-    const uint64_t known = busy + (last.idle - first.idle);
-    return whole == 0
-               ? (EbShares){0, 100}
-               : (EbShares){busy < whole ? 100 * (double)busy / (double)whole : 100,
-                            known < whole ? 100 * (double)(whole - known) / (double)whole : 0};
 }

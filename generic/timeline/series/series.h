@@ -47,6 +47,7 @@ typedef struct EbExtremes {
     double greatest;
     double greatestOpen; /* of the points with EB_AT_LEAST, or -INFINITY */
     uint32_t count;
+    uint32_t misses;
     uint8_t flags; /* of any of the points */
 } EbExtremes;
 
@@ -85,7 +86,7 @@ typedef struct EbSeries {
     uint32_t cpuCount;
 } EbSeries;
 
-#define EB_NO_EXTREMES ((EbExtremes){INFINITY, -INFINITY, -INFINITY, 0, 0})
+#define EB_NO_EXTREMES ((EbExtremes){INFINITY, -INFINITY, -INFINITY, 0, 0, 0})
 
 static inline bool
 EbHasEvents(const EbSeries *series)
@@ -102,7 +103,6 @@ bool EbSummarizeSeries(EbEngine *engine, EbSeries *series);
 size_t EbFirstPointFrom(const EbSeries *series, EbTime time);
 
 void EbAddToExtremes(EbExtremes *extremes, const EbSeriesPoint *point);
-void EbJoinExtremes(EbExtremes *extremes, const EbExtremes *more);
 
 /*
  * Gives each of `count` cells the exact extremes of the points from its edge up to the next cell's.
@@ -117,13 +117,21 @@ size_t EbNearestExtreme(const EbSeries *series, EbTime from, EbTime to, double v
 /* The first gap in [from, to) that bears on the series, or NULL. */
 const EbGap *EbGapInSeries(const EbBase *base, const EbSeries *series, EbTime from, EbTime to);
 
-/* Percentages of the CPUs' time. */
+/* shares.c */
+
 typedef struct EbShares {
-    double busy;
+    EbTime from; /* the part of a slice that was measured, which may be empty */
+    EbTime to;
+    double busy; /* percentages of the CPUs' time */
     double unknown;
+    size_t changes; /* of the load, within the slice */
 } EbShares;
 
-/* For from < to, within what was measured. `*place` starts as 0, and speeds up a later slice. */
-EbShares EbLoadBetween(const EbSeries *series, EbTime from, EbTime to, size_t *place);
+/* `*place` starts as 0, and speeds up the next slice, which must start no earlier than this ends.
+ */
+EbShares EbLoadOfSlice(const EbSeries *series, EbTime from, EbTime length, size_t *place);
+
+/* The greatest load of the slices that start at multiples of a length, or with 0 of any instant. */
+double EbPeakLoad(const EbSeries *series, EbTime from, EbTime to, EbTime slice);
 
 #endif
