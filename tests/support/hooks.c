@@ -15,6 +15,8 @@
 
 #ifdef _WIN32
 #include "win/commands.h"
+#else
+#include "unix/commands.h"
 #endif
 
 DLLEXPORT int Ebtest_Init(Tcl_Interp *interp);
@@ -211,6 +213,8 @@ Ebtest_Init(Tcl_Interp *interp)
 #ifdef _WIN32
     CreateScreenCommands(interp);
     CreateConsoleCommand(interp);
+#else
+    CreateTerminalCommands(interp);
 #endif
     return Tcl_PkgProvide(interp, "ebtest", PACKAGE_VERSION);
 }
