@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -225,6 +226,49 @@ bool
 EbWasInterrupted(void)
 {
     return wasInterrupted;
+}
+
+static _Atomic bool isInterruptPending;
+static void (*notifyOfInterrupt)(void);
+static int interruptPipe[2];
+
+static void
+PassInterruptOn(int number)
+{
+    const int error = errno;
+    const char byte = (char)number;
+    isInterruptPending = true;
+    (void)!write(interruptPipe[1], &byte, 1);
+    errno = error;
+}
+
+/* Unlike a signal handler, a thread may take locks. */
+static void
+AwaitInterrupts(void *unused)
+{
+    (void)unused;
+    char byte;
+    while (read(interruptPipe[0], &byte, 1) > 0 || errno == EINTR) {
+        notifyOfInterrupt();
+    }
+}
+
+bool
+EbDivertInterrupts(void (*notify)(void))
+{
+    static EbThread thread = {.run = AwaitInterrupts};
+    struct sigaction action = {.sa_handler = PassInterruptOn};
+    sigemptyset(&action.sa_mask);
+    notifyOfInterrupt = notify;
+    return pipe(interruptPipe) == 0 && fcntl(interruptPipe[0], F_SETFD, FD_CLOEXEC) == 0 &&
+           fcntl(interruptPipe[1], F_SETFD, FD_CLOEXEC) == 0 && EbThreadStart(&thread) &&
+           sigaction(SIGINT, &action, NULL) == 0;
+}
+
+bool
+EbTakeInterrupt(void)
+{
+    return atomic_exchange(&isInterruptPending, false);
 }
 
 void

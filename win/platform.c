@@ -126,13 +126,15 @@ EbPathEncoding(void)
 }
 
 static void (*_Atomic beforeTermination)(void);
+static void (*_Atomic notifyOfInterrupt)(void);
 
-/* The next handler, which is the system's, ends the process. */
+/* The system's handler, which comes last, ends the process, unless Ctrl-C is diverted. */
 static BOOL WINAPI
 Terminate(DWORD event)
 {
-    (void)event;
-    beforeTermination();
+    if (event != CTRL_C_EVENT || !notifyOfInterrupt) {
+        beforeTermination();
+    }
     return FALSE;
 }
 
@@ -163,6 +165,32 @@ bool
 EbWasInterrupted(void)
 {
     return wasInterrupted;
+}
+
+static _Atomic bool isInterruptPending;
+
+static BOOL WINAPI
+PassInterruptOn(DWORD event)
+{
+    if (event != CTRL_C_EVENT) {
+        return FALSE;
+    }
+    isInterruptPending = true;
+    notifyOfInterrupt();
+    return TRUE;
+}
+
+bool
+EbDivertInterrupts(void (*notify)(void))
+{
+    notifyOfInterrupt = notify;
+    return SetConsoleCtrlHandler(PassInterruptOn, TRUE);
+}
+
+bool
+EbTakeInterrupt(void)
+{
+    return atomic_exchange(&isInterruptPending, false);
 }
 
 /* Windows deletes no file that Tcl has open. */

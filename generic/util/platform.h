@@ -75,6 +75,13 @@ void EbBeforeTermination(void (*cleanUp)(void));
 void EbCatchInterrupts(bool isOn);
 bool EbWasInterrupted(void);
 
+/*
+ * From now on Ctrl-C does not end the process. It makes EbTakeInterrupt true, once, and has
+ * `notify` called in another thread. Call this only once. False if the system refuses.
+ */
+bool EbDivertInterrupts(void (*notify)(void));
+bool EbTakeInterrupt(void);
+
 /* For a `cleanUp`. `handle` is the system's for the open file, as Tcl passes one, or NULL. */
 void EbRemoveOpenFile(const char *path, void *handle);
 
