@@ -6,6 +6,24 @@
 /* A lesser id is a handle. The findings draw the same line, in library/findings/words.tcl. */
 enum { LEAST_ADDRESS = 10000 };
 
+/* Beside the event's own object, a parameter may have the address of a task or a process. */
+static bool
+IsObject(const EbType *type, uint32_t parameter, const EbValue *value)
+{
+    static const char *const patterns[] = {"*[Tt]askId", "*[Rr]tpId", "*[Oo]wner",
+                                           "ownerId",    "thread",    "thread_id"};
+    if (parameter == type->objectParameter) {
+        return true;
+    }
+    const bool isAddress = EbIsInteger(value) && value->natural >= LEAST_ADDRESS;
+    for (size_t i = 0; isAddress && i < EB_COUNT_OF(patterns); i++) {
+        if (EbGlobMatches(patterns[i], type->parameters[parameter].name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void
 AppendObject(EbBuffer *text, const EbBase *base, uint64_t type, EbValue id)
 {
@@ -26,8 +44,8 @@ AppendObject(EbBuffer *text, const EbBase *base, uint64_t type, EbValue id)
 void
 EbAppendScreenValue(EbBuffer *text, const EbField *field, uint64_t type, const EbValue *value)
 {
-    if (field->parameters &&
-        field->parameters[type] == field->base->types.items[type]->objectParameter) {
+    const uint32_t parameter = field->parameters ? field->parameters[type] : EB_NONE;
+    if (parameter != EB_NONE && IsObject(field->base->types.items[type], parameter, value)) {
         AppendObject(text, field->base, type, *value);
     } else {
         EbAppendValue(text, value);
@@ -53,14 +71,15 @@ EbAppendScreenParameters(EbBuffer *text, const EbBase *base, uint64_t type, uint
     const EbType *definition = base->types.items[type];
     for (uint32_t i = 0; i < definition->parameterCount; i++) {
         EbAppend(text, " ", i > 0);
-        if (i != definition->objectParameter) {
+        const EbValue value = EbParameterValue(definition, locator, i);
+        if (!IsObject(definition, i, &value)) {
             EbAppendParameter(text, definition, locator, i, separator, true);
             continue;
         }
         const size_t start = text->length;
         EbAppendString(text, definition->parameters[i].name);
         EbAppendString(text, separator);
-        AppendObject(text, base, type, EbParameterValue(definition, locator, i));
+        AppendObject(text, base, type, value);
         EbQuoteElement(text, start);
     }
 }

@@ -46,7 +46,7 @@ proc ::eventbase::analyses::path::PrintPath {rows} {
     if {"" in [Column start $lines]} {
         lappend notes "A line with no start is the total of the steps that are alike."
     }
-    PrintTable {} $shown $lines
+    PrintTable {view {needed {duration context}}} $shown $lines
     if {[llength $notes] > 0} {
         puts ""
         foreach note [lreplace $notes end end "[lindex $notes end] --list shows each step."] {

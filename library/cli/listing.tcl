@@ -60,9 +60,9 @@ proc ::eventbase::cli::listing::PrintHistogram {view base filter field kind} {
     set figures [$base stats $field {*}$filter]
     dict with figures {}
     set above [$base stats $field {*}$filter -where [list $field > 0]]
-    table::PrintSpread $view $field [dict create kind $kind count $count least $min most $max \
-        leastAboveZero [Either [dict get $above min] 0] finest 1 \
-        areWhole [expr {[string is entier $min] && [string is entier $max]}] \
+    table::PrintSpread $view $field [dict create kind $kind count $count \
+        samples [NonEmpty [list $min [dict get $above min] $max]] \
+        areWhole [expr {[string first . $min$max$sum] < 0}] \
         below [list [namespace which CountBelow] $base $filter $field]]
 }
 

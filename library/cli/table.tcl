@@ -100,6 +100,9 @@ proc ::eventbase::cli::PrintValues {view kinds rows} {
     table::PrintArranged $view $kinds $rows
     set groups [GroupBy kind $rows]
     dict for {kind group} $groups {
+        if {[incr drawn] > 1 && ![table::HasRows $view]} {
+            puts ""
+        }
         table::PrintHistogram $view $kind [NonEmpty [Column $column $group]] \
             [expr {[dict size $groups] > 1 ? "$column ($kind)" : ""}]
     }

@@ -38,7 +38,7 @@ proc ::eventbase::table::RankingColumn {name kinds} {
 proc ::eventbase::table::ByImportance {name kinds rows} {
     set main [MainColumns $name $kinds $rows]
     set measure [AnalysisTrait $name measure]
-    set foremost [list context function rule column object cause holder value duration change \
+    set foremost [list context function rule column value duration change cause object holder \
         deadline [RankingColumn $name $kinds] $measure share running responseAtMost \
         ${measure}MaxAt [AnalysisTrait $name countColumn] ${measure}P50 lost overruns unfinished \
         start time]

@@ -53,20 +53,6 @@ proc ::eventbase::table::Measured {view name kind rows} {
         isToTheRight [expr {$kind in $numericKinds}]
 }
 
-# A cell with its objects by name. Without a base, only the labels that it has already are known.
-proc ::eventbase::table::Named {base name kind value} {
-    if {$kind eq "list" && $name eq "objects"} {
-        return [lmap object $value {Named $base object object $object}]
-    } elseif {$kind eq "object" && $base ne "" && ![catch {$base label $value} label]} {
-        return [Either $label [ObjectName $value]]
-    } elseif {$kind eq "object" || $name eq "address"} {
-        return [ObjectName $value]
-    } elseif {$kind eq "text" && [string first - $value] >= 0} {
-        return [WithObjectNames $value]
-    }
-    return $value
-}
-
 # The width of columns side by side.
 proc ::eventbase::table::Span {widths} {
     expr {[tcl::mathop::+ {*}[dict values $widths]] + 2 * ([dict size $widths] - 1)}
@@ -76,8 +62,8 @@ proc ::eventbase::table::Span {widths} {
 proc ::eventbase::table::Narrowed {view columns rows room} {
     set names [dict keys $columns]
     set least [dict map {- column} $columns {LeastWidth $column 0}]
-    set needed [list [lindex $names 0] {*}[dict keys [dict get $view keys]] \
-        misses result verdict {*}[dict get $view needed]]
+    set needed [concat [Either [dict get $view needed] [lrange $names 0 0]] \
+        [dict keys [dict get $view keys]] {misses result verdict}]
     set kept [dict filter $least script {name -} {expr {$name in $needed}}]
     if {[Span $kept] > $room} {
         set tight [dict map {name -} $kept {LeastWidth [dict get $columns $name] 1}]

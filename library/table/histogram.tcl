@@ -1,9 +1,9 @@
 # Histograms in text.
 #
 # The values may be too many to hold, so a histogram is drawn from their spread, a dict: their
-# `kind`, `count`, `least` and `most`; the `leastAboveZero`, or 0; whether they `areWhole` numbers;
-# the `finest` step worth drawing, in the units of Scale; and `below`, a command prefix that counts
-# the values below a number.
+# `kind` and `count`; whether they `areWhole` numbers; `below`, a command prefix that counts the
+# values below a number; and the `samples` that decide the bins. Those are the least value, the least
+# above zero and the greatest, and one with a fraction (or with nanoseconds) if any has.
 
 ::eventbase::Need table/order table/screen
 
@@ -39,14 +39,11 @@ proc ::eventbase::table::PrintDistribution {view title kind values} {
 # Takes the values in ascending order.
 proc ::eventbase::table::SpreadOf {kind values} {
     set isTime [expr {$kind in {duration time}}]
-
-    # Bins finer than a clock of microseconds would be empty by turns.
-    set isCoarse [expr {$isTime && [lsearch -regexp $values {\.[0-9]{6}0*[1-9]|e}] < 0}]
-    dict create kind $kind count [llength $values] least [lindex $values 0] \
-        most [lindex $values end] \
-        leastAboveZero [Either [lindex $values [lsearch -real -bisect $values 0]+1] 0] \
-        areWhole [expr {!$isTime && [lsearch -glob $values {*[.e]*}] < 0}] \
-        finest [expr {$isCoarse ? 1000 : 1}] below [list [namespace which CountBelow] $values]
+    set fine [lsearch -inline -regexp $values [expr {$isTime ? {\.\d{6}0*[1-9]} : {\.0*[1-9]|e-}}]]
+    set aboveZero [lindex $values [lsearch -real -bisect $values 0]+1]
+    dict create kind $kind count [llength $values] areWhole [expr {!$isTime && $fine eq ""}] \
+        below [list [namespace which CountBelow] $values] \
+        samples [NonEmpty [list [lindex $values 0] $aboveZero [lindex $values end] $fine]]
 }
 
 # lsearch would round a large integer.
@@ -63,67 +60,31 @@ proc ::eventbase::table::CountBelow {values limit} {
     return $low
 }
 
-# The edges of bins are whole numbers, in units of 10 to the power of minus this.
-proc ::eventbase::table::Scale {spread} {
+# The low and the high end of each bin. Times of events get equal bins, as percentages do.
+proc ::eventbase::table::Edges {spread} {
     dict with spread {}
-    if {$areWhole || $kind in {duration time}} {
-        return [expr {$areWhole ? 0 : 9}]
+    set isTime [expr {$kind in {duration time}}]
+    if {$isTime} {
+        set samples [lmap seconds $samples {expr {round($seconds * 1e9)}}]
     }
-    set size [expr {$most > $least ? $most - $least : $most == 0 ? 1 : abs($most)}]
-    expr {max(0, min(300, 5 - int(floor(log10($size)))))}
+    concat {*}[lmap {low high -} [Bins [string map {time percent} $kind] $samples] {
+        if {$isTime} {list [Seconds $low] [Seconds $high]} else {list $low $high}
+    }]
 }
 
-# Equal steps, unless the values span so much that most would then share the first bin.
-proc ::eventbase::table::BinEdges {spread digits} {
-    lassign [lmap key {least most leastAboveZero} {
-        expr {round([dict get $spread $key] * 10 ** $digits)}
-    }] least most leastAboveZero
-    if {$most > 20 * $leastAboveZero && $least >= 0 && [dict get $spread kind] ne "time"} {
-        set edges [list 0 [RoundStep [expr {max($leastAboveZero / 3, $most / 100000)}]]]
-        while {[lindex $edges end] <= $most} {
-            lappend edges [RoundStep [expr {[lindex $edges end] + 1}]]
-        }
-        return $edges
-    }
-    set step [RoundStep [expr {max(($most - $least) / 12 + 1, [dict get $spread finest])}]]
-
-    # The least value may have been rounded up to an edge.
-    set edges [expr {($least / $step - 1) * $step}]
-    while {[lindex $edges end] <= $most} {
-        lappend edges [expr {[lindex $edges end] + $step}]
-    }
-    return $edges
-}
-
-# The least of 1, 2, 5, 10, 20, ... that is not below a number.
-proc ::eventbase::table::RoundStep {number} {
-    for {set power 1} {1} {set power [expr {$power * 10}]} {
-        foreach factor {1 2 5} {
-            if {$factor * $power >= $number} {
-                return [expr {$factor * $power}]
-            }
-        }
-    }
-}
-
-proc ::eventbase::table::Decimal {units digits} {
-    set decimals [format %0${digits}lld [expr {abs($units) % 10 ** $digits}]]
-    TrimZeros [expr {$units < 0 ? "-" : ""}][expr {abs($units) / 10 ** $digits}].$decimals
-}
-
-# Low, high and count for each bin, from the first value to the last. A bin holds its low end, and
-# of whole numbers its high end too.
-proc ::eventbase::table::Bins {spread} {
-    set digits [Scale $spread]
-    set edges [BinEdges $spread $digits]
+# Low, high and count for each bin. A bin holds its low end, and of whole numbers its high end too.
+proc ::eventbase::table::FilledBins {spread} {
+    set edges [Edges $spread]
     lassign {{} 0} bins below
-    foreach low [lrange $edges 0 end-1] high [lrange $edges 1 end] {
-        set count [expr {[{*}[dict get $spread below] [Decimal $high $digits]] - $below}]
-        if {[incr below $count] > 0} {
-            lappend bins [Decimal $low $digits] \
-                [Decimal [expr {$high - [dict get $spread areWhole]}] $digits] $count
+    foreach {low high} $edges {
+        set upTo [if {$high eq [lindex $edges end]} {dict get $spread count} else {
+            {*}[dict get $spread below] $high
+        }]
+        if {[dict get $spread areWhole]} {
+            lassign [list [expr {entier($low)}] [expr {entier($high) - 1}]] low high
         }
-        if {$below == [dict get $spread count]} break
+        lappend bins $low $high [expr {$upTo - $below}]
+        set below $upTo
     }
     return $bins
 }
@@ -136,7 +97,7 @@ proc ::eventbase::table::PrintSpread {view title spread} {
 }
 
 proc ::eventbase::table::PrintBins {view spread} {
-    set bins [Bins $spread]
+    set bins [FilledBins $spread]
     set kind [dict get $spread kind]
     set lows [Aligned [lmap {low - -} $bins {Exact $kind $low}] 1]
     set highs [Aligned [lmap {- high -} $bins {Exact $kind $high}] 1]
@@ -180,6 +141,7 @@ proc ::eventbase::table::PrintBars {view labels counts} {
     set used [expr {[Width [lindex $labels 0]] + [string length $most] + 6}]
     set room [expr {max(1, min(50, [Get [Screen $channel] width Inf] - $used))}]
     foreach label $labels count [Aligned $counts 1] {
-        puts $channel [string trimright "  $label  $count  [Bar [expr {1.0 * $count / $most}] $room]"]
+        set bar [Bar [expr {1.0 * $count / $most}] $room]
+        puts $channel [string trimright "  $label  $count  $bar"]
     }
 }

@@ -10,7 +10,7 @@ namespace eval ::eventbase::table {
     # histogram  the column to draw, or nothing
     # analysis   the analysis that the rows are from, or nothing
     # isRanked   whether a terminal gets the worst rows first, if there are no keys
-    # needed     the columns that a terminal shows however narrow it is
+    # needed     the columns that a terminal shows however narrow it is; by default the first
     # respell    a command prefix that turns a row into the one that is shown, or nothing
     # base       the base that knows the labels of objects, or nothing
     # option     the option that chooses columns, as the user spells it

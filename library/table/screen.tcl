@@ -17,6 +17,20 @@ proc ::eventbase::table::WithObjectNames {text} {
     return $text
 }
 
+# A cell with its objects by name. Without a base, only the labels that it has already are known.
+proc ::eventbase::table::Named {base name kind value} {
+    if {$kind eq "list" && $name eq "objects"} {
+        return [lmap object $value {Named $base object object $object}]
+    } elseif {$kind eq "object" && $base ne "" && ![catch {$base label $value} label]} {
+        return [Either $label [ObjectName $value]]
+    } elseif {$kind eq "object" || $name eq "address"} {
+        return [ObjectName $value]
+    } elseif {$kind eq "text" && [string first - $value] >= 0} {
+        return [WithObjectNames $value]
+    }
+    return $value
+}
+
 # The trouble is a result of Trouble.
 proc ::eventbase::table::Painted {screen trouble text} {
     if {$trouble eq "" || ![Get $screen hasColor 0]} {
