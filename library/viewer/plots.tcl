@@ -3,7 +3,7 @@
 # A plot is a dict. Once it is measured, it has the command of its `series`, and that series' info.
 # Until then, or if the log cannot give it, it has only a `title` and a `problem`.
 
-::eventbase::Need rows viewer/scale
+::eventbase::Need rows viewer/scale viewer/plotprobe
 
 namespace eval ::eventbase::timeline {
     variable lastSeries 0
@@ -15,7 +15,8 @@ proc ::eventbase::timeline::MeasurePlots {base specs} {
     set measured {}
     try {
         foreach spec [::eventbase::Unique $specs] {
-            set series [::eventbase::Series [namespace current]::series[incr lastSeries] $base $spec]
+            set series [namespace current]::series[incr lastSeries]
+            ::eventbase::Series $series $base $spec
             dict set measured $spec [dict replace [$series info] series $series problem ""]
         }
     } on error {message details} {
@@ -30,6 +31,11 @@ proc ::eventbase::timeline::MeasurePlots {base specs} {
 
 proc ::eventbase::timeline::UnmeasuredPlot {spec problem} {
     dict create series "" title $spec problem $problem
+}
+
+# The texts, with the series' own before those of the log.
+proc ::eventbase::timeline::CaveatsOfPlot {plot} {
+    lreverse [::eventbase::CaveatTexts [::eventbase::Get $plot caveats]]
 }
 
 # A series may have gone with its base already.
@@ -106,7 +112,7 @@ oo::define ::eventbase::timeline::Scene {
             }
             set seen [$painter load {*}$stretch [dict get $plot slice]]
             set peak [dict get $seen peak]
-            set range [list 0 [expr {$peak > 40 || $peak == 0 ? 100 : $peak}]]
+            set range [list 0 [expr {$peak > 50 || $peak == 0 ? 100 : $peak}]]
         } else {
             set seen [$painter extremes {*}$stretch]
             set range [my RangeOfPlot $plot [dict get $seen least] [dict get $seen greatest]]
@@ -168,8 +174,8 @@ oo::define ::eventbase::timeline::Scene {
         }
         set ink [expr {[dict get $plot shape] eq "shares" ? [dict get $palette looks running] :
             [dict get $palette series]}]
-        $painter chart [list $left [dict get $plot upper] $right [expr {[dict get $plot lower] + 1}]] \
-            [dict get $plot series] $from [expr {$from + [my span]}] \
+        set box [list $left [dict get $plot upper] $right [expr {[dict get $plot lower] + 1}]]
+        $painter chart $box [dict get $plot series] $from [expr {$from + [my span]}] \
             {*}[lmap key {low high slice} {dict get $plot $key}] $ink [dict get $palette deadline]
         my DrawScaleLabels $plot [my DrawLimit $plot]
     }
@@ -192,7 +198,7 @@ oo::define ::eventbase::timeline::Scene {
         list $limit $label deadline
     }
 
-    # The limit comes first, and then the ends of the scale. A label whose place is taken is left out.
+    # The limit comes first, and then the scale's ends. A label whose place is taken is left out.
     method DrawScaleLabels {plot labels} {
         set ticks [dict get $plot ticks]
         foreach {value label} [concat [lrange $ticks end-1 end] [lrange $ticks 0 end-2]] {
@@ -248,7 +254,7 @@ oo::define ::eventbase::timeline::Scene {
             lappend words caveat "no room for [::eventbase::Plural $hiddenCount {more plot}]"
         }
         lappend words {*}[my PlotFacts $plot]
-        set caveats [::eventbase::CaveatTexts [::eventbase::Get $plot caveats]]
+        set caveats [CaveatsOfPlot $plot]
         if {[llength $caveats] > 0} {
             lappend words caveat "Caveat[expr {[llength $caveats] > 1 ?
                 " 1 of [llength $caveats]" : ""}]: [lindex $caveats 0]"
@@ -260,101 +266,5 @@ oo::define ::eventbase::timeline::Scene {
             my Text $x [expr {[dict get $plot top] + [my scaled 10]}] $role $text
             incr x [expr {$text eq "" ? 0 : [my Width $text] + [my scaled 14]}]
         }
-    }
-
-    # The point that is drawn nearest to a place, if one is within a few pixels to either side.
-    method PointNear {plot x y} {
-        lassign [lmap key {low high upper lower} {dict get $plot $key}] low high upper lower
-        set share [Clamp [expr {double($lower - $y) / ($lower - $upper)}] 0 1]
-        set value [expr {$low * (1 - $share) + $high * $share}]
-        set last [expr {min($x + [my scaled 5], [my edge right] - 1)}]
-        lassign {{} Inf} nearest shortest
-        for {set at [expr {max($x - [my scaled 5], [my edge left])}]} {$at <= $last} {incr at} {
-            set start [my timeAt $at]
-            set stop [expr {[my timeAt [expr {$at + 1}]] + ($at + 1 == [my edge right])}]
-            set point [$painter nearestPoint [dict get $plot series] $start \
-                [expr {max($stop, $start + 1)}] $value]
-            if {$point eq "" || [dict get $plot shape] eq "steps" && [dict get $point seq] eq ""} {
-                continue
-            }
-            set distance [expr {hypot($at - $x,
-                [my YOfValue $plot [::eventbase::Either [dict get $point value] $high]] - $y)}]
-            if {$distance < $shortest} {
-                lassign [list $point $distance] nearest shortest
-            }
-        }
-        return $nearest
-    }
-
-    # What a plot shows at a place: its `spec`, the `point` that is near, a `value`, and the `lines`
-    # of a tooltip. Nothing if there is no plot.
-    method ProbePlot {x y time} {
-        if {[set place [my PlotAt $y]] eq ""} return
-        set plot [my PlotInView $place]
-        set found [dict create spec [lindex [dict keys $plots] $place] point {} value {} \
-            kind [::eventbase::Get $plot kind]]
-        if {$time eq "" || [dict get $plot series] eq ""
-                || $y < [dict get $plot top] + [my scaled 20]} {
-            return [dict replace $found lines [::eventbase::NonEmpty [list [dict get $plot title] \
-                [dict get $plot problem] {*}[lmap text [::eventbase::CaveatTexts \
-                [::eventbase::Get $plot caveats]] {string cat "Caveat: " $text}]]]]
-        }
-        set stop [expr {max([my timeAt [expr {$x + 1}]], $time + 1)}]
-        set here [$painter seriesAt [dict get $plot series] $time $stop]
-        set point [if {[dict get $plot shape] ne "shares"} {my PointNear $plot $x $y}]
-        if {$point ne ""} {
-            set said [my DescribePoint $plot $point]
-        } elseif {$stop <= [dict get $plot from] || $time > [dict get $plot to]} {
-            set said {lines {{not measured here}}}
-        } elseif {[dict get $here gap] ne ""} {
-            set said [list lines [list "unknown: a gap in the log ([dict get $here gap])"]]
-        } elseif {[dict get $plot shape] eq "shares"} {
-            set said [my DescribeLoad $plot $time $stop]
-        } elseif {[dict get $plot shape] eq "steps" && [dict get $here point] ne ""} {
-            set said [my DescribePoint $plot [dict get $here point]]
-        } else {
-            set said [list lines [list [Instant $time [dict get $extent timed]]]]
-        }
-        dict merge $found $said [list point $point \
-            lines [list [dict get $plot title] {*}[dict get $said lines]]]
-    }
-
-    method DescribePoint {plot point} {
-        set isStep [expr {[dict get $plot shape] eq "steps"}]
-        set value [dict get $point value]
-        if {$value eq ""} {
-            set text [expr {$isStep ? "unknown" : "a release that was lost"}]
-        } elseif {[dict get $plot kind] eq "bytes"} {
-            set text "$value B"
-        } else {
-            set text [my ValueOfPlot $plot $value]
-        }
-        if {[dict get $point isAtLeast]} {
-            set text "at least $text[expr {$isStep ? "" : " (not seen to end)"}]"
-        }
-        if {[dict get $point isMiss] && $value ne ""} {
-            append text ", [my ValueOfPlot $plot [expr {$value - [dict get $plot limit]}]] late"
-        }
-        list value $value lines [list $text [string trim "[expr {$isStep ? "since" : "at"}]\
-            [Instant [dict get $point time] [dict get $extent timed]]  [dict get $point context]"]]
-    }
-
-    method DescribeLoad {plot start stop} {
-        if {[set length [dict get $plot slice]] > 0} {
-            set start [expr {$start - $start % $length}]
-            set stop [expr {min($start + $length, 2**63 - 1)}]
-        }
-        set load [$painter load [dict get $plot series] $start $stop]
-        set unknown [dict get $load unknown]
-        if {$unknown == 100} {
-            return {lines {{unknown: the log does not show what ran}}}
-        }
-        set text [my ValueOfPlot $plot [dict get $load busy]]
-        if {$unknown > 0} {
-            append text ", and [my ValueOfPlot $plot $unknown] unknown"
-        }
-        list value [dict get $load busy] lines [list $text "in the [ValueText duration \
-            [expr {[dict get $load to] - [dict get $load from]}] 1] from\
-            [Instant [dict get $load from] 1]"]
     }
 }

@@ -71,7 +71,7 @@ EbPainterExtremes(const EbCall *call)
     EbDictSet(dict, "misses", EbNewUnsigned(all.misses));
     EbDictSet(dict, "least", NewValueIfFinite(isfinite(open) ? fmin(all.least, open) : all.least));
     EbDictSet(dict, "greatest", NewValueIfFinite(fmax(all.greatest, open)));
-    EbDictSet(dict, "isAtLeast", EbNewUnsigned(isfinite(open) && open > all.greatest));
+    EbDictSet(dict, "isAtLeast", EbNewUnsigned(isfinite(open) && (open > all.greatest || view.series->shape == EB_STEPS)));
     return EbReturn(call->package, dict);
 }
 

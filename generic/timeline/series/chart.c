@@ -98,17 +98,17 @@ FillValues(const Lines *lines, int x, int width, double least, double greatest, 
     }
 }
 
-/* Whether a value stands out by so many pixels from those near it: above them, or with -1 below. */
+/* Whether a value is so many pixels above all those around it, or with the sign -1 below them. */
 static bool
-StandsOut(const Lines *lines, int x, int sign, int pixels)
+StandsOut(const Lines *lines, int x, int sign, int pixels, int around)
 {
     const EbChart *chart = lines->chart;
     const EbExtremes *cells = lines->cells;
     const double margin =
         pixels * (chart->high - chart->low) / (chart->box.bottom - chart->box.top);
     const double own = (sign > 0 ? cells[x].greatest : -cells[x].least) - margin;
-    const int last = EbLesser(x + 2 * lines->reach, lines->count - 1);
-    for (int i = EbGreater(x - 2 * lines->reach, 0); i <= last; i++) {
+    const int last = EbLesser(x + around, lines->count - 1);
+    for (int i = EbGreater(x - around, 0); i <= last; i++) {
         const double other = sign > 0 ? cells[i].greatest : -cells[i].least;
         if (i < x ? other >= own : i > x && other > own) {
             return false;
@@ -164,10 +164,11 @@ DrawExtreme(const Lines *lines, int x, int sign, bool isSparse)
     const bool isMiss = IsOver(chart, value);
     const EbColor ink = isMiss ? chart->missInk : chart->ink;
     const int y = YOf(chart, value);
-    if (isSparse || StandsOut(lines, x, sign, isMiss && sign > 0 ? 0 : lines->reach)) {
+    if (isSparse || (isMiss && sign > 0 ? StandsOut(lines, x, sign, 0, 2 * lines->reach)
+                                        : StandsOut(lines, x, sign, lines->reach, 16 * lines->reach))) {
         DrawMarker(chart, isMiss ? EB_SHAPE_DIAMOND : EB_SHAPE_DISC, x, y, ink);
     } else {
-        FillLine(chart, x, lines->thin, y, y + sign * (lines->thick - 1), ink);
+        FillLine(chart, x, lines->thick, y, y + sign * (lines->thick - 1), ink);
     }
 }
 
@@ -180,7 +181,7 @@ DrawPoints(const Lines *lines)
     for (int x = 0; x < lines->count; x++) {
         used += lines->cells[x].count > 0;
     }
-    const bool isSparse = used * 2 * lines->reach <= lines->count;
+    const bool isSparse = used * lines->reach <= lines->count;
     if (chart->series->shape == EB_STEMS) {
         DrawStems(lines, isSparse);
     }
