@@ -71,7 +71,9 @@ EbPainterExtremes(const EbCall *call)
     EbDictSet(dict, "misses", EbNewUnsigned(all.misses));
     EbDictSet(dict, "least", NewValueIfFinite(isfinite(open) ? fmin(all.least, open) : all.least));
     EbDictSet(dict, "greatest", NewValueIfFinite(fmax(all.greatest, open)));
-    EbDictSet(dict, "isAtLeast", EbNewUnsigned(isfinite(open) && (open > all.greatest || view.series->shape == EB_STEPS)));
+    EbDictSet(
+        dict, "isAtLeast",
+        EbNewUnsigned(isfinite(open) && (open > all.greatest || view.series->shape == EB_STEPS)));
     return EbReturn(call->package, dict);
 }
 
@@ -121,8 +123,7 @@ EbPainterLoad(const EbCall *call)
         return TCL_ERROR;
     }
     const EbSeries *series = stretch.series;
-    size_t place = 0;
-    const EbShares shares = EbLoadOfSlice(series, stretch.from, stretch.to - stretch.from, &place);
+    const EbShares shares = EbLoadOfSlice(series, stretch.from, stretch.to - stretch.from);
     Tcl_Obj *dict = Tcl_NewDictObj();
     EbDictSet(dict, "busy", Tcl_NewDoubleObj(shares.busy));
     EbDictSet(dict, "unknown", Tcl_NewDoubleObj(shares.unknown));

@@ -164,8 +164,9 @@ DrawExtreme(const Lines *lines, int x, int sign, bool isSparse)
     const bool isMiss = IsOver(chart, value);
     const EbColor ink = isMiss ? chart->missInk : chart->ink;
     const int y = YOf(chart, value);
-    if (isSparse || (isMiss && sign > 0 ? StandsOut(lines, x, sign, 0, 2 * lines->reach)
-                                        : StandsOut(lines, x, sign, lines->reach, 16 * lines->reach))) {
+    if (isSparse ||
+        (isMiss && sign > 0 ? StandsOut(lines, x, sign, 0, 2 * lines->reach)
+                            : StandsOut(lines, x, sign, lines->reach, 16 * lines->reach))) {
         DrawMarker(chart, isMiss ? EB_SHAPE_DIAMOND : EB_SHAPE_DISC, x, y, ink);
     } else {
         FillLine(chart, x, lines->thick, y, y + sign * (lines->thick - 1), ink);
@@ -256,7 +257,6 @@ DrawLoad(const EbChart *chart)
 {
     const EbStrip *strip = chart->strip;
     const int thin = EbScaled(chart->style, 1);
-    size_t place = 0;
     EbShares shares = {0};
     for (int x = 0; x < strip->width; x++) {
         const EbTime time = strip->edges.items[x];
@@ -265,11 +265,8 @@ DrawLoad(const EbChart *chart)
         }
         if (chart->slice == 0 || time >= shares.to) {
             const EbTime length = chart->slice ? chart->slice : EbPixelLength(strip, x);
-            shares = EbLoadOfSlice(chart->series, time - (chart->slice ? time % length : 0), length,
-                                   &place);
-        }
-        if (shares.unknown == 0 && IsUnlogged(chart, x)) {
-            continue;
+            shares =
+                EbLoadOfSlice(chart->series, time - (chart->slice ? time % length : 0), length);
         }
         const int top = YOf(chart, shares.busy);
         if (shares.unknown > 0) {

@@ -9,17 +9,27 @@ enum { SLICES = 1000 };
 
 typedef enum Use { BUSY, IDLE, UNKNOWN, USES } Use;
 
+typedef struct Cpu {
+    uint64_t runners[USES];
+    EbTime blindUntil; /* the end of its latest gap */
+    EbTime end;        /* of its log */
+    bool isBlind;      /* in a gap, or after its log in a merge, whatever seems to run there */
+    bool isSeen;
+} Cpu;
+
 typedef struct Sweep {
     const EbRequest *request;
     EbSeries *series;
     EbOccupancy *occupancy;
-    uint8_t *uses;   /* by context */
-    bool *isCounted; /* by context: it runs on a CPU of the series */
-    uint64_t cpus[USES];
-    uint64_t summed[USES]; /* `cpus` as it has been since the last sum */
+    uint8_t *uses; /* by context */
+    Cpu **places;  /* by context: the CPU of the series on which it runs, or NULL */
+    Cpu *cpus;
+    uint32_t cpuCount;
+    uint64_t runners[USES]; /* on the CPUs that are not blind */
+    uint64_t summed[USES];  /* `runners` as it has been since the last sum */
     EbTime now;
-    EbTime nextEnd; /* of a log of a merge */
-    bool isCpuSeen[EB_MAX_CPUS];
+    size_t nextGap;
+    EbTime nextBorder; /* at which a CPU may become blind, or cease to be */
 } Sweep;
 
 static bool
@@ -30,7 +40,7 @@ AddSum(Sweep *sweep)
     const uint64_t length = (uint64_t)(sweep->now - last.time);
     const EbLoadSum sum = {sweep->now, last.busy + length * sweep->summed[BUSY],
                            last.idle + length * sweep->summed[IDLE]};
-    memcpy(sweep->summed, sweep->cpus, sizeof sweep->cpus);
+    memcpy(sweep->summed, sweep->runners, sizeof sweep->runners);
     return length == 0 || EB_PUSH(sweep->request->base->engine, &series->load, sum);
 }
 
@@ -38,79 +48,116 @@ AddSum(Sweep *sweep)
 static inline bool
 MoveTo(Sweep *sweep, EbTime time)
 {
-    const bool hasChanged = time > sweep->now && (sweep->cpus[BUSY] != sweep->summed[BUSY] ||
-                                                  sweep->cpus[IDLE] != sweep->summed[IDLE]);
+    const bool hasChanged = time > sweep->now && (sweep->runners[BUSY] != sweep->summed[BUSY] ||
+                                                  sweep->runners[IDLE] != sweep->summed[IDLE]);
     const bool isGood = !hasChanged || AddSum(sweep);
     sweep->now = time;
     return isGood;
 }
 
+/* With NULL, the context stops running. */
 static inline void
-Count(Sweep *sweep, uint32_t context, bool isCounted)
+Place(Sweep *sweep, uint32_t context, Cpu *cpu)
 {
-    sweep->cpus[sweep->uses[context]] += (uint64_t)isCounted - sweep->isCounted[context];
-    sweep->isCounted[context] = isCounted;
+    const Use use = sweep->uses[context];
+    Cpu *former = sweep->places[context];
+    if (former) {
+        former->runners[use]--;
+        sweep->runners[use] -= !former->isBlind;
+    }
+    if (cpu) {
+        cpu->runners[use]++;
+        cpu->isSeen = true;
+        sweep->runners[use] += !cpu->isBlind;
+    }
+    sweep->places[context] = cpu;
 }
 
-/* What ran at the end of its own log does not run on while the other logs of a merge do. */
-static bool
-EndLogsBefore(Sweep *sweep, EbTime time)
+static void
+CrossBorder(Sweep *sweep)
 {
-    const EbBase *base = sweep->request->base;
-    while (sweep->nextEnd < time) {
-        if (!MoveTo(sweep, EbMaxTime(sweep->now, sweep->nextEnd))) {
-            return false;
-        }
-        const EbTime end = sweep->nextEnd;
-        sweep->nextEnd = EB_FOREVER;
-        for (uint32_t i = 0; i < EbPartCount(base); i++) {
-            const EbPart part = EbPartAt(base, i);
-            for (uint32_t j = 0; part.end == end && j < part.contexts.count; j++) {
-                Count(sweep, part.contexts.first + j, false);
+    const EbLogInfo *info = &sweep->request->base->info;
+    const EbGap *gaps = info->gaps.items;
+    for (; sweep->nextGap < info->gaps.count && gaps[sweep->nextGap].from <= sweep->now;
+         sweep->nextGap++) {
+        const EbGap *gap = &gaps[sweep->nextGap];
+        for (uint32_t i = 0; i < sweep->cpuCount; i++) {
+            if (gap->cpu == EB_NONE || gap->cpu == i) {
+                sweep->cpus[i].blindUntil = EbMaxTime(sweep->cpus[i].blindUntil, gap->to);
             }
-            sweep->nextEnd = part.end > end ? EbMinTime(sweep->nextEnd, part.end) : sweep->nextEnd;
         }
     }
-    return true;
+    sweep->nextBorder = sweep->nextGap < info->gaps.count ? gaps[sweep->nextGap].from : EB_FOREVER;
+    memset(sweep->runners, 0, sizeof sweep->runners);
+    for (Cpu *cpu = sweep->cpus; cpu < sweep->cpus + sweep->cpuCount; cpu++) {
+        cpu->isBlind = sweep->now < cpu->blindUntil || sweep->now >= cpu->end;
+        if (sweep->now < cpu->end) {
+            sweep->nextBorder =
+                EbMinTime(sweep->nextBorder, cpu->isBlind ? cpu->blindUntil : cpu->end);
+        }
+        for (size_t use = 0; !cpu->isBlind && use < USES; use++) {
+            sweep->runners[use] += cpu->runners[use];
+        }
+    }
 }
 
 static bool
 AddRows(Sweep *sweep)
 {
     const EbRows *rows = &sweep->occupancy->rows;
-    const uint32_t cpu = sweep->series->cpu;
+    const uint32_t chosen = sweep->series->cpu;
     for (size_t i = 0; i < rows->count; i++) {
-        const uint32_t context = rows->context[i];
-        if ((EB_RARELY(rows->time[i] > sweep->nextEnd) && !EndLogsBefore(sweep, rows->time[i])) ||
-            !MoveTo(sweep, rows->time[i])) {
+        while (EB_RARELY(sweep->nextBorder < rows->time[i])) {
+            if (!MoveTo(sweep, sweep->nextBorder)) {
+                return false;
+            }
+            CrossBorder(sweep);
+        }
+        if (!MoveTo(sweep, rows->time[i])) {
             return false;
         }
+        const uint32_t context = rows->context[i];
+        const uint32_t cpu = rows->cpu[i];
         if (EbOccupy(sweep->occupancy, i)) {
-            const bool isWanted = (cpu == EB_NONE || rows->cpu[i] == cpu) &&
+            const bool isWanted = (chosen == EB_NONE || cpu == chosen) && cpu < sweep->cpuCount &&
                                   EbPassesContext(&sweep->request->window, context);
-            sweep->isCpuSeen[rows->cpu[i]] |= isWanted;
-            Count(sweep, context, isWanted);
+            Place(sweep, context, isWanted ? &sweep->cpus[cpu] : NULL);
         } else if (!(rows->state[i] & EB_RUNNING)) {
-            Count(sweep, context, false);
+            Place(sweep, context, NULL);
         }
     }
     return true;
 }
 
-static bool
-AddSums(Sweep *sweep)
+static void
+Begin(Sweep *sweep)
 {
     const EbBase *base = sweep->request->base;
     for (uint32_t i = 0; i < EbContextCount(sweep->request); i++) {
         const EbContextKind kind = EbContextOf(base, i)->kind;
         sweep->uses[i] = kind == EB_IDLE ? IDLE : kind == EB_UNKNOWN ? UNKNOWN : BUSY;
     }
+    for (uint32_t i = 0; i < EbPartCount(base); i++) {
+        const EbPart part = EbPartAt(base, i);
+        for (uint32_t cpu = part.cpus.first; EbIsInRange(part.cpus, cpu) && cpu < EB_MAX_CPUS;
+             cpu++) {
+            sweep->cpus[cpu].end = part.end;
+            sweep->cpuCount = cpu < sweep->cpuCount ? sweep->cpuCount : cpu + 1;
+        }
+    }
+}
+
+static bool
+AddSums(Sweep *sweep)
+{
+    const EbBase *base = sweep->request->base;
+    Begin(sweep);
     bool isGood = EB_PUSH(base->engine, &sweep->series->load, (EbLoadSum){0});
     while (isGood && EbSweep(sweep->occupancy, EbBaseCount(base))) {
         isGood = AddRows(sweep);
     }
-    for (size_t i = 0; i < EB_MAX_CPUS; i++) {
-        sweep->series->cpuCount += sweep->isCpuSeen[i];
+    for (size_t i = 0; i < sweep->cpuCount; i++) {
+        sweep->series->cpuCount += sweep->cpus[i].isSeen;
     }
     return isGood && !sweep->occupancy->isCancelled && AddSum(sweep);
 }
@@ -120,11 +167,10 @@ AddSlices(const EbBase *base, EbSeries *series)
 {
     const EbTime span = series->to - series->from;
     const EbTime count = EbMinTime(span, SLICES);
-    size_t place = 0;
     EbTime from = series->from;
     for (EbTime i = 1; i <= count; i++) {
         const EbTime to = series->from + span / count * i + span % count * i / count;
-        const EbShares shares = EbLoadOfSlice(series, from, to - from, &place);
+        const EbShares shares = EbLoadOfSlice(series, from, to - from);
         const uint8_t flags = shares.unknown == 100 ? EB_NO_VALUE
                               : shares.unknown > 0  ? EB_AT_LEAST
                                                     : 0;
@@ -155,12 +201,14 @@ EbMeasureLoad(EbSeries *series, EbRequest *request, uint32_t cpu)
                    .series = series,
                    .occupancy = EbOccupancyAt(base, 0),
                    .uses = EbForEachContext(request, sizeof *sweep.uses),
-                   .isCounted = EbForEachContext(request, sizeof(bool)),
-                   .nextEnd = EbIsMerged(base) ? -1 : EB_FOREVER};
-    const bool isGood = sweep.occupancy && sweep.uses && sweep.isCounted && AddSums(&sweep) &&
+                   .places = EbForEachContext(request, sizeof(Cpu *)),
+                   .cpus = EbAllocateZeroed(base->engine, EB_MAX_CPUS, sizeof(Cpu))};
+    const bool isGood = sweep.occupancy && sweep.uses && sweep.places && sweep.cpus &&
+                        AddSums(&sweep) && EbIndexLoad(base->engine, series) &&
                         AddSlices(base, series);
     EbOccupancyFree(sweep.occupancy);
     EbFree(base->engine, sweep.uses);
-    EbFree(base->engine, sweep.isCounted);
+    EbFree(base->engine, (void *)sweep.places);
+    EbFree(base->engine, sweep.cpus);
     return isGood;
 }

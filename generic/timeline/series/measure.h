@@ -24,15 +24,23 @@ EbConfineSeries(EbSeries *series, const EbBase *base, uint32_t part)
     series->to = EbPartEnd(base, part);
 }
 
-/* occurrences.c */
+/* Confines it to the times of a window. */
+void EbKeepWindow(EbSeries *series, const EbFilter *window);
 
-/* The request is for `jobs`, and about one task. */
+/* Sorts the points. That is quick if the first `sortedCount` are in order, and the others few. */
+bool EbMergePoints(EbEngine *engine, EbSeries *series, size_t sortedCount);
+
+/* False for what is no finite number. */
+bool EbNumberOfValue(const EbValue *value, double *number);
+
+/* responses.c. The request is for `jobs`, and about one task. */
 bool EbMeasureResponses(EbSeries *series, EbRequest *request, uint32_t task);
 
-/* `having` has pairs of a column and a text, which a row's cell must equal for the row to count. */
+/* column.c. `having` has pairs of a column and a text, which a row must have to count. */
 bool EbMeasureColumn(EbSeries *series, EbRequest *request, const char *column,
                      const char *const *having, size_t havingCount);
 
+/* events.c */
 bool EbMeasureField(EbSeries *series, EbFilter *filter, const EbField *field, EbTable *table);
 
 /* load.c. EB_NONE stands for all CPUs. */

@@ -10,6 +10,7 @@ EbSeriesFree(EbEngine *engine, EbSeries *series)
 {
     EbFree(engine, series->points.items);
     EbFree(engine, series->load.items);
+    EbFree(engine, series->loadPlaces.items);
     for (size_t i = 0; i < EB_SERIES_LEVELS; i++) {
         EbFree(engine, series->levels[i].items);
     }

@@ -84,6 +84,8 @@ typedef struct EbSeries {
 
     EB_ARRAY(EbLoadSum) load;
     uint32_t cpuCount;
+    EB_ARRAY(uint32_t) loadPlaces; /* the last sum at or before each multiple of `loadPitch` */
+    EbTime loadPitch;
 } EbSeries;
 
 #define EB_NO_EXTREMES ((EbExtremes){INFINITY, -INFINITY, -INFINITY, 0, 0, 0})
@@ -127,11 +129,15 @@ typedef struct EbShares {
     size_t changes; /* of the load, within the slice */
 } EbShares;
 
-/* `*place` starts as 0, and speeds up the next slice, which must start no earlier than this ends.
- */
-EbShares EbLoadOfSlice(const EbSeries *series, EbTime from, EbTime length, size_t *place);
+/* Once the sums are complete. */
+bool EbIndexLoad(EbEngine *engine, EbSeries *series);
 
-/* The greatest load of the slices that start at multiples of a length, or with 0 of any instant. */
+EbShares EbLoadOfSlice(const EbSeries *series, EbTime from, EbTime length);
+
+/*
+ * The greatest load of the slices that start at multiples of a length, or with 0 of any instant.
+ * The range must have been measured.
+ */
 double EbPeakLoad(const EbSeries *series, EbTime from, EbTime to, EbTime slice);
 
 #endif

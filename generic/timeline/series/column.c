@@ -1,118 +1,8 @@
 /*
- * The series that have a point for each job, for each row of an analysis, or for each event.
+ * A column of an analysis's list: a point for each row, and for each occurrence that is still open.
  */
 #include "analysis/jobs/jobs.h"
 #include "timeline/series/measure.h"
-#include "util/keysort.h"
-
-static int
-CompareTimes(const void *left, const void *right)
-{
-    const EbSeriesPoint *a = left;
-    const EbSeriesPoint *b = right;
-    return (a->time > b->time) - (a->time < b->time);
-}
-
-/* The first `sortedCount` points are in order. The others, which are usually few, join them. */
-static bool
-MergePoints(EbEngine *engine, EbSeries *series, size_t sortedCount)
-{
-    EbSeriesPoint *points = series->points.items;
-    size_t count = series->points.count - sortedCount;
-    if (count == 0) {
-        return true;
-    }
-    EbSeriesPoint *others = EbAllocate(engine, count, sizeof *others);
-    if (!others) {
-        return false;
-    }
-    memcpy(others, points + sortedCount, count * sizeof *others);
-    EbSortIfUnsorted(others, count, sizeof *others, CompareTimes);
-    while (count > 0) {
-        EbSeriesPoint *last = &points[sortedCount + count - 1];
-        *last = sortedCount > 0 && points[sortedCount - 1].time > others[count - 1].time
-                    ? points[--sortedCount]
-                    : others[--count];
-    }
-    EbFree(engine, others);
-    return true;
-}
-
-static void
-KeepWindow(EbSeries *series, const EbFilter *window)
-{
-    series->from = EbMaxTime(series->from, window->from);
-    series->to = EbMinTime(series->to, window->to);
-}
-
-typedef struct Responses {
-    EbAnalysis analysis; /* first, so that the request leads here */
-    EbEngine *engine;
-    const EbFilter *window;
-    EbSeries *series;
-    EB_ARRAY(EbSeriesPoint) others; /* of the jobs that did not finish, which come in any order */
-} Responses;
-
-static bool
-AddJob(void *clientData, const EbJob *job)
-{
-    Responses *responses = clientData;
-    const EbTime response = job->end - job->release;
-    EbSeriesPoint point = {job->release, (double)response, {response}, job->context, 0};
-    if (!EbPassesTime(responses->window, job->release)) {
-        return true;
-    }
-    if (job->outcome == EB_FINISHED) {
-        return EB_PUSH(responses->engine, &responses->series->points, point);
-    }
-    point.flags = EB_AT_LEAST;
-    if (job->outcome == EB_NEVER_RUN) {
-        point = (EbSeriesPoint){job->release, 0, {-1}, job->context, EB_NO_VALUE | EB_MISSED};
-    }
-    return EB_PUSH(responses->engine, &responses->others, point);
-}
-
-static bool
-FindResponses(EbRequest *request, EbTable *table)
-{
-    (void)table;
-    request->boundsJobs = true;
-    return EbFindJobs(request, AddJob, (Responses *)request->analysis);
-}
-
-bool
-EbMeasureResponses(EbSeries *series, EbRequest *request, uint32_t task)
-{
-    EbEngine *engine = request->base->engine;
-    Responses responses = {ebJobs, engine, &request->window, .series = series};
-    responses.analysis.run = FindResponses;
-    request->analysis = &responses.analysis;
-    bool isGood = EbPrepareAnalysis(request, request->table) && EbAnalyze(request, request->table);
-    request->analysis = &ebJobs;
-    const size_t finished = series->points.count;
-    EbSortIfUnsorted(series->points.items, finished, sizeof(EbSeriesPoint), CompareTimes);
-    for (size_t i = 0; isGood && i < responses.others.count; i++) {
-        isGood = EB_PUSH(engine, &series->points, responses.others.items[i]);
-    }
-    EbFree(engine, responses.others.items);
-    series->kind = EB_SERIES_DURATION;
-    series->hasLimit = EbHasDeadline(request, task);
-    series->limit = (double)EbDeadline(request, task);
-    EbConfineSeries(series, request->base, EbPartOfContext(request->base, task));
-    KeepWindow(series, &request->window);
-    return isGood && MergePoints(engine, series, finished);
-}
-
-/* False for what is no finite number. */
-static bool
-GetNumber(const EbValue *value, double *number)
-{
-    *number = value->kind == EB_VALUE_REAL ? value->real
-              : value->kind == EB_VALUE_SIGNED || value->kind == EB_VALUE_TIME
-                  ? (double)value->integer
-                  : (double)value->natural;
-    return 1U << value->kind & EB_NUMBER_KINDS && isfinite(*number);
-}
 
 /* The places of a table's columns. One that it lacks has the count of columns. */
 typedef struct Listing {
@@ -248,7 +138,7 @@ AddRow(EbSeries *series, Listing *listing, const EbValue *cells)
     const size_t width = listing->table->columns.count;
     EbSeriesPoint point = {cells[listing->time].integer, 0, {-1}, EB_NONE, 0};
     if (cells[listing->time].kind != EB_VALUE_TIME ||
-        !GetNumber(&cells[listing->value], &point.value) || !IsKept(listing, cells, width)) {
+        !EbNumberOfValue(&cells[listing->value], &point.value) || !IsKept(listing, cells, width)) {
         return !listing->text.failed;
     }
     if (listing->length < width && cells[listing->length].kind == EB_VALUE_TIME) {
@@ -278,6 +168,24 @@ AddOpenOccurrence(EbSeries *series, Listing *listing, const EbBound *bound)
     const uint32_t context = listing->context == 0 ? ContextIn(&bound->subject) : EB_NONE;
     return EB_PUSH(listing->base->engine, &series->points,
                    ((EbSeriesPoint){bound->at, (double)age, {age}, context, EB_AT_LEAST}));
+}
+
+/* A task's worst job may have a bound beside its row, or beside the bound of its age. */
+static void
+DropRepeats(EbSeries *series)
+{
+    EbSeriesPoint *points = series->points.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < series->points.count; i++) {
+        bool isRepeat = false;
+        for (size_t j = kept; points[i].flags & EB_AT_LEAST && points[i].context != EB_NONE &&
+                              !isRepeat && j-- > 0 && points[j].time == points[i].time;) {
+            isRepeat = points[j].context == points[i].context && points[j].value == points[i].value;
+        }
+        points[kept] = points[i];
+        kept += !isRepeat;
+    }
+    series->points.count = kept;
 }
 
 static void
@@ -316,58 +224,13 @@ EbMeasureColumn(EbSeries *series, EbRequest *request, const char *column, const 
                  AddRow(series, &listing, &table->cells.items[i]);
     }
     const size_t listed = series->points.count;
-    EbSortIfUnsorted(series->points.items, listed, sizeof(EbSeriesPoint), CompareTimes);
     for (size_t i = 0; isGood && i < table->bounds.count; i++) {
         isGood = AddOpenOccurrence(series, &listing, &table->bounds.items[i]);
     }
     EbBufferFree(&listing.text);
     FindLimit(series, request, column);
-    KeepWindow(series, &request->window);
-    return isGood && MergePoints(engine, series, listed);
-}
-
-static bool
-AddEvents(EbSeries *series, const EbScan *scan, const EbField *field)
-{
-    EbValue values[EB_BLOCK_ROWS];
-    uint64_t times[EB_BLOCK_ROWS];
-    uint64_t contexts[EB_BLOCK_ROWS];
-    if (!EB_RESERVE(field->base->engine, &series->points, scan->count)) {
-        return false;
-    }
-    EbFieldGather(field, scan->rows, scan->count, values);
-    EbScanColumn(scan, EB_COLUMN_TIME, times);
-    EbScanColumn(scan, EB_COLUMN_CONTEXT, contexts);
-    for (size_t i = 0; i < scan->count; i++) {
-        EbSeriesPoint *point = &series->points.items[series->points.count];
-        *point = (EbSeriesPoint){(EbTime)times[i], .row = scan->rows[i],
-                                 .context = (uint32_t)contexts[i]};
-        series->points.count += GetNumber(&values[i], &point->value);
-    }
-    return true;
-}
-
-bool
-EbMeasureField(EbSeries *series, EbFilter *filter, const EbField *field, EbTable *table)
-{
-    if (!EbCheckSingleValued(field) || !EbFilterHaving(filter, field)) {
-        return false;
-    }
-    const unsigned kinds = EbFieldKinds(field, filter->types);
-    if (kinds && !(kinds & EB_NUMBER_KINDS)) {
-        return EB_FAIL(filter->base->engine, EB_ERROR_VALUE, "field", NULL,
-                       "the field is not a number, and so cannot be plotted");
-    }
-    series->shape = EB_DOTS;
-    series->kind = kinds == EB_KIND(TIME) ? EB_SERIES_DURATION : EB_SERIES_NUMBER;
-    series->cpu = filter->hasCpu && filter->cpu < EB_MAX_CPUS ? (uint32_t)filter->cpu : EB_NONE;
-    KeepWindow(series, filter);
-    EbDoubtLog(table, filter);
-    EbTrustOrder(table, filter);
-    EbScan scan;
-    bool isGood = EbScanBegin(&scan, filter);
-    while (isGood && EbScanMore(&scan)) {
-        isGood = AddEvents(series, &scan, field);
-    }
-    return EbScanEnd(&scan) && isGood;
+    EbKeepWindow(series, &request->window);
+    isGood = isGood && EbMergePoints(engine, series, listed);
+    DropRepeats(series);
+    return isGood;
 }
