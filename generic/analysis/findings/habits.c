@@ -338,7 +338,7 @@ PutTasks(const Tally *tally, const EbSurvey *survey)
         PutThrottles(request, context);
         PutEnding(request, survey, context, task);
         PutWaitsForRoom(request, survey, context);
-        if (!EbPollAtStep(request->base->engine, i, EbContextCount(request))) {
+        if (!EbPoll(request->base->engine, i, EbContextCount(request))) {
             return false;
         }
     }
