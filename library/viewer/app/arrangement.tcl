@@ -25,8 +25,6 @@ namespace eval ::eventbase::viewer::arrangement {
 
     variable systemTitle "System tasks"
     variable mostLooseInterrupts 3
-    # With more contexts than this, telling the system's tasks is long work.
-    variable mostAtOnce 1000
 }
 
 proc ::eventbase::viewer::arrangement::reset {} {
@@ -34,50 +32,38 @@ proc ::eventbase::viewer::arrangement::reset {} {
     variable system {}
     variable choices
     array set choices {0 {} 1 {}}
-    refresh
+    findSystem
 }
 
-# For a new model, or new contexts.
-proc ::eventbase::viewer::arrangement::refresh {} {
-    variable mostAtOnce
+# For a new model, or new contexts. Among thousands of tasks this is long work, which has the rows
+# arranged again when it is done.
+proc ::eventbase::viewer::arrangement::findSystem {} {
     work::cancel rows
-    if {[HasLog] && [llength [::eb names]] <= $mostAtOnce} {
-        work::undisturbed FindSystem
+    if {[filters::isCrowded]} {
+        work::start -background rows "Sorting the tasks…" [namespace code {
+            if {[TakeSystem]} filters::rearrange
+        }]
     } elseif {[HasLog]} {
-        work::start -background rows "Sorting the tasks…" [namespace code FindSystemSlowly]
+        work::undisturbed TakeSystem
     }
-    Arrange
 }
 
-proc ::eventbase::viewer::arrangement::FindSystem {} {
-    set timing [Timing ::eb]
-    Poll 0 1
-    variable system [dict keys [dict filter $timing script {- task} {dict get $task isSystem}]]
-}
-
-proc ::eventbase::viewer::arrangement::FindSystemSlowly {} {
+# Returns whether the system's tasks have changed.
+proc ::eventbase::viewer::arrangement::TakeSystem {} {
     variable system
     set former $system
-    FindSystem
-    if {$system ne $former} {
-        Arrange
-        after idle [namespace code {if {[loading::IsAlive]} filters::ShowRows}]
-    }
+    set timing [Timing ::eb]
+    Poll 0 1
+    set system [dict keys [dict filter $timing script {- task} {dict get $task isSystem}]]
+    expr {$system ne $former}
 }
 
 proc ::eventbase::viewer::arrangement::putFirst {names} {
     variable named $names
-    Arrange
 }
 
 proc ::eventbase::viewer::arrangement::hasProcesses {} {
     expr {[HasLog] && ![catch {::eb names -group process}]}
-}
-
-# For when `grouping` has changed.
-proc ::eventbase::viewer::arrangement::regroup {} {
-    Arrange
-    filters::Apply contexts
 }
 
 proc ::eventbase::viewer::arrangement::processes {} {
@@ -94,19 +80,14 @@ proc ::eventbase::viewer::arrangement::Leading {names kinds} {
     return $count
 }
 
-# The part of a dict that has these keys.
-proc ::eventbase::viewer::arrangement::Only {dictionary keys} {
-    dict remove $dictionary {*}[dict keys [dict remove $dictionary {*}$keys]]
-}
-
-proc ::eventbase::viewer::arrangement::Arrange {} {
+# The keys of `all` are the contexts, in the order of `eb names`.
+proc ::eventbase::viewer::arrangement::arrange {all} {
     variable named
     variable system
     variable systemTitle
     variable mostLooseInterrupts
     variable groups {}
-    set all $::eventbase::viewer::filters::ticks(contexts)
-    set names [if {[HasLog]} {::eb names}]
+    set names [if {[HasLog]} {dict keys $all}]
     set interrupts [lrange $names 0 [Leading $names interrupt]-1]
     set idlers [lrange $names end-[expr {[Leading [lreverse $names] {idle unknown}] - 1}] end]
 
@@ -117,7 +98,7 @@ proc ::eventbase::viewer::arrangement::Arrange {} {
         }
     }
     set unnamed [dict remove $all {*}$named]
-    set others [Only $unnamed $system]
+    set others [dict remove $unnamed {*}[dict keys [dict remove $unnamed {*}$system]]]
     set own [dict remove $all {*}[dict keys $others] {*}$idlers]
     variable order [dict merge $first $own $others $all]
     variable ownTasks [dict remove $own {*}$interrupts]

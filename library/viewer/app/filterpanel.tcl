@@ -51,7 +51,7 @@ proc ::eventbase::viewer::filterpanel::buildBox {path} {
     foreach {label value} {"Each thread apart" none "By process" process "By name" name} {
         $menu add radiobutton -label $label -value $value \
             -variable ::eventbase::viewer::arrangement::grouping \
-            -command [namespace code arrangement::regroup]
+            -command [namespace code filters::rearrange]
     }
     return $box
 }

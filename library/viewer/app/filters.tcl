@@ -16,6 +16,19 @@ namespace eval ::eventbase::viewer::filters {
     variable pattern ""
     # The contexts that have a row, or are in a folded group.
     variable visible {}
+
+    # With more contexts than this, the rows are changed in steps, between which events are handled.
+    variable mostAtOnce 1000
+    variable pending ""
+    # Whether the contexts or their groups have changed, and the timeline's next options.
+    variable isStale 1
+    variable options {}
+}
+
+proc ::eventbase::viewer::filters::isCrowded {} {
+    variable ticks
+    variable mostAtOnce
+    expr {[dict size $ticks(contexts)] > $mostAtOnce}
 }
 
 proc ::eventbase::viewer::filters::Names {list isTicked} {
@@ -59,8 +72,8 @@ proc ::eventbase::viewer::filters::chooseContexts {} {
     array set ticks {contexts {} classes {}}
     TickContexts
     arrangement::reset
-    ShowRows
-    filterpanel::refill contexts classes
+    variable isStale 1
+    ApplyNow contexts classes
 }
 
 proc ::eventbase::viewer::filters::reset {} {
@@ -69,8 +82,13 @@ proc ::eventbase::viewer::filters::reset {} {
 }
 
 proc ::eventbase::viewer::filters::followModel {} {
-    arrangement::refresh
-    ShowRows
+    arrangement::findSystem
+    rearrange
+}
+
+proc ::eventbase::viewer::filters::rearrange {} {
+    variable isStale 1
+    Apply contexts
 }
 
 # For a log that has grown. It may also have renamed a context.
@@ -79,13 +97,9 @@ proc ::eventbase::viewer::filters::addNew {} {
     set former [array get ticks]
     TickContexts
     TickClasses
-    set changed [lmap list {contexts classes} {
-        if {$ticks($list) eq [dict get $former $list]} continue
-        set list
-    }]
-    if {"contexts" in $changed} arrangement::refresh
-    if {[llength $changed] > 0} {
-        Apply {*}$changed
+    if {$ticks(contexts) ne [dict get $former contexts]} followModel
+    if {$ticks(classes) ne [dict get $former classes]} {
+        Apply classes
     }
 }
 
@@ -111,11 +125,11 @@ proc ::eventbase::viewer::filters::include {context} {
     variable ticks
     variable dormant
     variable visible
-    if {$context in $visible || ![dict exists $ticks(contexts) $context]} return
+    if {$context in $visible && [isSettled] || ![dict exists $ticks(contexts) $context]} return
     dict set ticks(contexts) $context 1
     dict unset dormant $context
     if {[dict exists [Unlike] $context]} ClearBox
-    Apply contexts
+    ApplyNow contexts
 }
 
 # Brings the contexts together at the top, in sight, until the next call.
@@ -127,9 +141,9 @@ proc ::eventbase::viewer::filters::focusOn {contexts} {
     set focused [Unique $contexts]
     if {[llength $focused] > 0 && $wasFiltered} {
         ClearBox
-        Apply contexts
-    } elseif {$focused ne $former} {
-        Apply
+        ApplyNow contexts
+    } elseif {$focused ne $former || ![isSettled]} {
+        ApplyNow
     }
     if {[llength $focused] > 0} {
         Timeline yview moveto 0
@@ -144,6 +158,7 @@ proc ::eventbase::viewer::filters::focusOn {contexts} {
 proc ::eventbase::viewer::filters::showOnly {names} {
     if {[llength $names] > 0} {
         arrangement::putFirst $names
+        variable isStale 1
         TickOnly $names
     }
 }
@@ -153,10 +168,8 @@ proc ::eventbase::viewer::filters::TickOnly {names} {
     variable dormant {}
     variable focused {}
     ClearBox
-    set ticks(contexts) [dict map {name -} $ticks(contexts) {expr {0}}]
-    foreach name $names {
-        dict set ticks(contexts) $name 1
-    }
+    set others [dict remove $ticks(contexts) {*}$names]
+    set ticks(contexts) [dict map {name -} $ticks(contexts) {expr {![dict exists $others $name]}}]
     Apply contexts
 }
 
@@ -190,8 +203,8 @@ proc ::eventbase::viewer::filters::followBox {} {
     if {$pattern ne [string trim $typed]} {
         set pattern [string trim $typed]
         arrangement::openForSearch
-        Apply contexts
         Timeline yview moveto 0
+        Apply contexts
     }
 }
 
@@ -217,28 +230,92 @@ proc ::eventbase::viewer::filters::Unlike {} {
         {*}[concat {*}[lmap title [Like [dict keys $processes]] {dict get $processes $title}]]
 }
 
+# A live log may have added or renamed a context since its last refresh, or since the last step.
+proc ::eventbase::viewer::filters::IsOutdated {} {
+    variable ticks
+    expr {[HasLog] && [::eb names] ne [dict keys $ticks(contexts)]}
+}
+
+proc ::eventbase::viewer::filters::Arrange {} {
+    variable ticks
+    variable isStale
+    if {[IsOutdated]} {
+        TickContexts
+        arrangement::findSystem
+        filterpanel::refill contexts
+        set isStale 1
+    }
+    if {$isStale} {
+        arrangement::arrange $ticks(contexts)
+        set isStale 0
+    }
+}
+
 # The box also finds the contexts that do nothing. If it finds none, it says so and hides none.
-proc ::eventbase::viewer::filters::ShowRows {} {
+proc ::eventbase::viewer::filters::ChooseRows {} {
     variable ticks
     variable dormant
     variable focused
     variable pattern
-    variable visible
     set unticked [dict remove [dict filter $ticks(contexts) value 0] {*}$focused]
     set unfound [dict merge [Unlike] [dict remove $unticked {*}[dict keys $dormant]]]
     set isSearch [expr {$pattern ne "" && [dict size $unfound] < [dict size $ticks(contexts)]}]
     filterpanel::showOutcome [expr {$pattern eq "" || $isSearch}]
     set hidden [if {$isSearch} {dict keys $unfound} else {dict keys $unticked}]
-    set options [arrangement::options $hidden $focused $isSearch]
-    set visible [dict get $options -contexts]
-    Timeline configure {*}$options -hideclasses [Names classes 0]
+    variable options [arrangement::options $hidden $focused $isSearch]
 }
 
-# The arguments are the lists whose entries have changed.
+proc ::eventbase::viewer::filters::ShowRows {} {
+    variable options
+    try {
+        Timeline configure {*}$options -hideclasses [Names classes 0]
+    } trap {EVENTBASE LOOKUP context} {message details} {
+        if {[IsOutdated]} {
+            return [Apply]
+        }
+        return -options $details $message
+    }
+    variable visible [dict get $options -contexts]
+}
+
+# Runs the commands one at a time from the event loop, in place of any that still wait.
+proc ::eventbase::viewer::filters::InSteps {steps} {
+    variable pending
+    after cancel $pending
+    set pending [if {[llength $steps] > 0} {after 1 [namespace code [list TakeStep $steps]]}]
+}
+
+proc ::eventbase::viewer::filters::TakeStep {steps} {
+    if {[loading::IsAlive]} {
+        InSteps {}
+        [lindex $steps 0]
+        if {[isSettled]} {
+            InSteps [lrange $steps 1 end]
+        }
+    }
+}
+
+proc ::eventbase::viewer::filters::isSettled {} {
+    variable pending
+    expr {$pending eq ""}
+}
+
+# The arguments of these two are the lists whose entries have changed.
 proc ::eventbase::viewer::filters::Apply {args} {
-    ShowRows
+    if {![isCrowded]} {
+        return [ApplyNow {*}$args]
+    }
+    InSteps {Arrange ChooseRows ShowRows eventlist::refill}
     filterpanel::refill {*}$args
+}
+
+proc ::eventbase::viewer::filters::ApplyNow {args} {
+    InSteps {}
+    Arrange
+    ChooseRows
+    ShowRows
     eventlist::refill
+    filterpanel::refill {*}$args
 }
 
 # The filter of a query for what is shown, as a dict.
