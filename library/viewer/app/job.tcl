@@ -80,10 +80,12 @@ proc ::eventbase::viewer::job::Explain {question mayMove} {
         Unmark
         return [account::say [ticks::worded "There is no job to explain: $message."]]
     }
-    Mark $answer
-    account::show $answer
-    if {$mayMove} {
-        Visit $answer
+    work::undisturbed {
+        Mark $answer
+        account::show $answer
+        if {$mayMove} {
+            Visit $answer
+        }
     }
 }
 

@@ -81,7 +81,7 @@ proc ::eventbase::viewer::stepping::FindAndMove {key} {
         return [say "[Capitalized $message]."]
     }
     if {[lindex $wanted 0] eq $key} {
-        Move {*}$wanted
+        work::undisturbed {Move {*}$wanted}
     }
 }
 
