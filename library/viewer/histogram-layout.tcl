@@ -4,7 +4,7 @@
 # high count over worst. The last is a list of occurrences, each a dict: time value context length,
 # and perhaps seq. Times and durations are whole nanoseconds.
 
-::eventbase::Need rows viewer/axis
+::eventbase::Need rows viewer/axis viewer/scale
 
 namespace eval ::eventbase::histogram {
     namespace path {::eventbase::timeline ::eventbase}
@@ -88,20 +88,6 @@ proc ::eventbase::histogram::Tally {histogram} {
         append text "; [Grouped $others] unknown"
     }
     return $text
-}
-
-# Shortens a text at its end.
-proc ::eventbase::histogram::Shortened {measure text room} {
-    set width [{*}$measure $text]
-    if {$width <= $room} {
-        return $text
-    }
-    for {set kept [expr {[string length $text] * $room / $width}]} {$kept > 0} {incr kept -1} {
-        set short [string range $text 0 $kept-1]…
-        if {[{*}$measure $short] <= $room} {
-            return $short
-        }
-    }
 }
 
 # Lays a histogram out in a box, for text of that height, whose width the command gives. Returns a

@@ -66,7 +66,7 @@ proc ::eventbase::viewer::histogram::Measure {window} {
 
 proc ::eventbase::viewer::histogram::CloseIfUnseen {window} {
     if {[loading::IsAlive] && [winfo exists $window] && [wm state $window] eq "withdrawn"
-            && [work::isIdle $window]} {
+            && ![work::isPending $window]} {
         destroy $window
     }
 }

@@ -73,7 +73,7 @@ proc ::eventbase::viewer::plots::Apply {} {
             if {[set failure [Try [Without $wanted {*}$missing]]] ne ""} {
                 set wanted [Without $wanted $spec]
                 Forget [list $spec]
-                lappend failures "There is no plot of \"$spec\": $failure."
+                lappend failures [Capitalized $failure].
             }
         }
     } trap {EVENTBASE CANCELLED} {} {
@@ -98,7 +98,7 @@ proc ::eventbase::viewer::plots::Try {specs} {
 
 # Unless other work has taken its place, it was the user who cancelled.
 proc ::eventbase::viewer::plots::ForgetCancelled {} {
-    if {[loading::IsAlive] && [HasLog] && [work::isIdle plots] && [work::isIdle load]} {
+    if {[loading::IsAlive] && [HasLog] && ![work::isPending plots] && ![work::isPending load]} {
         Forget [Without [wanted] {*}[Timeline cget -plots]]
     }
 }
