@@ -255,7 +255,8 @@ oo::define ::eventbase::timeline::Scene {
         }
         set x [my scaled 8]
         foreach {role text} $words {
-            set text [Shortened [list my Width] [OneLine $text] [expr {[my edge right] - $x}]]
+            set text [Shortened [list [namespace which my] Width] [OneLine $text] \
+                [expr {[my edge right] - $x}]]
             my Text $x [expr {[dict get $plot top] + [my scaled 10]}] $role $text
             incr x [expr {$text eq "" ? 0 : [my Width $text] + [my scaled 14]}]
         }

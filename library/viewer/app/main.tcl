@@ -135,7 +135,8 @@ proc ::eventbase::viewer::BuildPanes {} {
     .panes add [ttk::notebook .panes.lower] -weight 1
     filterpanel::build .panes.upper.filters
     .panes.upper add [ttk::frame .panes.upper.view] -weight 1
-    ::eventbase::timeline $timeline -overview 1 -width 600p
+    ::eventbase::timeline $timeline -overview 1 -width 600p \
+        -workcommand [list [namespace which work::start] -background replot Plotting…]
     AddScrollbars $timeline {x y}
 
     set events [ttk::panedwindow .panes.lower.events -orient horizontal]
