@@ -9,6 +9,8 @@ namespace eval ::eventbase::viewer::filters {
     array set ticks {contexts {} classes {}}
     # The keys are the contexts that were hidden as inactive, and not by the user.
     variable dormant {}
+    # The contexts that the user has clicked. The box finds any context, unless a click hid it.
+    variable clicked {}
     # The contexts that are at the top for now, ticked or not.
     variable focused {}
     # The text in the box, and what the rows were last filtered by.
@@ -67,6 +69,7 @@ proc ::eventbase::viewer::filters::TickClasses {} {
 proc ::eventbase::viewer::filters::chooseContexts {} {
     variable ticks
     variable dormant {}
+    variable clicked {}
     variable focused {}
     ClearBox
     array set ticks {contexts {} classes {}}
@@ -107,6 +110,7 @@ proc ::eventbase::viewer::filters::addNew {} {
 proc ::eventbase::viewer::filters::Toggle {list place} {
     variable ticks
     variable dormant
+    variable clicked
     variable focused
     if {$place eq ""} return
     set name [lindex [dict keys $ticks($list)] $place]
@@ -114,6 +118,7 @@ proc ::eventbase::viewer::filters::Toggle {list place} {
         if {[Names contexts 1] eq [list $name]} return
         dict unset dormant $name
         set focused [Without $focused $name]
+        lappend clicked $name
     }
     dict set ticks($list) $name [expr {![dict get $ticks($list) $name]}]
     filterpanel::showTick $list $place $name
@@ -166,6 +171,7 @@ proc ::eventbase::viewer::filters::showOnly {names} {
 proc ::eventbase::viewer::filters::TickOnly {names} {
     variable ticks
     variable dormant {}
+    variable clicked {}
     variable focused {}
     ClearBox
     set others [dict remove $ticks(contexts) {*}$names]
@@ -251,14 +257,19 @@ proc ::eventbase::viewer::filters::Arrange {} {
     }
 }
 
-# The box also finds the contexts that do nothing. If it finds none, it says so and hides none.
+# If the box finds no context, it says so and hides none.
 proc ::eventbase::viewer::filters::ChooseRows {} {
     variable ticks
-    variable dormant
+    variable clicked
     variable focused
     variable pattern
     set unticked [dict remove [dict filter $ticks(contexts) value 0] {*}$focused]
-    set unfound [dict merge [Unlike] [dict remove $unticked {*}[dict keys $dormant]]]
+    set unfound [Unlike]
+    foreach name $clicked {
+        if {[dict exists $unticked $name]} {
+            dict set unfound $name 0
+        }
+    }
     set isSearch [expr {$pattern ne "" && [dict size $unfound] < [dict size $ticks(contexts)]}]
     filterpanel::showOutcome [expr {$pattern eq "" || $isSearch}]
     set hidden [if {$isSearch} {dict keys $unfound} else {dict keys $unticked}]
