@@ -46,9 +46,15 @@ proc ::eventbase::DraftBeside {path} {
     file join [file dirname $path] .eventbase-[pid]-[clock microseconds]
 }
 
-# For `export`. A request is a list of the path and the value of -fields.
+# For `export`. A request is a list of the path, the value of -fields, and for what cannot be written
+# in one pass, its noun.
 proc ::eventbase::OpenExport {request} {
-    OpenOutput {*}$request
+    lassign $request path headings noun
+    if {$noun ne "" && [IsStream $path]} {
+        throw {EVENTBASE VALUE file} "a $noun can only be written to a regular file, and\
+            \"$path\" is none"
+    }
+    OpenOutput $path $headings
 }
 
 # Returns the channel, the path that was asked for, the draft, the file that the draft will replace,

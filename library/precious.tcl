@@ -55,6 +55,8 @@ proc ::eventbase::precious::Reason {path headings} {
     set head [Head $path]
     # Our own export to Perfetto starts so. A trace that Perfetto recorded is a log.
     if {[string match "\n\x15P\x01h\x01b\x0f\n\r\b\x01\x12\teventbase*" $head]} return
+    # Our own database is known by its application_id.
+    if {[string match "SQLite format 3\0*" $head] && [string range $head 68 71] eq "EvBs"} return
     set format [if {$head eq ""} {FormatOf [RealPath $path]} else {FormatOfBytes $head}]
     if {$format eq "gzip"} {
         return "is gzipped, as a log may be"

@@ -1,6 +1,7 @@
 #include "query/scan.h"
 
 #include "index/objects.h"
+#include "query/rowscan.h"
 
 static uint32_t
 OnlyContext(const EbFilter *filter)
@@ -53,13 +54,11 @@ IndexCoversTypes(const EbScan *scan)
 }
 
 bool
-EbScanBegin(EbScan *scan, EbFilter *filter)
+EbScanBeginRows(EbScan *scan, EbFilter *filter, EbRow first, EbRow end)
 {
-    const EbBase *base = filter->base;
-    const EbRow first = EbColumnsSeek(&base->columns, filter->from);
-    const bool isEmpty = filter->to < filter->from ||
-                         (filter->types && !memchr(filter->types, 1, base->types.count));
-    const EbRow end = isEmpty ? first : EbRowAfter(base, filter->to);
+    if (end < first || (filter->types && !memchr(filter->types, 1, filter->base->types.count))) {
+        end = first;
+    }
     scan->filter = filter;
     scan->index = NULL;
     scan->next = first;
@@ -82,24 +81,29 @@ EbScanBegin(EbScan *scan, EbFilter *filter)
     return !scan->hasFailed;
 }
 
-static bool
-TakeCandidates(EbScan *scan)
+bool
+EbScanBegin(EbScan *scan, EbFilter *filter)
 {
-    const size_t room = EB_BLOCK_ROWS - (scan->index ? 0 : scan->next % EB_BLOCK_ROWS);
-    const size_t count = scan->end - scan->next < room ? scan->end - scan->next : room;
+    const EbBase *base = filter->base;
+    return EbScanBeginRows(scan, filter, EbColumnsSeek(&base->columns, filter->from),
+                           filter->to < filter->from ? 0 : EbRowAfter(base, filter->to));
+}
+
+static bool
+TakeCandidates(EbScan *scan, size_t place, size_t count)
+{
     if (scan->index) {
         const EbRowList *rows = EbSelectedRows(scan->filter->base, scan->index);
         if (!rows) {
             return false;
         }
-        EbRowListCopy(rows, scan->next, count, scan->rows);
+        EbRowListCopy(rows, place, count, scan->rows);
     } else {
-        const EbRow first = (EbRow)scan->next;
+        const EbRow first = (EbRow)place;
         for (EbRow i = 0; i < count; i++) {
             scan->rows[i] = first + i;
         }
     }
-    scan->next += count;
     scan->count = count;
     return true;
 }
@@ -168,17 +172,38 @@ Sift(EbScan *scan)
     return true;
 }
 
+static void
+Examine(EbScan *scan, size_t place, size_t count)
+{
+    if (!EbPoll(scan->filter->base->engine, scan->next - scan->first, scan->end - scan->first) ||
+        !TakeCandidates(scan, place, count) || !Sift(scan)) {
+        scan->hasFailed = true;
+        scan->count = 0;
+    }
+    scan->next += count;
+}
+
 bool
 EbScanMore(EbScan *scan)
 {
     scan->count = 0;
     while (scan->count == 0 && scan->next < scan->end && !scan->hasFailed) {
-        if (!EbPoll(scan->filter->base->engine, scan->next - scan->first,
-                    scan->end - scan->first) ||
-            !TakeCandidates(scan) || !Sift(scan)) {
-            scan->hasFailed = true;
-            scan->count = 0;
-        }
+        const size_t room = EB_BLOCK_ROWS - (scan->index ? 0 : scan->next % EB_BLOCK_ROWS);
+        Examine(scan, scan->next, scan->end - scan->next < room ? scan->end - scan->next : room);
+    }
+    return scan->count > 0;
+}
+
+/* `next` still rises from `first`, and so tells how much is done. */
+bool
+EbScanMoreBackwards(EbScan *scan)
+{
+    scan->count = 0;
+    while (scan->count == 0 && scan->next < scan->end && !scan->hasFailed) {
+        const size_t left = scan->end - scan->next;
+        const size_t room = (scan->first + left - 1) % EB_BLOCK_ROWS + 1;
+        const size_t count = left < room ? left : room;
+        Examine(scan, scan->first + left - count, count);
     }
     return scan->count > 0;
 }

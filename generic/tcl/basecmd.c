@@ -6,6 +6,7 @@
 #include "store/parts.h"
 #include "tcl/namescmd.h"
 #include "tcl/queries.h"
+#include "tcl/sql/commands.h"
 
 int
 EbForward(const EbCall *call, const char *procedure, int first)
@@ -228,6 +229,7 @@ EbBaseCommand(void *handle, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
         {"model", Model, 0, 1, "?text?"},
         {"names", EbNamesSubcommand, 0, EB_ANY_NUMBER, "?-context list? ?-group how?"},
         {"parts", Parts, 0, 0, NULL},
+        {"sql", EbSqlSubcommand, 1, EB_ANY_NUMBER, "query ?option ...?"},
         {"types", Types, 0, 0, NULL},
         {NULL, NULL, 0, 0, NULL},
     };

@@ -4,6 +4,7 @@
 #include "export/export.h"
 #include "tcl/analyses.h"
 #include "tcl/queries.h"
+#include "tcl/sql/commands.h"
 
 typedef struct Output {
     EbPackage *package;
@@ -123,6 +124,31 @@ Export(const EbCall *call, EbExporter *exporter, Output *output)
     return isGood;
 }
 
+/* SQLite writes to the draft by its name, and not through the channel. */
+static bool
+ExportDatabase(const EbCall *call, Output *output)
+{
+    enum { DRAFT = 2 };
+    EbQuery query;
+    bool isGood = EbGetQuery(call, call->objc - 2, call->objv + 2,
+                             1U << EB_QUERY_LIMIT | 1U << EB_QUERY_PROGRESS, &query);
+    EbProgress progress;
+    EbBeginQuestion(&progress, call->package, call->handle, query.values[EB_QUERY_PROGRESS],
+                    "export");
+    if (isGood) {
+        output->state =
+            EbCallLibrary(call->package, "::eventbase::OpenExport",
+                          EbListAppend(EbListAppend(Tcl_NewListObj(1, &output->path), Tcl_NewObj()),
+                                       Tcl_NewStringObj("database", -1)));
+    }
+    Tcl_Obj *draft = NULL;
+    isGood = output->state && Tcl_ListObjIndex(NULL, output->state, DRAFT, &draft) == TCL_OK &&
+             EbWriteDatabase(call, &query, draft);
+    EbFilterFree(&query.filter);
+    EbEndProgress(&progress);
+    return isGood;
+}
+
 static bool
 IsNamedAsPftrace(const char *path)
 {
@@ -136,16 +162,21 @@ EbExportSubcommand(const EbCall *call)
     static const struct {
         const char *name;
         EbExporter *exporter;
-    } formats[] = {{"csv", EbExportCsv},         {"json", EbExportJson},
-                   {"jsonl", EbExportJsonLines}, {"perfetto", EbExportTraceEvents},
-                   {"pftrace", EbExportPftrace}, {"png", NULL},
-                   {"text", EbExportText},       {NULL, NULL}};
+    } formats[] = {{"csv", EbExportCsv},
+                   {"json", EbExportJson},
+                   {"jsonl", EbExportJsonLines},
+                   {"perfetto", EbExportTraceEvents},
+                   {"pftrace", EbExportPftrace},
+                   {"png", NULL},
+                   {"sqlite", NULL},
+                   {"text", EbExportText},
+                   {NULL, NULL}};
     int format;
     if (Tcl_GetIndexFromObjStruct(call->interp, call->objv[0], formats, sizeof *formats, "format",
                                   TCL_EXACT, &format) != TCL_OK) {
         return TCL_ERROR;
     }
-    if (!formats[format].exporter) {
+    if (strcmp(formats[format].name, "png") == 0) {
         return EbForward(call, "::eventbase::ExportPng", 1);
     }
     EbExporter *exporter = formats[format].exporter;
@@ -154,6 +185,7 @@ EbExportSubcommand(const EbCall *call)
     }
     Output output = {
         .package = call->package, .path = call->objv[1], .isBinary = exporter == EbExportPftrace};
-    const bool isWritten = Export(call, exporter, &output);
+    const bool isWritten =
+        exporter ? Export(call, exporter, &output) : ExportDatabase(call, &output);
     return Close(&output, isWritten ? TCL_OK : EbTclError(call->package));
 }

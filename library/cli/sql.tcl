@@ -1,0 +1,96 @@
+# eventbase sql: a query's rows as a table.
+
+::eventbase::cli::Use analyses
+
+namespace eval ::eventbase::cli::sql {
+    variable usage {
+        operands {LOG QUERY}
+        about {
+            Answers one SELECT of SQLite's; the QUERY - is read from standard input. The tables are
+            events, contexts, states, objects and gaps, and each analysis by its name, with
+            NAME_list for its occurrences and its options as arguments. Times are in seconds.
+            param('NAME') gives an event's parameter, and seconds('10ms') a time.
+        }
+        options {--set NAME=VALUE... "the value of :NAME in the query, such as limit=10ms"}
+        groups {table decoding log}
+        examples {
+            run.wvr 'select name, count(*) from events group by name'
+            run.wvr "select * from jobs_list('tControl', '10ms') where misses"
+            run.wvr 'select * from states where duration > :least' --set least=50ms
+        }
+    }
+    # Text has a new heading, and new widths, after so many rows.
+    variable pageRows 100000
+}
+
+proc ::eventbase::cli::sql::run {options log query} {
+    Format $options
+    set values [Values $options]
+    if {$query eq "-"} {
+        chan configure stdin -encoding utf-8
+        set query [string trimleft [read stdin] \ufeff]
+    } elseif {[regexp -nocase {^\s*(select|with)\s} $log] && ![file exists $log]} {
+        Mistake "the log comes before the query: [CommandLine sql $query $log]"
+    }
+    set base [Load $options $log]
+    set kinds [Kinds $base $query]
+    set columns [dict get [TableView $options $kinds] columns]
+    set ask [list $base sql $query -values $values -caveats caveats]
+    if {![IsStreamed $options]} {
+        PrintTable $options $kinds [{*}$ask]
+    } elseif {[Format $options] eq "text"} {
+        set page {}
+        {*}$ask -command [list [namespace which AddToPage] $options $kinds page]
+        PrintTable $options $kinds $page
+    } else {
+        Use formats
+        StreamRows [Format $options] $columns print {
+            {*}$ask -command [list apply {{print rows} {foreach row $rows {{*}$print $row}}} $print]
+        }
+    }
+    PrintCaveats $caveats
+}
+
+proc ::eventbase::cli::sql::Values {options} {
+    set values {}
+    foreach word [Get $options --set] {
+        if {![regexp {^[:$@]?(\w+)=(.*)$} $word -> name value]} {
+            Mistake "--set needs a name and a value, such as task=tControl, but got \"$word\""
+        }
+        dict set values $name $value
+    }
+    return $values
+}
+
+proc ::eventbase::cli::sql::AddToPage {options kinds pageVar rows} {
+    variable pageRows
+    upvar 1 $pageVar page
+    if {[llength $page] >= $pageRows} {
+        PrintTable $options $kinds $page
+        puts ""
+        set page {}
+    }
+    lappend page {*}$rows
+}
+
+# SQLite gives a compound query the kinds of just one of its parts, so it gets none.
+proc ::eventbase::cli::sql::Kinds {base query} {
+    set kinds [$base sql $query -describe]
+    if {[regexp -nocase {\m(union|intersect|except)\M} $query]} {
+        return [dict map {name -} $kinds {string cat value}]
+    }
+    # Without its function, a result such as max(response) is a column, whose kind SQLite knows.
+    set pattern {(\mselect\s+|,\s*)(?:min|max|avg|sum|total)\s*(\([\w.\s]+\))}
+    append pattern {(?=\s*(?:,|\mfrom\M|as\s|\w+\s*(?:,|\mfrom\M)))}
+    try {
+        set plain [dict values [$base sql [regsub -all -nocase $pattern $query {\1\2}] -describe]]
+    } trap {EVENTBASE VALUE sql} {} {
+        return $kinds
+    }
+    foreach name [dict keys $kinds] kind $plain {
+        if {$kind in {duration time percent}} {
+            dict set kinds $name $kind
+        }
+    }
+    return $kinds
+}
