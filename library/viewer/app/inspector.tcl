@@ -5,12 +5,13 @@ namespace eval ::eventbase::viewer::inspector {
 }
 
 proc ::eventbase::viewer::inspector::build {path} {
-    variable text [text [ttk::frame $path].text -width 36 -height 8 -font TkDefaultFont -wrap char \
+    variable text [text [ttk::frame $path].text -width 32 -height 8 -font TkDefaultFont -wrap char \
         -state disabled -borderwidth 0 -highlightthickness 0 -padx 6p -pady 4p -spacing1 1p \
         -tabs 78p -cursor ""]
     $text tag configure title -font TkHeadingFont
     $text tag configure value -lmargin2 78p
     bind $text <<ThemeChanged>> [namespace code reset]
+    bind $text <<ContextMenu>> [namespace code {plots::offerFields %X %Y}]
     AddScrollbars $text y
     return $path
 }
@@ -49,6 +50,9 @@ proc ::eventbase::viewer::inspector::reset {} {
         $text insert end $title title
         foreach {name value} $facts {
             $text insert end \n$name\t {name value} $value value
+        }
+        if {[dict size [plots::fieldsOfEvent]] > 0} {
+            $text insert end "\nA right click here plots a field." name
         }
     } else {
         $text insert end "Click an event to inspect it." name
