@@ -44,10 +44,9 @@ proc ::eventbase::viewer::console::Recolor {} {
     }
 }
 
-# Breaks very long lines, and takes out the colours that are meant for a terminal.
-proc ::eventbase::viewer::console::Folded {text} {
+proc ::eventbase::viewer::console::WithShortLines {text} {
     variable longestLine
-    join [lmap line [split [regsub -all {\x1b\[[0-9;]*m} $text ""] \n] {
+    join [lmap line [split $text \n] {
         set pieces {}
         for {set first 0} {$first < [string length $line]} {incr first $longestLine} {
             lappend pieces [string range $line $first [expr {$first + $longestLine - 1}]]
@@ -63,7 +62,7 @@ proc ::eventbase::viewer::console::Write {text {role {}}} {
     if {$written > $mostOutput || ![loading::IsAlive]} return
     set output $frame.output.text
     $output configure -state normal
-    $output insert end [Folded [string range $text 0 [expr {$mostOutput - $written}]]] $role
+    $output insert end [WithShortLines [string range $text 0 $mostOutput-$written]] $role
     if {[incr written [string length $text]] > $mostOutput} {
         $output insert end "\n(The rest is left out.)\n" muted
     }
@@ -91,49 +90,33 @@ proc ::eventbase::viewer::console::Divert {role verb channel args} {
     return
 }
 
-# A channel that is no terminal, as stdout may be, so that a table is not cut to that one's width.
-proc ::eventbase::viewer::console::TableChannel {verb channel args} {
-    switch -- $verb {
-        initialize {return {initialize finalize watch write}}
-        write {
-            Divert table write $channel {*}$args
-            return [string length [lindex $args 0]]
-        }
-    }
-}
-
-proc ::eventbase::viewer::console::ShowTable {rows} {
-    variable mostRows
-    set channel [chan create write [namespace which TableChannel]]
-    chan configure $channel -encoding utf-8 -translation lf
-    try {
-        ::eventbase::table $rows -channel $channel -limit $mostRows {*}[if {[HasLog]} {
-            list -base ::eb
-        }]
-    } finally {
-        close $channel
-    }
-}
-
-proc ::eventbase::viewer::console::Evaluate {script} {
-    foreach {channel role} {stdout {} stderr error} {
+# `roles` is a dict from each channel to the role of what the script writes there.
+proc ::eventbase::viewer::console::Diverting {roles script} {
+    dict for {channel role} $roles {
         set saved($channel) [dict filter [chan configure $channel] key -encoding -buffering \
             -translation]
         chan push $channel [namespace code [list Divert $role]]
         chan configure $channel -encoding utf-8 -buffering line -translation lf
     }
-    set code [catch {::eventbase::Watch [namespace which Poll] {uplevel #0 $script}} result]
-    foreach channel [array names saved] {
-        catch {
-            flush $channel
-            chan pop $channel
-            chan configure $channel {*}$saved($channel)
+    try {
+        uplevel 1 $script
+    } finally {
+        foreach channel [array names saved] {
+            catch {
+                flush $channel
+                chan pop $channel
+                chan configure $channel {*}$saved($channel)
+            }
         }
     }
-    if {$code == 1} {
+}
+
+proc ::eventbase::viewer::console::Evaluate {script} {
+    Diverting {stdout {} stderr error} {
+        set code [catch {::eventbase::Watch [namespace which Poll] {uplevel #0 $script}} result]
+    }
+    if {$code == 1 || [catch {ShowResult result} result]} {
         Write $result\n error
-    } else {
-        ShowResult result
     }
 }
 
@@ -160,10 +143,14 @@ proc ::eventbase::viewer::console::ShowList {list} {
 }
 
 proc ::eventbase::viewer::console::ShowResult {resultName} {
+    variable mostRows
     upvar 1 $resultName result
     set isPureList [string match "value is a list *no string representation" \
         [tcl::unsupported::representation $result]]
-    if {[::eventbase::IsTable $result] && ![catch {ShowTable $result}]} {
+    if {[::eventbase::IsTable $result]} {
+        Diverting {stdout table} {
+            ::eventbase::table $result -limit $mostRows {*}[if {[HasLog]} {list -base ::eb}]
+        }
     } elseif {$isPureList} {
         ShowList $result
     } elseif {$result ne ""} {
