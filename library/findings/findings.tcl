@@ -38,6 +38,7 @@ proc ::eventbase::Findings {base {answers ""}} {
 proc ::eventbase::AnalyzeFindings {base options} {
     lassign [findings::Search $base $options] found caveats
     set rows [lmap finding $found {
+        Poll 0 0
         dict filter [findings::WithCommand $base $finding] key kind severity context at text command
     }]
     list $rows $caveats [findings::Bounds $found $options]
@@ -100,6 +101,7 @@ proc ::eventbase::findings::Judge {base answers options} {
     }
     set ofLog [$base caveats]
     set symptoms [lmap symptom $symptoms {
+        Poll 0 0
         if {![IsChosen $symptom $options $isWanted]} continue
         if {[set symptom [Hedged $ofLog $symptom]] eq ""} continue
         set symptom
@@ -110,6 +112,7 @@ proc ::eventbase::findings::Judge {base answers options} {
         lappend found {*}$notices
     }
     list [lmap finding $found {
+        Poll 0 0
         dict replace $finding culprits [NonEmpty [dict get $finding culprits]]
     }] $caveats
 }

@@ -88,12 +88,14 @@ proc ::eventbase::findings::Saturation {case rows cpus} {
     set names [Column context $busiest]
     set shares [lmap row $busiest {format "%s (%.0f%%)" [Cell $row context] [Cell $row share]}]
     set own [lmap row $workers {
+        Poll 0 0
         if {![IsOwn $case [Cell $row context]]} continue
         Cell $row context
     }]
 
     # The system's own load, such as a tracer's, shows in the tasks that it holds up.
     set ofSystem [Sum share [lmap row [Having kind task $workers] {
+        Poll 0 0
         if {[IsOwn $case [Cell $row context]]} continue
         set row
     }]]

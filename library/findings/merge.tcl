@@ -67,7 +67,10 @@ proc ::eventbase::findings::Merge {symptoms} {
             lappend groups [list $symptom]
         }
     }
-    Ranked severity [lmap group $groups {Combined $group}]
+    Ranked severity [lmap group $groups {
+        Poll 0 0
+        Combined $group
+    }]
 }
 
 # A load lasts long, and so would tie together symptoms that have nothing else in common.

@@ -109,6 +109,7 @@ proc ::eventbase::findings::Throttles {case} {
 proc ::eventbase::findings::Hangs {case} {
     set hung {}
     foreach task [OwnTasks $case] {
+        Poll 0 0
         if {[dict get $task waitKind] ni {"" delay} && ![dict get $task isDead]
                 && [IsHung $case $task]} {
             dict set hung [dict get $task context] $task

@@ -2,6 +2,7 @@
 
 # There may be thousands, so a loop over them rules most out before it unpacks their keys.
 proc ::eventbase::findings::OwnTasks {case} {
+    Poll 0 0
     set tasks [dict get $case tasks]
     lmap name [dict get $case own] {
         if {![dict exists $tasks $name]} continue

@@ -80,6 +80,9 @@ proc ::eventbase::model::Keep {base model} {
         trace add command $base {rename delete} [namespace code Follow]
     }
     dict set models $base $model
+
+    # Timelines then measure their plots again.
+    incr ::eventbase::growths
 }
 
 proc ::eventbase::model::Follow {old new operation} {

@@ -53,6 +53,14 @@ proc ::eventbase::viewer::job::showFinding {finding} {
     Start [list AboutFinding $finding]
 }
 
+# The point is the data of <<PointSelected>>.
+proc ::eventbase::viewer::job::showPoint {point} {
+    dict with point {}
+    if {[lindex $series 0] eq "response"} {
+        plots::goTo $series $time 0 $context ""
+    }
+}
+
 proc ::eventbase::viewer::job::showAtCursor {} {
     if {![HasLog]} return
     lassign [Timeline cursor] time context
