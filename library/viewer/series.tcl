@@ -40,8 +40,11 @@ proc ::eventbase::OfferedSeries {base} {
     foreach pair [lsort -dictionary [dict get $subjects fields]] {
         lassign $pair type field
         if {[string match common_* $field]} continue
-        set pattern [regsub -all {[][*?\\]} $type {\\&}]
-        dict set offers field [list field params.$field -type [list $pattern]] "$type: $field"
+        dict set offers field [FieldSeries $type $field] "$type: $field"
     }
     return $offers
+}
+
+proc ::eventbase::FieldSeries {type field} {
+    list field params.$field -type [list [regsub -all {[][*?\\]} $type {\\&}]]
 }

@@ -1,5 +1,7 @@
 # Which plots the timeline shows, and the menu that changes them. They outlast a reload.
 
+::eventbase::Need viewer/series
+
 namespace eval ::eventbase::viewer::plots {
     # The series that the user has added, and that of the task whose job was shown last.
     variable added {}
