@@ -138,8 +138,10 @@ proc ::eventbase::viewer::job::Judged {answer culprits {victims {}}} {
     variable mostRows
     set times [HoldUps $answer]
     lassign $times chief duration
-    set isHeldUp [expr {$chief ne "" && $duration * 10 > [Time $answer end] - [Time $answer start]}]
-    set parties [concat [list [dict get $answer task]] $culprits [dict keys $times] \
+    set length [expr {[Time $answer end] - [Time $answer start]}]
+    set isHeldUp [expr {$chief ne "" && $duration * 10 > $length}]
+    set telling [dict filter $times script {- time} {expr {$time * 100 >= $length}}]
+    set parties [concat [list [dict get $answer task]] $culprits [dict keys $telling] \
         [Unique [Column for [dict get $answer path]]] $victims]
     dict replace $answer parties [lrange [Without $parties ""] 0 $mostRows-1] \
         verdict [if {$isHeldUp} {list "Held up most by" $chief}]

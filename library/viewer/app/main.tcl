@@ -12,7 +12,7 @@
 namespace eval ::eventbase::viewer {
     variable timeline .panes.upper.view.timeline
     variable shown
-    array set shown {theme light cpus 0 legend 1 findings 1 filters 1 inversions 0 misses 0}
+    array set shown {theme light cpus 0 legend 1 findings 1 inversions 0 misses 0}
 
     foreach part [namespace children] {
         namespace eval $part {namespace path {::eventbase::viewer ::eventbase}}
@@ -106,17 +106,41 @@ proc ::eventbase::viewer::ApplyShown {} {
     ShowPane .panes.upper .panes.upper.filters end $shown(filters)
 }
 
+proc ::eventbase::viewer::ShowSearch {} {
+    variable shown
+    set shown(search) 1
+    PlaceSearch
+    search::focusEntry
+}
+
+# In a narrow window, the search takes a line of its own.
+proc ::eventbase::viewer::PlaceSearch {} {
+    variable shown
+    if {!$shown(search)} {
+        grid forget .tools.search
+    } elseif {[winfo width .tools] >= [winfo pixels . 1200p]} {
+        grid .tools.search -row 0 -column 4 -columnspan 1 -sticky w -pady 0
+    } else {
+        grid .tools.search -row 1 -column 0 -columnspan 7 -sticky w -pady {3p 0}
+    }
+}
+
 proc ::eventbase::viewer::BuildToolbar {} {
     ttk::frame .tools -padding {4p 3p}
-    pack [ttk::button .tools.open -text Open… -command [namespace code loading::ask]] \
-        [ttk::button .tools.all -text "Whole log" -command [namespace code ShowAll]] \
-        -side left -padx 2p
-    pack [ttk::checkbutton .tools.filters -text Filters -style Toolbutton \
-        -variable ::eventbase::viewer::shown(filters) -command [namespace code ApplyShown]] \
-        -side right -padx 2p
-    pack [filterpanel::buildBox .tools.rows] -side right -padx 2p
-    pack [plots::build .tools.plots] -side left -padx 2p
-    pack [search::build .tools.search] -side left -padx 10p
+    ttk::button .tools.open -text Open… -command [namespace code loading::ask]
+    ttk::button .tools.all -text "Whole log" -command [namespace code ShowAll]
+    plots::build .tools.plots
+    ttk::checkbutton .tools.find -text Search -style Toolbutton \
+        -variable ::eventbase::viewer::shown(search) \
+        -command [namespace code {if {$shown(search)} ShowSearch else PlaceSearch}]
+    search::build .tools.search
+    filterpanel::buildBox .tools.rows
+    ttk::checkbutton .tools.filters -text Filters -style Toolbutton \
+        -variable ::eventbase::viewer::shown(filters) -command [namespace code ApplyShown]
+    grid .tools.open .tools.all .tools.plots .tools.find x .tools.rows .tools.filters \
+        -padx 2p -sticky ns
+    grid columnconfigure .tools 4 -weight 1
+    bind .tools <Configure> [namespace code PlaceSearch]
 }
 
 # The findings, and below them the account of the one that is shown.
@@ -218,7 +242,8 @@ proc ::eventbase::viewer::start {themeName {loadOptions {}} {afterLoad {}}} {
     wm geometry . ${width}x$height
     .panes.lower configure -height [expr {$height * 2 / 9}]
     Timeline configure -height [expr {$height * 3 / 5}]
-    set shown(filters) [expr {$width >= [winfo pixels . 1100p]}]
+    set shown(filters) [expr {$width >= [winfo pixels . 1200p]}]
+    set shown(search) $shown(filters)
     model::watch
     ApplyShown
     Reset

@@ -15,7 +15,7 @@ namespace eval ::eventbase::viewer::menus {
         File Quit                  Ctrl+Q  {destroy .}
         View "Whole log"           ""      ShowAll
         View Selection             ""      ShowSelection
-        View Search                Ctrl+F  search::focusEntry
+        View Search                Ctrl+F  ShowSearch
         View "Filter the rows"     Ctrl+L  filterpanel::focusEntry
         View Plots…                Ctrl+P  catalog::show
         View -                     ""      ""

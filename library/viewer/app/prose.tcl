@@ -19,6 +19,7 @@ proc ::eventbase::viewer::prose::build {path} {
 }
 
 proc ::eventbase::viewer::prose::Recolor {text} {
+    $text tag configure line -lmargincolor [theme::color field]
     $text tag configure chosen -background [theme::color chosen] \
         -lmargincolor [theme::color chosen] -rmargincolor [theme::color chosen]
     foreach role {muted error caution} {
@@ -26,7 +27,6 @@ proc ::eventbase::viewer::prose::Recolor {text} {
         $text tag configure ${role}Badge -background [theme::color $role] \
             -foreground [theme::color onAccent] -font EventbaseStrong
     }
-    $text tag configure link -foreground [theme::color accent] -underline 1
     $text tag raise sel
 }
 
