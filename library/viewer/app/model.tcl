@@ -1,6 +1,6 @@
 # Opens a timing model, and brings the window up to date when the log's model changes.
 
-::eventbase::Need model/declare cli/main cli/load
+::eventbase::Need model/declare cli/main cli/options cli/load
 
 namespace eval ::eventbase::viewer::model {
     # The text of the model that the window's parts have seen.
