@@ -1,6 +1,6 @@
 # Opens a timing model, and brings the window up to date when the log's model changes.
 
-::eventbase::Need model/declare cli/main cli/options cli/load
+::eventbase::Need text model/declare
 
 namespace eval ::eventbase::viewer::model {
     # The text of the model that the window's parts have seen.
@@ -41,7 +41,16 @@ proc ::eventbase::viewer::model::Open {path} {
 
 # After an error, the previous model stays.
 proc ::eventbase::viewer::model::Use {path} {
-    set ::eventbase::viewer::loading::model [list $path [::eventbase::cli::ReadModel $path]]
+    set text [ReadText $path]
+    if {[string first \0 $text] >= 0} {
+        return [status::warn [list "$path is not a timing model; \"eventbase model\" writes one"]]
+    }
+    try {
+        ::eventbase::model::Parse $text
+    } trap {EVENTBASE RULE} message {
+        return [status::warn [list "$path: $message"]]
+    }
+    set ::eventbase::viewer::loading::model [list $path $text]
     loading::applyModel
     status::reset
 }
