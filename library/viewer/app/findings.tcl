@@ -18,7 +18,7 @@ proc ::eventbase::viewer::findings::build {path} {
     ttk::label $frame.title -text Findings -style Heading.TLabel -padding {6p 4p}
     ttk::label $frame.state -style Muted.TLabel
     ttk::button $frame.again -text "Look again" -style Small.TButton \
-        -command [namespace code refresh]
+        -command [namespace code Reanalyse]
     variable text [prose::build $frame.list]
     grid $frame.title $frame.state $frame.again -sticky w
     grid $frame.list - - -sticky nsew
@@ -105,10 +105,14 @@ proc ::eventbase::viewer::findings::Show {found caveats} {
     set losses [NotHaving at {""} $notices]
     List [concat [lrange $troubles 0 $mostFindings-1] $losses] $lines \
         [CaveatLines [Having at {""} $notices] [join [Column text $notices]] $caveats]
-    SayState [string cat [if {[llength $troubles] == 0} {string cat "nothing found"} else {
-        string cat [llength $troubles] " found; click " \
-            [expr {[llength $troubles] == 1 ? "it" : "one"}] " to see why"
-    }] [if {[following::isGrowing]} {string cat " (so far)"}]]
+    set count [llength $troubles]
+    if {[following::isGrowing]} {
+        SayState "[Get {0 nothing} $count $count] found so far" 1
+    } elseif {$count == 0} {
+        SayState "nothing found"
+    } else {
+        SayState "$count found; click [Get {1 it} $count one] to see why"
+    }
 }
 
 proc ::eventbase::viewer::findings::CaveatLines {notices told caveats} {
@@ -147,6 +151,9 @@ proc ::eventbase::viewer::findings::Identity {finding} {
 proc ::eventbase::viewer::findings::Lines {finding tag} {
     dict with finding {}
     regexp {^(?:([^:]*): )?(.*)} [ticks::worded $text] -> title rest
+    if {[regexp {^(from|the|at least) } $rest]} {
+        set rest [Capitalized $rest]
+    }
     set badge [expr {$severity >= 60 ? "error" : $severity >= 30 ? "caution" : "muted"}]Badge
     list [list " $severity " [list $badge $tag] "  $title" [list strong $tag] \
         [if {$context ne ""} {string cat "  " $context}] $tag] [list $rest $tag]

@@ -116,8 +116,12 @@ proc ::eventbase::viewer::ShowSearch {} {
 # In a narrow window, the search takes a line of its own.
 proc ::eventbase::viewer::PlaceSearch {} {
     variable shown
+    variable timeline
     if {!$shown(search)} {
         grid forget .tools.search
+        if {[string match .tools.search* [focus -lastfor .]]} {
+            focus $timeline
+        }
     } elseif {[winfo width .tools] >= [winfo pixels . 1200p]} {
         grid .tools.search -row 0 -column 4 -columnspan 1 -sticky w -pady 0
     } else {
