@@ -39,6 +39,7 @@ proc ::eventbase::viewer::findings::build {path} {
 }
 
 proc ::eventbase::viewer::findings::reset {} {
+    unchoose
     List {} [expr {[HasLog] ? {} : {{"No log is open." muted}}}]
     refresh
 }
@@ -134,17 +135,29 @@ proc ::eventbase::viewer::findings::List {findings above {below {}}} {
     variable text
     variable listed
     variable chosen
-    set former [Identity [lindex $listed $chosen]]
+    set former [lindex $listed $chosen]
     set listed $findings
     set place -1
     prose::show $text [concat $above {*}[lmap finding $findings {
         Lines $finding finding[incr place]
     }] $below]
-    Highlight [lsearch -exact [lmap finding $findings {Identity $finding}] $former]
+    Highlight [Successor $former]
+    if {$chosen >= 0} {
+        job::refreshFinding [lindex $listed $chosen]
+    } elseif {$former ne ""} {
+        job::dismiss
+    }
 }
 
-proc ::eventbase::viewer::findings::Identity {finding} {
-    dict filter $finding key kind context at
+# The place of the finding that now tells the same trouble, or -1. With a deadline, an inversion
+# may have become a miss; in a longer log, a hang may have ended.
+proc ::eventbase::viewer::findings::Successor {former} {
+    variable listed
+    lsearch -exact [lmap finding $listed {
+        expr {$former ne "" && [dict get $finding context] eq [dict get $former context]
+            && ([dict get $finding at] eq [dict get $former at]
+                || [::eventbase::findings::Overlap $finding $former])}
+    }] 1
 }
 
 # A finding's text begins with its title, as in "Hang: ...".

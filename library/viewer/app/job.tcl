@@ -4,8 +4,10 @@
 
 namespace eval ::eventbase::viewer::job {
     variable marks {}
-    # The command that shows the present job or finding again, or nothing.
-    variable repeat ""
+    # The command that explains the job or the finding that is shown, or nothing.
+    variable question ""
+    # Whether the timeline has yet to go there.
+    variable isVisitDue 0
 
     variable mostRows 8
     variable eventsBefore 100
@@ -14,7 +16,7 @@ namespace eval ::eventbase::viewer::job {
 }
 
 proc ::eventbase::viewer::job::reset {} {
-    variable repeat ""
+    variable question ""
     work::cancel job
     Unmark
     account::clear
@@ -28,24 +30,35 @@ proc ::eventbase::viewer::job::dismiss {} {
     filters::focusOn {}
 }
 
-# For a new model or a longer log. The view stays where the user has put it.
+# These two are for a new model or a longer log. The view stays where the user has put it.
+
 proc ::eventbase::viewer::job::refresh {} {
-    variable repeat
-    if {$repeat ne "" && ![work::isPending job]} {
-        work::start job Explaining… [namespace code [list Explain $repeat 0]]
-    }
+    variable question
+    if {$question ne "" && [lindex $question 0] ne "AboutFinding"} Ask
+}
+
+proc ::eventbase::viewer::job::refreshFinding {finding} {
+    variable question [list AboutFinding $finding]
+    Ask
+}
+
+proc ::eventbase::viewer::job::Ask {} {
+    variable question
+    work::start job Explaining… [namespace code [list Explain $question]]
 }
 
 # Shows the task's job that is open at the time. The options are those of `jobs`.
 proc ::eventbase::viewer::job::show {task time args} {
     stepping::reset
-    showStep $task $time {*}$args
-}
-
-# As `show`, but the place among the late or the worst jobs is kept.
-proc ::eventbase::viewer::job::showStep {task time args} {
     findings::unchoose
     Start [list AboutJob $task $time $args]
+}
+
+# For a step among the late or the worst jobs. The next step goes on from the cursor.
+proc ::eventbase::viewer::job::showStep {task release} {
+    findings::unchoose
+    Timeline cursor $release $task
+    Start [list AboutStep $task $release]
 }
 
 proc ::eventbase::viewer::job::showFinding {finding} {
@@ -71,14 +84,16 @@ proc ::eventbase::viewer::job::showAtCursor {} {
     }
 }
 
-proc ::eventbase::viewer::job::Start {question} {
-    variable repeat $question
+proc ::eventbase::viewer::job::Start {newQuestion} {
+    variable question $newQuestion
+    variable isVisitDue 1
     Unmark
     account::say Explaining…
-    work::start job Explaining… [namespace code [list Explain $question 1]]
+    Ask
 }
 
-proc ::eventbase::viewer::job::Explain {question mayMove} {
+proc ::eventbase::viewer::job::Explain {question} {
+    variable isVisitDue
     try {
         set base [ticks::timedBase]
         set answer [ticks::inUnit {{*}$question $base}]
@@ -91,24 +106,30 @@ proc ::eventbase::viewer::job::Explain {question mayMove} {
     work::undisturbed {
         Mark $answer
         account::show $answer
-        if {$mayMove} {
+        if {$isVisitDue} {
+            set isVisitDue 0
             Visit $answer
         }
     }
 }
 
 proc ::eventbase::viewer::job::NoteCancel {} {
-    variable repeat
-    if {[loading::IsAlive] && $repeat ne "" && ![work::isPending job]} {
+    variable question
+    if {[loading::IsAlive] && $question ne "" && ![work::isPending job]} {
         account::say "The explanation was cancelled."
     }
 }
 
-# These two give an answer of eventbase::Why, with a `verdict` of a label and a name, or nothing,
-# and the `parties`, which are the contexts to bring into sight. It may have a `moment` to zoom to.
+# These give an answer of eventbase::Why, with a `verdict` of a label and a name, or nothing,
+# and the `parties`, which are the contexts to bring into sight. It may have a `moment` to zoom to,
+# and a time for the `cursor`.
 
 proc ::eventbase::viewer::job::AboutJob {task time options base} {
     Judged [Why $base $task -at $time {*}$options] {}
+}
+
+proc ::eventbase::viewer::job::AboutStep {task release base} {
+    dict replace [AboutJob $task $release {} $base] cursor $release
 }
 
 proc ::eventbase::viewer::job::AboutFinding {finding base} {
@@ -216,7 +237,7 @@ proc ::eventbase::viewer::job::Visit {answer} {
         lassign [Extent $answer] from to
         set margin [expr {($to - $from) / 8 + 1}]
         Timeline view [expr {max(0, $from - $margin)}]ns [expr {$to + $margin}]ns
-        Timeline cursor $start {*}[lrange $parties 0 0]
+        Timeline cursor [Get $answer cursor $start] {*}[lrange $parties 0 0]
     }
     if {[dict exists $answer job] && ![ticks::hasTwin]} {
         plots::follow $task

@@ -5,6 +5,8 @@ namespace eval ::eventbase::viewer::stepping {
     variable label
     # The move to make when the jobs have been found.
     variable wanted ""
+    # The place of the last step among the worst jobs, of which two may have one release.
+    variable rank 0
 }
 
 proc ::eventbase::viewer::stepping::build {path} {
@@ -63,7 +65,7 @@ proc ::eventbase::viewer::stepping::step {order direction} {
     set wanted [list $key $direction]
     say "Looking for the $order jobs…"
     if {!$isUnderWay} {
-        work::start stepping "Looking for the $order jobs…" [namespace code [list FindAndMove $key]]
+        work::start stepping "Looking for jobs…" [namespace code [list FindAndMove $key]]
     }
 }
 
@@ -94,12 +96,11 @@ proc ::eventbase::viewer::stepping::Move {key direction} {
     say $text
     if {$job ne ""} {
         lassign $job release task
-        Timeline cursor $release $task
         job::showStep $task $release
     }
 }
 
-# These two return the release and the task to go to, or nothing, and a text that says where that is.
+# These two return the release and the task to go to, or nothing, and a text about that place.
 
 # The step is from the cursor, so that it goes on from wherever the user has clicked.
 proc ::eventbase::viewer::stepping::LateStep {late direction -} {
@@ -141,17 +142,20 @@ proc ::eventbase::viewer::stepping::CountBefore {task releases time context isIn
 
 # The step is from the job that is shown, if that is among the worst.
 proc ::eventbase::viewer::stepping::WorstStep {worst direction task} {
+    variable rank
     dict with worst {}
     if {$count == 0} {
         return [list "" "The log shows no job of $task."]
     }
     lassign [Timeline cursor] time context
-    set place [expr {$context eq $task ? [lsearch -exact -real -index 0 $longest $time] : -1}]
-    set place [expr {$place < 0 ? 0 : $place + $direction}]
+    set places [if {$context eq $task} {lsearch -all -exact -real -index 0 $longest $time}]
+    set shown [expr {$rank in $places ? $rank : [lindex $places 0]}]
+    set place [expr {$shown eq "" ? 0 : $shown + $direction}]
     if {$place < 0} {
         return [list "" "This is the worst of $task's [Count $count job]."]
     } elseif {$place >= [llength $longest]} {
         return [list "" "This is the last of $task's [Count [llength $longest] "worst job"]."]
     }
+    set rank $place
     list [list [lindex $longest $place 0] $task] "Worst job [expr {$place + 1}] of $task's $count."
 }
