@@ -181,6 +181,11 @@ EbCountValues(EbEngine *engine, EbValueSource source, EbBinning binning, EbHisto
     if (spread.least > spread.most) {
         return true;
     }
+    /* A full load belongs to the bin that ends there. */
+    if (binning.areShares && spread.most == 100) {
+        spread.most = nextafter(100, 0);
+        spread.least = fmin(spread.least, 99);
+    }
     const bool isWide =
         !binning.areShares && spread.least >= 0 && spread.most > WIDE_SPAN * spread.leastAboveZero;
     bool isGood = isWide ? AddGrowingBins(engine, &spread, histogram)

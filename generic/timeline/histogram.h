@@ -16,7 +16,7 @@ typedef struct EbBinning {
     size_t mostKept;
     double limit; /* or INFINITY */
     bool areNanoseconds;
-    bool areShares; /* which are never set on a logarithmic scale */
+    bool areShares; /* percentages, whose bins are always equal */
 } EbBinning;
 
 typedef struct EbRanked {
@@ -24,7 +24,7 @@ typedef struct EbRanked {
     size_t index;
 } EbRanked;
 
-/* Holds its low end, and not its high end. */
+/* Holds its low end, and not its high end, unless that is a share of 100. */
 typedef struct EbBin {
     double low;
     double high;

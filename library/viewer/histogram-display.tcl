@@ -7,7 +7,7 @@ oo::class create ::eventbase::histogram::Widget {
         lassign {} columns lines
         canvas $path.bars -highlightthickness 0 -borderwidth 0 -width 1 -height 1 -takefocus 0
         label $path.heading -anchor w -justify left -width 1 -padx 2p
-        listbox $path.list -width 23 -height 1 -borderwidth 0 -exportselection 0 -activestyle none \
+        listbox $path.list -width 24 -height 1 -borderwidth 0 -exportselection 0 -activestyle none \
             -selectborderwidth 0 -yscrollcommand [list $path.y set]
         ttk::scrollbar $path.y -command [list $path.list yview] -takefocus 0
         grid $path.bars $path.heading - -sticky nsew
@@ -94,10 +94,15 @@ oo::class create ::eventbase::histogram::Widget {
         return "[Portion $count [dict get $bin count]] [RangeOf $histogram $bin]"
     }
 
-    # Leaves the list where it is scrolled to, unless its lines have changed.
+    # Leaves the list where it is scrolled to, unless its lines have changed. A context that the
+    # title names is not repeated.
     method FillList {} {
         set listed [my Listed]
-        set wanted [lmap occurrence $listed {Described $histogram $occurrence}]
+        set hasOneContext [expr {[llength [Unique [Column context $listed]]] == 1
+            && [string first [Get [lindex $listed 0] context] [dict get $histogram title]] >= 0}]
+        set wanted [lmap occurrence $listed {
+            Described $histogram [dict merge $occurrence [if {$hasOneContext} {list context ""}]]
+        }]
         $path.heading configure -text [my Caption [llength $listed]]
         if {[list $wanted [Get $histogram limit]] ne $lines} {
             set lines [list $wanted [Get $histogram limit]]

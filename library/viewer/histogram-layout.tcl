@@ -67,7 +67,8 @@ proc ::eventbase::histogram::Described {histogram occurrence} {
 
 # As "The worst 100 of 2,500".
 proc ::eventbase::histogram::Portion {listed count} {
-    expr {$listed < $count ? "The worst $listed of [Grouped $count]" : "[Grouped $count]"}
+    expr {$listed < $count ? "The worst $listed of [Grouped $count]" :
+        $count > 1 ? "All [Grouped $count]" : "One"}
 }
 
 proc ::eventbase::histogram::LimitName {histogram} {
@@ -80,7 +81,7 @@ proc ::eventbase::histogram::IsOver {histogram value} {
 
 proc ::eventbase::histogram::Tally {histogram} {
     set count [Sum count [dict get $histogram bins]]
-    set text "[Grouped $count] [expr {$count == 1 ? "time" : "times"}]"
+    set text "[Grouped $count] [expr {$count == 1 ? "value" : "values"}]"
     if {[set over [Sum over [dict get $histogram bins]]] > 0} {
         append text ", [Grouped $over] over the [LimitName $histogram]"
     }

@@ -48,16 +48,17 @@ proc ::eventbase::viewer::analyses::build {path} {
     pack [ttk::menubutton $bar.offer -text Options -width 0 -menu $bar.offer.menu] -side left \
         -padx 3p
     menu $bar.offer.menu -tearoff 0 -postcommand [namespace code OfferOptions]
-    pack [ttk::entry $bar.options -width 28 -textvariable [namespace current]::options($name)] \
+    pack [ttk::entry $bar.options -width 24 -textvariable [namespace current]::options($name)] \
         -side left
-    pack [ttk::button $bar.plot -text "Plot over time" -command [namespace code Plot]] -side right
-    pack [ttk::label $bar.message] -side left -padx 6p
+    pack [ttk::button $bar.plot -text Plot -command [namespace code Plot]] -side right
+    ttk::label $bar.message
     ttk::panedwindow $frame.panes -orient horizontal
     $frame.panes add [table::build $frame.panes.table [namespace code Choose]] -weight 2
-    $frame.panes add [histogram::build $frame.panes.histogram] -weight 1
+    $frame.panes.table configure -width 340p
+    $frame.panes add [histogram::build $frame.panes.histogram -width 330p] -weight 1
     pack $bar -fill x
     ttk::label $frame.caveats -style Warning.TLabel -padding {6p 2p}
-    bind $frame.caveats <Configure> {%W configure -wraplength %w}
+    bind $frame.caveats <Configure> {%W configure -wraplength [expr {%w - [winfo pixels . 14p]}]}
     pack $frame.panes -fill both -expand 1
     bind $bar.name <<ComboboxSelected>> [namespace code {%W selection clear; choose [%W get]}]
     bind $bar.options <Return> [namespace code Run]
@@ -163,9 +164,18 @@ proc ::eventbase::viewer::analyses::ShownColumns {kinds} {
     lsearch -all -inline -not [dict keys $kinds] *MaxAt
 }
 
-proc ::eventbase::viewer::analyses::Say {text {style Muted.TLabel}} {
+proc ::eventbase::viewer::analyses::Say {text} {
     variable frame
-    $frame.bar.message configure -style $style -text $text
+    $frame.bar.message configure -style Muted.TLabel -text $text -wraplength 0
+    pack $frame.bar.message -side left -padx 6p -after $frame.bar.plot
+}
+
+# An error may be long, so it gets a line of its own.
+proc ::eventbase::viewer::analyses::Complain {text} {
+    variable frame
+    $frame.bar.message configure -style Error.TLabel -text $text \
+        -wraplength [expr {[winfo width $frame] * 9 / 10}]
+    pack $frame.bar.message -side bottom -fill x -before $frame.bar.name
 }
 
 proc ::eventbase::viewer::analyses::Clear {} {
@@ -193,11 +203,11 @@ proc ::eventbase::viewer::analyses::Analyze {} {
         set message [table::show $packed [ShownColumns [lindex $packed 0]]]
     } trap {EVENTBASE CANCELLED} {} {
         if {[loading::IsAlive]} {
-            Say "Cancelled. Return in the options starts again."
+            Say "Cancelled; Return runs it"
         }
         return
     } on error message {
-        return [Say $message Error.TLabel]
+        return [Complain $message]
     }
     set words $asked
     set kinds [lindex $packed 0]
@@ -206,8 +216,7 @@ proc ::eventbase::viewer::analyses::Analyze {} {
         return [Say $message]
     }
     if {[dict size [dict filter $kinds key *MaxAt start]]} {
-        append message ". Click [expr {[dict exists $kinds start] ? "one" : "a maximum"}] to go\
-            there."
+        append message "; click [expr {[dict exists $kinds start] ? "one" : "a maximum"}]"
     }
     Say $message
     ShowFirstHistogram
@@ -222,7 +231,7 @@ proc ::eventbase::viewer::analyses::ShowCaveats {caveats} {
     if {[llength $texts] > $mostCaveats} {
         lappend lines "[llength $texts] caveats in all; the option -context shows one task's."
     }
-    $frame.caveats configure -text [join $lines \n]
+    $frame.caveats configure -text [::eventbase::table::WithObjectNames [join $lines \n]]
     if {[llength $lines]} {
         pack $frame.caveats -fill x -before $frame.panes
     } else {

@@ -10,7 +10,9 @@ namespace eval ::eventbase::viewer::catalog {
     variable typed ""
 
     variable mostListed 500
-    variable prefixes {response "Response of " queue "Depth of queue " field "Field of "}
+    variable prefixes {
+        response "Response of "  load "Load of "  queue "Depth of queue "  field "Field of "
+    }
     variable syntax "response TASK · load ?CPU? · queue OBJECT · heap ?PARTITION? ·\
         field FIELD ?FILTER? · measure ANALYSIS COLUMN ?OPTIONS?"
 }
@@ -76,7 +78,8 @@ proc ::eventbase::viewer::catalog::Gather {} {
     set found {}
     dict for {kind labels} [dict merge [dict remove $kinds response field] $kinds] {
         dict for {spec label} $labels {
-            lappend found [list $spec [Get $prefixes $kind]$label]
+            lappend found [list $spec [expr {$spec eq "load" ? "CPU load" :
+                "[Get $prefixes $kind]$label"}]]
         }
     }
     variable offers $found

@@ -115,7 +115,6 @@ proc ::eventbase::viewer::BuildToolbar {} {
         -variable ::eventbase::viewer::shown(filters) -command [namespace code ApplyShown]] \
         -side right -padx 2p
     pack [filterpanel::buildBox .tools.rows] -side right -padx 2p
-    pack [plots::build .tools.plots] -side left -padx 2p
     pack [search::build .tools.search] -side left -padx 10p
 }
 
@@ -204,6 +203,7 @@ proc ::eventbase::viewer::start {themeName {loadOptions {}} {afterLoad {}}} {
     set loading::afterLoad $afterLoad
     theme::use $themeName
     menus::build
+    plots::build .menu.plots
     BuildToolbar
     BuildPanes
     status::build .banner .status

@@ -17,7 +17,6 @@ namespace eval ::eventbase::viewer::menus {
         View Selection             ""      ShowSelection
         View Search                Ctrl+F  search::focusEntry
         View "Filter the rows"     Ctrl+L  filterpanel::focusEntry
-        View Plots…                Ctrl+P  catalog::show
         View -                     ""      ""
         Jobs "Next late job"       N       {stepping::step late 1}
         Jobs "Previous late job"   Shift+N {stepping::step late -1}
@@ -26,6 +25,7 @@ namespace eval ::eventbase::viewer::menus {
         Jobs -                     ""      ""
         Jobs "Why, at the cursor"  Y       job::showAtCursor
         Jobs "Clear the job shown" Shift+Y job::dismiss
+        Plots "Add a plot or a histogram…" Ctrl+P catalog::show
         Help "Mouse and keys"      F1      menus::showHelp
     }
 

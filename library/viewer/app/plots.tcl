@@ -8,10 +8,8 @@ namespace eval ::eventbase::viewer::plots {
     variable followed {}
 }
 
-proc ::eventbase::viewer::plots::build {path} {
-    ttk::menubutton $path -text Plots -width 0 -menu $path.menu
-    menu $path.menu -tearoff 0 -postcommand [namespace code [list FillMenu $path.menu]]
-    return $path
+proc ::eventbase::viewer::plots::build {menu} {
+    $menu configure -postcommand [namespace code [list FillMenu $menu]]
 }
 
 proc ::eventbase::viewer::plots::wanted {} {
@@ -105,10 +103,11 @@ proc ::eventbase::viewer::plots::ForgetCancelled {} {
     }
 }
 
+# Its first entry stays.
 proc ::eventbase::viewer::plots::FillMenu {menu} {
-    $menu delete 0 end
-    $menu add command -label "Add a plot or a histogram…" -accelerator Ctrl+P \
-        -command [namespace code catalog::show]
+    if {[$menu index end] > 0} {
+        $menu delete 1 end
+    }
     AddFieldEntries $menu
     if {[llength [wanted]] > 0} {
         $menu add separator

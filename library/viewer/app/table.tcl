@@ -70,8 +70,7 @@ proc ::eventbase::viewer::table::show {newPacked columns} {
     variable order
     variable mostRows
     set count [Fill $newPacked $columns [if {[lindex $order 0] in $columns} {set order}]]
-    string cat [Count $count row] \
-        [expr {$count > $mostRows ? ", of which the first $mostRows are listed" : ""}]
+    string cat [if {$count > $mostRows} {string cat "$mostRows of "}] [Count $count row]
 }
 
 proc ::eventbase::viewer::table::Sort {column} {
