@@ -8,8 +8,10 @@ namespace eval ::eventbase::viewer::plots {
     variable followed {}
 }
 
-proc ::eventbase::viewer::plots::build {menu} {
-    $menu configure -postcommand [namespace code [list FillMenu $menu]]
+proc ::eventbase::viewer::plots::build {path} {
+    ttk::menubutton $path -text Plots -width 0 -menu $path.menu
+    menu $path.menu -tearoff 0 -postcommand [namespace code [list FillMenu $path.menu]]
+    return $path
 }
 
 proc ::eventbase::viewer::plots::wanted {} {
@@ -103,11 +105,10 @@ proc ::eventbase::viewer::plots::ForgetCancelled {} {
     }
 }
 
-# Its first entry stays.
 proc ::eventbase::viewer::plots::FillMenu {menu} {
-    if {[$menu index end] > 0} {
-        $menu delete 1 end
-    }
+    $menu delete 0 end
+    $menu add command -label "Add a plot or a histogram…" -accelerator Ctrl+P \
+        -command [namespace code catalog::show]
     AddFieldEntries $menu
     if {[llength [wanted]] > 0} {
         $menu add separator
