@@ -32,7 +32,6 @@ proc ::eventbase::viewer::arrangement::reset {} {
     variable system {}
     variable choices
     array set choices {0 {} 1 {}}
-    findSystem
 }
 
 # For a new model, or new contexts. Among thousands of tasks this is long work, which has the rows

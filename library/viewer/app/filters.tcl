@@ -16,6 +16,7 @@ namespace eval ::eventbase::viewer::filters {
     # The text in the box, and what the rows were last filtered by.
     variable typed ""
     variable pattern ""
+    variable isNewSearch 0
     # The contexts that have a row, or are in a folded group.
     variable visible {}
 
@@ -28,9 +29,8 @@ namespace eval ::eventbase::viewer::filters {
 }
 
 proc ::eventbase::viewer::filters::isCrowded {} {
-    variable ticks
     variable mostAtOnce
-    expr {[dict size $ticks(contexts)] > $mostAtOnce}
+    expr {[HasLog] && [llength [::eb names]] > $mostAtOnce}
 }
 
 proc ::eventbase::viewer::filters::Names {list isTicked} {
@@ -73,10 +73,10 @@ proc ::eventbase::viewer::filters::chooseContexts {} {
     variable focused {}
     ClearBox
     array set ticks {contexts {} classes {}}
-    TickContexts
-    arrangement::reset
+    variable visible {}
     variable isStale 1
-    ApplyNow contexts classes
+    arrangement::reset
+    Apply contexts classes
 }
 
 proc ::eventbase::viewer::filters::reset {} {
@@ -130,6 +130,7 @@ proc ::eventbase::viewer::filters::include {context} {
     variable ticks
     variable dormant
     variable visible
+    Arrange
     if {$context in $visible && [isSettled] || ![dict exists $ticks(contexts) $context]} return
     dict set ticks(contexts) $context 1
     dict unset dormant $context
@@ -151,11 +152,15 @@ proc ::eventbase::viewer::filters::focusOn {contexts} {
         ApplyNow
     }
     if {[llength $focused] > 0} {
-        Timeline yview moveto 0
-        # The CPUs' rows come first, and may fill the window.
-        foreach name [list [lindex $focused end] [lindex $focused 0]] {
-            Timeline see [lindex [Timeline view] 0] $name
-        }
+        Reveal $focused
+    }
+}
+
+# Scrolls to the top rows of contexts. The CPUs' rows come before them, and may fill the window.
+proc ::eventbase::viewer::filters::Reveal {names} {
+    Timeline yview moveto 0
+    foreach name [list [lindex $names end] [lindex $names 0]] {
+        Timeline see [lindex [Timeline view] 0] $name
     }
 }
 
@@ -169,6 +174,7 @@ proc ::eventbase::viewer::filters::showOnly {names} {
 }
 
 proc ::eventbase::viewer::filters::TickOnly {names} {
+    Arrange
     variable ticks
     variable dormant {}
     variable clicked {}
@@ -210,6 +216,7 @@ proc ::eventbase::viewer::filters::followBox {} {
         set pattern [string trim $typed]
         arrangement::openForSearch
         Timeline yview moveto 0
+        variable isNewSearch 1
         Apply contexts
     }
 }
@@ -236,7 +243,7 @@ proc ::eventbase::viewer::filters::Unlike {} {
         {*}[concat {*}[lmap title [Like [dict keys $processes]] {dict get $processes $title}]]
 }
 
-# A live log may have added or renamed a context since its last refresh, or since the last step.
+# The log may be new, or may be live and have added or renamed a context since its last refresh.
 proc ::eventbase::viewer::filters::IsOutdated {} {
     variable ticks
     expr {[HasLog] && [::eb names] ne [dict keys $ticks(contexts)]}
@@ -263,6 +270,7 @@ proc ::eventbase::viewer::filters::ChooseRows {} {
     variable clicked
     variable focused
     variable pattern
+    variable isNewSearch
     set unticked [dict remove [dict filter $ticks(contexts) value 0] {*}$focused]
     set unfound [Unlike]
     foreach name $clicked {
@@ -272,12 +280,14 @@ proc ::eventbase::viewer::filters::ChooseRows {} {
     }
     set isSearch [expr {$pattern ne "" && [dict size $unfound] < [dict size $ticks(contexts)]}]
     filterpanel::showOutcome [expr {$pattern eq "" || $isSearch}]
+    set isNewSearch [expr {$isNewSearch && $isSearch}]
     set hidden [if {$isSearch} {dict keys $unfound} else {dict keys $unticked}]
     variable options [arrangement::options $hidden $focused $isSearch]
 }
 
 proc ::eventbase::viewer::filters::ShowRows {} {
     variable options
+    variable isNewSearch
     try {
         Timeline configure {*}$options -hideclasses [Names classes 0]
     } trap {EVENTBASE LOOKUP context} {message details} {
@@ -287,6 +297,10 @@ proc ::eventbase::viewer::filters::ShowRows {} {
         return -options $details $message
     }
     variable visible [dict get $options -contexts]
+    if {$isNewSearch} {
+        set isNewSearch 0
+        Reveal [lrange $visible 0 3]
+    }
 }
 
 # Runs the commands one at a time from the event loop, in place of any that still wait.
