@@ -10,9 +10,11 @@ namespace eval ::eventbase::viewer::analyses {
     variable scope log
     variable isStale 1
     variable pending ""
-    # The request behind the table: the words after `analyze`, and the kinds of its columns.
+    # The request behind the table: the words after `analyze`, and the kinds of its columns and of
+    # those that it has with -list.
     variable words {}
     variable kinds {}
+    variable listed {}
     # Of the histogram: its series, the cells that tell its row from the others, and the column of
     # -list.
     variable series ""
@@ -93,9 +95,9 @@ proc ::eventbase::viewer::analyses::followSelection {} {
 
 # An option that several analyses share is explained by only one of them.
 proc ::eventbase::viewer::analyses::HelpFor {option about} {
-    ::eventbase::Either [::eventbase::Get $about help] \
+    Either [Get $about help] \
         {*}[lmap analysis [dict values $::eventbase::analyses] {
-            ::eventbase::Get [::eventbase::Get [dict get $analysis options] $option] help
+            Get [Get [dict get $analysis options] $option] help
         }]
 }
 
@@ -105,14 +107,14 @@ proc ::eventbase::viewer::analyses::OfferOptions {} {
     variable commonOptions
     set menu $frame.bar.offer.menu
     $menu delete 0 end
-    $menu add command -label "$name: [::eventbase::AnalysisTrait $name about]" -state disabled
-    foreach group [list [::eventbase::AnalysisTrait $name options] $commonOptions] {
+    $menu add command -label "$name: [AnalysisTrait $name about]" -state disabled
+    foreach group [list [AnalysisTrait $name options] $commonOptions] {
         if {[dict size $group] > 0} {
             $menu add separator
         }
         dict for {option about} $group {
             set kind [dict get $about kind]
-            set value [::eventbase::Get {flag "" choice ""} $kind " [string toupper $kind]"]
+            set value [Get {flag "" choice ""} $kind " [string toupper $kind]"]
             $menu add command -label $option$value -accelerator [HelpFor $option $about] \
                 -command [namespace code [list AddOption $option $kind]]
         }
@@ -139,7 +141,7 @@ proc ::eventbase::viewer::analyses::Words {} {
         error "No log is open."
     }
     set words [list $name {*}$options($name)]
-    if {[::eventbase::AnalysisTrait $name isAboutOneTask] && "-context" ni $words} {
+    if {[AnalysisTrait $name isAboutOneTask] && "-context" ni $words} {
         if {[llength [Timeline cursor]] < 2} {
             error "Click a task in the timeline, and choose $name again."
         }
@@ -199,7 +201,8 @@ proc ::eventbase::viewer::analyses::Analyze {} {
     Say Working…
     try {
         set asked [Words]
-        set packed [::eventbase::PackedRows ::eb {*}$asked -caveats caveats]
+        set itsListed [ListedKinds $asked]
+        set packed [PackedRows ::eb {*}$asked -caveats caveats]
         set message [table::show $packed [ShownColumns [lindex $packed 0]]]
     } trap {EVENTBASE CANCELLED} {} {
         if {[loading::IsAlive]} {
@@ -209,6 +212,7 @@ proc ::eventbase::viewer::analyses::Analyze {} {
     } on error message {
         return [Complain $message]
     }
+    variable listed $itsListed
     set words $asked
     set kinds [lindex $packed 0]
     ShowCaveats $caveats
@@ -226,7 +230,7 @@ proc ::eventbase::viewer::analyses::Analyze {} {
 proc ::eventbase::viewer::analyses::ShowCaveats {caveats} {
     variable frame
     variable mostCaveats
-    set texts [::eventbase::CaveatTexts [::eventbase::OwnCaveats ::eb $caveats]]
+    set texts [CaveatTexts [OwnCaveats ::eb $caveats]]
     set lines [lrange $texts 0 $mostCaveats-1]
     if {[llength $texts] > $mostCaveats} {
         lappend lines "[llength $texts] caveats in all; the option -context shows one task's."
@@ -242,18 +246,17 @@ proc ::eventbase::viewer::analyses::ShowCaveats {caveats} {
 # The column of -list behind one of the table, such as `latency` for latencyMean; else the main one.
 proc ::eventbase::viewer::analyses::MeasureOf {column} {
     variable words
-    set listed [ListedKinds]
+    variable listed
     foreach candidate [list [regsub {(Min|Mean|P50|P99|Max)$} $column ""] \
-            [::eventbase::AnalysisTrait [lindex $words 0] measure] duration running value size] {
-        if {[::eventbase::Get $listed $candidate] in {duration number bytes percent}} {
+            [AnalysisTrait [lindex $words 0] measure] duration running value size] {
+        if {[Get $listed $candidate] in {duration number bytes percent}} {
             return $candidate
         }
     }
 }
 
 # Nothing, if the analysis has no occurrences in time.
-proc ::eventbase::viewer::analyses::ListedKinds {} {
-    variable words
+proc ::eventbase::viewer::analyses::ListedKinds {words} {
     try {
         set listed [::eb analyze {*}$words -list -describe]
     } trap {EVENTBASE VALUE} {} return
@@ -267,7 +270,7 @@ proc ::eventbase::viewer::analyses::SubjectOf {row} {
     variable words
     variable kinds
     if {[dict exists $kinds start]} return
-    set own [::eventbase::Get {blocking object  samples cpu  counters pid} [lindex $words 0]]
+    set own [Get {blocking object  samples cpu  counters pid} [lindex $words 0]]
     dict filter $row key [lindex $kinds 0] {*}$own
 }
 
@@ -295,7 +298,7 @@ proc ::eventbase::viewer::analyses::ShowHistogram {row column} {
     set options [lsearch -all -inline -not -exact [lassign $words name] -list]
     set having $subject
     if {[dict exists $subject context] && "-group" ni $options} {
-        set options [list {*}[::eventbase::WithoutContexts $options] \
+        set options [list {*}[WithoutContexts $options] \
             -context [list [dict get $subject context]]]
         dict unset having context
     }
@@ -328,10 +331,10 @@ proc ::eventbase::viewer::analyses::GoTo {measure row} {
     set name [lindex $words 0]
     set start [dict get $row start]
     if {$start eq ""} return
-    if {[::eventbase::Get $row end] ne ""} {
-        set length [::eventbase::Minus [dict get $row end] $start]
+    if {[Get $row end] ne ""} {
+        set length [Minus [dict get $row end] $start]
         set text $name
-    } elseif {[set length [::eventbase::Get $row $measure]] ne ""} {
+    } elseif {[set length [Get $row $measure]] ne ""} {
         set what [expr {$measure eq "duration" ? [string trimright $name s] : $measure}]
         set text "[ContextOf $row] $what [table::readable duration $length]"
     } else {

@@ -98,11 +98,11 @@ proc ::eventbase::viewer::table::Leading {packed order} {
     set blocks [lassign $packed kinds]
     lassign $order column direction
     set place [lsearch -exact [dict keys $kinds] $column]
-    set mode [expr {[IsNumeric [::eventbase::Get $kinds $column]] ? "-real" : "-dictionary"}]
+    set mode [expr {[IsNumeric [Get $kinds $column]] ? "-real" : "-dictionary"}]
     lassign {0 0} count done ranked unranked
     foreach block $blocks {
-        ::eventbase::Poll [incr done] [llength $blocks]
-        set block [::eventbase::Unpacked $block]
+        Poll [incr done] [llength $blocks]
+        set block [Unpacked $block]
         incr count [llength $block]
         if {$place >= 0} {
             lappend ranked {*}[lsearch -all -inline -not -exact -index $place $block ""]
@@ -125,7 +125,7 @@ proc ::eventbase::viewer::table::Fill {newPacked columns newOrder} {
     lassign [Leading $newPacked $newOrder] count leading
     set newRows {}
     set cells [lmap values $leading {
-        ::eventbase::Poll [llength $newRows] [llength $leading]
+        Poll [llength $newRows] [llength $leading]
         set row [concat {*}[lmap column [dict keys $kinds] value $values {list $column $value}]]
         lappend newRows $row
         lmap column $columns {
@@ -135,7 +135,7 @@ proc ::eventbase::viewer::table::Fill {newPacked columns newOrder} {
     }]
     set place -1
     set widths [lmap column $columns {
-        ::eventbase::Poll [incr place] [llength $columns]
+        Poll [incr place] [llength $columns]
         Width $column [lmap values $cells {lindex $values $place}]
     }]
     variable packed $newPacked rows $newRows order $newOrder
