@@ -1,0 +1,159 @@
+# Shows what a command that was typed at the prompt returns, and the caveats of its figures.
+
+::eventbase::Need shell/script shell/words
+
+namespace eval ::eventbase::shell {
+    # What the present command has asked: a dict for each answer, with the options of `table` that
+    # suit it. It is empty if the answer is not rows.
+    variable answers {}
+    variable caveats {}
+    variable mostRows 60
+    variable mostLines 200
+    variable mostCharacters 10000
+    variable mostCaveats 6
+}
+
+# Rows tell neither their kinds nor their caveats, so a typed `analyze` or `sql` goes through Answer.
+# A trace on the base would slow down every loop, and make a string of every result.
+proc ::eventbase::shell::WithAnswersNoted {script} {
+    variable answers {}
+    variable caveats {}
+    if {![regexp {\s(analyze|sql)\s} $script]} {
+        return $script
+    }
+    set starts [lmap words [Commands $script] {
+        lassign $words start command - subcommand
+        if {$subcommand ni {analyze sql} || [llength $words] < 6} continue
+        if {[Ask namespace which $command] ne "" && ![IsBase $command]} continue
+        set start
+    }]
+    foreach start [lsort -integer -decreasing $starts] {
+        set script "[string range $script 0 $start-1]::eventbase::shell::Answer\
+            [string range $script $start end]"
+    }
+    return $script
+}
+
+proc ::eventbase::shell::Answer {base subcommand args} {
+    variable answers
+    variable caveats
+    set options [lassign $args question]
+    if {[llength $args] == 0 || ![IsBase $base] || "-describe" in $options} {
+        lappend answers {}
+        tailcall $base $subcommand {*}$args
+    }
+    set call [list $base $subcommand $question]
+    set answer [dict create -base $base -kinds [uplevel 1 [list {*}$call -describe {*}$options]]]
+    if {$subcommand eq "analyze"} {
+        dict set answer -analysis $question
+    }
+    # A -caveats of the user's own comes later, and wins.
+    variable newCaveats {}
+    set rows [uplevel 1 [list {*}$call -caveats ::eventbase::shell::newCaveats {*}$options]]
+    lappend caveats {*}$newCaveats
+    lappend answers $answer
+    return $rows
+}
+
+proc ::eventbase::shell::ShowResult {script result} {
+    variable answers
+    variable mostRows
+    set isUntouched [IsAnswer $script]
+    if {$isUntouched && [llength $result] == 0} {
+        puts "No rows."
+    } elseif {$isUntouched} {
+        table $result {*}[lindex $answers end] -limit $mostRows
+    } elseif {[IsTable $result]} {
+        table $result {*}[TableOptions $result] -limit $mostRows
+    } else {
+        ShowText $result
+    }
+}
+
+# Whether a script ends with a question, or by setting a variable to the answer.
+proc ::eventbase::shell::IsAnswer {script} {
+    variable answers
+    if {[llength $answers] == 0} {
+        return 0
+    }
+    set commands [Commands $script]
+    set words [dict values [lindex $commands end]]
+    if {[lindex $words 0] eq "set" && [llength $words] == 3} {
+        set inner [lindex $commands end-1]
+        if {[lindex $inner 0] ne [lindex $commands end 4] + 1
+                || ![string match {\[*\]} [lindex $words 2]]} {
+            return 0
+        }
+        set words [dict values $inner]
+    }
+    expr {[lindex $words 0] eq "::eventbase::shell::Answer" && [lindex $answers end] ne ""}
+}
+
+# For rows that a script has sorted or picked, or that an earlier command asked for.
+proc ::eventbase::shell::TableOptions {rows} {
+    variable answers
+    set columns [dict keys [AsDict [lindex $rows 0]]]
+    set fitting [Unique [lmap answer $answers {
+        if {[dict keys [Get $answer -kinds]] ne $columns} continue
+        dict remove $answer -analysis
+    }]]
+    if {[llength $fitting] == 1 && [IsBase [dict get [lindex $fitting 0] -base]]} {
+        return [lindex $fitting 0]
+    }
+    set bases [Bases]
+    if {[llength $bases] == 1} {list -base [lindex $bases 0]}
+}
+
+# Whether a value was made as a list, of which there may be no string yet. Text, such as a file's,
+# may happen to be a list too.
+proc ::eventbase::shell::IsList {value} {
+    regexp {^value is a (list|dict|arithseries) } [::tcl::unsupported::representation $value]
+}
+
+proc ::eventbase::shell::ShowText {value} {
+    variable mostLines
+    variable mostCharacters
+    set isList [IsList $value]
+    set start [if {$isList} {StartOfList $value $mostCharacters} else {set value}]
+    set shown [join [lrange [split [string range $start 0 $mostCharacters-1] \n] 0 $mostLines-1] \n]
+    if {$shown ne ""} {
+        puts [PrintableLines $shown]
+    }
+    if {$shown ne $start} {
+        set size [if {$isList} {
+            Plural [llength $value] element
+        } else {
+            Plural [string length $value] character
+        }]
+        puts "... and more: $size in all. \"puts\" prints the whole."
+    }
+}
+
+# Enough of a list to have a longer string than some length, or else the list. The string of millions
+# of elements would take long to make.
+proc ::eventbase::shell::StartOfList {list length} {
+    set start {}
+    foreach element [lrange $list 0 $length] {
+        if {$length < 0} {
+            return $start
+        }
+        lappend start [if {[IsList $element]} {StartOfList $element $length} else {set element}]
+        incr length [expr {-1 - [string length [lindex $start end]]}]
+    }
+    if {$length < 0} {set start} else {set list}
+}
+
+# A kernel's trace may have a caveat for each of hundreds of threads, so the log's own come first.
+proc ::eventbase::shell::ShowCaveats {} {
+    variable caveats
+    variable mostCaveats
+    set texts [Unique [Column text [concat [Get [GroupBy context $caveats] ""] $caveats]]]
+    set caveats {}
+    foreach text [lrange $texts 0 $mostCaveats-1] {
+        Warn $text note
+    }
+    if {[llength $texts] > $mostCaveats} {
+        Warn "and [Plural [expr {[llength $texts] - $mostCaveats}] "more caveat"], which\
+            -caveats VARIABLE gives" note
+    }
+}
