@@ -165,7 +165,7 @@ AddOption(EbSqlResults *results, const EbOptionSpec *spec, const EbTable *possib
     snprintf(name, sizeof name, "%s%s", word, isTaken ? "_" : "");
     const bool isCount = spec->kind == EB_OPTION_COUNT || spec->kind == EB_OPTION_FLAG;
     const EbSqlColumn column = {EbArenaString(results->texts, name, strlen(name)),
-                                spec->kind == EB_OPTION_DURATION ? EB_DURATION_COLUMN
+                                spec->kind == EB_OPTION_DURATION ? EB_SQL_TIME_OPTION
                                 : isCount                        ? EB_COUNT_COLUMN
                                                                  : EB_TEXT_COLUMN};
     results->optionCount++;

@@ -381,7 +381,7 @@ GetOption(const EbSqlResults *results, const Answer *answer, int column, EbValue
     }
     EbTime time;
     uint64_t number;
-    *value = EbSqlIsTime(option->kind) && EbParseTime(text, &time) ? EbTimeValue(time)
+    *value = option->kind == EB_SQL_TIME_OPTION && EbParseTime(text, &time) ? EbTimeValue(time)
              : !EbSqlIsText(option->kind) && EbParseUnsigned(text, strlen(text), &number)
                  ? EbUnsignedValue(number)
                  : EbTextValue(text);
