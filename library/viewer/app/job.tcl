@@ -53,6 +53,14 @@ proc ::eventbase::viewer::job::showFinding {finding} {
     Start [list AboutFinding $finding]
 }
 
+# The point is the data of <<PointSelected>>.
+proc ::eventbase::viewer::job::showPoint {point} {
+    dict with point {}
+    if {[lindex $series 0] eq "response"} {
+        plots::goTo $series $time 0 $context ""
+    }
+}
+
 proc ::eventbase::viewer::job::showAtCursor {} {
     if {![HasLog]} return
     lassign [Timeline cursor] time context
@@ -80,10 +88,12 @@ proc ::eventbase::viewer::job::Explain {question mayMove} {
         Unmark
         return [account::say [ticks::worded "There is no job to explain: $message."]]
     }
-    Mark $answer
-    account::show $answer
-    if {$mayMove} {
-        Visit $answer
+    work::undisturbed {
+        Mark $answer
+        account::show $answer
+        if {$mayMove} {
+            Visit $answer
+        }
     }
 }
 
@@ -128,8 +138,10 @@ proc ::eventbase::viewer::job::Judged {answer culprits {victims {}}} {
     variable mostRows
     set times [HoldUps $answer]
     lassign $times chief duration
-    set isHeldUp [expr {$chief ne "" && $duration * 10 > [Time $answer end] - [Time $answer start]}]
-    set parties [concat [list [dict get $answer task]] $culprits [dict keys $times] \
+    set length [expr {[Time $answer end] - [Time $answer start]}]
+    set isHeldUp [expr {$chief ne "" && $duration * 10 > $length}]
+    set telling [dict filter $times script {- time} {expr {$time * 100 >= $length}}]
+    set parties [concat [list [dict get $answer task]] $culprits [dict keys $telling] \
         [Unique [Column for [dict get $answer path]]] $victims]
     dict replace $answer parties [lrange [Without $parties ""] 0 $mostRows-1] \
         verdict [if {$isHeldUp} {list "Held up most by" $chief}]
