@@ -4,6 +4,7 @@
 
 namespace eval ::eventbase::cli::report {
     variable mostQueues 3
+    variable mostBusy 6
 }
 
 # A queue that never holds two messages has no story to tell. Responses are with their tables.
@@ -19,12 +20,14 @@ proc ::eventbase::cli::report::UsualPlots {base answers} {
 }
 
 proc ::eventbase::cli::report::TimelineSection {report} {
+    variable mostBusy
     dict with report {}
     set specs [Unique [concat [UsualPlots $base $answers] $plotted]]
     if {[llength $specs] == 0 || [$base events] == 0 && [llength $plotted] == 0} return
+    set busiest [lrange [BusyContexts [Get $answers cpu]] 0 $mostBusy-1]
     WithShellSpelling {
         Image $base "The whole timeline, and plots of [join $specs ", "]" \
-            [list -plots $specs -mostRows 6]
+            [list -plots $specs -mostRows $mostBusy -favourites $busiest]
     }
 }
 
