@@ -117,7 +117,7 @@ oo::define ::eventbase::timeline::Scene {
             set seen [$painter extremes {*}$stretch]
             set range [my RangeOfPlot $plot [dict get $seen least] [dict get $seen greatest]]
         }
-        set steps [expr {max(1, ($lower - $upper) / [my scaled 18])}]
+        set steps [expr {max(1, ($lower - $upper) / [my scaled 13])}]
         lassign [Scale [dict get $plot kind] {*}$range $steps [dict get $extent timed]] \
             low high ticks
         dict replace $plot seen $seen low $low high $high ticks $ticks

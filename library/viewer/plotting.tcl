@@ -1,6 +1,6 @@
 # The timeline widget's plots: when they are measured, and what a click on one does.
 #
-# Measuring polls, and so any handler may run in the middle of it, even one that destroys the widget.
+# Measuring polls, so any handler may run in the middle of it, even one that destroys the widget.
 
 namespace eval ::eventbase::timeline {
     # After plots have been measured again, the widget rests so many times as long as that took, and

@@ -134,7 +134,8 @@ proc ::eventbase::timeline::Picture {base options} {
         }
         $scene resize $width [$scene wholeHeight]
         set ppm [$scene renderWithText [ChosenMarkers $scene $base $options]]
-        EncodePng [::eventbase::histogram::Stacked $ppm $scene $base [dict get $options -histograms]]
+        EncodePng [::eventbase::histogram::Stacked $ppm $scene $base \
+            [dict get $options -histograms]]
     } finally {
         $scene destroy
     }

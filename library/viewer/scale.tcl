@@ -49,8 +49,8 @@ proc ::eventbase::timeline::StepOfScale {range count isWhole} {
     expr {$isWhole ? max(1, $factor * $power) : $factor * $power}
 }
 
-# A scale from at most `least` to at least `greatest`, with room for about `count` steps. Returns its
-# low end, its high end, and a flat list of values with their labels.
+# A scale from at most `least` to at least `greatest`, with room for about `count` steps. Returns
+# its low end, its high end, and a flat list of values with their labels.
 proc ::eventbase::timeline::Scale {kind least greatest count isTimed} {
     set isWhole [expr {$kind ne "percent" && [string is entier $least]
         && [string is entier $greatest]}]

@@ -33,7 +33,7 @@ GetReal(const EbCall *call, int index, double *number)
 static Tcl_Obj *
 NewValueIfFinite(double value)
 {
-    return isfinite(value) ? EbNewSeriesValue(value) : Tcl_NewObj();
+    return EbIsFinite(value) ? EbNewSeriesValue(value) : Tcl_NewObj();
 }
 
 int
@@ -69,11 +69,12 @@ EbPainterExtremes(const EbCall *call)
     Tcl_Obj *dict = Tcl_NewDictObj();
     EbDictSet(dict, "count", EbNewUnsigned(all.count));
     EbDictSet(dict, "misses", EbNewUnsigned(all.misses));
-    EbDictSet(dict, "least", NewValueIfFinite(isfinite(open) ? fmin(all.least, open) : all.least));
+    EbDictSet(dict, "least",
+              NewValueIfFinite(EbIsFinite(open) ? fmin(all.least, open) : all.least));
     EbDictSet(dict, "greatest", NewValueIfFinite(fmax(all.greatest, open)));
     EbDictSet(
         dict, "isAtLeast",
-        EbNewUnsigned(isfinite(open) && (open > all.greatest || view.series->shape == EB_STEPS)));
+        EbNewUnsigned(EbIsFinite(open) && (open > all.greatest || view.series->shape == EB_STEPS)));
     return EbReturn(call->package, dict);
 }
 

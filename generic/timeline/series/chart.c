@@ -148,7 +148,7 @@ DrawStems(const Lines *lines, bool isSparse)
         if (isSparse && cell->count == 1) {
             DrawLength(lines, &points[next]);
         }
-        if (isfinite(top)) {
+        if (EbIsFinite(top)) {
             FillValues(lines, x, isSparse ? lines->thin : 1, fmin(0, cell->least), fmax(0, top),
                        isSparse ? MEDIUM : PALE);
         }
@@ -245,7 +245,7 @@ DrawSteps(const Lines *lines)
         if (cell.flags & EB_NO_VALUE) {
             DrawUnknown(chart, x, x + 1, chart->box.top, chart->box.bottom);
         }
-        if (isfinite(fmax(cell.greatest, cell.greatestOpen))) {
+        if (EbIsFinite(fmax(cell.greatest, cell.greatestOpen))) {
             DrawStep(lines, x, &cell, changes);
         }
     }

@@ -49,5 +49,5 @@ EbNumberOfValue(const EbValue *value, double *number)
               : value->kind == EB_VALUE_SIGNED || value->kind == EB_VALUE_TIME
                   ? (double)value->integer
                   : (double)value->natural;
-    return 1U << value->kind & EB_NUMBER_KINDS && isfinite(*number);
+    return 1U << value->kind & EB_NUMBER_KINDS && EbIsFinite(*number);
 }

@@ -226,9 +226,9 @@ EbNearestExtreme(const EbSeries *series, EbTime from, EbTime to, double value)
     nearest = fabs(all.least - value) < fabs(nearest - value) ? all.least : nearest;
     nearest = fabs(all.greatestOpen - value) < fabs(nearest - value) ? all.greatestOpen : nearest;
     const size_t first = EbFirstPointFrom(series, from);
-    return all.count == 0   ? SIZE_MAX
-           : isinf(nearest) ? first
-                            : FindExtreme(series, first, first + all.count, nearest);
+    return all.count == 0         ? SIZE_MAX
+           : !EbIsFinite(nearest) ? first
+                                  : FindExtreme(series, first, first + all.count, nearest);
 }
 
 const EbGap *

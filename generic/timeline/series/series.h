@@ -90,6 +90,13 @@ typedef struct EbSeries {
 
 #define EB_NO_EXTREMES ((EbExtremes){INFINITY, -INFINITY, -INFINITY, 0, 0, 0})
 
+/* MinGW's isfinite warns of a conversion that it does not make. */
+static inline bool
+EbIsFinite(double value)
+{
+    return fabs(value) < INFINITY;
+}
+
 static inline bool
 EbHasEvents(const EbSeries *series)
 {
