@@ -31,6 +31,7 @@ struct EbSqlQuery {
     EB_ARRAY(EbSqlColumn) columns;
     EbNames names;
     EB_ARRAY(EbSqlShape) shapes;
+    size_t contextNames; /* how many the base had known when the query was planned */
     EbSqlPass pass;
     bool hasOtherShape; /* some options call for other columns than were declared */
     bool hasAnalyses;

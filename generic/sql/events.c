@@ -64,7 +64,7 @@ BestIndex(sqlite3_vtab *vtab, sqlite3_index_info *info)
     unsigned sides = 0;
     bool isPoint = false;
     for (int i = 0; i < info->nConstraint; i++) {
-        EbSqlTerm term = EbSqlOffered(info, i, columns);
+        EbSqlTerm term = EbSqlOffered(query, info, i, columns);
         const bool isIn = sqlite3_vtab_in(info, i, -1);
         if (term.comparison && rising >> term.column & 1) {
             EbSqlTake(&plan, i, term, true);
@@ -79,7 +79,8 @@ BestIndex(sqlite3_vtab *vtab, sqlite3_index_info *info)
             if (isIn && term.column != OBJECT && (term.column != CONTEXT || info->idxNum)) {
                 term.comparison = EB_SQL_AMONG;
             }
-            EbSqlTake(&plan, i, term, false);
+            EbSqlTake(&plan, i, term,
+                      term.column == CONTEXT && EbSqlKnowsContextsExactly(query->base));
             cost /= term.value ? 3 : 10;
         }
     }

@@ -83,7 +83,8 @@ EbSqlCheckLiterals(EbSqlQuery *query, sqlite3_index_info *info, const EbSqlColum
 }
 
 EbSqlTerm
-EbSqlOffered(sqlite3_index_info *info, int constraint, const EbSqlColumn *columns)
+EbSqlOffered(const EbSqlQuery *query, sqlite3_index_info *info, int constraint,
+             const EbSqlColumn *columns)
 {
     const struct sqlite3_index_constraint *offer = &info->aConstraint[constraint];
     const unsigned comparison = ComparisonOf(offer->op);
@@ -91,6 +92,12 @@ EbSqlOffered(sqlite3_index_info *info, int constraint, const EbSqlColumn *column
         return (EbSqlTerm){0};
     }
     const EbSqlKind kind = columns[offer->iColumn].kind;
+
+    /* SQLite makes an IN of `a = 'x' COLLATE NOCASE OR a = ...`, and forgets the collation. */
+    if (EbSqlIsText(kind) && sqlite3_vtab_in(info, constraint, -1) &&
+        sqlite3_strlike("%collate%", query->text, 0) == 0) {
+        return (EbSqlTerm){0};
+    }
     const char *collation = EbSqlIsObject(kind) ? EB_SQL_OBJECT_COLLATION : "BINARY";
     if (EbSqlIsText(kind) &&
         (comparison != EB_SQL_EQUAL ||
@@ -141,15 +148,32 @@ EbSqlFinishPlan(const EbSqlPlan *plan, double cost, double rows)
     return info->idxStr ? SQLITE_OK : SQLITE_NOMEM;
 }
 
+static bool
+IsLikeNumber(const char *name)
+{
+    return strspn(name, "0123456789+-. I") > 0 && !name[strspn(name, "0123456789+-. eEInf")];
+}
+
 bool
 EbSqlMayEqual(const char *name, sqlite3_value *value)
 {
     const int type = sqlite3_value_type(value);
     if (type == SQLITE_INTEGER || type == SQLITE_FLOAT) {
-        return strspn(name, "0123456789+-. I") > 0 && !name[strspn(name, "0123456789+-. eEInf")];
+        return IsLikeNumber(name);
     }
     const char *text = type == SQLITE_TEXT ? (const char *)sqlite3_value_text(value) : NULL;
-    return text && strcmp(name, text) == 0;
+    return text && strcmp(name, text) == 0 && strlen(text) == (size_t)sqlite3_value_bytes(value);
+}
+
+bool
+EbSqlKnowsContextsExactly(const EbBase *base)
+{
+    for (uint32_t i = 0; i < base->contexts.all.count; i++) {
+        if (IsLikeNumber(EbContextOf(base, i)->name)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 EbRange

@@ -38,7 +38,8 @@ bool EbSqlCheckLiterals(EbSqlQuery *query, sqlite3_index_info *info, const EbSql
 bool EbSqlCheckOperand(EbSqlQuery *query, const EbSqlColumn *column, sqlite3_value *value);
 
 /* The comparison is 0 if no table can use the constraint. */
-EbSqlTerm EbSqlOffered(sqlite3_index_info *info, int constraint, const EbSqlColumn *columns);
+EbSqlTerm EbSqlOffered(const EbSqlQuery *query, sqlite3_index_info *info, int constraint,
+                       const EbSqlColumn *columns);
 
 /* Unless `isExact`, xFilter may give more rows than pass, and SQLite tests them. */
 void EbSqlTake(EbSqlPlan *plan, int constraint, EbSqlTerm term, bool isExact);
@@ -66,6 +67,9 @@ EbSqlTermAt(const char *plan, sqlite3_value **values, int place)
 
 /* Whether a name equals the value under any affinity: a number may equal any name like a number. */
 bool EbSqlMayEqual(const char *name, sqlite3_value *value);
+
+/* Whether EbSqlMayEqual is exact for every context. That holds until a context gets a new name. */
+bool EbSqlKnowsContextsExactly(const EbBase *base);
 
 /* The contexts to try with EbSqlMayEqual. */
 EbRange EbSqlContextsFor(const EbBase *base, sqlite3_value *value);

@@ -160,6 +160,7 @@ Compile(EbSqlQuery *query, const char *text)
     if (!(query->text = EbDuplicate(query->base->engine, text))) {
         return false;
     }
+    query->contextNames = query->base->contexts.byName.entries.count;
     EbBuffer rewritten = {.engine = query->base->engine};
     const bool hasShortParam = EbSqlRewrite(query, &rewritten);
     bool isGood =
@@ -179,7 +180,8 @@ FindOrCompile(EbBase *base, const char *text, EbSqlHost *host)
 {
     Kept *kept = EbDerived(base, &keptQueries);
     for (size_t i = kept ? kept->count : 0; i-- > 0;) {
-        if (strcmp(kept->queries[i]->text, text) == 0) {
+        if (kept->queries[i]->contextNames == base->contexts.byName.entries.count &&
+            strcmp(kept->queries[i]->text, text) == 0) {
             return TakeOut(kept, i);
         }
     }

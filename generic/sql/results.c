@@ -162,13 +162,14 @@ ChooseSortedColumn(const EbSqlResults *results, sqlite3_index_info *info, bool *
 {
     int chosen = -1;
     for (int i = 0; i < info->nConstraint && !*isNarrow; i++) {
-        const EbSqlTerm term = EbSqlOffered(info, i, results->columns.items);
+        const EbSqlTerm term = EbSqlOffered(results->table.query, info, i, results->columns.items);
         if (!(term.comparison & (EB_SQL_LESS | EB_SQL_GREATER)) || IsOption(results, term.column)) {
             continue;
         }
         unsigned sides = 0;
         for (int j = i; j < info->nConstraint; j++) {
-            const EbSqlTerm other = EbSqlOffered(info, j, results->columns.items);
+            const EbSqlTerm other =
+                EbSqlOffered(results->table.query, info, j, results->columns.items);
             sides |= other.column == term.column ? EbSqlSidesOf(other) : 0;
         }
         *isNarrow = sides == (EB_SQL_LESS | EB_SQL_GREATER);
@@ -198,7 +199,7 @@ BestIndex(sqlite3_vtab *vtab, sqlite3_index_info *info)
     }
     double cost = isNarrow ? 10 : 1000;
     for (int i = 0; i < info->nConstraint; i++) {
-        const EbSqlTerm term = EbSqlOffered(info, i, columns);
+        const EbSqlTerm term = EbSqlOffered(results->table.query, info, i, columns);
         if (term.comparison && !IsOption(results, term.column)) {
             EbSqlTake(&plan, i, term, false);
             cost /= term.comparison != EB_SQL_EQUAL || term.value ? 1.2

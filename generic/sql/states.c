@@ -179,7 +179,7 @@ BestIndex(sqlite3_vtab *vtab, sqlite3_index_info *info)
     double cost = 1e6;
     unsigned sides = 0;
     for (int i = 0; i < info->nConstraint; i++) {
-        const EbSqlTerm term = EbSqlOffered(info, i, columns);
+        const EbSqlTerm term = EbSqlOffered(query, info, i, columns);
         if (!term.comparison || term.column == STATE || term.column >= CPU ||
             (term.column == DURATION && term.comparison == EB_SQL_EQUAL)) {
             continue;
