@@ -122,6 +122,8 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::Histogram", EbHistogramCommand},
         {"::eventbase::HistogramOfPoints", EbHistogramOfPointsCommand},
         {"::eventbase::PackedRows", EbPackedRowsCommand},
+        {"::eventbase::ListEvents", EbListEventsCommand},
+        {"::eventbase::Terminal", EbTerminalCommand},
         {"::eventbase::WithProgress", EbWithProgressCommand},
         {"::eventbase::Poll", EbPollCommand},
         {"::eventbase::ReturnFreeMemory", EbReturnFreeMemoryCommand},

@@ -82,6 +82,8 @@ Tcl_ObjCmdProc EbScatterCommand;
 Tcl_ObjCmdProc EbHistogramCommand;
 Tcl_ObjCmdProc EbHistogramOfPointsCommand;
 Tcl_ObjCmdProc EbPackedRowsCommand;
+Tcl_ObjCmdProc EbListEventsCommand;
+Tcl_ObjCmdProc EbTerminalCommand;
 Tcl_ObjCmdProc EbWithProgressCommand;
 Tcl_ObjCmdProc EbPollCommand;
 Tcl_ObjCmdProc EbReturnFreeMemoryCommand;

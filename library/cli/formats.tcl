@@ -23,7 +23,8 @@ proc ::eventbase::cli::StreamRows {format kinds printerVar script} {
 }
 
 proc ::eventbase::cli::PrintOpening {format kinds} {
-    puts -nonewline [expr {$format eq "json" ? {[} : "[join [dict keys $kinds] ,]\n"}]
+    set names [lmap {name -} $kinds {Quoted csv $name}]
+    puts -nonewline [expr {$format eq "json" ? {[} : "[join $names ,]\n"}]
 }
 
 proc ::eventbase::cli::PrintRow {format kinds isTerminal row} {

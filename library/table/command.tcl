@@ -120,12 +120,26 @@ proc ::eventbase::table::KindsFor {rows options limit} {
     }
     set isOnlyCut [expr {$limit ne "" && [dict filter $options key -sort -histogram] eq ""}]
     set seen [if {$isOnlyCut} {lrange $rows 0 [expr {min(max($limit, 100), [llength $rows])}]} else {set rows}]
-    set cells [CellsByColumn $seen $kinds]
-    dict merge $kinds [dict map {column values} $cells {KindOf $column [NonEmpty $values]}]
+    dict for {column values} [CellsByColumn $seen] {
+        if {![dict exists $kinds $column]} {
+            dict set kinds $column [KindOf $column [NonEmpty $values]]
+        } elseif {[dict get $kinds $column] in {bytes duration percent}} {
+            RefuseTexts $column [NonEmpty $values]
+        }
+    }
+    return $kinds
 }
 
-# Of the columns whose kinds are not known.
-proc ::eventbase::table::CellsByColumn {rows known} {
+proc ::eventbase::table::RefuseTexts {column values} {
+    foreach value $values {
+        if {![string is double $value]} {
+            throw {EVENTBASE VALUE number} \
+                "the column \"$column\" needs numbers, but has \"[string range $value 0 59]\""
+        }
+    }
+}
+
+proc ::eventbase::table::CellsByColumn {rows} {
     set cells {}
     set number 0
     foreach row $rows {
@@ -134,9 +148,7 @@ proc ::eventbase::table::CellsByColumn {rows known} {
             throw {EVENTBASE VALUE row} "row $number is not a dict: \"[string range $row 0 59]\""
         }
         foreach {column value} $row {
-            if {![dict exists $known $column]} {
-                dict lappend cells $column $value
-            }
+            dict lappend cells $column $value
         }
     }
     return $cells

@@ -2,8 +2,8 @@
 #
 # The values may be too many to hold, so a histogram is drawn from their spread, a dict: their
 # `kind` and `count`; whether they `areWhole` numbers; `below`, a command prefix that counts the
-# values below a number; and the `samples` that decide the bins. Those are the least value, the least
-# above zero and the greatest, and one with a fraction (or with nanoseconds) if any has.
+# values below a number; and the `samples` that decide the bins. Those are the least value, the
+# least above zero and the greatest, and one with a fraction (or with nanoseconds) if any has.
 
 ::eventbase::Need table/order table/screen
 
@@ -39,7 +39,8 @@ proc ::eventbase::table::PrintDistribution {view title kind values} {
 # Takes the values in ascending order.
 proc ::eventbase::table::SpreadOf {kind values} {
     set isTime [expr {$kind in {duration time}}]
-    set fine [lsearch -inline -regexp $values [expr {$isTime ? {\.\d{6}0*[1-9]} : {\.0*[1-9]|e-}}]]
+    set fraction [expr {$isTime ? {\.\d{6}0*[1-9]} : {\.0*[1-9]|e-}}]
+    set fine [lsearch -inline -regexp $values $fraction]
     set aboveZero [lindex $values [lsearch -real -bisect $values 0]+1]
     dict create kind $kind count [llength $values] areWhole [expr {!$isTime && $fine eq ""}] \
         below [list [namespace which CountBelow] $values] \

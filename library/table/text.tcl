@@ -1,6 +1,6 @@
-# Text in columns: what every table needs, wherever it is printed. `kinds` is a dict from each column
-# to its kind: a kind from `analyze -describe`, or `boolean`, or `bar`, or `value` for a cell that
-# may be a number or a text.
+# Text in columns: what every table needs, wherever it is printed. `kinds` is a dict from each
+# column to its kind: a kind from `analyze -describe`, or `boolean`, or `bar`, or `value` for a cell
+# that may be a number or a text.
 #
 # The command line reads this file as it starts, and the rest of the folder only when it must.
 
@@ -78,7 +78,7 @@ proc ::eventbase::table::TabbedLine {kinds row widthsVar} {
 proc ::eventbase::table::PrintTabbed {kinds widths texts {indent ""} {channel stdout}} {
     variable numericKinds
     set sides [lmap {- kind} $kinds {expr {$kind in $numericKinds}}]
-    set names [dict keys $kinds]
+    set names [lmap {name -} $kinds {Printable $name}]
     set widths [lmap name $names width $widths {tcl::mathfunc::max [Width $name] {*}$width}]
     foreach text [linsert $texts 0 [join $names \t]\n] {
         Poll [incr done] [llength $texts]
