@@ -17,7 +17,7 @@ proc ::eventbase::viewer::filterpanel::build {path} {
         set tree [ttk::treeview [ttk::frame $frame.$list].tree -columns name -show headings \
             -height $height -selectmode none]
         $tree heading name -text $title -anchor w
-        $tree column name -width [winfo pixels . 110p]
+        $tree column name -width [winfo pixels . 135p]
         AddScrollbars $tree y
         bind $tree <Button-1> [namespace code [list Click $list %x %y]]
         bind $tree <space> [namespace code "filters::Toggle $list \[%W focus\]"]
@@ -39,7 +39,7 @@ proc ::eventbase::viewer::filterpanel::build {path} {
 proc ::eventbase::viewer::filterpanel::buildBox {path} {
     variable box [ttk::frame $path]
     ttk::label $box.label -text Rows -style Muted.TLabel
-    ttk::entry $box.entry -textvariable ::eventbase::viewer::filters::typed -width 12
+    ttk::entry $box.entry -textvariable ::eventbase::viewer::filters::typed -width 10
     ttk::menubutton $box.group -text Group -width 0 -menu $box.group.menu
     pack $box.label $box.entry $box.group -side left -padx 2p
     trace add variable ::eventbase::viewer::filters::typed write [namespace code Typed]
@@ -115,32 +115,26 @@ proc ::eventbase::viewer::filterpanel::StartListing {list} {
     variable frame
     if {![loading::IsAlive]} return
     $frame.$list.tree delete [$frame.$list.tree children {}]
-    set names [dict keys $::eventbase::viewer::filters::ticks($list)]
-    set isWanted {}
-    foreach name [if {$list eq "contexts"} filters::Matching else {set names}] {
-        dict set isWanted $name {}
-    }
-    set place -1
-    ListSome $list [lmap name $names {
-        incr place
-        if {![dict exists $isWanted $name]} continue
-        list $place $name
-    }]
+    ListSome $list [dict keys $::eventbase::viewer::filters::ticks($list)] \
+        [if {$list eq "contexts"} filters::Unlike]
 }
 
-# Lists the last of the entries now, and the others later. A treeview inserts at its start in
-# constant time, but walks to its end.
-proc ::eventbase::viewer::filterpanel::ListSome {list entries} {
+# Lists the last of the names now, and the others later, but for the keys of `unwanted`. A treeview
+# inserts at its start in constant time, but walks to its end.
+proc ::eventbase::viewer::filterpanel::ListSome {list names unwanted} {
     variable frame
     variable pending
     variable itemsPerSlice
     if {![loading::IsAlive]} return
-    foreach entry [lreverse [lrange $entries end-[expr {$itemsPerSlice - 1}] end]] {
-        lassign $entry place name
-        $frame.$list.tree insert {} 0 -id $place -values [Cells $list $name]
+    set first [expr {max(0, [llength $names] - $itemsPerSlice)}]
+    for {set place [expr {[llength $names] - 1}]} {$place >= $first} {incr place -1} {
+        set name [lindex $names $place]
+        if {![dict exists $unwanted $name]} {
+            $frame.$list.tree insert {} 0 -id $place -values [Cells $list $name]
+        }
     }
-    if {[llength $entries] > $itemsPerSlice} {
-        set rest [lrange $entries 0 end-$itemsPerSlice]
-        set pending($list) [after 1 [list [namespace current]::ListSome $list $rest]]
+    if {$first > 0} {
+        set pending($list) [after 1 \
+            [list [namespace current]::ListSome $list [lrange $names 0 $first-1] $unwanted]]
     }
 }
