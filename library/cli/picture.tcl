@@ -49,6 +49,11 @@ proc ::eventbase::cli::TimelineOfAnswer {base answer others} {
         if {[dict get $job deadline] ne ""} {
             dict set times deadline [nanoseconds [Plus $start [dict get $job deadline]]]
         }
+        # The view takes in the deadline, unless that would dwarf the job.
+        lassign [list [nanoseconds $start] [nanoseconds $end] [Get $times deadline 0]] from to due
+        if {$due > $to && $due - $to <= 2 * ($to - $from)} {
+            lappend options {*}[Surroundings $base $from $due]
+        }
         lappend options -plots [list [list response $task]] -marks [dict map {style time} $times {
             dict create from $time to $time context "" text $style style $style
         }]

@@ -9,13 +9,28 @@ namespace eval ::eventbase::viewer::filters {
     array set ticks {contexts {} classes {}}
     # The keys are the contexts that were hidden as inactive, and not by the user.
     variable dormant {}
+    # The contexts that the user has clicked. The box finds any context, unless a click hid it.
+    variable clicked {}
     # The contexts that are at the top for now, ticked or not.
     variable focused {}
     # The text in the box, and what the rows were last filtered by.
     variable typed ""
     variable pattern ""
+    variable isNewSearch 0
     # The contexts that have a row, or are in a folded group.
     variable visible {}
+
+    # With more contexts than this, the rows are changed in steps, between which events are handled.
+    variable mostAtOnce 1000
+    variable pending ""
+    # Whether the contexts or their groups have changed, and the timeline's next options.
+    variable isStale 1
+    variable options {}
+}
+
+proc ::eventbase::viewer::filters::isCrowded {} {
+    variable mostAtOnce
+    expr {[HasLog] && [llength [::eb names]] > $mostAtOnce}
 }
 
 proc ::eventbase::viewer::filters::Names {list isTicked} {
@@ -54,13 +69,14 @@ proc ::eventbase::viewer::filters::TickClasses {} {
 proc ::eventbase::viewer::filters::chooseContexts {} {
     variable ticks
     variable dormant {}
+    variable clicked {}
     variable focused {}
     ClearBox
     array set ticks {contexts {} classes {}}
-    TickContexts
+    variable visible {}
+    variable isStale 1
     arrangement::reset
-    ShowRows
-    filterpanel::refill contexts classes
+    Apply contexts classes
 }
 
 proc ::eventbase::viewer::filters::reset {} {
@@ -69,8 +85,13 @@ proc ::eventbase::viewer::filters::reset {} {
 }
 
 proc ::eventbase::viewer::filters::followModel {} {
-    arrangement::refresh
-    ShowRows
+    arrangement::findSystem
+    rearrange
+}
+
+proc ::eventbase::viewer::filters::rearrange {} {
+    variable isStale 1
+    Apply contexts
 }
 
 # For a log that has grown. It may also have renamed a context.
@@ -79,13 +100,9 @@ proc ::eventbase::viewer::filters::addNew {} {
     set former [array get ticks]
     TickContexts
     TickClasses
-    set changed [lmap list {contexts classes} {
-        if {$ticks($list) eq [dict get $former $list]} continue
-        set list
-    }]
-    if {"contexts" in $changed} arrangement::refresh
-    if {[llength $changed] > 0} {
-        Apply {*}$changed
+    if {$ticks(contexts) ne [dict get $former contexts]} followModel
+    if {$ticks(classes) ne [dict get $former classes]} {
+        Apply classes
     }
 }
 
@@ -93,6 +110,7 @@ proc ::eventbase::viewer::filters::addNew {} {
 proc ::eventbase::viewer::filters::Toggle {list place} {
     variable ticks
     variable dormant
+    variable clicked
     variable focused
     if {$place eq ""} return
     set name [lindex [dict keys $ticks($list)] $place]
@@ -100,6 +118,7 @@ proc ::eventbase::viewer::filters::Toggle {list place} {
         if {[Names contexts 1] eq [list $name]} return
         dict unset dormant $name
         set focused [Without $focused $name]
+        lappend clicked $name
     }
     dict set ticks($list) $name [expr {![dict get $ticks($list) $name]}]
     filterpanel::showTick $list $place $name
@@ -111,11 +130,12 @@ proc ::eventbase::viewer::filters::include {context} {
     variable ticks
     variable dormant
     variable visible
-    if {$context in $visible || ![dict exists $ticks(contexts) $context]} return
+    Arrange
+    if {$context in $visible && [isSettled] || ![dict exists $ticks(contexts) $context]} return
     dict set ticks(contexts) $context 1
     dict unset dormant $context
     if {[dict exists [Unlike] $context]} ClearBox
-    Apply contexts
+    ApplyNow contexts
 }
 
 # Brings the contexts together at the top, in sight, until the next call.
@@ -127,16 +147,20 @@ proc ::eventbase::viewer::filters::focusOn {contexts} {
     set focused [Unique $contexts]
     if {[llength $focused] > 0 && $wasFiltered} {
         ClearBox
-        Apply contexts
-    } elseif {$focused ne $former} {
-        Apply
+        ApplyNow contexts
+    } elseif {$focused ne $former || ![isSettled]} {
+        ApplyNow
     }
     if {[llength $focused] > 0} {
-        Timeline yview moveto 0
-        # The CPUs' rows come first, and may fill the window.
-        foreach name [list [lindex $focused end] [lindex $focused 0]] {
-            Timeline see [lindex [Timeline view] 0] $name
-        }
+        Reveal $focused
+    }
+}
+
+# Scrolls to the top rows of contexts. The CPUs' rows come before them, and may fill the window.
+proc ::eventbase::viewer::filters::Reveal {names} {
+    Timeline yview moveto 0
+    foreach name [list [lindex $names end] [lindex $names 0]] {
+        Timeline see [lindex [Timeline view] 0] $name
     }
 }
 
@@ -144,19 +168,20 @@ proc ::eventbase::viewer::filters::focusOn {contexts} {
 proc ::eventbase::viewer::filters::showOnly {names} {
     if {[llength $names] > 0} {
         arrangement::putFirst $names
+        variable isStale 1
         TickOnly $names
     }
 }
 
 proc ::eventbase::viewer::filters::TickOnly {names} {
+    Arrange
     variable ticks
     variable dormant {}
+    variable clicked {}
     variable focused {}
     ClearBox
-    set ticks(contexts) [dict map {name -} $ticks(contexts) {expr {0}}]
-    foreach name $names {
-        dict set ticks(contexts) $name 1
-    }
+    set others [dict remove $ticks(contexts) {*}$names]
+    set ticks(contexts) [dict map {name -} $ticks(contexts) {expr {![dict exists $others $name]}}]
     Apply contexts
 }
 
@@ -190,8 +215,9 @@ proc ::eventbase::viewer::filters::followBox {} {
     if {$pattern ne [string trim $typed]} {
         set pattern [string trim $typed]
         arrangement::openForSearch
-        Apply contexts
         Timeline yview moveto 0
+        variable isNewSearch 1
+        Apply contexts
     }
 }
 
@@ -217,28 +243,104 @@ proc ::eventbase::viewer::filters::Unlike {} {
         {*}[concat {*}[lmap title [Like [dict keys $processes]] {dict get $processes $title}]]
 }
 
-# The box also finds the contexts that do nothing. If it finds none, it says so and hides none.
-proc ::eventbase::viewer::filters::ShowRows {} {
+# The log may be new, or may be live and have added or renamed a context since its last refresh.
+proc ::eventbase::viewer::filters::IsOutdated {} {
     variable ticks
-    variable dormant
-    variable focused
-    variable pattern
-    variable visible
-    set unticked [dict remove [dict filter $ticks(contexts) value 0] {*}$focused]
-    set unfound [dict merge [Unlike] [dict remove $unticked {*}[dict keys $dormant]]]
-    set isSearch [expr {$pattern ne "" && [dict size $unfound] < [dict size $ticks(contexts)]}]
-    filterpanel::showOutcome [expr {$pattern eq "" || $isSearch}]
-    set hidden [if {$isSearch} {dict keys $unfound} else {dict keys $unticked}]
-    set options [arrangement::options $hidden $focused $isSearch]
-    set visible [dict get $options -contexts]
-    Timeline configure {*}$options -hideclasses [Names classes 0]
+    expr {[HasLog] && [::eb names] ne [dict keys $ticks(contexts)]}
 }
 
-# The arguments are the lists whose entries have changed.
+proc ::eventbase::viewer::filters::Arrange {} {
+    variable ticks
+    variable isStale
+    if {[IsOutdated]} {
+        TickContexts
+        arrangement::findSystem
+        filterpanel::refill contexts
+        set isStale 1
+    }
+    if {$isStale} {
+        arrangement::arrange $ticks(contexts)
+        set isStale 0
+    }
+}
+
+# If the box finds no context, it says so and hides none.
+proc ::eventbase::viewer::filters::ChooseRows {} {
+    variable ticks
+    variable clicked
+    variable focused
+    variable pattern
+    variable isNewSearch
+    set unticked [dict remove [dict filter $ticks(contexts) value 0] {*}$focused]
+    set unfound [Unlike]
+    foreach name $clicked {
+        if {[dict exists $unticked $name]} {
+            dict set unfound $name 0
+        }
+    }
+    set isSearch [expr {$pattern ne "" && [dict size $unfound] < [dict size $ticks(contexts)]}]
+    filterpanel::showOutcome [expr {$pattern eq "" || $isSearch}]
+    set isNewSearch [expr {$isNewSearch && $isSearch}]
+    set hidden [if {$isSearch} {dict keys $unfound} else {dict keys $unticked}]
+    variable options [arrangement::options $hidden $focused $isSearch]
+}
+
+proc ::eventbase::viewer::filters::ShowRows {} {
+    variable options
+    variable isNewSearch
+    try {
+        Timeline configure {*}$options -hideclasses [Names classes 0]
+    } trap {EVENTBASE LOOKUP context} {message details} {
+        if {[IsOutdated]} {
+            return [Apply]
+        }
+        return -options $details $message
+    }
+    variable visible [dict get $options -contexts]
+    if {$isNewSearch} {
+        set isNewSearch 0
+        Reveal [lrange $visible 0 3]
+    }
+}
+
+# Runs the commands one at a time from the event loop, in place of any that still wait.
+proc ::eventbase::viewer::filters::InSteps {steps} {
+    variable pending
+    after cancel $pending
+    set pending [if {[llength $steps] > 0} {after 1 [namespace code [list TakeStep $steps]]}]
+}
+
+proc ::eventbase::viewer::filters::TakeStep {steps} {
+    if {[loading::IsAlive]} {
+        InSteps {}
+        [lindex $steps 0]
+        if {[isSettled]} {
+            InSteps [lrange $steps 1 end]
+        }
+    }
+}
+
+proc ::eventbase::viewer::filters::isSettled {} {
+    variable pending
+    expr {$pending eq ""}
+}
+
+# The arguments of these two are the lists whose entries have changed.
 proc ::eventbase::viewer::filters::Apply {args} {
-    ShowRows
+    if {![isCrowded]} {
+        return [ApplyNow {*}$args]
+    }
+    InSteps {Arrange ChooseRows ShowRows eventlist::refill}
     filterpanel::refill {*}$args
+}
+
+proc ::eventbase::viewer::filters::ApplyNow {args} {
+    InSteps {}
+    Arrange
+    ChooseRows
+    ShowRows
     eventlist::refill
+    filterpanel::refill {*}$args
 }
 
 # The filter of a query for what is shown, as a dict.
