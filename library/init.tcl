@@ -40,6 +40,7 @@ eventbase::OnDemand receive live/commands
 eventbase::OnDemand follow live/commands
 eventbase::OnDemand stop live/commands
 eventbase::OnDemand uploads live/commands
+eventbase::OnDemand SqlSchema sql
 eventbase::OnDemand table table/command
 eventbase::OnDemand IsTable table/command
 eventbase::OnDemand ExportPng viewer/png

@@ -122,6 +122,7 @@ Eventbase_Init(Tcl_Interp *interp)
         {"::eventbase::Histogram", EbHistogramCommand},
         {"::eventbase::HistogramOfPoints", EbHistogramOfPointsCommand},
         {"::eventbase::PackedRows", EbPackedRowsCommand},
+        {"::eventbase::BinEdges", EbBinEdgesCommand},
         {"::eventbase::ListEvents", EbListEventsCommand},
         {"::eventbase::Terminal", EbTerminalCommand},
         {"::eventbase::WithProgress", EbWithProgressCommand},

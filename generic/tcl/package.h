@@ -82,6 +82,7 @@ Tcl_ObjCmdProc EbScatterCommand;
 Tcl_ObjCmdProc EbHistogramCommand;
 Tcl_ObjCmdProc EbHistogramOfPointsCommand;
 Tcl_ObjCmdProc EbPackedRowsCommand;
+Tcl_ObjCmdProc EbBinEdgesCommand;
 Tcl_ObjCmdProc EbListEventsCommand;
 Tcl_ObjCmdProc EbTerminalCommand;
 Tcl_ObjCmdProc EbWithProgressCommand;

@@ -1,8 +1,11 @@
 /*
- * What tables for people need from C: eventbase::Terminal, and eventbase::ListEvents.
+ * What tables for people need from C: the commands Terminal, BinEdges and ListEvents.
  */
+#include <math.h>
+
 #include "export/export.h"
 #include "tcl/queries.h"
+#include "timeline/histogram.h"
 #include "util/terminal.h"
 
 /* Gives nothing for a channel that is no terminal, or whose output a transform has taken over. */
@@ -26,7 +29,49 @@ EbTerminalCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const ob
         Tcl_SetObjResult(interp, Tcl_ObjPrintf("columns %d takesColor %d", (int)terminal.columns,
                                                (int)terminal.takesColor));
     }
+    /* A channel that is written in Tcl has no handle, and would report that when it is closed. */
+    Tcl_SetChannelError(channel, NULL);
     return TCL_OK;
+}
+
+static double
+NumberAt(const void *items, size_t index)
+{
+    return ((const double *)items)[index];
+}
+
+/* The low and high end of each bin for a few numbers. Durations and times are in nanoseconds. */
+int
+EbBinEdgesCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    enum { STEPS = 12, MOST_NUMBERS = 8 };
+    EbPackage *package = clientData;
+    if (objc < 2 || objc > 2 + MOST_NUMBERS) {
+        Tcl_WrongNumArgs(interp, 1, objv, "kind ?number ...?");
+        return TCL_ERROR;
+    }
+    double numbers[MOST_NUMBERS] = {0};
+    for (int i = 2; i < objc; i++) {
+        if (Tcl_GetDoubleFromObj(interp, objv[i], &numbers[i - 2]) != TCL_OK) {
+            return TCL_ERROR;
+        }
+    }
+    const char *kind = Tcl_GetString(objv[1]);
+    const bool areTimes = strcmp(kind, "time") == 0;
+    const EbBinning binning = {.steps = STEPS,
+                               .limit = INFINITY,
+                               .areNanoseconds = areTimes || strcmp(kind, "duration") == 0,
+                               .areShares = areTimes || strcmp(kind, "percent") == 0};
+    const EbValueSource source = {numbers, (size_t)objc - 2, NumberAt};
+    EbHistogram histogram = {0};
+    Tcl_Obj *edges =
+        EbCountValues(&package->engine, source, binning, &histogram) ? Tcl_NewObj() : NULL;
+    for (size_t i = 0; edges && i < histogram.bins.count; i++) {
+        Tcl_ListObjAppendElement(NULL, edges, Tcl_NewDoubleObj(histogram.bins.items[i].low));
+        Tcl_ListObjAppendElement(NULL, edges, Tcl_NewDoubleObj(histogram.bins.items[i].high));
+    }
+    EbHistogramFree(&package->engine, &histogram);
+    return EbReturn(package, edges);
 }
 
 enum { BASE = 1, FORMAT, KEYS, WIDTH, WRITER, QUERY };

@@ -61,16 +61,19 @@ proc ::eventbase::table::CountBelow {values limit} {
     return $low
 }
 
-# The low and the high end of each bin. Times of events get equal bins, as percentages do.
+# The low and the high end of each bin.
 proc ::eventbase::table::Edges {spread} {
     dict with spread {}
     set isTime [expr {$kind in {duration time}}]
     if {$isTime} {
         set samples [lmap seconds $samples {expr {round($seconds * 1e9)}}]
     }
-    concat {*}[lmap {low high -} [Bins [string map {time percent} $kind] $samples] {
-        if {$isTime} {list [Seconds $low] [Seconds $high]} else {list $low $high}
-    }]
+    lmap edge [BinEdges $kind {*}$samples] {
+        if {$edge == floor($edge)} {
+            set edge [expr {entier($edge)}]
+        }
+        if {$isTime} {Seconds $edge} else {set edge}
+    }
 }
 
 # Low, high and count for each bin. A bin holds its low end, and of whole numbers its high end too.
@@ -81,10 +84,7 @@ proc ::eventbase::table::FilledBins {spread} {
         set upTo [if {$high eq [lindex $edges end]} {dict get $spread count} else {
             {*}[dict get $spread below] $high
         }]
-        if {[dict get $spread areWhole]} {
-            lassign [list [expr {entier($low)}] [expr {entier($high) - 1}]] low high
-        }
-        lappend bins $low $high [expr {$upTo - $below}]
+        lappend bins $low [expr {$high - [dict get $spread areWhole]}] [expr {$upTo - $below}]
         set below $upTo
     }
     return $bins

@@ -16,7 +16,7 @@ namespace eval ::eventbase::table {
     # option     the option that chooses columns, as the user spells it
     variable defaultView {
         columns {} keys {} limit "" notesLimit 1 histogram "" analysis "" isRanked 0 needed {}
-        respell {} base "" option -columns indent "" channel stdout
+        respell {} base "" option {eventbase::table -columns} indent "" channel stdout
     }
 }
 
