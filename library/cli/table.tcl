@@ -94,16 +94,17 @@ proc ::eventbase::cli::PrintText {kinds rows {indent ""}} {
 # `kind`. Values of different units are drawn apart.
 proc ::eventbase::cli::PrintValues {view kinds rows} {
     set column [dict get $view histogram]
-    if {[Get $kinds $column] ne "value" || [llength $rows] == 0} {
+    set filled [if {[Get $kinds $column] eq "value"} {NotHaving $column {{}} $rows}]
+    if {[llength $filled] == 0} {
         return [table::Print $view $kinds $rows]
     }
     table::PrintArranged $view $kinds $rows
-    set groups [GroupBy kind $rows]
+    set groups [GroupBy kind $filled]
     dict for {kind group} $groups {
         if {[incr drawn] > 1 && ![table::HasRows $view]} {
             puts ""
         }
-        table::PrintHistogram $view $kind [NonEmpty [Column $column $group]] \
+        table::PrintHistogram $view $kind [Column $column $group] \
             [expr {[dict size $groups] > 1 ? "$column ($kind)" : ""}]
     }
 }
