@@ -4,7 +4,7 @@
 # high count over worst. The last is a list of occurrences, each a dict: time value context length,
 # and perhaps seq. Times and durations are whole nanoseconds.
 
-::eventbase::Need rows viewer/axis
+::eventbase::Need rows viewer/axis viewer/scale
 
 namespace eval ::eventbase::histogram {
     namespace path {::eventbase::timeline ::eventbase}
@@ -67,7 +67,8 @@ proc ::eventbase::histogram::Described {histogram occurrence} {
 
 # As "The worst 100 of 2,500".
 proc ::eventbase::histogram::Portion {listed count} {
-    expr {$listed < $count ? "The worst $listed of [Grouped $count]" : "[Grouped $count]"}
+    expr {$listed < $count ? "The worst $listed of [Grouped $count]" :
+        $count > 1 ? "All [Grouped $count]" : "One"}
 }
 
 proc ::eventbase::histogram::LimitName {histogram} {
@@ -80,28 +81,14 @@ proc ::eventbase::histogram::IsOver {histogram value} {
 
 proc ::eventbase::histogram::Tally {histogram} {
     set count [Sum count [dict get $histogram bins]]
-    set text "[Grouped $count] [expr {$count == 1 ? "time" : "times"}]"
+    set text "[Grouped $count] [expr {$count == 1 ? "value" : "values"}]"
     if {[set over [Sum over [dict get $histogram bins]]] > 0} {
         append text ", [Grouped $over] over the [LimitName $histogram]"
     }
     if {[set others [expr {[dict get $histogram count] - $count}]] > 0} {
-        append text "; [Grouped $others] more with no known value"
+        append text "; [Grouped $others] unknown"
     }
     return $text
-}
-
-# Shortens a text at its end.
-proc ::eventbase::histogram::Shortened {measure text room} {
-    set width [{*}$measure $text]
-    if {$width <= $room} {
-        return $text
-    }
-    for {set kept [expr {[string length $text] * $room / $width}]} {$kept > 0} {incr kept -1} {
-        set short [string range $text 0 $kept-1]…
-        if {[{*}$measure $short] <= $room} {
-            return $short
-        }
-    }
 }
 
 # Lays a histogram out in a box, for text of that height, whose width the command gives. Returns a
