@@ -31,7 +31,7 @@ proc ::eventbase::shell::Help {args} {
     } elseif {[dict exists $::eventbase::analyses $topic]} {
         HelpOnAnalysis $topic
     } elseif {$topic eq "analyses"} {
-        PrintTerms [dict map {name -} $::eventbase::analyses {AnalysisTrait $name about}]
+        PrintTerms [dict map {name -} $::eventbase::analyses {About $name}]
     } elseif {$topic eq "sql"} {
         HelpOnSql $detail
     } elseif {$topic in {fields filters}} {
@@ -107,7 +107,7 @@ proc ::eventbase::shell::PrintEntries {name} {
 
 proc ::eventbase::shell::HelpOnAnalysis {name} {
     puts "eb analyze $name ?OPTION ...?"
-    PrintWrapped [Capitalized [AnalysisTrait $name about]]. "  " "  "
+    PrintWrapped [Capitalized [About $name]]. "  " "  "
     set own [AnalysisTrait $name options]
     set required {}
     PrintTerms [concat {*}[lmap {option about} $own {
@@ -131,13 +131,25 @@ proc ::eventbase::shell::HelpOnAnalysis {name} {
     puts "See eventbase-analyses(n)."
 }
 
+proc ::eventbase::shell::About {analysis} {
+    InTclsSpelling [AnalysisTrait $analysis about]
+}
+
+# An analysis describes itself for the command line.
+proc ::eventbase::shell::InTclsSpelling {text} {
+    foreach option [regexp -all -inline -- {--[a-z-]+} $text] {
+        set text [string map [list $option [AnalysisOption $option]] $text]
+    }
+    regsub -all {'(-[^']*)'} $text {{\1}}
+}
+
 # Of the analyses that share an option, only one may describe it.
 proc ::eventbase::shell::OptionHelp {option about} {
     set help [Either {*}[lmap options [list [list $option $about] \
         {*}[lmap analysis [dict values $::eventbase::analyses] {dict get $analysis options}]] {
             Get [Get $options $option] help
         }]]
-    string cat $help [expr {[dict get $about isRequired] ? " (required)" : ""}]
+    string cat [InTclsSpelling $help] [expr {[dict get $about isRequired] ? " (required)" : ""}]
 }
 
 proc ::eventbase::shell::HelpOnSql {table} {

@@ -26,11 +26,11 @@ proc ::eventbase::shell::Manual {} {
         return $manual
     }
     set found {}
+    set pattern {^(?:(?:eb|eb\.context|cc) [^ A-Z]\S*|(?:wv|user|eventbase::)\w+(?: [a-z]+)?)}
     foreach file [lsort [glob -nocomplain -tails -directory $manualFolder *.n.md]] {
         set page [string range $file 0 end-[string length .n.md]]
         foreach {synopsis text} [Synopses [ManualPage $page]] {
-            if {[regexp {^(?:(?:eb|eb\.context|cc) [^ A-Z]+|(?:wv|user|eventbase::)\w+(?: [a-z]+)?)} \
-                    $synopsis command]} {
+            if {[regexp $pattern $synopsis command]} {
                 dict lappend found $command [dict create synopsis $synopsis text $text page $page]
             }
         }

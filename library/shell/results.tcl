@@ -9,7 +9,7 @@ namespace eval ::eventbase::shell {
     variable caveats {}
     variable mostRows 60
     variable mostLines 200
-    variable mostCharacters 10000
+    variable mostCharacters 5000
     variable mostCaveats 6
 }
 
@@ -57,16 +57,23 @@ proc ::eventbase::shell::Answer {base subcommand args} {
 
 proc ::eventbase::shell::ShowResult {script result} {
     variable answers
-    variable mostRows
     set isUntouched [IsAnswer $script]
     if {$isUntouched && [llength $result] == 0} {
         puts "No rows."
     } elseif {$isUntouched} {
-        table $result {*}[lindex $answers end] -limit $mostRows
-    } elseif {[IsTable $result]} {
-        table $result {*}[TableOptions $result] -limit $mostRows
+        ShowTable $result [lindex $answers end]
+    } elseif {([IsList $result] || [string length $result] < 100000) && [IsTable $result]} {
+        ShowTable $result [TableOptions $result]
     } else {
         ShowText $result
+    }
+}
+
+proc ::eventbase::shell::ShowTable {rows options} {
+    variable mostRows
+    table $rows {*}$options -limit $mostRows
+    if {[llength $rows] > $mostRows} {
+        puts {"eventbase::table ROWS" prints them all.}
     }
 }
 
@@ -104,16 +111,19 @@ proc ::eventbase::shell::TableOptions {rows} {
     if {[llength $bases] == 1} {list -base [lindex $bases 0]}
 }
 
-# Whether a value was made as a list, of which there may be no string yet. Text, such as a file's,
-# may happen to be a list too.
+# `llength` would first parse a text, however long, and `string length` would first print a list.
 proc ::eventbase::shell::IsList {value} {
     regexp {^value is a (list|dict|arithseries) } [::tcl::unsupported::representation $value]
+}
+
+proc ::eventbase::shell::IsUnprintedList {value} {
+    expr {[IsList $value] && [regexp {^[^"]*no string} [::tcl::unsupported::representation $value]]}
 }
 
 proc ::eventbase::shell::ShowText {value} {
     variable mostLines
     variable mostCharacters
-    set isList [IsList $value]
+    set isList [IsUnprintedList $value]
     set start [if {$isList} {StartOfList $value $mostCharacters} else {set value}]
     set shown [join [lrange [split [string range $start 0 $mostCharacters-1] \n] 0 $mostLines-1] \n]
     if {$shown ne ""} {
@@ -129,18 +139,21 @@ proc ::eventbase::shell::ShowText {value} {
     }
 }
 
-# Enough of a list to have a longer string than some length, or else the list. The string of millions
-# of elements would take long to make.
+# Enough of a list for a string that is longer than some length, or else all of it. The string of
+# millions of elements would take long to make.
 proc ::eventbase::shell::StartOfList {list length} {
     set start {}
-    foreach element [lrange $list 0 $length] {
-        if {$length < 0} {
+    set left [expr {$length + 1}]
+    foreach element [lrange $list 0 $left] {
+        if {[IsUnprintedList $element]} {
+            set element [StartOfList $element $length]
+        }
+        lappend start $element
+        if {[incr left [expr {-1 - [string length $element]}]] < 0} {
             return $start
         }
-        lappend start [if {[IsList $element]} {StartOfList $element $length} else {set element}]
-        incr length [expr {-1 - [string length [lindex $start end]]}]
     }
-    if {$length < 0} {set start} else {set list}
+    return $list
 }
 
 # A kernel's trace may have a caveat for each of hundreds of threads, so the log's own come first.

@@ -2,9 +2,8 @@
 
 ::eventbase::Need rows
 
-namespace eval ::eventbase::shell {
-    namespace path {::eventbase::cli ::eventbase}
-}
+namespace eval ::eventbase::cli {namespace path ::eventbase}
+namespace eval ::eventbase::shell {namespace path {::eventbase::cli ::eventbase}}
 
 # Each command as a list of pairs: where a word starts, and its text. A command in brackets comes
 # before the one that it is in. What is in braces is one word.

@@ -59,18 +59,23 @@ proc terminal::AwaitNews {terminal what} {
     }
 }
 
+# A line ends in \n alone, and what turns the marking of pasted text on and off is left out.
+proc terminal::Tidied {shown} {
+    regsub -all {\r+\n} [string map {\x1b\[?2004h "" \x1b\[?2004l\r ""} $shown] \n
+}
+
 proc terminal::send {terminal keys} {
     puts -nonewline $terminal $keys
 }
 
 # Waits for a regular expression, and returns what has been shown up to its end, since the last
-# wait. In both, a line ends in \n alone.
+# wait. Both are as Tidied leaves them.
 proc terminal::await {terminal pattern} {
     upvar #0 terminal::unread($terminal) unread
-    while {![regexp -indices -- $pattern [regsub -all {\r+\n} $unread \n] match]} {
+    while {![regexp -indices -- $pattern [Tidied $unread] match]} {
         AwaitNews $terminal $pattern
     }
-    set shown [regsub -all {\r+\n} $unread \n]
+    set shown [Tidied $unread]
     set unread [string range $shown [lindex $match 1]+1 end]
     string range $shown 0 [lindex $match 1]
 }
@@ -90,7 +95,7 @@ proc terminal::finish {terminal} {
         AwaitNews $terminal "the end"
     }
     set ending [dict create status [ebtest::reap [pid $terminal]] \
-        shown [regsub -all {\r+\n} $::terminal::unread($terminal) \n] \
+        shown [Tidied $::terminal::unread($terminal)] \
         isCooked [ebtest::isCooked $terminal]]
     close $terminal
     return $ending
@@ -104,4 +109,39 @@ proc terminal::output {args} {
 # The text without its colours and other escape sequences.
 proc terminal::plain {text} {
     regsub -all {\x1b\[[0-9;?]*[@-~]} $text ""
+}
+
+# The rows that some output leaves on an xterm of a width. Each character takes one cell.
+proc terminal::screen {shown {width 80}} {
+    lassign {0 0} row column
+    set rows [list ""]
+    set pattern {\x1b\[([0-9;?]*)([@-~])|.}
+    foreach {piece count action} [regexp -all -inline $pattern $shown] {
+        set count [expr {[string is digit -strict $count] ? $count : 1}]
+        if {$column == $width && [string is print $piece]} {
+            lassign [list [incr row] 0] row column
+        }
+        set line [format %-*s $column [lindex $rows $row]]
+        set left [string range $line 0 $column-1]
+        switch -- [expr {$action eq "" ? $piece : "^$action"}] {
+            \r      {set column 0}
+            \n      {set column 0}
+            \b      {set column [expr {max(0, min($column, $width - 1) - 1)}]}
+            ^C      {incr column $count}
+            ^D      {incr column -$count}
+            ^G      {set column [expr {$count - 1}]}
+            ^J      {set rows [lrange $rows 0 $row]; set line $left}
+            ^K      {set line $left}
+            ^P      {set line $left[string range $line $column+$count end]}
+            ^@      {set line $left[string repeat " " $count][string range $line $column end]}
+            default {
+                if {[string is print $piece]} {
+                    set line $left$piece[string range $line [incr column] end]
+                }
+            }
+        }
+        lset rows $row [string range $line 0 $width-1]
+        incr row [expr {$piece eq "\n" ? 1 : $action eq "A" ? -$count : 0}]
+    }
+    lmap line $rows {string trimright $line}
 }

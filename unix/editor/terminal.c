@@ -30,7 +30,7 @@ Restore(void)
 {
     if (isTaken) {
         isTaken = false;
-        Send("\033[?2004l");
+        Send("\033[?2004l\r");
         tcsetattr(STDIN_FILENO, TCSANOW, &formerModes);
     }
 }
