@@ -8,9 +8,10 @@ namespace eval ::eventbase::viewer::console {
     variable history {}
     variable place 0
 
-    # A text widget is slow with more than this many characters from one command.
+    # A text widget is slow with more characters than these from one command, and in one line.
     variable mostOutput 200000
-    variable mostRows 1000
+    variable longestLine 4000
+    variable mostRows 100
     variable written 0
 }
 
@@ -18,7 +19,8 @@ proc ::eventbase::viewer::console::build {path} {
     variable frame [ttk::frame $path]
     text [ttk::frame $frame.output].text -height 6 -font TkFixedFont -state disabled -wrap char \
         -borderwidth 0 -highlightthickness 0 -padx 6p -pady 4p
-    AddScrollbars $frame.output.text y
+    $frame.output.text tag configure table -wrap none
+    AddScrollbars $frame.output.text {x y}
     grid $frame.output - -sticky nsew
     grid [ttk::label $frame.prompt -text % -font TkFixedFont -padding {6p 0}] \
         [ttk::entry $frame.entry -font TkFixedFont] -sticky ew -pady 2p
@@ -42,6 +44,17 @@ proc ::eventbase::viewer::console::Recolor {} {
     }
 }
 
+proc ::eventbase::viewer::console::WithShortLines {text} {
+    variable longestLine
+    join [lmap line [split $text \n] {
+        set pieces {}
+        for {set first 0} {$first < [string length $line]} {incr first $longestLine} {
+            lappend pieces [string range $line $first [expr {$first + $longestLine - 1}]]
+        }
+        join $pieces \n
+    }] \n
+}
+
 proc ::eventbase::viewer::console::Write {text {role {}}} {
     variable frame
     variable written
@@ -49,7 +62,7 @@ proc ::eventbase::viewer::console::Write {text {role {}}} {
     if {$written > $mostOutput || ![loading::IsAlive]} return
     set output $frame.output.text
     $output configure -state normal
-    $output insert end [string range $text 0 [expr {$mostOutput - $written}]] $role
+    $output insert end [WithShortLines [string range $text 0 $mostOutput-$written]] $role
     if {[incr written [string length $text]] > $mostOutput} {
         $output insert end "\n(The rest is left out.)\n" muted
     }
@@ -77,25 +90,33 @@ proc ::eventbase::viewer::console::Divert {role verb channel args} {
     return
 }
 
-proc ::eventbase::viewer::console::Evaluate {script} {
-    foreach {channel role} {stdout {} stderr error} {
+# `roles` is a dict from each channel to the role of what the script writes there.
+proc ::eventbase::viewer::console::Diverting {roles script} {
+    dict for {channel role} $roles {
         set saved($channel) [dict filter [chan configure $channel] key -encoding -buffering \
             -translation]
         chan push $channel [namespace code [list Divert $role]]
         chan configure $channel -encoding utf-8 -buffering line -translation lf
     }
-    set code [catch {::eventbase::Watch [namespace which Poll] {uplevel #0 $script}} result]
-    foreach channel [array names saved] {
-        catch {
-            flush $channel
-            chan pop $channel
-            chan configure $channel {*}$saved($channel)
+    try {
+        uplevel 1 $script
+    } finally {
+        foreach channel [array names saved] {
+            catch {
+                flush $channel
+                chan pop $channel
+                chan configure $channel {*}$saved($channel)
+            }
         }
     }
-    if {$code == 1} {
+}
+
+proc ::eventbase::viewer::console::Evaluate {script} {
+    Diverting {stdout {} stderr error} {
+        set code [catch {::eventbase::Watch [namespace which Poll] {uplevel #0 $script}} result]
+    }
+    if {$code == 1 || [catch {ShowResult result} result]} {
         Write $result\n error
-    } else {
-        ShowResult result
     }
 }
 
@@ -109,20 +130,35 @@ proc ::eventbase::viewer::console::Poll {} {
 }
 
 # The text of a long list is never made whole, as that would take seconds.
-proc ::eventbase::viewer::console::ShowResult {resultName} {
+proc ::eventbase::viewer::console::ShowList {list} {
     variable mostOutput
-    upvar 1 $resultName result
-    if {![string match "value is a list *no string representation" \
-            [tcl::unsupported::representation $result]]} {
-        return [Write [expr {$result eq "" ? "" : "$result\n"}]]
-    }
     set text ""
-    foreach element $result {
-        append text [expr {$text eq "" ? "" : " "}] [list $element]
+    foreach element $list {
+        append text [list $element] " "
         if {[string length $text] > $mostOutput} break
     }
-    Write [expr {$text eq "" ? "" : "$text\n"}]
-    ::eventbase::Discard result
+    if {$text ne ""} {
+        Write [string range $text 0 end-1]\n
+    }
+}
+
+proc ::eventbase::viewer::console::ShowResult {resultName} {
+    variable mostRows
+    upvar 1 $resultName result
+    set isPureList [string match "value is a list *no string representation" \
+        [tcl::unsupported::representation $result]]
+    if {[::eventbase::IsTable $result]} {
+        Diverting {stdout table} {
+            ::eventbase::table $result -limit $mostRows {*}[if {[HasLog]} {list -base ::eb}]
+        }
+    } elseif {$isPureList} {
+        ShowList $result
+    } elseif {$result ne ""} {
+        Write $result\n
+    }
+    if {$isPureList} {
+        ::eventbase::Discard result
+    }
 }
 
 # A cancel also drops what has been typed ahead.

@@ -24,7 +24,7 @@ proc ::eventbase::viewer::job::reset {} {
 proc ::eventbase::viewer::job::dismiss {} {
     reset
     findings::unchoose
-    stepping::leave
+    stepping::reset
     filters::focusOn {}
 }
 
@@ -36,21 +36,29 @@ proc ::eventbase::viewer::job::refresh {} {
     }
 }
 
-# Shows the task's job that is open at the time.
-proc ::eventbase::viewer::job::show {task time} {
-    stepping::leave
-    showStep $task $time
+# Shows the task's job that is open at the time. The options are those of `jobs`.
+proc ::eventbase::viewer::job::show {task time args} {
+    stepping::reset
+    showStep $task $time {*}$args
 }
 
 # As `show`, but the place among the late or the worst jobs is kept.
-proc ::eventbase::viewer::job::showStep {task time} {
+proc ::eventbase::viewer::job::showStep {task time args} {
     findings::unchoose
-    Start [list AboutJob $task $time]
+    Start [list AboutJob $task $time $args]
 }
 
 proc ::eventbase::viewer::job::showFinding {finding} {
-    stepping::leave
+    stepping::reset
     Start [list AboutFinding $finding]
+}
+
+# The point is the data of <<PointSelected>>.
+proc ::eventbase::viewer::job::showPoint {point} {
+    dict with point {}
+    if {[lindex $series 0] eq "response"} {
+        plots::goTo $series $time 0 $context ""
+    }
 }
 
 proc ::eventbase::viewer::job::showAtCursor {} {
@@ -80,10 +88,12 @@ proc ::eventbase::viewer::job::Explain {question mayMove} {
         Unmark
         return [account::say [ticks::worded "There is no job to explain: $message."]]
     }
-    Mark $answer
-    account::show $answer
-    if {$mayMove} {
-        Visit $answer
+    work::undisturbed {
+        Mark $answer
+        account::show $answer
+        if {$mayMove} {
+            Visit $answer
+        }
     }
 }
 
@@ -97,8 +107,8 @@ proc ::eventbase::viewer::job::NoteCancel {} {
 # These two give an answer of eventbase::Why, with a `verdict` of a label and a name, or nothing,
 # and the `parties`, which are the contexts to bring into sight. It may have a `moment` to zoom to.
 
-proc ::eventbase::viewer::job::AboutJob {task time base} {
-    Judged [Why $base $task -at $time] {}
+proc ::eventbase::viewer::job::AboutJob {task time options base} {
+    Judged [Why $base $task -at $time {*}$options] {}
 }
 
 proc ::eventbase::viewer::job::AboutFinding {finding base} {
@@ -128,8 +138,10 @@ proc ::eventbase::viewer::job::Judged {answer culprits {victims {}}} {
     variable mostRows
     set times [HoldUps $answer]
     lassign $times chief duration
-    set isHeldUp [expr {$chief ne "" && $duration * 10 > [Time $answer end] - [Time $answer start]}]
-    set parties [concat [list [dict get $answer task]] $culprits [dict keys $times] \
+    set length [expr {[Time $answer end] - [Time $answer start]}]
+    set isHeldUp [expr {$chief ne "" && $duration * 10 > $length}]
+    set telling [dict filter $times script {- time} {expr {$time * 100 >= $length}}]
+    set parties [concat [list [dict get $answer task]] $culprits [dict keys $telling] \
         [Unique [Column for [dict get $answer path]]] $victims]
     dict replace $answer parties [lrange [Without $parties ""] 0 $mostRows-1] \
         verdict [if {$isHeldUp} {list "Held up most by" $chief}]
