@@ -36,9 +36,8 @@ Pixel(uint64_t time, uint64_t whole, uint64_t pixels)
 static Dot
 Draw(const Scatter *scatter, EbPoint point, bool isOnTop)
 {
-    const Dot dot = {
-        point.start, Pixel((uint64_t)point.start, scatter->length, scatter->width),
-        Pixel((uint64_t)point.measure, scatter->top, scatter->height), true};
+    const Dot dot = {point.start, Pixel((uint64_t)point.start, scatter->length, scatter->width),
+                     Pixel((uint64_t)point.measure, scatter->top, scatter->height), true};
     Dot *square = &scatter->squares[(scatter->height - dot.rise) / SQUARE * (scatter->width + 1) +
                                     dot.x / SQUARE];
     if (isOnTop || dot.start >= square->start) {
@@ -87,7 +86,8 @@ GetPoints(Tcl_Obj *word, size_t *count)
     return bytes;
 }
 
-/* Returns two lists: the x, rise and start of the earliest worst; and the x and rise of each dot. */
+/* Returns two lists: the x, rise and start of the earliest worst; and the x and rise of each dot.
+ */
 int
 EbScatterCommand(void *clientData, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {

@@ -1,8 +1,8 @@
 # eventbase report: one HTML page that needs no other file, and runs no script.
 #
 # Each analysis with a title has a section. A section's procedure takes the report, a dict of the
-# base, its answers, the log's arguments, and the series that are `plotted` and the `histograms` that
-# were asked for. It returns markup, or nothing to be left out.
+# base, its answers, the log's arguments, and the series that are `plotted` and the `histograms`
+# that were asked for. It returns markup, or nothing to be left out.
 
 ::eventbase::cli::Use analyses deadlines figures findings page picture plots
 

@@ -72,7 +72,7 @@ static double
 PointValueAt(const void *items, size_t index)
 {
     const EbSeriesPoint *point = &((const Measured *)items)->series.points.items[index];
-    return point->flags & (EB_AT_LEAST | EB_NO_VALUE) ? (double)NAN : point->value;
+    return (point->flags & (EB_AT_LEAST | EB_NO_VALUE)) ? (double)NAN : point->value;
 }
 
 static Tcl_Obj *

@@ -78,6 +78,7 @@ proc ::eventbase::viewer::catalog::Gather {} {
     set found {}
     dict for {kind labels} [dict merge [dict remove $kinds response field] $kinds] {
         dict for {spec label} $labels {
+            Poll 0 0
             lappend found [list $spec [expr {$spec eq "load" ? "CPU load" :
                 "[Get $prefixes $kind]$label"}]]
         }
