@@ -1,6 +1,6 @@
 # The Analyses tab, for the whole log or the selection. An analysis runs only while the tab shows.
 
-::eventbase::Need rows
+::eventbase::Need rows table/screen viewer/app/occurrences
 
 namespace eval ::eventbase::viewer::analyses {
     # What was typed for each analysis. A required option starts with its example value.
@@ -15,13 +15,9 @@ namespace eval ::eventbase::viewer::analyses {
     variable words {}
     variable kinds {}
     variable listed {}
-    # Of the histogram: its series, the cells that tell its row from the others, and the column of
-    # -list.
-    variable series ""
-    variable subject {}
-    variable measure ""
 
-    variable mostCaveats 2
+    variable caveatTexts {}
+    variable mostCaveats 4
     variable commonOptions {
         -context {kind contexts help "only these tasks or interrupts"}
         -group   {kind choice help "process or name: add up the rows of each"}
@@ -59,8 +55,7 @@ proc ::eventbase::viewer::analyses::build {path} {
     $frame.panes.table configure -width 340p
     $frame.panes add [histogram::build $frame.panes.histogram -width 330p] -weight 1
     pack $bar -fill x
-    ttk::label $frame.caveats -style Warning.TLabel -padding {6p 2p}
-    bind $frame.caveats <Configure> {%W configure -wraplength [expr {%w - [winfo pixels . 14p]}]}
+    ttk::label $frame.caveats -style Warning.TLabel -padding {6p 2p} -cursor hand2
     pack $frame.panes -fill both -expand 1
     bind $bar.name <<ComboboxSelected>> [namespace code {%W selection clear; choose [%W get]}]
     bind $bar.options <Return> [namespace code Run]
@@ -166,6 +161,27 @@ proc ::eventbase::viewer::analyses::ShownColumns {kinds} {
     lsearch -all -inline -not [dict keys $kinds] *MaxAt
 }
 
+# Takes and returns a result of PackedRows.
+proc ::eventbase::viewer::analyses::OwnTasksFirst {packed} {
+    set blocks [lassign $packed kinds]
+    if {[lindex $kinds 0] ne "context"} {
+        return $packed
+    }
+    set timing [Timing ::eb]
+    set halves {0 {} 1 {}}
+    foreach block $blocks {
+        Poll [incr done] [llength $blocks]
+        set rows {0 {} 1 {}}
+        foreach row [Unpacked $block] {
+            dict lappend rows [Get [Get $timing [lindex $row 0]] isSystem 0] $row
+        }
+        dict for {isSystem those} $rows {
+            dict lappend halves $isSystem [Packed $those]
+        }
+    }
+    list $kinds {*}[dict get $halves 0] {*}[dict get $halves 1]
+}
+
 proc ::eventbase::viewer::analyses::Say {text} {
     variable frame
     $frame.bar.message configure -style Muted.TLabel -text $text -wraplength 0
@@ -203,6 +219,9 @@ proc ::eventbase::viewer::analyses::Analyze {} {
         set asked [Words]
         set itsListed [ListedKinds $asked]
         set packed [PackedRows ::eb {*}$asked -caveats caveats]
+        if {[AnalysisTrait [lindex $asked 0] measure] ne "" && "-list" ni $asked} {
+            set packed [OwnTasksFirst $packed]
+        }
         set message [table::show $packed [ShownColumns [lindex $packed 0]]]
     } trap {EVENTBASE CANCELLED} {} {
         if {[loading::IsAlive]} {
@@ -229,133 +248,27 @@ proc ::eventbase::viewer::analyses::Analyze {} {
 # The banner above the timeline has the caveats of the log itself.
 proc ::eventbase::viewer::analyses::ShowCaveats {caveats} {
     variable frame
-    variable mostCaveats
-    set texts [CaveatTexts [OwnCaveats ::eb $caveats]]
-    set lines [lrange $texts 0 $mostCaveats-1]
-    if {[llength $texts] > $mostCaveats} {
-        lappend lines "[llength $texts] caveats in all; the option -context shows one task's."
-    }
-    $frame.caveats configure -text [::eventbase::table::WithObjectNames [join $lines \n]]
-    if {[llength $lines]} {
+    variable caveatTexts [CaveatTexts [OwnCaveats ::eb $caveats]]
+    if {[llength $caveatTexts] > 0} {
+        FoldCaveats 1
         pack $frame.caveats -fill x -before $frame.panes
     } else {
         pack forget $frame.caveats
     }
 }
 
-# The column of -list behind one of the table, such as `latency` for latencyMean; else the main one.
-proc ::eventbase::viewer::analyses::MeasureOf {column} {
-    variable words
-    variable listed
-    foreach candidate [list [regsub {(Min|Mean|P50|P99|Max)$} $column ""] \
-            [AnalysisTrait [lindex $words 0] measure] duration running value size] {
-        if {[Get $listed $candidate] in {duration number bytes percent}} {
-            return $candidate
-        }
-    }
-}
-
-# Nothing, if the analysis has no occurrences in time.
-proc ::eventbase::viewer::analyses::ListedKinds {words} {
-    try {
-        set listed [::eb analyze {*}$words -list -describe]
-    } trap {EVENTBASE VALUE} {} return
-    if {[dict exists $listed start]} {
-        return $listed
-    }
-}
-
-# A table of occurrences has one histogram for all its rows.
-proc ::eventbase::viewer::analyses::SubjectOf {row} {
-    variable words
-    variable kinds
-    if {[dict exists $kinds start]} return
-    set own [Get {blocking object  samples cpu  counters pid} [lindex $words 0]]
-    dict filter $row key [lindex $kinds 0] {*}$own
-}
-
-# Stays with the row and the measure that were chosen last, as when the selection moves.
-proc ::eventbase::viewer::analyses::ShowFirstHistogram {} {
-    variable subject
-    variable measure
-    if {$measure ne ""} {
-        foreach row [table::listedRows] {
-            if {[SubjectOf $row] eq $subject} {
-                return [ShowHistogram $row $measure]
-            }
-        }
-    }
-    ShowHistogram [table::firstRow] ""
-}
-
-proc ::eventbase::viewer::analyses::ShowHistogram {row column} {
-    variable words
-    variable subject [SubjectOf $row]
-    variable measure [MeasureOf $column]
-    if {$measure eq ""} {
-        return [ShowSeries ""]
-    }
-    set options [lsearch -all -inline -not -exact [lassign $words name] -list]
-    set having $subject
-    if {[dict exists $subject context] && "-group" ni $options} {
-        set options [list {*}[WithoutContexts $options] \
-            -context [list [dict get $subject context]]]
-        dict unset having context
-    }
-    if {[dict size $having] > 0} {
-        lappend options -having $having
-    }
-    ShowSeries [list measure $name $measure {*}$options]
-}
-
-proc ::eventbase::viewer::analyses::ShowSeries {spec} {
+# They take one line, until a click unfolds them.
+proc ::eventbase::viewer::analyses::FoldCaveats {isFolded} {
     variable frame
-    variable series $spec
-    histogram::show $frame.panes.histogram $spec
-    $frame.bar.plot state [expr {$spec eq "" ? "disabled" : "!disabled"}]
-}
-
-proc ::eventbase::viewer::analyses::Plot {} {
-    variable series
-    plots::add $series
-}
-
-proc ::eventbase::viewer::analyses::ContextOf {row} {
-    lindex [concat [dict values [dict filter $row key context]] \
-        {*}[dict values [dict filter $row key contexts]]] 0
-}
-
-# Shows an occurrence, which is a row with a `start`, in the timeline.
-proc ::eventbase::viewer::analyses::GoTo {measure row} {
-    variable words
-    set name [lindex $words 0]
-    set start [dict get $row start]
-    if {$start eq ""} return
-    if {[Get $row end] ne ""} {
-        set length [Minus [dict get $row end] $start]
-        set text $name
-    } elseif {[set length [Get $row $measure]] ne ""} {
-        set what [expr {$measure eq "duration" ? [string trimright $name s] : $measure}]
-        set text "[ContextOf $row] $what [table::readable duration $length]"
-    } else {
-        lassign [list 0 $name] length text
+    variable caveatTexts
+    variable mostCaveats
+    set count [llength $caveatTexts]
+    set lines [lrange $caveatTexts 0 [expr {$isFolded ? 0 : $mostCaveats - 1}]]
+    if {!$isFolded && $count > $mostCaveats} {
+        lappend lines "The option -context shows one task's."
     }
-    plots::goTo [list measure $name $measure {*}[lrange $words 1 end]] $start $length \
-        [ContextOf $row] [string trim $text]
-}
-
-proc ::eventbase::viewer::analyses::Choose {row column} {
-    variable kinds
-    variable measure
-    if {![HasLog]} return
-    ShowHistogram $row $column
-    if {[dict exists $row start]} {
-        GoTo [lindex [lmap each {response latency duration interval} {
-            if {[dict exists $row $each]} {set each} else continue
-        }] 0] $row
-    } elseif {[dict exists $row ${measure}MaxAt] && $column in [list ${measure}Max ""]} {
-        set isDuration [expr {[dict get $kinds ${measure}Max] eq "duration"}]
-        set length [if {$isDuration} {dict get $row ${measure}Max}]
-        GoTo $measure [dict replace $row start [dict get $row ${measure}MaxAt] $measure $length]
-    }
+    set text [::eventbase::table::WithObjectNames [join $lines \n]]
+    $frame.caveats configure -text "[expr {$isFolded ? "▸" : "▾"}] [Count $count caveat]: $text" \
+        -wraplength [expr {$isFolded ? 0 : [winfo width $frame] - [winfo pixels . 16p]}]
+    bind $frame.caveats <Button-1> [namespace code [list FoldCaveats [expr {!$isFolded}]]]
 }
