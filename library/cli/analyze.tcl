@@ -116,6 +116,6 @@ proc ::eventbase::cli::analyze::Durations {base name request row} {
 }
 
 proc ::eventbase::cli::analyze::PrintHistogram {durations} {
-    Need table/print table/histogram
+    Need table/histogram
     table::PrintBins [table::View] [table::SpreadOf duration [lsort -real $durations]]
 }

@@ -5,7 +5,7 @@
 # values below a number; and the `samples` that decide the bins. Those are the least value, the
 # least above zero and the greatest, and one with a fraction (or with nanoseconds) if any has.
 
-::eventbase::Need table/order table/screen
+::eventbase::Need table/print
 
 namespace eval ::eventbase::table {
     variable mostTallies 20
@@ -13,12 +13,14 @@ namespace eval ::eventbase::table {
 
 # The cells of a column that are not empty.
 proc ::eventbase::table::FilledCells {column rows} {
+    Need table/order
     set index [IndexOfColumn $column rows]
     lsearch -all -inline -not -exact -index $index -subindices $rows ""
 }
 
 # Draws the numbers in bins, or else how often each text occurs.
 proc ::eventbase::table::PrintDistribution {view title kind values} {
+    Need table/order
     variable numberPattern
     if {$kind ni {context object text list boolean}
             && ![catch {ByNumber -increasing {} $values} sorted]
@@ -39,8 +41,8 @@ proc ::eventbase::table::PrintDistribution {view title kind values} {
 # Takes the values in ascending order.
 proc ::eventbase::table::SpreadOf {kind values} {
     set isTime [expr {$kind in {duration time}}]
-    set fraction [expr {$isTime ? {\.\d{6}0*[1-9]} : {\.0*[1-9]|e-}}]
-    set fine [lsearch -inline -regexp $values $fraction]
+    set fraction [expr {$isTime ? {*.??????*[1-9]*} : {*.*[1-9]*}}]
+    set fine [Either [lsearch -inline $values $fraction] [lsearch -inline $values *e-*]]
     set aboveZero [lindex $values [lsearch -real -bisect $values 0]+1]
     dict create kind $kind count [llength $values] areWhole [expr {!$isTime && $fine eq ""}] \
         below [list [namespace which CountBelow] $values] \
@@ -114,7 +116,9 @@ proc ::eventbase::table::PrintTallies {view title kind tallies} {
     PrintNote $view "$title, [Plural [tcl::mathop::+ {*}$counts] value]"
     if {[llength $counts] == 0} return
     set tallies [Descending $tallies]
-    set screen [Screen [dict get $view channel]]
+    if {[set screen [Screen [dict get $view channel]]] ne ""} {
+        Need table/fit
+    }
     set shown [lrange $tallies 0 [expr {2 * $mostTallies - 1}]]
     set labels [lmap {value -} $shown {
         if {$screen ne "" && $kind eq "object"} {
@@ -123,7 +127,6 @@ proc ::eventbase::table::PrintTallies {view title kind tallies} {
         Printable [Readable $kind $value]
     }]
     if {$screen ne "" && $kind ne "object"} {
-        Need table/fit
         set short [ShortNames $labels [expr {[dict get $screen width] / 2}]]
         set labels [lmap label $labels {Get $short $label $label}]
     }
