@@ -7,7 +7,7 @@ oo::class create ::eventbase::histogram::Widget {
         lassign {} columns lines
         canvas $path.bars -highlightthickness 0 -borderwidth 0 -width 1 -height 1 -takefocus 0
         label $path.heading -anchor w -justify left -width 1 -padx 2p
-        listbox $path.list -width 24 -height 1 -borderwidth 0 -exportselection 0 -activestyle none \
+        listbox $path.list -width 25 -height 1 -borderwidth 0 -exportselection 0 -activestyle none \
             -selectborderwidth 0 -yscrollcommand [list $path.y set]
         ttk::scrollbar $path.y -command [list $path.list yview] -takefocus 0
         grid $path.bars $path.heading - -sticky nsew
