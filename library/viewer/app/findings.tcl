@@ -61,7 +61,8 @@ proc ::eventbase::viewer::findings::SayState {state {mayRetry 0}} {
 
 proc ::eventbase::viewer::findings::Look {} {
     try {
-        Show {*}[Search]
+        set result [Search]
+        work::undisturbed {Show {*}$result}
     } trap {EVENTBASE CANCELLED} {} {
         after idle [namespace code NoteCancel]
     } on error message {

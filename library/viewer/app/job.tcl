@@ -42,9 +42,13 @@ proc ::eventbase::viewer::job::refreshFinding {finding} {
     Ask
 }
 
+# A refresh is in the background, or else the search for findings that asks for it would give way
+# to it, start again, and ask again.
 proc ::eventbase::viewer::job::Ask {} {
     variable question
-    work::start job Explaining… [namespace code [list Explain $question]]
+    variable isVisitDue
+    work::start {*}[if {!$isVisitDue} {list -background}] job Explaining… \
+        [namespace code [list Explain $question]]
 }
 
 # Shows the task's job that is open at the time. The options are those of `jobs`.
