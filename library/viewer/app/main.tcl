@@ -47,9 +47,12 @@ proc ::eventbase::viewer::AddScrollbars {widget axes} {
     }
 }
 
+# The timeline's handlers run at once, and must not be cancelled with the work that calls this.
 proc ::eventbase::viewer::GoToEvent {seq time context} {
-    Timeline current $seq
-    Timeline see $time $context
+    work::undisturbed {
+        Timeline current $seq
+        Timeline see $time $context
+    }
 }
 
 # Zooms to a stretch of time, with some room around it, and marks it.
