@@ -6,8 +6,8 @@ namespace eval ::eventbase::cli::view {
     variable usage {
         operands ?LOG?
         about {
-            Opens a window with the log's timeline, its events and its analyses. The wheel zooms,
-            a drag pans, and F1 lists the rest.
+            Opens a window with the log's findings, timeline, events and analyses. A click on a
+            finding shows its job and its culprit. The wheel zooms, and F1 lists the keys.
         }
         options {
             --from TIME "start with the view from this time, such as 1.5 or 1500ms"
@@ -20,6 +20,7 @@ namespace eval ::eventbase::cli::view {
         examples {
             log.wvr
             log.wvr --from 0.48 --to 0.51 --theme dark
+            log.wvr --model timing.rules
             log.wvr --follow
         }
     }
