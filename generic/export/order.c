@@ -107,8 +107,8 @@ Encode(const Sort *sort, const EbSortKey *key)
     Vocabulary vocabulary = {.numbers.arena.engine = sort->engine, .spelling.engine = sort->engine};
     bool isGood = true;
     for (size_t first = 0; isGood && first < sort->count; first += EB_BLOCK_ROWS) {
-        const size_t rest = sort->count - first;
-        const size_t count = rest < EB_BLOCK_ROWS ? rest : EB_BLOCK_ROWS;
+        const size_t end = first + EB_BLOCK_ROWS;
+        const size_t count = (end < sort->count ? end : sort->count) - first;
         EbValue values[EB_BLOCK_ROWS];
         EbFieldGather(&key->field, sort->rows + first, count, values);
         for (size_t i = 0; isGood && i < count; i++) {

@@ -15,9 +15,7 @@
 ::eventbase::cli::Use filter
 ::eventbase::Need table/analyses
 
-namespace eval ::eventbase::cli {
-    namespace import ::eventbase::table::MainColumns
-}
+interp alias {} ::eventbase::cli::MainColumns {} ::eventbase::table::MainColumns
 
 # The command of an analysis's own procedure, or nothing.
 proc ::eventbase::cli::OwnProcedure {name procedure} {

@@ -3,6 +3,13 @@
 ::eventbase::Need table/text
 
 namespace eval ::eventbase::cli {
-    namespace import ::eventbase::table::*
     namespace upvar ::eventbase::table hasUnicode hasUnicode numericKinds numericKinds
 }
+
+# `namespace import` would read Tcl's whole index of commands, which slows the start.
+apply {{args} {
+    foreach name $args {
+        interp alias {} ::eventbase::cli::$name {} ::eventbase::table::$name
+    }
+}} Aligned Bar Exact Printable PrintTabbed Readable ReadableDuration Screen TabbedLine \
+    TrimZeros Width

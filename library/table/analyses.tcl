@@ -2,10 +2,6 @@
 
 ::eventbase::Need table/text
 
-namespace eval ::eventbase::table {
-    namespace export MainColumns
-}
-
 # Columns that are about exceptions are left out while there are none.
 proc ::eventbase::table::MainColumns {name kinds rows} {
     set main [Either [AnalysisTrait $name mainColumns] [dict keys $kinds]]

@@ -119,8 +119,10 @@ proc ::eventbase::table::KindsFor {rows options limit} {
         }
     }
     set isOnlyCut [expr {$limit ne "" && [dict filter $options key -sort -histogram] eq ""}]
-    set seen [if {$isOnlyCut} {lrange $rows 0 [expr {min(max($limit, 100), [llength $rows])}]} else {set rows}]
-    dict for {column values} [CellsByColumn $seen] {
+    if {$isOnlyCut && $limit < [llength $rows]} {
+        set rows [lrange $rows 0 [expr {max($limit, 100)}]]
+    }
+    dict for {column values} [CellsByColumn $rows] {
         if {![dict exists $kinds $column]} {
             dict set kinds $column [KindOf $column [NonEmpty $values]]
         } elseif {[dict get $kinds $column] in {bytes duration percent}} {

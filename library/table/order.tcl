@@ -25,7 +25,8 @@ proc ::eventbase::table::SplitKey {word} {
         return [list $word]
     }
     if {[string tolower $direction] ni {asc desc}} {
-        throw {EVENTBASE VALUE sort} "bad direction \"$direction\" in \"$word\": must be asc or desc"
+        throw {EVENTBASE VALUE sort} \
+            "bad direction \"$direction\" in \"$word\": must be asc or desc"
     }
     list $name [string tolower $direction]
 }

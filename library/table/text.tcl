@@ -6,8 +6,6 @@
 
 namespace eval ::eventbase::table {
     namespace path ::eventbase
-    namespace export Aligned Bar Exact Justified Printable PrintTabbed Readable* Screen TabbedLine \
-        TrimZeros Width
 
     variable hasUnicode [expr {[encoding system] eq "utf-8"}]
     variable numericKinds {count bytes percent duration time number}
