@@ -18,7 +18,7 @@ proc ::eventbase::viewer::findings::build {path} {
     ttk::label $frame.title -text Findings -style Heading.TLabel -padding {6p 4p}
     ttk::label $frame.state -style Muted.TLabel
     ttk::button $frame.again -text "Look again" -style Small.TButton \
-        -command [namespace code refresh]
+        -command [namespace code Reanalyse]
     variable text [prose::build $frame.list]
     grid $frame.title $frame.state $frame.again -sticky w
     grid $frame.list - - -sticky nsew
@@ -39,6 +39,7 @@ proc ::eventbase::viewer::findings::build {path} {
 }
 
 proc ::eventbase::viewer::findings::reset {} {
+    unchoose
     List {} [expr {[HasLog] ? {} : {{"No log is open." muted}}}]
     refresh
 }
@@ -105,10 +106,14 @@ proc ::eventbase::viewer::findings::Show {found caveats} {
     set losses [NotHaving at {""} $notices]
     List [concat [lrange $troubles 0 $mostFindings-1] $losses] $lines \
         [CaveatLines [Having at {""} $notices] [join [Column text $notices]] $caveats]
-    SayState [string cat [if {[llength $troubles] == 0} {string cat "nothing found"} else {
-        string cat [llength $troubles] " found; click " \
-            [expr {[llength $troubles] == 1 ? "it" : "one"}] " to see why"
-    }] [if {[following::isGrowing]} {string cat " (so far)"}]]
+    set count [llength $troubles]
+    if {[following::isGrowing]} {
+        SayState "[Get {0 nothing} $count $count] found so far" 1
+    } elseif {$count == 0} {
+        SayState "nothing found"
+    } else {
+        SayState "$count found; click [Get {1 it} $count one] to see why"
+    }
 }
 
 proc ::eventbase::viewer::findings::CaveatLines {notices told caveats} {
@@ -130,23 +135,38 @@ proc ::eventbase::viewer::findings::List {findings above {below {}}} {
     variable text
     variable listed
     variable chosen
-    set former [Identity [lindex $listed $chosen]]
+    set former [lindex $listed $chosen]
     set listed $findings
     set place -1
     prose::show $text [concat $above {*}[lmap finding $findings {
         Lines $finding finding[incr place]
     }] $below]
-    Highlight [lsearch -exact [lmap finding $findings {Identity $finding}] $former]
+    Highlight [Successor $former]
+    if {$chosen >= 0} {
+        job::refreshFinding [lindex $listed $chosen]
+    } elseif {$former ne ""} {
+        job::dismiss
+    }
 }
 
-proc ::eventbase::viewer::findings::Identity {finding} {
-    dict filter $finding key kind context at
+# The place of the finding that now tells the same trouble, or -1. With a deadline, an inversion
+# may have become a miss; in a longer log, a hang may have ended.
+proc ::eventbase::viewer::findings::Successor {former} {
+    variable listed
+    lsearch -exact [lmap finding $listed {
+        expr {$former ne "" && [dict get $finding context] eq [dict get $former context]
+            && ([dict get $finding at] eq [dict get $former at]
+                || [::eventbase::findings::Overlap $finding $former])}
+    }] 1
 }
 
 # A finding's text begins with its title, as in "Hang: ...".
 proc ::eventbase::viewer::findings::Lines {finding tag} {
     dict with finding {}
     regexp {^(?:([^:]*): )?(.*)} [ticks::worded $text] -> title rest
+    if {[regexp {^(from|the|at least) } $rest]} {
+        set rest [Capitalized $rest]
+    }
     set badge [expr {$severity >= 60 ? "error" : $severity >= 30 ? "caution" : "muted"}]Badge
     list [list " $severity " [list $badge $tag] "  $title" [list strong $tag] \
         [if {$context ne ""} {string cat "  " $context}] $tag] [list $rest $tag]
