@@ -111,10 +111,32 @@ Ask(const EbSqlResults *results, const char *const *values, bool wantsRows)
     return host->analyze(host, words, count);
 }
 
+/* An analysis speaks of its options as a script gives them. */
+static void
+AdviseOnOptions(const EbSqlResults *results)
+{
+    EbError *error = &results->table.query->base->engine->error;
+    if (error->kind != EB_ERROR_VALUE || !strstr(error->message, " -")) {
+        return;
+    }
+    size_t length = strlen(error->message);
+    for (size_t i = 0; i < results->optionCount; i++) {
+        snprintf(error->message + length, sizeof error->message - length, "%s%s%s%s%s",
+                 i == 0 ? "; in SQL, the options are " : ", ", i == 0 ? results->name : "",
+                 i == 0 ? "(" : "", results->columns.items[results->shown + i].name,
+                 i + 1 == results->optionCount ? ")" : "");
+        length += strlen(error->message + length);
+    }
+}
+
 static EbTable *
 Produce(const EbSqlResults *results, const char *const *values)
 {
-    return Ask(results, values, true);
+    EbTable *table = Ask(results, values, true);
+    if (!table) {
+        AdviseOnOptions(results);
+    }
+    return table;
 }
 
 static void
@@ -165,7 +187,7 @@ AddOption(EbSqlResults *results, const EbOptionSpec *spec, const EbTable *possib
     snprintf(name, sizeof name, "%s%s", word, isTaken ? "_" : "");
     const bool isCount = spec->kind == EB_OPTION_COUNT || spec->kind == EB_OPTION_FLAG;
     const EbSqlColumn column = {EbArenaString(results->texts, name, strlen(name)),
-                                spec->kind == EB_OPTION_DURATION ? EB_SQL_TIME_OPTION
+                                spec->kind == EB_OPTION_DURATION ? EB_DURATION_COLUMN
                                 : isCount                        ? EB_COUNT_COLUMN
                                                                  : EB_TEXT_COLUMN};
     results->optionCount++;

@@ -89,12 +89,10 @@ EbSqlDeclare(EbSqlQuery *query, const EbSqlColumn *columns, size_t count, size_t
     sqlite3_str *schema = sqlite3_str_new(query->db);
     for (size_t i = 0; i < count; i++) {
         const EbSqlKind kind = columns[i].kind;
-        const char *collation = EbSqlIsObject(kind)          ? EB_SQL_OBJECT_COLLATION
-                                : kind == EB_SQL_TIME_OPTION ? EB_SQL_TIME_COLLATION
-                                                             : "BINARY";
-        sqlite3_str_appendf(schema, "%s\"%w\" %s %s%s COLLATE %s",
-                            i == 0 ? "CREATE TABLE x(" : ", ", columns[i].name, EbSqlKindName(kind),
-                            EbSqlAffinity(kind), i < shown ? "" : " HIDDEN", collation);
+        sqlite3_str_appendf(schema, "%s\"%w\" %s %s%s%s", i == 0 ? "CREATE TABLE x(" : ", ",
+                            columns[i].name, EbSqlKindName(kind), EbSqlAffinity(kind),
+                            i < shown ? "" : " HIDDEN",
+                            EbSqlIsObject(kind) ? " COLLATE " EB_SQL_OBJECT_COLLATION : "");
     }
     sqlite3_str_appendall(schema, ")");
     char *text = sqlite3_str_finish(schema);

@@ -1,5 +1,5 @@
 /*
- * The functions that queries get beside SQLite's own, and the collations of values.h.
+ * The functions that queries get beside SQLite's own, and the collation of objects.
  */
 #include "sql/values.h"
 
@@ -126,68 +126,37 @@ Label(sqlite3_context *call, int count, sqlite3_value **arguments)
     }
 }
 
-/* The place of a text in a collation. Those that it cannot read come last. */
-typedef struct Rank {
-    uint64_t major;
-    uint64_t minor;
-} Rank;
-
-static const Rank unread = {UINT64_MAX, 0};
-
-static Rank
-RankOfObject(const EbBase *base, const char *text)
+/* A text that names no object gives false. */
+static bool
+ParseOperand(EbSqlQuery *query, const void *bytes, int length, EbObjectKey *key)
 {
-    EbObjectKey key;
-    return EbParseObject(base, text, &key) ? (Rank){key.part, key.id} : unread;
+    EbBuffer *text = &query->scratch[1];
+    EbBufferClear(text);
+    EbAppend(text, bytes, (size_t)length);
+    query->hasFailed |= !EbBufferText(text);
+    return !query->hasFailed && EbParseObject(query->base, text->bytes, key);
 }
 
-static Rank
-RankOfTime(const EbBase *base, const char *text)
-{
-    (void)base;
-    EbTime time;
-    return EbParseTime(text, &time) ? (Rank){time >= 0, (uint64_t)time} : unread;
-}
-
-static int
-Collate(EbSqlQuery *query, Rank (*rankOf)(const EbBase *, const char *), const int lengths[2],
-        const void *const texts[2])
-{
-    const int byBytes =
-        memcmp(texts[0], texts[1], (size_t)(lengths[0] < lengths[1] ? lengths[0] : lengths[1]));
-    if (byBytes == 0 && lengths[0] == lengths[1]) {
-        return 0;
-    }
-    Rank ranks[2];
-    for (size_t i = 0; i < 2; i++) {
-        EbBuffer *text = &query->scratch[1];
-        EbBufferClear(text);
-        EbAppend(text, texts[i], (size_t)lengths[i]);
-        query->hasFailed |= !EbBufferText(text);
-        ranks[i] = query->hasFailed ? unread : rankOf(query->base, text->bytes);
-    }
-    if (ranks[0].major != ranks[1].major) {
-        return ranks[0].major > ranks[1].major ? 1 : -1;
-    }
-    if (ranks[0].major != unread.major) {
-        return (ranks[0].minor > ranks[1].minor) - (ranks[0].minor < ranks[1].minor);
-    }
-    return byBytes != 0 ? byBytes : lengths[0] - lengths[1];
-}
-
+/* By log and then by id. All other texts follow. */
 static int
 CompareObjects(void *query, int firstLength, const void *first, int secondLength,
                const void *second)
 {
-    return Collate(query, RankOfObject, (const int[]){firstLength, secondLength},
-                   (const void *const[]){first, second});
-}
-
-static int
-CompareTimes(void *query, int firstLength, const void *first, int secondLength, const void *second)
-{
-    return Collate(query, RankOfTime, (const int[]){firstLength, secondLength},
-                   (const void *const[]){first, second});
+    const int byBytes =
+        memcmp(first, second, (size_t)(firstLength < secondLength ? firstLength : secondLength));
+    if (byBytes == 0 && firstLength == secondLength) {
+        return 0;
+    }
+    EbObjectKey a;
+    EbObjectKey b;
+    const bool isFirstKnown = ParseOperand(query, first, firstLength, &a);
+    const bool isSecondKnown = ParseOperand(query, second, secondLength, &b);
+    if (isFirstKnown && isSecondKnown) {
+        return a.part != b.part ? (a.part > b.part ? 1 : -1) : (a.id > b.id) - (a.id < b.id);
+    }
+    return isFirstKnown != isSecondKnown ? isSecondKnown - isFirstKnown
+           : byBytes != 0                ? byBytes
+                                         : firstLength - secondLength;
 }
 
 int
@@ -204,10 +173,6 @@ EbSqlAddFunctions(EbSqlQuery *query)
                      {"label", 1, Label}};
     int status = sqlite3_create_collation(query->db, EB_SQL_OBJECT_COLLATION, SQLITE_UTF8, query,
                                           CompareObjects);
-    if (status == SQLITE_OK) {
-        status = sqlite3_create_collation(query->db, EB_SQL_TIME_COLLATION, SQLITE_UTF8, query,
-                                          CompareTimes);
-    }
     for (size_t i = 0; status == SQLITE_OK && i < EB_COUNT_OF(functions); i++) {
         status = sqlite3_create_function(query->db, functions[i].name, functions[i].arguments,
                                          SQLITE_UTF8 | SQLITE_DETERMINISTIC, query,

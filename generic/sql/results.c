@@ -141,7 +141,7 @@ TakeOptions(EbSqlResults *results, EbSqlPlan *plan)
         }
         const size_t option = (size_t)offer->iColumn - results->shown;
         offered |= 1U << option;
-        if (offer->usable && !(taken >> option & 1)) {
+        if (offer->usable) {
             taken |= 1U << option;
             sqlite3_value *literal = NULL;
             sqlite3_vtab_rhs_value(info, i, &literal);
@@ -178,6 +178,21 @@ ChooseSortedColumn(const EbSqlResults *results, sqlite3_index_info *info, bool *
     return chosen;
 }
 
+/*
+ * Searching once for each side of an OR must then cost more than one search. SQLite would test the
+ * options again afterwards, and to SQLite 0.01 is not '10ms'.
+ */
+static bool
+HasTimeOption(const EbSqlResults *results, const sqlite3_index_info *info)
+{
+    for (size_t i = results->shown; i < results->shown + results->optionCount; i++) {
+        if (EbSqlIsTime(results->columns.items[i].kind) && info->colUsed >> (i < 63 ? i : 63) & 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static int
 BestIndex(sqlite3_vtab *vtab, sqlite3_index_info *info)
 {
@@ -207,7 +222,7 @@ BestIndex(sqlite3_vtab *vtab, sqlite3_index_info *info)
                                                                   : 10;
         }
     }
-    return EbSqlFinishPlan(&plan, cost, cost);
+    return EbSqlFinishPlan(&plan, HasTimeOption(results, info) ? 600 + 0.4 * cost : cost, cost);
 }
 
 static int
@@ -328,7 +343,14 @@ Filter(sqlite3_vtab_cursor *opened, int flags, const char *plan, int count, sqli
         if (!text && term.comparison) {
             return SQLITE_OK;
         }
-        options[(size_t)term.column - results->shown] = text;
+        const char **option = &options[(size_t)term.column - results->shown];
+        if (text && *option && strcmp(text, *option) != 0) {
+            return EbSqlStatus(results->table.query,
+                               EB_SQL_FAIL(results->table.query, "%s is given two values of %s",
+                                           results->name,
+                                           results->columns.items[term.column].name));
+        }
+        *option = text ? text : *option;
     }
     Answer *answer = cursor->answer = AnswerTo(results, options);
     if (!answer) {
@@ -382,7 +404,7 @@ GetOption(const EbSqlResults *results, const Answer *answer, int column, EbValue
     }
     EbTime time;
     uint64_t number;
-    *value = option->kind == EB_SQL_TIME_OPTION && EbParseTime(text, &time) ? EbTimeValue(time)
+    *value = EbSqlIsTime(option->kind) && EbParseTime(text, &time) ? EbTimeValue(time)
              : !EbSqlIsText(option->kind) && EbParseUnsigned(text, strlen(text), &number)
                  ? EbUnsignedValue(number)
                  : EbTextValue(text);

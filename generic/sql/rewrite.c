@@ -1,9 +1,10 @@
 /*
- * Three changes to a query's text, before SQLite sees it:
+ * Four changes to a query's text, before SQLite sees it:
  *
  *   param('x')          gets the argument seq, which SQLite then resolves as it does any column
  *   0.406139            becomes a quotient, where SQLite would read it as a neighbouring real
  *   0xffff888003c4e000  becomes the text that stands for such a number; see values.h
+ *   deadline = '10ms'   gets seconds, as SQLite may put that value wherever else deadline occurs
  */
 #include <stdlib.h>
 
@@ -72,12 +73,41 @@ NextToken(const char *token)
     return SkipSpace(EndOfToken(token));
 }
 
+static bool
+IsWord(const char *token, size_t length, const char *word)
+{
+    return length == strlen(word) && sqlite3_strnicmp(token, word, (int)length) == 0;
+}
+
 /* Whether the tokens are param, (, any one, and ). */
 static bool
 IsShortParam(const char *token, size_t length)
 {
-    return length == strlen("param") && sqlite3_strnicmp(token, "param", (int)length) == 0 &&
-           *NextToken(token) == '(' && *NextToken(NextToken(NextToken(token))) == ')';
+    return IsWord(token, length, "param") && *NextToken(token) == '(' &&
+           *NextToken(NextToken(NextToken(token))) == ')';
+}
+
+static bool
+IsTimeOption(const char *token, size_t length)
+{
+    length -= token[length - 1] == '_';
+    for (size_t i = 0; ebAnalyses[i]; i++) {
+        for (const EbOptionSpec *spec = ebAnalyses[i]->options; spec && spec->name; spec++) {
+            if (spec->kind == EB_OPTION_DURATION && IsWord(token, length, spec->name + 1)) {
+                return true;
+            }
+        }
+    }
+    return IsWord(token, length, "from") || IsWord(token, length, "to");
+}
+
+/* The text that follows an option of time and =, or NULL. */
+static const char *
+TimeAfter(const char *token, size_t length)
+{
+    const char *sign = NextToken(token);
+    const char *value = *sign == '=' ? SkipSpace(sign + strspn(sign, "=")) : "";
+    return *value == '\'' && IsTimeOption(token, length) ? value : NULL;
 }
 
 static bool
@@ -126,6 +156,7 @@ EbSqlRewrite(EbSqlQuery *query, EbBuffer *rewritten)
 {
     bool hasShortParam = false;
     const char *eventGoesAfter = NULL;
+    const char *time = NULL;
     char before = ' ';
     for (const char *token = SkipSpace(query->text); *token; token = NextToken(token)) {
         const char *end = EndOfToken(token);
@@ -134,9 +165,15 @@ EbSqlRewrite(EbSqlQuery *query, EbBuffer *rewritten)
         if (StartsNumber(token) && length < sizeof number) {
             memcpy(number, token, length);
         }
-        if (!*number || !AppendOtherNumber(query, number, before, *SkipSpace(end), rewritten)) {
+        if (token == time) {
+            EbAppendString(rewritten, " seconds(");
+            EbAppend(rewritten, token, length);
+            EbAppendChar(rewritten, ')');
+        } else if (!*number ||
+                   !AppendOtherNumber(query, number, before, *SkipSpace(end), rewritten)) {
             EbAppend(rewritten, token, length);
         }
+        time = time && time > token ? time : TimeAfter(token, length);
         if (IsShortParam(token, length)) {
             eventGoesAfter = NextToken(token);
             hasShortParam = true;

@@ -20,9 +20,9 @@ typedef struct EbSqlHost {
 typedef unsigned EbSqlKind;
 enum {
     EB_SQL_STATE = EB_COLUMN_KINDS,
-    EB_SQL_ID,         /* an object that is shown by its id, even if it has a label */
-    EB_SQL_COMPUTED,   /* anything at all */
-    EB_SQL_TIME_OPTION /* which comes back as a duration */
+    EB_SQL_ID,       /* an object that is shown by its id, even if it has a label */
+    EB_SQL_COMPUTED, /* anything at all */
+    EB_SQL_KINDS
 };
 
 typedef struct EbSqlQuery EbSqlQuery;

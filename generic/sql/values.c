@@ -6,14 +6,14 @@
 const char *
 EbSqlKindName(EbSqlKind kind)
 {
-    static const char *const own[] = {"state", "id", "value", "duration"};
+    static const char *const own[] = {"state", "id", "value"};
     return kind < EB_COLUMN_KINDS ? ebColumnKindNames[kind] : own[kind - EB_COLUMN_KINDS];
 }
 
 const char *
 EbSqlAffinity(EbSqlKind kind)
 {
-    return EbSqlIsText(kind) || kind == EB_SQL_TIME_OPTION  ? "TEXT"
+    return EbSqlIsText(kind)                                ? "TEXT"
            : EbSqlIsTime(kind) || kind == EB_PERCENT_COLUMN ? "REAL"
            : kind == EB_NUMBER_COLUMN                       ? "NUMERIC"
                                                             : "INTEGER";

@@ -12,9 +12,6 @@
 
 #define EB_SQL_OBJECT_COLLATION "object"
 
-/* SQLite may test an option again, so deadline = '10ms' must hold of the value 0.01. */
-#define EB_SQL_TIME_COLLATION "time"
-
 /* A column is declared with both words. The first comes back as the type of a result's column. */
 const char *EbSqlKindName(EbSqlKind kind);
 const char *EbSqlAffinity(EbSqlKind kind);
