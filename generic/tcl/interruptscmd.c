@@ -38,19 +38,23 @@ static void
 Cancel(void *unused, Tcl_Interp *interp)
 {
     (void)unused;
-    if (interp && script.stage == INTERRUPTED) {
+    if (script.stage == INTERRUPTED) {
         script.stage = CANCELLED;
         SetTimeLimit(MICROSECONDS_TO_CLEAN_UP);
         Tcl_CancelEval(interp, NULL, NULL, 0);
     }
 }
 
+/* If there has been a cancel already, it has only ended an event handler. */
 static int
 CancelFromEventLoop(Tcl_Event *event, int flags)
 {
     (void)event;
     (void)flags;
-    Cancel(NULL, script.interp);
+    if (script.interp && script.stage != RUNNING) {
+        script.stage = INTERRUPTED;
+        Cancel(NULL, script.interp);
+    }
     return 1;
 }
 

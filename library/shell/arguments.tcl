@@ -10,11 +10,11 @@ namespace eval ::eventbase::shell {
     # its own options.
     variable valueKinds {
         AFTER base  ANALYSIS analysis  BASE base  BASES bases  BEFORE base  FIELD field
-        FIELDS fields  FILE file  FOLDER file  FORMAT choice  ID object  QUERY query  ROOT base
+        FIELDS fields  FILE file  FOLDER file  FORMAT format  ID object  QUERY query  ROOT base
         -base base  -bounds variable  -by field  -caveats variable  -class classes
         -context contexts  -cores files  -definitions files  -describe flag  -fields fields
-        -format choice  -group choice  -list flag  -object object  -processors choice
-        -theme choice  -type types  -where conditions
+        -format choice  -group choice  -list flag  -members choice  -object object
+        -processors choice  -theme choice  -type types  -where conditions
     }
     variable variableCommands {append global incr lappend lassign lset parray set unset vwait}
 }
@@ -72,7 +72,7 @@ proc ::eventbase::shell::ExpectedByManual {name words typed} {
             return [ExpectedOfKind $kind $base $call]
         }
         set given [lassign $given value]
-        if {$kind in {analysis choice}} {
+        if {$kind in {analysis format}} {
             if {$value ni [dict get [ExpectedOfKind $kind $base $call] names]} {
                 return [OneOf {}]
             }
@@ -116,6 +116,7 @@ proc ::eventbase::shell::ExpectedOfKind {kind base call} {
         analysis     {return [OneOf [dict keys $::eventbase::analyses]]}
         base - bases {return [OneOf [Bases] [expr {$kind eq "bases"}]]}
         choice       {return [OneOf [Offered {*}$call ?]]}
+        format       {return [OneOf [Offered {*}$call ? ""]]}
         file - files {return [dict create kind files isList [expr {$kind eq "files"}]]}
         variable     {return {kind variables}}
     }

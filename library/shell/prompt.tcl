@@ -123,12 +123,12 @@ proc ::eventbase::shell::EditLine {level earlier} {
     set width [Width [regsub -all $escapes $prompt ""]]
     # libedit sends an escape sequence with the character after it, and so would lose a last one.
     regsub "(\[^\x1b\])($escapes)\$" $prompt {\2\1} prompt
-    trace add execution ::puts enter ::eventbase::shell::BeforePuts
+    TraceOutput add
     try {
         editor::Read [regsub -all $escapes $prompt \1&\1] $width \
             [list ::eventbase::shell::OnTab $earlier]
     } finally {
-        trace remove execution ::puts enter ::eventbase::shell::BeforePuts
+        TraceOutput remove
     }
 }
 
@@ -160,8 +160,15 @@ proc ::eventbase::shell::Capture {method channel {bytes ""}} {
 }
 
 # What an event handler prints goes above the line that is being typed.
-proc ::eventbase::shell::BeforePuts {command -} {
-    if {[lindex [lrange $command 1 end-1] end] in {"" -nonewline stdout stderr}} {
+proc ::eventbase::shell::TraceOutput {action} {
+    foreach command {::puts ::tcl::Bgerror} {
+        trace $action execution $command enter ::eventbase::shell::BeforeOutput
+    }
+}
+
+proc ::eventbase::shell::BeforeOutput {call -} {
+    if {[string match *Bgerror [lindex $call 0]]
+            || [lindex [lrange $call 1 end-1] end] in {"" -nonewline stdout stderr}} {
         editor::Hide
     }
 }
