@@ -124,7 +124,7 @@ proc ::eventbase::shell::ExpectedOfKind {kind base call} {
         return [OneOf {}]
     }
     switch -- $kind {
-        classes    {OneOf [Unique [lmap {class -} [Samples $base] {set class}]] 1}
+        classes    {OneOf [NonEmpty [dict keys [Samples $base]]] 1}
         contexts   {OneOf [Ask $base names] 1}
         field      {OneOf [Fields $base]}
         fields - conditions {OneOf [Fields $base] 1}

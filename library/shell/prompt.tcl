@@ -67,12 +67,14 @@ proc ::eventbase::shell::RunTyped {command isResultShown} {
             set script [KeepingLastError {WithAnswersNoted $command}]
             set code [catch {uplevel #0 $script} result details]
         }] && [Stoppable {
-            if {$code ni {0 2}} {
-                ShowFailure $code $result $details
-            } elseif {$isResultShown} {
-                KeepingLastError {ShowResult $script $result}
+            KeepingLastError {
+                if {$code ni {0 2}} {
+                    ShowFailure $code $result $details
+                } elseif {$isResultShown} {
+                    ShowResult $script $result
+                }
+                ShowCaveats
             }
-            ShowCaveats
         }]
     }]
     if {!$isDone} {
@@ -88,12 +90,13 @@ proc ::eventbase::shell::KeepingLastError {script} {
     return $result
 }
 
-# Takes the earlier lines of the command. A `gets stdin` may have left input in Tcl's buffer.
+# Takes the earlier lines of the command. A `gets stdin` may have left input in Tcl's buffer, and a
+# `chan push` may have taken the output over.
 proc ::eventbase::shell::AskForLine {earlier lineVar} {
     variable hasEditor
     upvar 1 $lineVar line
     set level [expr {$earlier eq "" ? 1 : 2}]
-    if {$hasEditor && [chan pending input stdin] == 0} {
+    if {$hasEditor && [chan pending input stdin] == 0 && [Terminal stdout] ne ""} {
         set lines [EditLine $level $earlier]
         regsub {\n$} [lindex $lines 0] "" line
         return [llength $lines]

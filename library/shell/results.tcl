@@ -69,9 +69,16 @@ proc ::eventbase::shell::ShowResult {script result} {
     }
 }
 
+# A script's rows may only have looked like a table.
 proc ::eventbase::shell::ShowTable {rows options} {
     variable mostRows
-    table $rows {*}$options -limit $mostRows
+    try {
+        table $rows {*}$options -limit $mostRows
+    } trap {TCL CANCEL} {message details} {
+        return -options $details $message
+    } on error {} {
+        return [ShowText $rows]
+    }
     if {[llength $rows] > $mostRows} {
         puts {"eventbase::table ROWS" prints them all.}
     }

@@ -16,7 +16,7 @@
 #include <tcl.h>
 #include <wchar.h>
 
-#include "terminal.h"
+#include "keyboard.h"
 
 enum { MOST_REMEMBERED = 10000, TAB_STOP = 8, NOT_SHOWN = '\1' };
 
@@ -124,8 +124,8 @@ static void
 Resume(void)
 {
     el_set(editor.line, EL_PREP_TERM, 0);
-    EbTerminalGiveBack();
-    EbTerminalTake();
+    EbKeyboardGiveBack();
+    EbKeyboardTake();
     el_set(editor.line, EL_PREP_TERM, 1);
     el_resize(editor.line);
     putchar('\r');
@@ -148,8 +148,8 @@ ReadKey(EditLine *line, wchar_t *key)
     while (!IsCancelled()) {
         char byte;
         Show();
-        switch (EbTerminalAwait(&byte)) {
-        case EB_TERMINAL_BYTE: {
+        switch (EbKeyboardAwait(&byte)) {
+        case EB_KEYBOARD_BYTE: {
             const size_t length = mbrtowc(key, &byte, 1, &state);
             if (length <= 1) {
                 Show();
@@ -160,16 +160,16 @@ ReadKey(EditLine *line, wchar_t *key)
             }
             break;
         }
-        case EB_TERMINAL_RESIZED:
+        case EB_KEYBOARD_RESIZED:
             Erase();
             el_resize(line);
             break;
-        case EB_TERMINAL_CONTINUED:
+        case EB_KEYBOARD_CONTINUED:
             Resume();
             break;
-        case EB_TERMINAL_CLOSED:
+        case EB_KEYBOARD_CLOSED:
             return 0;
-        case EB_TERMINAL_QUIET:
+        case EB_KEYBOARD_QUIET:
             break;
         }
     }
@@ -242,7 +242,8 @@ BindKeys(EditLine *line)
         {"\\e[1~", "ed-move-to-beg"},      {"\\e[7~", "ed-move-to-beg"},
         {"\\e[4~", "ed-move-to-end"},      {"\\e[8~", "ed-move-to-end"},
         {"\\e[1;5C", "em-next-word"},      {"\\e[1;5D", "ed-prev-word"},
-        {"\\e[3~", "ed-delete-next-char"},
+        {"\\e[3~", "ed-delete-next-char"}, {"\\e[200~", "eb-start-paste"},
+        {"\\e[201~", "eb-end-paste"},
     };
     el_wset(line, EL_ADDFN, L"eb-complete", L"Complete the word", Complete);
     el_wset(line, EL_ADDFN, L"eb-start-paste", L"Take tabs as text", StartPaste);
@@ -254,8 +255,15 @@ BindKeys(EditLine *line)
     /* A `bind -v` in ~/.editrc forgets all keys. */
     el_source(line, NULL);
     el_set(line, EL_BIND, "^I", "eb-complete", NULL);
-    el_set(line, EL_BIND, "\\e[200~", "eb-start-paste", NULL);
-    el_set(line, EL_BIND, "\\e[201~", "eb-end-paste", NULL);
+}
+
+/* For vi, Escape is a key by itself, and so cannot start the mark of a paste. */
+static bool
+IsEmacs(EditLine *line)
+{
+    const wchar_t *keys = L"";
+    el_wget(line, EL_EDITOR, &keys);
+    return wcscmp(keys, L"emacs") == 0;
 }
 
 /* Commands */
@@ -284,7 +292,7 @@ ReadCommand(void *unused, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
     Encode(objv[1], &editor.prompt);
     editor.completer = objv[3];
     editor.isHidden = editor.isCancelled = false;
-    EbTerminalTake();
+    EbKeyboardTake();
     /* Before the prompt shows, or a quick key would be echoed twice. */
     el_set(editor.line, EL_PREP_TERM, 1);
     int count;
@@ -292,7 +300,7 @@ ReadCommand(void *unused, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
     if (!bytes && !editor.isHidden) {
         StepBelow();
     }
-    EbTerminalGiveBack();
+    EbKeyboardGiveBack();
     editor.completer = NULL;
     Tcl_DStringFree(&editor.prompt);
     if (editor.isCancelled) {
@@ -358,8 +366,7 @@ Ebeditor_Init(Tcl_Interp *interp)
     if (!Tcl_InitStubs(interp, "8.6-", 0)) {
         return TCL_ERROR;
     }
-    if (editor.interp || !AgreeOnEncoding(interp) || !EbTerminalInit() ||
-        !(editor.history = history_init()) ||
+    if (editor.interp || !AgreeOnEncoding(interp) || !(editor.history = history_init()) ||
         !(editor.line = el_init(PACKAGE_NAME, stdin, stdout, stderr))) {
         return Fail(interp, "lines cannot be edited here");
     }
@@ -371,6 +378,9 @@ Ebeditor_Init(Tcl_Interp *interp)
     el_set(editor.line, EL_PROMPT_ESC, Prompt, NOT_SHOWN);
     el_wset(editor.line, EL_GETCFN, ReadKey);
     BindKeys(editor.line);
+    if (!EbKeyboardInit(IsEmacs(editor.line))) {
+        return Fail(interp, Tcl_PosixError(interp));
+    }
     Tcl_CreateObjCommand(interp, "::eventbase::shell::editor::Read", ReadCommand, NULL, NULL);
     Tcl_CreateObjCommand(interp, "::eventbase::shell::editor::Remember", RememberCommand, NULL,
                          NULL);

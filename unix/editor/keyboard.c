@@ -1,4 +1,4 @@
-#include "terminal.h"
+#include "keyboard.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,13 +16,17 @@ enum { SIGNAL_COUNT = sizeof numbers / sizeof *numbers };
 
 static struct sigaction formers[SIGNAL_COUNT];
 static struct termios formerModes;
+static bool wantsPasteMarks;
 static _Atomic bool isTaken;
 static int newsPipe[2]; /* from the signal handlers to the event loop */
 
 static void
-Send(const char *sequence)
+MarkPastes(bool isOn)
 {
-    (void)!write(STDOUT_FILENO, sequence, strlen(sequence));
+    const char *sequence = isOn ? "\033[?2004h" : "\033[?2004l\r";
+    if (wantsPasteMarks) {
+        (void)!write(STDOUT_FILENO, sequence, strlen(sequence));
+    }
 }
 
 static void
@@ -30,13 +34,13 @@ Restore(void)
 {
     if (isTaken) {
         isTaken = false;
-        Send("\033[?2004l\r");
+        MarkPastes(false);
         tcsetattr(STDIN_FILENO, TCSANOW, &formerModes);
     }
 }
 
 static void
-Report(EbTerminalNews news)
+Report(EbKeyboardNews news)
 {
     const char byte = (char)news;
     (void)!write(newsPipe[1], &byte, 1);
@@ -61,18 +65,19 @@ HandleSignal(int number)
 {
     const int error = errno;
     if (number == SIGWINCH) {
-        Report(EB_TERMINAL_RESIZED);
+        Report(EB_KEYBOARD_RESIZED);
     } else {
         Restore();
         PassOn(number);
-        Report(EB_TERMINAL_CONTINUED);
+        Report(EB_KEYBOARD_CONTINUED);
     }
     errno = error;
 }
 
 bool
-EbTerminalInit(void)
+EbKeyboardInit(bool marksPastes)
 {
+    wantsPasteMarks = marksPastes;
     bool isGood = pipe(newsPipe) == 0 && atexit(Restore) == 0;
     for (size_t i = 0; isGood && i < 2; i++) {
         isGood = fcntl(newsPipe[i], F_SETFD, FD_CLOEXEC) == 0 &&
@@ -82,7 +87,7 @@ EbTerminalInit(void)
 }
 
 void
-EbTerminalTake(void)
+EbKeyboardTake(void)
 {
     struct sigaction action = {.sa_handler = HandleSignal, .sa_flags = SA_NODEFER | SA_RESTART};
     sigemptyset(&action.sa_mask);
@@ -92,11 +97,11 @@ EbTerminalTake(void)
     for (size_t i = 0; i < SIGNAL_COUNT; i++) {
         sigaction(numbers[i], &action, &formers[i]);
     }
-    Send("\033[?2004h");
+    MarkPastes(true);
 }
 
 void
-EbTerminalGiveBack(void)
+EbKeyboardGiveBack(void)
 {
     Restore();
     for (size_t i = 0; i < SIGNAL_COUNT; i++) {
@@ -114,22 +119,22 @@ EndWait(void *unused, int mask)
     Tcl_DeleteFileHandler(newsPipe[0]);
 }
 
-EbTerminalNews
-EbTerminalAwait(char *byte)
+EbKeyboardNews
+EbKeyboardAwait(char *byte)
 {
     Tcl_CreateFileHandler(STDIN_FILENO, TCL_READABLE, EndWait, NULL);
     Tcl_CreateFileHandler(newsPipe[0], TCL_READABLE, EndWait, NULL);
     Tcl_DoOneEvent(TCL_ALL_EVENTS);
     EndWait(NULL, 0);
     if (read(newsPipe[0], byte, 1) == 1) {
-        return (EbTerminalNews)*byte;
+        return (EbKeyboardNews)*byte;
     }
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
     if (poll(&input, 1, 0) <= 0) {
-        return EB_TERMINAL_QUIET;
+        return EB_KEYBOARD_QUIET;
     }
     const ssize_t count = read(STDIN_FILENO, byte, 1);
-    return count > 0                                          ? EB_TERMINAL_BYTE
-           : count < 0 && (errno == EAGAIN || errno == EINTR) ? EB_TERMINAL_QUIET
-                                                              : EB_TERMINAL_CLOSED;
+    return count > 0                                          ? EB_KEYBOARD_BYTE
+           : count < 0 && (errno == EAGAIN || errno == EINTR) ? EB_KEYBOARD_QUIET
+                                                              : EB_KEYBOARD_CLOSED;
 }
