@@ -85,7 +85,8 @@ proc ::eventbase::cli::OccurrenceCells {base words column} {
 
 proc ::eventbase::cli::PrintNoRows {name} {
     set own [OwnProcedure $name NoRows]
-    PrintLine [expr {$own ne "" ? [$own] : [AnalysisTrait $name findsFaults] ? "No $name were found."
+    PrintLine [expr {$own ne "" ? [$own]
+        : [AnalysisTrait $name findsFaults] ? "No $name were found."
         : "The log shows nothing for $name to measure."}]
 }
 

@@ -32,6 +32,7 @@ proc ::eventbase::table::RankingColumn {name kinds} {
 
 # The columns, from the one that a narrow terminal keeps longest.
 proc ::eventbase::table::ByImportance {name kinds rows} {
+    set name [Either $name [AnalysisWith [dict keys $kinds]]]
     set main [MainColumns $name $kinds $rows]
     set measure [AnalysisTrait $name measure]
     set foremost [list context function rule column value duration change cause object holder \

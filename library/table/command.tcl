@@ -1,6 +1,6 @@
 # eventbase::table and eventbase::IsTable: tables for scripts and prompts.
 
-::eventbase::Need table/print table/order table/analyses
+::eventbase::Need table/print table/order
 
 namespace eval ::eventbase::table {
     variable kindNames {
@@ -104,8 +104,7 @@ proc ::eventbase::table::ChoicesFor {kinds options} {
         histogram [if {[dict exists $options -histogram]} {
             ColumnNamed [dict get $options -histogram] $kinds
         }] \
-        analysis [Either $analysis [AnalysisWith [dict keys $kinds]]] \
-        isRanked [expr {$analysis ne ""}] respell [list dict merge $blank]
+        analysis $analysis isRanked [expr {$analysis ne ""}] respell [list dict merge $blank]
 }
 
 # The columns of -kinds come first, and then any others, in the order in which they appear.

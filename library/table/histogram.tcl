@@ -74,7 +74,7 @@ proc ::eventbase::table::Edges {spread} {
         if {$edge == floor($edge)} {
             set edge [expr {entier($edge)}]
         }
-        if {$isTime} {Seconds $edge} else {set edge}
+        if {$isTime} {TrimZeros [Seconds $edge]} else {set edge}
     }
 }
 
@@ -86,7 +86,10 @@ proc ::eventbase::table::FilledBins {spread} {
         set upTo [if {$high eq [lindex $edges end]} {dict get $spread count} else {
             {*}[dict get $spread below] $high
         }]
-        lappend bins $low [expr {$high - [dict get $spread areWhole]}] [expr {$upTo - $below}]
+        if {[dict get $spread areWhole]} {
+            incr high -1
+        }
+        lappend bins $low $high [expr {$upTo - $below}]
         set below $upTo
     }
     return $bins
