@@ -67,12 +67,14 @@ proc ::eventbase::shell::RunTyped {command isResultShown} {
             set script [KeepingLastError {WithAnswersNoted $command}]
             set code [catch {uplevel #0 $script} result details]
         }] && [Stoppable {
-            if {$code ni {0 2}} {
-                ShowFailure $code $result $details
-            } elseif {$isResultShown} {
-                KeepingLastError {ShowResult $script $result}
+            KeepingLastError {
+                if {$code ni {0 2}} {
+                    ShowFailure $code $result $details
+                } elseif {$isResultShown} {
+                    ShowResult $script $result
+                }
+                ShowCaveats
             }
-            ShowCaveats
         }]
     }]
     if {!$isDone} {
@@ -88,12 +90,13 @@ proc ::eventbase::shell::KeepingLastError {script} {
     return $result
 }
 
-# Takes the earlier lines of the command. A `gets stdin` may have left input in Tcl's buffer.
+# Takes the earlier lines of the command. A `gets stdin` may have left input in Tcl's buffer, and a
+# `chan push` may have taken the output over.
 proc ::eventbase::shell::AskForLine {earlier lineVar} {
     variable hasEditor
     upvar 1 $lineVar line
     set level [expr {$earlier eq "" ? 1 : 2}]
-    if {$hasEditor && [chan pending input stdin] == 0} {
+    if {$hasEditor && [chan pending input stdin] == 0 && [Terminal stdout] ne ""} {
         set lines [EditLine $level $earlier]
         regsub {\n$} [lindex $lines 0] "" line
         return [llength $lines]
@@ -123,12 +126,12 @@ proc ::eventbase::shell::EditLine {level earlier} {
     set width [Width [regsub -all $escapes $prompt ""]]
     # libedit sends an escape sequence with the character after it, and so would lose a last one.
     regsub "(\[^\x1b\])($escapes)\$" $prompt {\2\1} prompt
-    trace add execution ::puts enter ::eventbase::shell::BeforePuts
+    TraceOutput add
     try {
         editor::Read [regsub -all $escapes $prompt \1&\1] $width \
             [list ::eventbase::shell::OnTab $earlier]
     } finally {
-        trace remove execution ::puts enter ::eventbase::shell::BeforePuts
+        TraceOutput remove
     }
 }
 
@@ -160,8 +163,15 @@ proc ::eventbase::shell::Capture {method channel {bytes ""}} {
 }
 
 # What an event handler prints goes above the line that is being typed.
-proc ::eventbase::shell::BeforePuts {command -} {
-    if {[lindex [lrange $command 1 end-1] end] in {"" -nonewline stdout stderr}} {
+proc ::eventbase::shell::TraceOutput {action} {
+    foreach command {::puts ::tcl::Bgerror} {
+        trace $action execution $command enter ::eventbase::shell::BeforeOutput
+    }
+}
+
+proc ::eventbase::shell::BeforeOutput {call -} {
+    if {[string match *Bgerror [lindex $call 0]]
+            || [lindex [lrange $call 1 end-1] end] in {"" -nonewline stdout stderr}} {
         editor::Hide
     }
 }
