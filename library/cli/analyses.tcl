@@ -15,9 +15,7 @@
 ::eventbase::cli::Use filter
 ::eventbase::Need table/analyses
 
-namespace eval ::eventbase::cli {
-    namespace import ::eventbase::table::MainColumns
-}
+interp alias {} ::eventbase::cli::MainColumns {} ::eventbase::table::MainColumns
 
 # The command of an analysis's own procedure, or nothing.
 proc ::eventbase::cli::OwnProcedure {name procedure} {
@@ -87,7 +85,8 @@ proc ::eventbase::cli::OccurrenceCells {base words column} {
 
 proc ::eventbase::cli::PrintNoRows {name} {
     set own [OwnProcedure $name NoRows]
-    PrintLine [expr {$own ne "" ? [$own] : [AnalysisTrait $name findsFaults] ? "No $name were found."
+    PrintLine [expr {$own ne "" ? [$own]
+        : [AnalysisTrait $name findsFaults] ? "No $name were found."
         : "The log shows nothing for $name to measure."}]
 }
 
