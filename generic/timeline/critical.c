@@ -69,6 +69,12 @@ ColorOf(const EbPlot *plot, const EbPathStep *step)
                          : plot->style.path;
 }
 
+static Level
+Spanning(Level a, Level b)
+{
+    return (Level){EbLesser(a.top, b.top), EbGreater(a.bottom, b.bottom)};
+}
+
 static void
 AddStep(const EbPlot *plot, const EbPathStep *step, Column *columns)
 {
@@ -81,9 +87,7 @@ AddStep(const EbPlot *plot, const EbPathStep *step, Column *columns)
         const EbTime from = step->start > edges[x] ? step->start : edges[x];
         const EbTime to = step->end < limit ? step->end : limit;
         Column *column = &columns[x];
-        column->reach = !column->step ? level
-                                      : (Level){EbLesser(column->reach.top, level.top),
-                                                EbGreater(column->reach.bottom, level.bottom)};
+        column->reach = column->step ? Spanning(column->reach, level) : level;
         EbAddVote(&column->vote, look, (float)(to - from));
         if (!column->step || column->vote.leader == look) {
             column->step = step;
@@ -108,6 +112,32 @@ HasRiser(const Column *columns, int x)
 {
     return x > 0 && columns[x].step && columns[x - 1].step &&
            columns[x].level.top != columns[x - 1].level.top;
+}
+
+/* Leaves as a hairline each excursion that is no wider than the line, and follows a longer stay. */
+static void
+Smooth(const EbPlot *plot, Column *columns)
+{
+    const int widest = EbScaled(&plot->style, STEP_WIDTH);
+    for (int x = 1, stayed = 0; x < plot->strip.width; x++) {
+        stayed++;
+        if (!HasRiser(columns, x)) {
+            continue;
+        }
+        const Column *home = &columns[x - 1];
+        const int last = EbLesser(x + EbLesser(widest, stayed / 2), plot->strip.width - 1);
+        int back = x;
+        while (back <= last && columns[back].step && columns[back].level.top != home->level.top) {
+            back++;
+        }
+        for (; back <= last && columns[back].step && x < back; x++) {
+            Column *column = &columns[x];
+            column->step = home->step;
+            column->level = home->level;
+            column->reach = Spanning(column->reach, home->level);
+        }
+        stayed = 0;
+    }
 }
 
 /* A riser passes beside the lower bar: before it on the way down, and after it on the way up. */
@@ -166,6 +196,7 @@ EbDrawWithPath(EbPlot *plot, bool (*drawRows)(EbPlot *))
     for (size_t i = before > 0 ? before - 1 : 0; i < end; i++) {
         AddStep(plot, &plot->path.items[i], columns);
     }
+    Smooth(plot, columns);
     DrawColumns(plot, columns, false);
     const bool isDrawn = drawRows(plot);
     DrawColumns(plot, columns, true);

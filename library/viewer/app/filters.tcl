@@ -186,6 +186,7 @@ proc ::eventbase::viewer::filters::TickOnly {names} {
 }
 
 proc ::eventbase::viewer::filters::showAll {} {
+    work::cancel running
     if {[HasLog]} {
         TickOnly [::eb names]
     }
