@@ -40,6 +40,15 @@ proc ::eventbase::timeline::Spread {boxes gap least most} {
     return $lefts
 }
 
+proc ::eventbase::timeline::IsFree {taken left right} {
+    foreach {otherLeft otherRight} $taken {
+        if {$left < $otherRight && $otherLeft < $right} {
+            return 0
+        }
+    }
+    return 1
+}
+
 oo::define ::eventbase::timeline::Scene {
     variable extent from to marks selection cursor
 
@@ -212,16 +221,26 @@ oo::define ::eventbase::timeline::Scene {
         }]
     }
 
-    method DrawIfFree {takenVar left right role text} {
+    # A caption whose place is taken may slide aside, as long as it stays within its range.
+    method DrawIfFree {takenVar start stop role text} {
         upvar 1 $takenVar taken
-        lassign [my CaptionBox $left $right $text [my pixels]] text left width
+        lassign [my CaptionBox $start $stop $text [my pixels]] text centred width
         if {$text eq ""} return
-        set right [expr {$left + $width}]
         set gap [my scaled 4]
+        set lefts [list $centred]
         foreach {otherLeft otherRight} $taken {
-            if {$left < $otherRight + $gap && $otherLeft < $right + $gap} return
+            foreach left [list [expr {$otherLeft - $gap - $width}] [expr {$otherRight + $gap}]] {
+                if {$left >= max($start, [my edge left])
+                        && $left + $width <= min($stop, [my edge right])} {
+                    lappend lefts $left
+                }
+            }
         }
-        lappend taken $left $right
-        my DrawCaption $left $width $role $text
+        foreach left $lefts {
+            if {[IsFree $taken [expr {$left - $gap}] [expr {$left + $width + $gap}]]} {
+                lappend taken $left [expr {$left + $width}]
+                return [my DrawCaption $left $width $role $text]
+            }
+        }
     }
 }
