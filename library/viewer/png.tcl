@@ -112,6 +112,7 @@ proc ::eventbase::timeline::Picture {base options} {
     set options [dict merge $pictureDefaults $options]
     CheckWithin width [dict get $options -width] 200 8000 integer
     CheckWithin scale [dict get $options -scale] 1 4 double
+    ::eventbase::PrepareToDraw $base
     set scene [Scene new $base]
     try {
         SetWindow $scene $options
