@@ -83,15 +83,16 @@ EbSqlConnect(EbSqlQuery *query)
 }
 
 int
-EbSqlDeclare(EbSqlQuery *query, const EbSqlColumn *columns, size_t count, size_t shown, size_t size,
-             sqlite3_vtab **vtab)
+EbSqlDeclare(EbSqlQuery *query, const EbSqlColumn *columns, size_t count, size_t shown,
+             uint64_t neverNull, size_t size, sqlite3_vtab **vtab)
 {
     sqlite3_str *schema = sqlite3_str_new(query->db);
     for (size_t i = 0; i < count; i++) {
         const EbSqlKind kind = columns[i].kind;
-        sqlite3_str_appendf(schema, "%s\"%w\" %s %s%s%s", i == 0 ? "CREATE TABLE x(" : ", ",
+        sqlite3_str_appendf(schema, "%s\"%w\" %s %s%s%s%s", i == 0 ? "CREATE TABLE x(" : ", ",
                             columns[i].name, EbSqlKindName(kind), EbSqlAffinity(kind),
                             i < shown ? "" : " HIDDEN",
+                            i < 64 && neverNull >> i & 1 ? " NOT NULL" : "",
                             EbSqlIsObject(kind) ? " COLLATE " EB_SQL_OBJECT_COLLATION : "");
     }
     sqlite3_str_appendall(schema, ")");

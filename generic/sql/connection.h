@@ -85,9 +85,12 @@ EbSqlStatus(EbSqlQuery *query, bool isGood)
 #define EB_SQL_FAIL(query, ...) \
     EB_FAIL((query)->base->engine, EB_ERROR_VALUE, "sql", NULL, __VA_ARGS__)
 
-/* For xConnect. The columns from `shown` on are hidden. The table has `size` bytes of zeros. */
+/*
+ * For xConnect. The columns from `shown` on are hidden. Those in `neverNull`, a set of 1 << column,
+ * let SQLite find a minimum by their order. The table has `size` bytes of zeros.
+ */
 int EbSqlDeclare(EbSqlQuery *query, const EbSqlColumn *columns, size_t count, size_t shown,
-                 size_t size, sqlite3_vtab **vtab);
+                 uint64_t neverNull, size_t size, sqlite3_vtab **vtab);
 
 /* For xOpen. The cursor has `size` bytes of zeros. */
 int EbSqlOpenCursor(sqlite3_vtab *vtab, size_t size, sqlite3_vtab_cursor **cursor);

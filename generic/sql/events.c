@@ -9,6 +9,7 @@
 enum { SCANS_WITHOUT_INDEX = 16 };
 
 enum { TIME, NS, NAME, TYPE, SYMBOL, CLASS, CONTEXT, CPU, STATE, OBJECT, INDEX, SEQ, PARAMS };
+enum { RISING = 1 << TIME | 1 << NS | 1 << SEQ };
 
 static const EbSqlColumn columns[] = {
     {"time", EB_TIME_COLUMN},       {"ns", EB_COUNT_COLUMN},    {"name", EB_TEXT_COLUMN},
@@ -38,8 +39,8 @@ Connect(sqlite3 *db, void *query, int count, const char *const *words, sqlite3_v
         char **error)
 {
     (void)db, (void)count, (void)words, (void)error;
-    return EbSqlDeclare(query, columns, EB_COUNT_OF(columns), EB_COUNT_OF(columns), sizeof(Table),
-                        vtab);
+    return EbSqlDeclare(query, columns, EB_COUNT_OF(columns), EB_COUNT_OF(columns), RISING,
+                        sizeof(Table), vtab);
 }
 
 static int
@@ -52,13 +53,12 @@ Disconnect(sqlite3_vtab *vtab)
 static int
 BestIndex(sqlite3_vtab *vtab, sqlite3_index_info *info)
 {
-    const unsigned rising = 1 << TIME | 1 << NS | 1 << SEQ;
     const unsigned named = 1 << NAME | 1 << SYMBOL | 1 << CLASS | 1 << CONTEXT;
     EbSqlQuery *query = ((EbSqlTable *)vtab)->query;
     if (!EbSqlCheckLiterals(query, info, columns, EB_COUNT_OF(columns))) {
         return EbSqlStatus(query, false);
     }
-    EbSqlTakeOrder(info, rising);
+    EbSqlTakeOrder(info, RISING);
     EbSqlPlan plan = {info, 0, ""};
     double cost = 1e6;
     unsigned sides = 0;
@@ -66,11 +66,14 @@ BestIndex(sqlite3_vtab *vtab, sqlite3_index_info *info)
     for (int i = 0; i < info->nConstraint; i++) {
         EbSqlTerm term = EbSqlOffered(query, info, i, columns);
         const bool isIn = sqlite3_vtab_in(info, i, -1);
-        if (term.comparison && rising >> term.column & 1) {
+        if (term.comparison && RISING >> term.column & 1) {
             EbSqlTake(&plan, i, term, true);
             isPoint |= term.comparison == EB_SQL_EQUAL;
             sides |= EbSqlSidesOf(term);
             cost /= 2;
+        } else if (term.comparison == EB_SQL_EQUAL && term.column == INDEX && !isIn) {
+            EbSqlTake(&plan, i, term, false);
+            cost /= 1000;
         } else if (term.comparison == EB_SQL_EQUAL && term.column == CPU && !isIn) {
             EbSqlTake(&plan, i, term, true);
             cost /= 1.5;
@@ -186,6 +189,21 @@ FilterByObject(EbFilter *filter, sqlite3_value *value)
     return filter->hasObject;
 }
 
+/* Keeps the rows from the first to the last that has this place in one of the filter's contexts. */
+static void
+NarrowToPlace(const EbFilter *filter, uint64_t place, EbSqlRange *rows)
+{
+    EbSqlRange found = {INT64_MAX, 0};
+    for (uint32_t i = 0; i < filter->base->contexts.all.count; i++) {
+        const EbRowList *own = &EbContextOf(filter->base, i)->rows;
+        if (filter->contexts[i] && place < EbRowListCount(own)) {
+            const int64_t row = EbRowListAt(own, (size_t)place);
+            found = (EbSqlRange){EbMinTime(found.first, row), EbMaxTime(found.end, row + 1)};
+        }
+    }
+    *rows = (EbSqlRange){EbMaxTime(rows->first, found.first), EbMinTime(rows->end, found.end)};
+}
+
 static bool
 BuildIndexes(const EbFilter *filter)
 {
@@ -233,6 +251,7 @@ Search(Cursor *cursor, const char *plan, int count, sqlite3_value **values)
     EbSqlRange times = EB_SQL_WHOLE_RANGE;
     EbSqlRange rows = EB_SQL_WHOLE_RANGE;
     EbSqlRange cpus = EB_SQL_WHOLE_RANGE;
+    EbSqlRange places = EB_SQL_WHOLE_RANGE;
     for (int i = 0; i < count; i++) {
         const EbSqlTerm term = EbSqlTermAt(plan, values, i);
         if (!EbSqlCheckOperand(query, &columns[term.column], term.value)) {
@@ -240,6 +259,8 @@ Search(Cursor *cursor, const char *plan, int count, sqlite3_value **values)
         }
         if (term.column == OBJECT) {
             rows.end = FilterByObject(filter, term.value) ? rows.end : 0;
+        } else if (term.column == INDEX) {
+            EbSqlNarrow(&places, term, false);
         } else if (!EbSqlIsText(columns[term.column].kind)) {
             EbSqlNarrow(term.column == SEQ   ? &rows
                         : term.column == CPU ? &cpus
@@ -254,6 +275,9 @@ Search(Cursor *cursor, const char *plan, int count, sqlite3_value **values)
     if (cpus.first >= cpus.end ||
         (filter->contexts && !memchr(filter->contexts, true, filter->base->contexts.all.count))) {
         rows.end = 0;
+    }
+    if (filter->contexts && places.end < INT64_MAX) {
+        NarrowToPlace(filter, (uint64_t)places.first, &rows);
     }
     return BeginScan(cursor, times, rows);
 }

@@ -73,7 +73,7 @@ Connect(sqlite3 *db, void *clientData, int count, const char *const *words, sqli
                             .texts = &query->names.arena};
     const int status = results.producer->describe(&results)
                            ? EbSqlDeclare(query, results.columns.items, results.columns.count,
-                                          results.shown, sizeof results, vtab)
+                                          results.shown, 0, sizeof results, vtab)
                            : EbSqlStatus(query, false);
     if (status == SQLITE_OK) {
         *(EbSqlResults *)*vtab = results;

@@ -154,8 +154,8 @@ Connect(sqlite3 *db, void *query, int count, const char *const *words, sqlite3_v
         char **error)
 {
     (void)db, (void)count, (void)words, (void)error;
-    return EbSqlDeclare(query, columns, EB_COUNT_OF(columns), EB_COUNT_OF(columns), sizeof(Table),
-                        vtab);
+    return EbSqlDeclare(query, columns, EB_COUNT_OF(columns), EB_COUNT_OF(columns), 1 << START,
+                        sizeof(Table), vtab);
 }
 
 static int

@@ -37,11 +37,11 @@ proc ::eventbase::cli::sql::run {options log query} {
     set columns [dict get [TableView $options $kinds] columns]
     set ask [list $base sql $query -values $values -caveats caveats]
     if {![IsStreamed $options]} {
-        PrintTable $options $kinds [{*}$ask]
+        Print $options $kinds [{*}$ask]
     } elseif {[Format $options] eq "text"} {
         set page {}
         {*}$ask -command [list [namespace which AddToPage] $options $kinds page]
-        PrintTable $options $kinds $page
+        Print $options $kinds $page
     } else {
         Use formats
         StreamRows [Format $options] $columns print {
@@ -62,11 +62,24 @@ proc ::eventbase::cli::sql::Values {options} {
     return $values
 }
 
+# In text, a computed column that has only numbers is aligned as numbers are.
+proc ::eventbase::cli::sql::Print {options kinds rows} {
+    set index -1
+    dict for {name kind} $kinds {
+        incr index 2
+        if {$kind eq "value" && [Format $options] eq "text" && [lsearch -not -regexp -index $index \
+                $rows {^(-?(0|[1-9]\d*)(\.\d+)?(e[-+]\d+)?)?$}] < 0} {
+            dict set kinds $name number
+        }
+    }
+    PrintTable $options $kinds $rows
+}
+
 proc ::eventbase::cli::sql::AddToPage {options kinds pageVar rows} {
     variable pageRows
     upvar 1 $pageVar page
     if {[llength $page] >= $pageRows} {
-        PrintTable $options $kinds $page
+        Print $options $kinds $page
         puts ""
         set page {}
     }
