@@ -20,7 +20,18 @@ proc ::eventbase::Need {args} {
 
 # Stands in for a procedure until its first call, so that loading the package stays quick.
 proc ::eventbase::OnDemand {procedure script} {
-    proc $procedure args "[list Need $script]\n[list tailcall ::eventbase::$procedure] {*}\$args"
+    proc $procedure args "[list NeedFor $procedure $script]
+        [list tailcall ::eventbase::$procedure] {*}\$args"
+}
+
+# Ctrl-C may stop a script that has replaced the stand-in, but has not defined all that it needs.
+proc ::eventbase::NeedFor {procedure script} {
+    try {
+        Need $script
+    } on error {message details} {
+        OnDemand $procedure $script
+        return -options $details $message
+    }
 }
 
 eventbase::Need common database processors userevent
