@@ -136,8 +136,8 @@ proc ::eventbase::viewer::arrangement::GroupThreads {tasks} {
     }
 }
 
-# The timeline's -contexts, -groups and -folded, for all but the hidden contexts. Those of `top` come
-# first, and outside their groups. A search starts with all groups open.
+# The timeline's -contexts, -groups and -folded, for all but the hidden contexts. Those of `top`
+# come first, and outside their groups. A search starts with all groups open.
 proc ::eventbase::viewer::arrangement::options {hidden top isForSearch} {
     variable order
     variable ownTasks
