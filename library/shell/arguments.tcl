@@ -1,19 +1,19 @@
 # What may come next in a command.
 #
-# An expectation is a dict. Its `kind` is `names`, `files`, `commands`, `variables`, `query`, `filter`
-# or `anything`. It may have the `names`, the `base`, and `isList`, if the word is a list of them.
+# An expectation is a dict. Its `kind` is `names`, `files`, `commands`, `variables`, `query`,
+# `filter` or `anything`. It may have the `names`, the `base`, and `isList`, for a list of them.
 
 ::eventbase::Need shell/manual
 
 namespace eval ::eventbase::shell {
-    # The kinds of values, by an operand's name in a synopsis, or by an option. An analysis describes
-    # its own options.
+    # The kinds of values, by an operand's name in a synopsis, or by an option. An analysis
+    # describes its own options.
     variable valueKinds {
         AFTER base  ANALYSIS analysis  BASE base  BASES bases  BEFORE base  FIELD field
         FIELDS fields  FILE file  FOLDER file  FORMAT format  ID object  QUERY query  ROOT base
-        -base base  -bounds variable  -by field  -caveats variable  -class classes
-        -context contexts  -cores files  -definitions files  -describe flag  -fields fields
-        -format choice  -group choice  -list flag  -members choice  -object object
+        -analysis analysis  -base base  -bounds variable  -by field  -caveats variable
+        -class classes  -context contexts  -cores files  -definitions files  -describe flag
+        -fields fields  -format choice  -group choice  -list flag  -members choice  -object object
         -processors choice  -theme choice  -type types  -where conditions
     }
     variable variableCommands {append global incr lappend lassign lset parray set unset vwait}

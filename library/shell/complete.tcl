@@ -5,8 +5,8 @@
 
 ::eventbase::Need shell/arguments shell/help
 
-# Takes a command's earlier lines, and the last line up to the cursor. Returns that line with as much
-# added as is sure, and the choices, if nothing could be added.
+# Takes a command's earlier lines, and the last line up to the cursor. Returns that line with as
+# much added as is sure, and the choices, if nothing could be added.
 proc ::eventbase::shell::Complete {earlier line} {
     if {[string trim $line] eq ""} {
         return [list $line\t {}]

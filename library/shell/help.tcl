@@ -114,7 +114,7 @@ proc ::eventbase::shell::HelpOnAnalysis {name} {
         if {[dict get $about isRequired]} {
             lappend required $option [dict get $about example]
         }
-        set kind [dict get $about kind]
+        set kind [string map {duration time} [dict get $about kind]]
         list [if {$kind eq "flag"} {set option} else {list $option [string toupper $kind]}] \
             [OptionHelp $option $about]
     }]] "  "
@@ -157,7 +157,8 @@ proc ::eventbase::shell::HelpOnSql {table} {
     if {$table eq ""} {
         PrintEntries "eb sql"
         PrintWrapped "Tables: [dict keys $schema]" "" "  "
-        PrintWrapped "\"help sql TABLE\" lists a table's columns."
+        PrintWrapped "\"help sql TABLE\" lists a table's columns. To begin:"
+        puts "  eb sql {select name, count(*) from events group by name}"
     } elseif {[dict exists $schema $table]} {
         PrintWrapped "$table: [dict get $schema $table]" "" "  "
     } else {

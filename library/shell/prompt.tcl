@@ -24,7 +24,7 @@ proc ::eventbase::shell::Converse {} {
         RunTyped [list source $::env(HOME)/.tclshrc] 0
     }
     while 1 {
-        if {[Stoppable {set hasCommand [ReadCommand command]}]} {
+        if {[Stoppable {set hasCommand [ReadCommand AskForLine command]}]} {
             if {!$hasCommand} break
             Remember [string trimright $command \n]
             RunTyped $command $::tcl_interactive
@@ -40,7 +40,7 @@ proc ::eventbase::shell::LoadEditor {} {
         && [file exists $editorFile] && ![catch {load $editorFile Ebeditor}]}
 }
 
-# Says whether a script ran to its end. The engine's long work meets a cancel at its progress command.
+# Says whether a script ran to its end. Long work in C meets the cancel at its progress command.
 proc ::eventbase::shell::Stoppable {script} {
     try {
         Interrupts stop {WithProgress command ::eventbase::shell::Idle {uplevel 1 $script}}
@@ -90,36 +90,25 @@ proc ::eventbase::shell::KeepingLastError {script} {
     return $result
 }
 
-# Takes the earlier lines of the command. A `gets stdin` may have left input in Tcl's buffer, and a
-# `chan push` may have taken the output over.
+# The editor cannot serve if a `gets` has left input in Tcl's buffer, or after a `chan push stdout`.
 proc ::eventbase::shell::AskForLine {earlier lineVar} {
     variable hasEditor
     upvar 1 $lineVar line
-    set level [expr {$earlier eq "" ? 1 : 2}]
     if {$hasEditor && [chan pending input stdin] == 0 && [Terminal stdout] ne ""} {
-        set lines [EditLine $level $earlier]
+        set lines [EditLine $earlier]
         regsub {\n$} [lindex $lines 0] "" line
         return [llength $lines]
     }
-    Prompt $level
+    Prompt $earlier
     AwaitInput
     expr {[gets stdin line] >= 0}
 }
 
-proc ::eventbase::shell::Prompt {level} {
-    if {[info exists ::tcl_prompt$level]} {
-        Evaluate [set ::tcl_prompt$level]
-    } elseif {$level == 1} {
-        puts -nonewline "% "
-    }
-    flush stdout
-}
-
-proc ::eventbase::shell::EditLine {level earlier} {
-    if {$level == 1} {
+proc ::eventbase::shell::EditLine {earlier} {
+    if {$earlier eq ""} {
         StartRow
     }
-    regexp {^(.*\n)?(.*)$} [CapturedPrompt $level] -> above prompt
+    regexp {^(.*\n)?(.*)$} [CapturedPrompt $earlier] -> above prompt
     puts -nonewline $above
     flush stdout
     set escapes {(?:\x1b\[[0-9;]*m|\x1b\][^\a]*\a)+}
@@ -141,12 +130,12 @@ proc ::eventbase::shell::StartRow {} {
 }
 
 # tcl_prompt1 prints its prompt, but the editor needs the text, to draw it again.
-proc ::eventbase::shell::CapturedPrompt {level} {
+proc ::eventbase::shell::CapturedPrompt {earlier} {
     variable captured ""
     flush stdout
     chan push stdout ::eventbase::shell::Capture
     try {
-        Prompt $level
+        Prompt $earlier
     } finally {
         chan pop stdout
     }

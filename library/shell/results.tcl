@@ -13,7 +13,7 @@ namespace eval ::eventbase::shell {
     variable mostCaveats 6
 }
 
-# Rows tell neither their kinds nor their caveats, so a typed `analyze` or `sql` goes through Answer.
+# Rows tell neither kinds nor caveats, so a typed `analyze` or `sql` goes through Answer.
 # A trace on the base would slow down every loop, and make a string of every result.
 proc ::eventbase::shell::WithAnswersNoted {script} {
     variable answers {}

@@ -5,17 +5,21 @@ namespace eval ::eventbase::shell {
     variable isReadable
 }
 
+# A script may set tcl_interactive itself.
 proc ::eventbase::shell::RunScript {} {
-    while {[ReadCommand command]} {
-        Evaluate $command
+    while {[ReadCommand ReadLine command]} {
+        if {$::tcl_interactive} {
+            history add [string trimright $command \n]
+        }
+        Evaluate $command $::tcl_interactive
     }
 }
 
-proc ::eventbase::shell::ReadCommand {commandVar} {
+# The reader takes the command's earlier lines and a variable, and says whether there was a line.
+proc ::eventbase::shell::ReadCommand {reader commandVar} {
     upvar 1 $commandVar command
     set command ""
-    while {"stdin" in [chan names stdin]} {
-        if {![if {$::tcl_interactive} {AskForLine $command line} else {ReadLine line}]} break
+    while {"stdin" in [chan names stdin] && [$reader $command line]} {
         append command $line\n
         if {[info complete $command]} {
             return 1
@@ -28,12 +32,24 @@ proc ::eventbase::shell::ReadCommand {commandVar} {
 }
 
 # Windows stay alive between a script's commands once Tk is loaded.
-proc ::eventbase::shell::ReadLine {lineVar} {
+proc ::eventbase::shell::ReadLine {earlier lineVar} {
     upvar 1 $lineVar line
+    Prompt $earlier
     if {[info exists ::tk_version] || ![chan configure stdin -blocking]} {
         AwaitInput
     }
     expr {[gets stdin line] >= 0}
+}
+
+proc ::eventbase::shell::Prompt {earlier} {
+    if {!$::tcl_interactive} return
+    set level [expr {$earlier eq "" ? 1 : 2}]
+    if {[info exists ::tcl_prompt$level]} {
+        Evaluate [set ::tcl_prompt$level] 0
+    } elseif {$level == 1} {
+        puts -nonewline "% "
+    }
+    flush stdout
 }
 
 proc ::eventbase::shell::AwaitInput {} {
@@ -45,9 +61,11 @@ proc ::eventbase::shell::AwaitInput {} {
     }
 }
 
-proc ::eventbase::shell::Evaluate {command} {
+proc ::eventbase::shell::Evaluate {command isResultShown} {
     if {[set code [catch {uplevel #0 $command} result details]] ni {0 2}} {
         ShowFailure $code $result $details
+    } elseif {$isResultShown && $result ne ""} {
+        puts [PrintableLines $result]
     }
 }
 

@@ -57,6 +57,7 @@ PassOn(int number)
     struct sigaction own;
     sigaction(number, &formers[i], &own);
     (void)raise(number);
+    /* cppcheck-suppress unreachableCode */
     sigaction(number, &own, NULL);
 }
 
