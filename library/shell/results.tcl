@@ -13,7 +13,7 @@ namespace eval ::eventbase::shell {
     variable mostCaveats 6
 }
 
-# Rows tell neither their kinds nor their caveats, so a typed `analyze` or `sql` goes through Answer.
+# Rows tell neither kinds nor caveats, so a typed `analyze` or `sql` goes through Answer.
 # A trace on the base would slow down every loop, and make a string of every result.
 proc ::eventbase::shell::WithAnswersNoted {script} {
     variable answers {}
@@ -69,9 +69,16 @@ proc ::eventbase::shell::ShowResult {script result} {
     }
 }
 
+# A script's rows may only have looked like a table.
 proc ::eventbase::shell::ShowTable {rows options} {
     variable mostRows
-    table $rows {*}$options -limit $mostRows
+    try {
+        table $rows {*}$options -limit $mostRows
+    } trap {TCL CANCEL} {message details} {
+        return -options $details $message
+    } on error {} {
+        return [ShowText $rows]
+    }
     if {[llength $rows] > $mostRows} {
         puts {"eventbase::table ROWS" prints them all.}
     }
