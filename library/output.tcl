@@ -46,8 +46,8 @@ proc ::eventbase::DraftBeside {path} {
     file join [file dirname $path] .eventbase-[pid]-[clock microseconds]
 }
 
-# For `export`. A request is a list of the path, the value of -fields, and for what cannot be written
-# in one pass, its noun.
+# For `export`. A request is a list of the path, the value of -fields, and for what cannot be
+# written in one pass, its noun.
 proc ::eventbase::OpenExport {request} {
     lassign $request path headings noun
     if {$noun ne "" && [IsStream $path]} {
