@@ -141,7 +141,7 @@ OfferIndexOfName(EbFilter *filter, sqlite3_value *value)
         sqlite3_value_type(value) == SQLITE_TEXT ? (const char *)sqlite3_value_text(value) : NULL;
     uint64_t id;
     if (!name || filter->typePattern || EbParseUnsigned(name, strlen(name), &id) ||
-        !memchr(filter->types, true, filter->base->types.count)) {
+        !memchr(filter->types, 1, filter->base->types.count)) {
         return true;
     }
     filter->typePattern = EbDuplicate(filter->base->engine, name);
@@ -273,7 +273,7 @@ Search(Cursor *cursor, const char *plan, int count, sqlite3_value **values)
     }
     filter->cpu = (uint64_t)cpus.first;
     if (cpus.first >= cpus.end ||
-        (filter->contexts && !memchr(filter->contexts, true, filter->base->contexts.all.count))) {
+        (filter->contexts && !memchr(filter->contexts, 1, filter->base->contexts.all.count))) {
         rows.end = 0;
     }
     if (filter->contexts && places.end < INT64_MAX) {
