@@ -11,8 +11,8 @@ namespace eval ::eventbase::viewer::eventlist {
 
 proc ::eventbase::viewer::eventlist::build {path} {
     set columns {
-        seq {# 8 e}  time {Time 12 center}  context {Context 14 w}  name {Event 26 w}
-        state {State 15 w}  params {Parameters 20 w}
+        seq {# 5 e}  time {Time 12 center}  context {Context 9 w}  name {Event 14 w}
+        state {State 9 w}  params {Parameters 20 w}
     }
     variable tree [ttk::treeview [ttk::frame $path].tree -columns [dict keys $columns] \
         -show headings -height 8 -selectmode none]

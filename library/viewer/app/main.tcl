@@ -180,7 +180,10 @@ proc ::eventbase::viewer::BuildPanes {} {
 
     bind .panes.lower <<NotebookTabChanged>> [namespace code MakeRoomForTab]
     bind $timeline <<ViewChanged>> [namespace code eventlist::followView]
-    bind $timeline <<EventSelected>> [namespace code {eventlist::followEvent; inspector::reset}]
+    # Work may select an event, and its cancel must not reach these.
+    bind $timeline <<EventSelected>> [namespace code {
+        work::undisturbed {eventlist::followEvent; inspector::reset}
+    }]
     bind $timeline <<PointSelected>> [list [namespace which job::showPoint] %d]
     bind $timeline <<FoldedChanged>> [namespace code arrangement::noteFolds]
     bind $timeline <<SelectionChanged>> [namespace code analyses::followSelection]
