@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -37,6 +38,23 @@ EbPreferHugePages(void *start, size_t size)
     (void)start;
     (void)size;
 #endif
+}
+
+/*
+ * glibc grows a mapped block by moving its pages, but maps a block only if it fits no hole in the
+ * heap. So we first ask for more than all the holes have. The block stays mapped as it shrinks.
+ */
+void *
+EbReallocateLarge(void *block, size_t size)
+{
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 33
+    void *mapped = realloc(block, size + mallinfo2().fordblks);
+    if (mapped) {
+        void *fitted = realloc(mapped, size);
+        return fitted ? fitted : mapped;
+    }
+#endif
+    return realloc(block, size);
 }
 
 void

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <process.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <windows.h>
 
 /* Windows gives large pages only to an account with a special privilege. */
@@ -17,6 +18,12 @@ EbPreferHugePages(void *start, size_t size)
 }
 
 /* Windows gives a large block back as it is freed. */
+void *
+EbReallocateLarge(void *block, size_t size)
+{
+    return realloc(block, size);
+}
+
 void
 EbReturnFreeMemory(void)
 {

@@ -6,7 +6,7 @@
 
 #include "util/platform.h"
 
-enum { WORTH_HUGE_PAGES = 4 << 20 };
+enum { WORTH_HUGE_PAGES = 4 << 20, SLOW_TO_COPY = 32 << 20 };
 
 /* The number of bytes to ask for, or 0 if the allocation is to fail. */
 static size_t
@@ -57,7 +57,8 @@ EbReallocate(EbEngine *engine, void *block, size_t count, size_t size)
 {
     const size_t bytes = Request(engine, count, size);
     const bool isNew = !block;
-    return Account(engine, bytes ? realloc(block, bytes) : NULL, bytes, isNew);
+    void *(*const reallocate)(void *, size_t) = bytes < SLOW_TO_COPY ? realloc : EbReallocateLarge;
+    return Account(engine, bytes ? reallocate(block, bytes) : NULL, bytes, isNew);
 }
 
 char *

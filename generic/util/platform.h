@@ -18,6 +18,9 @@
 
 void EbPreferHugePages(void *start, size_t size);
 
+/* As realloc, but where it can, it keeps the block so that growing it again copies nothing. */
+void *EbReallocateLarge(void *block, size_t size);
+
 /* Gives a block its pages. It changes no byte, and so another thread may be filling the block. */
 void EbPopulate(const void *start, size_t size);
 
