@@ -35,6 +35,7 @@ struct EbSqlQuery {
     EbSqlPass pass;
     bool hasOtherShape; /* some options call for other columns than were declared */
     bool hasAnalyses;
+    bool isCompound; /* has a UNION, an INTERSECT or an EXCEPT */
     EbBuffer scratch[2];
     EbFilter *scope; /* what a copy is limited to; otherwise NULL */
 
@@ -118,7 +119,10 @@ int EbSqlAddFunctions(EbSqlQuery *query);
 
 /* rewrite.c */
 
-/* Appends the query as SQLite must get it. Returns whether any param() was given its event. */
+/*
+ * Appends the query as SQLite must get it. Returns whether any param() was given its event.
+ * Sets `isCompound`, and may set `hasFailed`.
+ */
 bool EbSqlRewrite(EbSqlQuery *query, EbBuffer *rewritten);
 
 /* Appends a column's name without what EbSqlRewrite has put into it. */

@@ -7,6 +7,8 @@
 #include "sql/results.h"
 #include "util/keysort.h"
 
+enum { MOST_SORTED_AT_ONCE = 4096 };
+
 typedef struct EbSqlEntry Entry;
 
 static uint64_t
@@ -92,6 +94,36 @@ CompareEntries(const void *first, const void *second)
                                     : (a->row > b->row) - (a->row < b->row);
 }
 
+/* Quicksort's partitions, until the pieces are small enough to be sorted between two polls. */
+static bool
+Sort(const EbEngine *engine, Entry *entries, size_t first, size_t end, size_t total)
+{
+    while (end - first > MOST_SORTED_AT_ONCE) {
+        const size_t count = end - first;
+        const Entry *pair = &entries[first + EbHashBytes(&count, sizeof count) % (count - 1)];
+
+        /* No two entries are equal, so with the lower of a pair neither piece is empty. */
+        const Entry pivot = pair[CompareEntries(&pair[0], &pair[1]) > 0];
+        size_t middle = first;
+        for (size_t i = first; i < end; i++) {
+            if (i % MOST_SORTED_AT_ONCE == 0 && !EbPoll(engine, first, total)) {
+                return false;
+            }
+            if (CompareEntries(&entries[i], &pivot) <= 0) {
+                const Entry low = entries[i];
+                entries[i] = entries[middle];
+                entries[middle++] = low;
+            }
+        }
+        if (!Sort(engine, entries, first, middle, total)) {
+            return false;
+        }
+        first = middle;
+    }
+    EbSortIfUnsorted(entries + first, end - first, sizeof *entries, CompareEntries);
+    return true;
+}
+
 static EbSqlLookup *
 NewLookup(const EbSqlSearch *search)
 {
@@ -114,7 +146,10 @@ NewLookup(const EbSqlSearch *search)
             search->sortedColumn < 0 ? 0 : NumberOf(PlainCell(search, row, search->sortedColumn)),
             row};
     }
-    EbSortIfUnsorted(lookup->entries, count, sizeof(Entry), CompareEntries);
+    if (!Sort(engine, lookup->entries, 0, count, count)) {
+        EbFree(engine, lookup);
+        return NULL;
+    }
     return lookup;
 }
 

@@ -246,10 +246,11 @@ EbSqlColumnCount(const EbSqlQuery *query)
     return query->columns.count;
 }
 
+/* SQLite gives a compound query the kinds of just one of its parts. */
 EbSqlKind
 EbSqlColumnKind(const EbSqlQuery *query, size_t column)
 {
-    return query->columns.items[column].kind;
+    return query->isCompound ? EB_SQL_COMPUTED : query->columns.items[column].kind;
 }
 
 const char *

@@ -5,6 +5,8 @@
  *   0.406139            becomes a quotient, where SQLite would read it as a neighbouring real
  *   0xffff888003c4e000  becomes the text that stands for such a number; see values.h
  *   deadline = '10ms'   gets seconds, as SQLite may put that value wherever else deadline occurs
+ *
+ * It also refuses max(response) > '10ms', which no table gets to see, and which is never true.
  */
 #include <stdlib.h>
 
@@ -12,6 +14,9 @@
 
 /* The comment tells it from what a user wrote. */
 static const char eventArgument[] = "seq/**/,";
+
+/* Opens a number that is replaced. What the user wrote is kept in the comment. */
+static const char replacement[] = "(/*=";
 
 static bool
 IsInWord(char character)
@@ -52,6 +57,9 @@ EndOfToken(const char *token)
     const char *end = token + (*token != '\0');
     if (*token == '\'' || *token == '"' || *token == '`' || *token == '[') {
         return After(end, (const char[]){(char)(*token == '[' ? ']' : *token), '\0'});
+    }
+    if (*token && strchr("<=>", *token)) {
+        return token + strspn(token, "<=>");
     }
     if (StartsNumber(token)) {
         const bool isHex = (*end | 0x20) == 'x';
@@ -106,8 +114,35 @@ static const char *
 TimeAfter(const char *token, size_t length)
 {
     const char *sign = NextToken(token);
-    const char *value = *sign == '=' ? SkipSpace(sign + strspn(sign, "=")) : "";
+    const char *value = *sign == '=' ? NextToken(sign) : "";
     return *value == '\'' && IsTimeOption(token, length) ? value : NULL;
+}
+
+static bool
+IsOrdering(const char *token)
+{
+    const size_t length = (size_t)(EndOfToken(token) - token);
+    return IsWord(token, length, "<") || IsWord(token, length, "<=") ||
+           IsWord(token, length, ">") || IsWord(token, length, ">=") ||
+           IsWord(token, length, "between");
+}
+
+/* For an operand of an ordering. A context may well be called 10ms. */
+static void
+RefuseTimeAsText(EbSqlQuery *query, const char *token, size_t length)
+{
+    char text[64] = "";
+    EbTime time;
+    if (*token == '\'' && length > 2 && length < sizeof text && token[length - 2] == 's') {
+        memcpy(text, token + 1, length - 2);
+        if (EbParseTime(text, &time) &&
+            EbNamesGet(&query->base->contexts.byName, text) == EB_NONE) {
+            EbSqlStatus(query,
+                        EB_SQL_FAIL(query,
+                                    "a time is a number, but '%s' is a text: write seconds('%s')",
+                                    text, text));
+        }
+    }
 }
 
 static bool
@@ -124,6 +159,19 @@ IsMisread(EbSqlQuery *query, const char *number)
            EbSqlStep(query) && sqlite3_column_double(query->statement, 0) != strtod(number, NULL);
 }
 
+static void
+AppendReplacement(EbBuffer *text, const char *number, const char *before, const EbValue *value,
+                  const char *after)
+{
+    EbAppendString(text, replacement);
+    EbAppendString(text, number);
+    EbAppendString(text, "*/");
+    EbAppendString(text, before);
+    EbAppendValue(text, value);
+    EbAppendString(text, after);
+    EbAppendChar(text, ')');
+}
+
 /* Appends nothing for a number that may stay. A mask and a negative number are SQLite's own. */
 static bool
 AppendOtherNumber(EbSqlQuery *query, const char *number, char before, char after, EbBuffer *text)
@@ -133,9 +181,7 @@ AppendOtherNumber(EbSqlQuery *query, const char *number, char before, char after
         if (value.natural <= INT64_MAX || strchr("&|~-", before) || after == '&' || after == '|') {
             return false;
         }
-        EbAppendString(text, " '");
-        EbAppendValue(text, &value);
-        EbAppendChar(text, '\'');
+        AppendReplacement(text, number, "'", &value, "'");
         return true;
     }
     char *end;
@@ -145,10 +191,26 @@ AppendOtherNumber(EbSqlQuery *query, const char *number, char before, char after
         !IsMisread(query, number)) {
         return false;
     }
-    EbAppendChar(text, '(');
-    EbAppendValue(text, &value);
-    EbAppendString(text, "/1e9)");
+    AppendReplacement(text, number, "", &value, "/1e9");
     return true;
+}
+
+static void
+Inspect(EbSqlQuery *query)
+{
+    bool isOperand = false;
+    bool isInBetween = false;
+    for (const char *token = SkipSpace(query->text); *token; token = NextToken(token)) {
+        const size_t length = (size_t)(EndOfToken(token) - token);
+        if (isOperand || IsOrdering(NextToken(token))) {
+            RefuseTimeAsText(query, token, length);
+        }
+        const bool endsBetween = isInBetween && IsWord(token, length, "and");
+        isOperand = endsBetween || IsOrdering(token);
+        isInBetween = (isInBetween && !endsBetween) || IsWord(token, length, "between");
+        query->isCompound |= IsWord(token, length, "union") || IsWord(token, length, "except") ||
+                             IsWord(token, length, "intersect");
+    }
 }
 
 bool
@@ -182,15 +244,22 @@ EbSqlRewrite(EbSqlQuery *query, EbBuffer *rewritten)
         EbAppend(rewritten, end, (size_t)(SkipSpace(end) - end));
         before = *token;
     }
+    Inspect(query);
     return hasShortParam;
 }
 
 void
 EbSqlAppendAsWritten(EbBuffer *name, const char *rewritten)
 {
-    for (const char *found; (found = strstr(rewritten, eventArgument));) {
-        EbAppend(name, rewritten, (size_t)(found - rewritten));
-        rewritten = found + strlen(eventArgument);
+    while (*rewritten) {
+        if (strncmp(rewritten, eventArgument, strlen(eventArgument)) == 0) {
+            rewritten += strlen(eventArgument);
+        } else if (strncmp(rewritten, replacement, strlen(replacement)) == 0) {
+            rewritten += strlen(replacement);
+            EbAppend(name, rewritten, strcspn(rewritten, "*"));
+            rewritten = After(rewritten, ")");
+        } else {
+            EbAppendChar(name, *rewritten++);
+        }
     }
-    EbAppendString(name, rewritten);
 }

@@ -154,7 +154,17 @@ Connect(sqlite3 *db, void *query, int count, const char *const *words, sqlite3_v
         char **error)
 {
     (void)db, (void)count, (void)words, (void)error;
-    return EbSqlDeclare(query, columns, EB_COUNT_OF(columns), EB_COUNT_OF(columns), 1 << START,
+    EbSqlColumn declared[EB_COUNT_OF(columns)];
+    memcpy(declared, columns, sizeof declared);
+
+    /* A duration is shown with a unit, which ticks and steps do not have. A time is not. */
+    const EbBase *base = ((const EbSqlQuery *)query)->base;
+    for (uint32_t i = 0; i < EbPartCount(base); i++) {
+        if (EbPartInfo(base, i)->whyInSteps) {
+            declared[DURATION].kind = EB_TIME_COLUMN;
+        }
+    }
+    return EbSqlDeclare(query, declared, EB_COUNT_OF(columns), EB_COUNT_OF(columns), 1 << START,
                         sizeof(Table), vtab);
 }
 

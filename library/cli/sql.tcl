@@ -4,12 +4,13 @@
 
 namespace eval ::eventbase::cli::sql {
     variable usage {
-        operands {LOG QUERY}
+        operands {LOG QUERY ?VALUE...?}
         about {
             Answers one SELECT of SQLite's; the QUERY - is read from standard input. The tables are
             events, contexts, states, objects and gaps, and each analysis by its name, with
             NAME_list for its occurrences and its options as arguments. Times are in seconds.
-            param('NAME') gives an event's parameter, and seconds('10ms') a time.
+            param('NAME') gives an event's parameter, and seconds('10ms') a time. Each VALUE is that of
+            a ? in the query.
         }
         options {--set NAME=VALUE... "the value of :NAME in the query, such as limit=10ms"}
         groups {table decoding log}
@@ -17,22 +18,31 @@ namespace eval ::eventbase::cli::sql {
             run.wvr 'select name, count(*) from events group by name'
             run.wvr "select * from jobs_list('tControl', '10ms') where misses"
             run.wvr 'select * from states where duration > :least' --set least=50ms
+            run.wvr 'select * from events where context = ? and time < ?' tControl 50ms
         }
     }
     # Text has a new heading, and new widths, after so many rows.
     variable pageRows 100000
 }
 
-proc ::eventbase::cli::sql::run {options log query} {
+proc ::eventbase::cli::sql::run {options log query args} {
     Format $options
-    set values [Values $options]
     if {$query eq "-"} {
         chan configure stdin -encoding utf-8
         set query [string trimleft [read stdin] \ufeff]
     } elseif {[regexp -nocase {^\s*(select|with)\s} $log] && ![file exists $log]} {
         Mistake "the log comes before the query: [CommandLine sql $query $log]"
     }
+    set values [Values $options $query $args]
     set base [Load $options $log]
+    try {
+        Answer $options $base $query $values
+    } trap {EVENTBASE UNLOGGED} {message details} {
+        return -options $details [Respell $message -frequency]
+    }
+}
+
+proc ::eventbase::cli::sql::Answer {options base query values} {
     set kinds [Kinds $base $query]
     set columns [dict get [TableView $options $kinds] columns]
     set ask [list $base sql $query -values $values -caveats caveats]
@@ -51,7 +61,18 @@ proc ::eventbase::cli::sql::run {options log query} {
     PrintCaveats $caveats
 }
 
-proc ::eventbase::cli::sql::Values {options} {
+# A list for ?, or a dict for names. `eb sql` would take either for the other.
+proc ::eventbase::cli::sql::Values {options query operands} {
+    set quoted {'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*\]|--[^\n]*|/\*(?:[^*]|\*+[^*/])*\*+/}
+    if {[string first ? [regsub -all $quoted $query ""]] >= 0} {
+        if {[dict exists $options --set]} {
+            Mistake "--set is for :NAME; give the value of each ? after the query"
+        }
+        return $operands
+    }
+    if {[llength $operands] > 0} {
+        Mistake "\"[lindex $operands 0]\" is one argument too many, as the query has no ? for it"
+    }
     set values {}
     foreach word [Get $options --set] {
         if {![regexp {^[:$@]?(\w+)=(.*)$} $word -> name value]} {
@@ -86,12 +107,8 @@ proc ::eventbase::cli::sql::AddToPage {options kinds pageVar rows} {
     lappend page {*}$rows
 }
 
-# SQLite gives a compound query the kinds of just one of its parts, so it gets none.
 proc ::eventbase::cli::sql::Kinds {base query} {
     set kinds [$base sql $query -describe]
-    if {[regexp -nocase {\m(union|intersect|except)\M} $query]} {
-        return [dict map {name -} $kinds {string cat value}]
-    }
     # Without its function, a result such as max(response) is a column, whose kind SQLite knows.
     set pattern {(\mselect\s+|,\s*)(?:min|max|avg|sum|total)\s*(\([\w.\s]+\))}
     append pattern {(?=\s*(?:,|\mfrom\M|as\s|\w+\s*(?:,|\mfrom\M)))}
