@@ -9,8 +9,8 @@ namespace eval ::eventbase::cli::sql {
             Answers one SELECT of SQLite's; the QUERY - is read from standard input. The tables are
             events, contexts, states, objects and gaps, and each analysis by its name, with
             NAME_list for its occurrences and its options as arguments. Times are in seconds.
-            param('NAME') gives an event's parameter, and seconds('10ms') a time. Each VALUE is that of
-            a ? in the query.
+            param('NAME') gives an event's parameter, and seconds('10ms') a time.
+            Each VALUE is that of a ? in the query.
         }
         options {--set NAME=VALUE... "the value of :NAME in the query, such as limit=10ms"}
         groups {table decoding log}
@@ -45,6 +45,10 @@ proc ::eventbase::cli::sql::run {options log query args} {
 proc ::eventbase::cli::sql::Answer {options base query values} {
     set kinds [Kinds $base $query]
     set columns [dict get [TableView $options $kinds] columns]
+    if {![regexp -nocase {(\mselect|\mdistinct|[,.])\s*\*} $query]} {
+        # A narrow terminal leaves out no column that was asked for by name.
+        dict set options view needed [dict keys $columns]
+    }
     set ask [list $base sql $query -values $values -caveats caveats]
     if {![IsStreamed $options]} {
         Print $options $kinds [{*}$ask]
