@@ -75,22 +75,38 @@ proc ::eventbase::cli::profile::Print {options kinds rows} {
     }] [lindex $names end]]
 }
 
-# Scripts rely on what one bare column and a limit give: the rows alone, with the greatest first
-# even of times.
+# Scripts rely on what one bare column and a limit give: the rows alone, as PlainlySorted has them.
 proc ::eventbase::cli::profile::IsPlainSort {options} {
     expr {[regexp {^\w*$} [Names $options --sort]] && ![dict exists $options --histogram]}
 }
 
+# An empty name comes first. Figures go down, even times, and a row without the figure is left out.
+proc ::eventbase::cli::profile::PlainlySorted {column kinds rows} {
+    if {[dict get $kinds $column] eq "text"} {
+        return [lsort -index [expr {2 * [lsearch [dict keys $kinds] $column] + 1}] $rows]
+    }
+    Ranked $column $rows
+}
+
 proc ::eventbase::cli::profile::PrintFlat {options base request} {
     set kinds [Analyze $base profile {*}$request -describe]
-    if {[Get $kinds [Names $options --sort]] eq "time"} {
-        dict set options view keys [list [Names $options --sort] desc]
-    }
     if {[set drawn [OccurrenceColumn $options $base [list profile {*}$request]]] ne ""} {
         dict set options view histogram [lindex $drawn 0]
     }
     set view [TableView $options $kinds]
-    Print $options $kinds [Analyze $base profile {*}$request]
+    set rows [Analyze $base profile {*}$request]
+    if {[IsPlainSort $options] && [dict size [dict get $view keys]] > 0} {
+        set column [lindex [dict get $view keys] 0]
+        if {[Format $options] eq "text" && [Screen stdout] ne ""} {
+            if {[dict get $kinds $column] eq "time"} {
+                dict set options view keys [list $column desc]
+            }
+        } else {
+            set rows [PlainlySorted $column $kinds $rows]
+            dict unset options --sort
+        }
+    }
+    Print $options $kinds $rows
     if {$drawn ne ""} {
         lassign $drawn column kind
         table::PrintHistogram $view $kind [OccurrenceCells $base [list profile {*}$request] $column]
