@@ -41,6 +41,9 @@ proc ::eventbase::table::Measured {view name kind rows} {
         Poll [incr done] [llength $rows]
         Printable [Readable $kind [Named $base $name $kind [Cell $row $name]]]
     }]
+    if {$kind eq "time"} {
+        set cells [WithPointsInLine $cells]
+    }
     set heading [Printable $name]
     set texts [lsort -unique $cells]
     set way ""
@@ -51,6 +54,23 @@ proc ::eventbase::table::Measured {view name kind rows} {
     dict create heading $heading cells $cells texts $texts way $way \
         width [tcl::mathfunc::max [Width $heading] {*}[lmap text $texts {Width $text}]] \
         isToTheRight [expr {$kind in $numericKinds}]
+}
+
+# A time has six decimals, and up to three more if it needs them. Zeros make up the difference.
+proc ::eventbase::table::WithPointsInLine {times} {
+    foreach decimals {9 8 7 6} {
+        if {[lsearch -glob $times *.[string repeat {[0-9]} $decimals]] >= 0} break
+    }
+    if {$decimals == 6} {
+        return $times
+    }
+    lmap time $times {
+        Poll [incr done] [llength $times]
+        if {[regexp {^-?\d+\.(\d+)$} $time -> fraction]} {
+            append time [string repeat 0 [expr {$decimals - [string length $fraction]}]]
+        }
+        set time
+    }
 }
 
 # The width of columns side by side.
