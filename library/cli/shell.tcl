@@ -32,7 +32,7 @@ proc ::eventbase::cli::shell::run {options log} {
     # `unknown` runs programs and recalls history only outside a script.
     info script ""
     if {$::tcl_interactive} {
-        puts "[Printable $log] is loaded as eb: [Plural [eb events] event] in\
+        PrintWrapped "$log is loaded as eb: [Plural [eb events] event] in\
             [Plural [llength [eb names]] context]. Try \"eb analyze cpu\" or \"help\"."
         ::eventbase::shell::Converse
     } else {

@@ -21,7 +21,7 @@ namespace eval ::eventbase::shell {
 proc ::eventbase::shell::Help {args} {
     variable overview
     lassign $args topic detail
-    if {[llength $args] == 0} {
+    if {[llength $args] == 0 || $topic eq "help"} {
         PrintTerms $overview
         PrintWrapped "Any other Tcl command works too. See eventbase-shell(1)."
     } elseif {[IsBase $topic] && $detail ne ""} {
@@ -57,12 +57,20 @@ proc ::eventbase::shell::HelpTopics {words} {
     if {$topic eq "analyze"} {
         return [dict keys $::eventbase::analyses]
     }
-    if {$topic eq "sql" && [IsBase ::eb]} {
-        return [dict keys [SqlSchema ::eb]]
+    if {$topic eq "sql" && [SomeBase] ne ""} {
+        return [dict keys [SqlSchema [SomeBase]]]
     }
     if {[IsBase $topic] || [BaseOfContext $topic] ne ""} {
         Offered $topic ?
     }
+}
+
+# The log that is asked for options and columns, as `eb` may have been destroyed; or nothing.
+proc ::eventbase::shell::SomeBase {} {
+    if {[IsBase ::eb]} {
+        return ::eb
+    }
+    Ask namespace which [lindex [Bases] 0]
 }
 
 # The manual's names for what some words ask about.
@@ -118,9 +126,10 @@ proc ::eventbase::shell::HelpOnAnalysis {name} {
         list [if {$kind eq "flag"} {set option} else {list $option [string toupper $kind]}] \
             [OptionHelp $option $about]
     }]] "  "
-    set call [list ::eb analyze $name {*}$required -describe]
+    set call [list [SomeBase] analyze $name {*}$required -describe]
     set common [Without [Offered {*}$call -?] {*}[dict keys $own]]
-    PrintWrapped "Also [join $common]; see \"help analyze\"." "  " "  "
+    PrintWrapped "Also [Either [join $common] "the common options"]; see \"help analyze\"." \
+        "  " "  "
     if {![catch {list [{*}$call] [{*}$call -list]} tables]} {
         lassign $tables totals occurrences
         PrintWrapped "Columns: [dict keys $totals]" "" "  "
@@ -153,7 +162,10 @@ proc ::eventbase::shell::OptionHelp {option about} {
 }
 
 proc ::eventbase::shell::HelpOnSql {table} {
-    set schema [SqlSchema ::eb]
+    if {[SomeBase] eq ""} {
+        return [PrintEntries "eb sql"]
+    }
+    set schema [SqlSchema [SomeBase]]
     if {$table eq ""} {
         PrintEntries "eb sql"
         PrintWrapped "Tables: [dict keys $schema]" "" "  "

@@ -38,14 +38,19 @@ proc ::eventbase::shell::Answer {base subcommand args} {
     variable answers
     variable caveats
     set options [lassign $args question]
-    if {[llength $args] == 0 || ![IsBase $base] || "-describe" in $options} {
+    if {[llength $args] == 0 || ![IsBase $base] || "-describe" in $options
+            || "-command" in $options} {
         lappend answers {}
         tailcall $base $subcommand {*}$args
     }
     set call [list $base $subcommand $question]
-    set answer [dict create -base $base -kinds [uplevel 1 [list {*}$call -describe {*}$options]]]
+    set answer [dict create -base $base]
     if {$subcommand eq "analyze"} {
+        dict set answer -kinds [uplevel 1 [list {*}$call -describe {*}$options]]
         dict set answer -analysis $question
+    } else {
+        set answer [dict merge $answer [QueryOptions [uplevel 1 [list namespace which $base]] \
+            $question]]
     }
     # A -caveats of the user's own comes later, and wins.
     variable newCaveats {}
@@ -53,6 +58,16 @@ proc ::eventbase::shell::Answer {base subcommand args} {
     lappend caveats {*}$newCaveats
     lappend answers $answer
     return $rows
+}
+
+# The columns that a query names are all shown, however narrow the terminal is.
+proc ::eventbase::shell::QueryOptions {base query} {
+    Use sql
+    set options [list -kinds [::eventbase::cli::sql::Kinds $base $query]]
+    if {![regexp -nocase {(\mselect|\mdistinct|[,.])\s*\*} $query]} {
+        lappend options -columns all
+    }
+    return $options
 }
 
 proc ::eventbase::shell::ShowResult {script result} {
@@ -64,8 +79,21 @@ proc ::eventbase::shell::ShowResult {script result} {
         ShowTable $result [lindex $answers end]
     } elseif {([IsList $result] || [string length $result] < 100000) && [IsTable $result]} {
         ShowTable $result [TableOptions $result]
+    } elseif {[set rows [GroupRows $result]] ne ""} {
+        ShowTable $rows [list -kinds [dict replace [dict map {column -} [lindex $rows 0] {
+            string cat number
+        }] group value]]
     } else {
         ShowText $result
+    }
+}
+
+# The result of `stats -by` as rows, or nothing for any other value. The field's kind is not known.
+proc ::eventbase::shell::GroupRows {value} {
+    if {![IsList $value]} return
+    lmap {group figures} $value {
+        if {![IsList $figures] || [llength $figures] != 16 || [lindex $figures 0] ne "count"} return
+        list group $group {*}$figures
     }
 }
 

@@ -110,6 +110,7 @@ proc ::eventbase::table::ChoicesFor {kinds options} {
 # The columns of -kinds come first, and then any others, in the order in which they appear.
 proc ::eventbase::table::KindsFor {rows options limit} {
     variable kindNames
+    variable numberPattern
     set kinds [Get $options -kinds]
     dict for {column kind} $kinds {
         if {$kind ni $kindNames} {
@@ -126,6 +127,9 @@ proc ::eventbase::table::KindsFor {rows options limit} {
             dict set kinds $column [KindOf $column [NonEmpty $values]]
         } elseif {[dict get $kinds $column] in {bytes duration percent}} {
             RefuseTexts $column [NonEmpty $values]
+        } elseif {[dict get $kinds $column] eq "value"
+                && [AllMatch $numberPattern [NonEmpty $values]]} {
+            dict set kinds $column number
         }
     }
     return $kinds
