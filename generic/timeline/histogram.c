@@ -186,8 +186,8 @@ EbCountValues(EbEngine *engine, EbValueSource source, EbBinning binning, EbHisto
         spread.most = nextafter(100, 0);
         spread.least = fmin(spread.least, 99);
     }
-    const bool isWide =
-        !binning.areShares && spread.least >= 0 && spread.most > WIDE_SPAN * spread.leastAboveZero;
+    const bool isWide = !binning.hasEqualBins && spread.least >= 0 &&
+                        spread.most > WIDE_SPAN * spread.leastAboveZero;
     bool isGood = isWide ? AddGrowingBins(engine, &spread, histogram)
                          : AddEqualBins(engine, &spread, EqualStep(&spread, binning), histogram);
     for (size_t i = 0; isGood && i < source.count; i++) {

@@ -16,7 +16,8 @@ typedef struct EbBinning {
     size_t mostKept;
     double limit; /* or INFINITY */
     bool areNanoseconds;
-    bool areShares; /* percentages, whose bins are always equal */
+    bool areShares;    /* percentages */
+    bool hasEqualBins; /* however widely the values are spread */
 } EbBinning;
 
 typedef struct EbRanked {

@@ -1,6 +1,19 @@
 # The timeline as an image within a page.
 
+::eventbase::cli::Use analyses
 ::eventbase::Need viewer/png
+
+# A series' options may be spelt as in Tcl, or as elsewhere on the command line.
+proc ::eventbase::cli::EngineSeries {specs} {
+    lmap spec $specs {
+        if {![string is list $spec]} {
+            Mistake "the series \"$spec\" has an open brace or quote"
+        }
+        list {*}[lrange $spec 0 1] {*}[lmap word [lrange $spec 2 end] {
+            if {[string match {--[a-z]*} $word]} {AnalysisOption $word} else {set word}
+        }]
+    }
+}
 
 # The options are those of timeline::Picture.
 proc ::eventbase::cli::Image {base description options} {

@@ -36,8 +36,9 @@ proc ::eventbase::cli::report::run {options log out} {
     CheckOutput $options $out $log
     set ::eventbase::cli::hasUnicode 1
     set base [Load $options $log]
+    set plotted [EngineSeries [Get $options --plot]]
     # These come first, so that a mistake in one is told at once.
-    set histograms [lmap spec [Get $options --histogram] {
+    set histograms [lmap spec [EngineSeries [Get $options --histogram]] {
         WithShellSpelling {plots::HistogramOfSeries $base $spec}
     }]
     set answers [Answers $base \
@@ -53,7 +54,7 @@ proc ::eventbase::cli::report::run {options log out} {
         }
     }]
     set page [Page [FileName $log] [dict create base $base answers $answers \
-        plotted [Get $options --plot] histograms $histograms \
+        plotted $plotted histograms $histograms \
         logArguments [LogArguments $options [FileName $log]]]]
     WriteFile $out channel {puts $channel $page}
 }

@@ -1,8 +1,8 @@
 # What a histogram shows and where, for the widget, `export png` and the report alike.
 #
-# A histogram is a dict: title kind limit count caveats isTimed isWhole bins. A bin is a dict: low
-# high count over worst. The last is a list of occurrences, each a dict: time value context length,
-# and perhaps seq. Times and durations are whole nanoseconds.
+# A histogram is a dict: title kind limit count caveats isTimed isWhole bins, and perhaps view. A
+# bin is a dict: low high count over worst. The last is a list of occurrences, each a dict: time
+# value context length, and perhaps seq. Times and durations are whole nanoseconds.
 
 ::eventbase::Need rows viewer/axis viewer/scale
 
@@ -10,10 +10,11 @@ namespace eval ::eventbase::histogram {
     namespace path {::eventbase::timeline ::eventbase}
 }
 
-# It polls. Each bin keeps its `mostKept` worst occurrences.
-proc ::eventbase::histogram::Measure {base spec steps mostKept} {
+# It polls. Each bin keeps its `mostKept` worst occurrences. Two times confine it to a view.
+proc ::eventbase::histogram::Measure {base spec steps mostKept {view {}}} {
     set isTimed [expr {[dict get [$base info] clock] eq "timer"}]
-    dict merge {*}[Histogram $base $spec $steps $mostKept] [list isTimed $isTimed]
+    dict merge {*}[Histogram $base $spec $steps $mostKept {*}[lmap time $view {Seconds $time}]] \
+        [list isTimed $isTimed view $view]
 }
 
 proc ::eventbase::histogram::Grouped {number} {
@@ -82,6 +83,9 @@ proc ::eventbase::histogram::IsOver {histogram value} {
 proc ::eventbase::histogram::Tally {histogram} {
     set count [Sum count [dict get $histogram bins]]
     set text "[Grouped $count] [expr {$count == 1 ? "value" : "values"}]"
+    if {[llength [Get $histogram view]] > 0} {
+        append text " in view"
+    }
     if {[set over [Sum over [dict get $histogram bins]]] > 0} {
         append text ", [Grouped $over] over the [LimitName $histogram]"
     }
@@ -102,15 +106,14 @@ proc ::eventbase::histogram::Layout {histogram box line measure} {
         lappend shapes {*}[Heading $histogram $frame [expr {$top + $line / 2}]]
         incr top [expr {$line * 5 / 4}]
     }
-    if {[llength [set caveats [CaveatTexts [dict get $histogram caveats]]]] > 0} {
+    if {[set caveat [FirstCaveat $histogram]] ne ""} {
         incr bottom -$line
-        set count [expr {[llength $caveats] > 1 ? " 1 of [llength $caveats]" : ""}]
-        lappend shapes [Phrase $frame $left [expr {$bottom + $line / 2}] muted \
-            "Caveat$count: [lindex $caveats 0]"]
+        lappend shapes [Phrase $frame $left [expr {$bottom + $line / 2}] muted $caveat]
     }
     set bins [dict get $histogram bins]
     if {[llength $bins] == 0} {
-        lappend shapes [Phrase $frame $left [expr {$top + $line}] muted "The log shows none."]
+        lappend shapes [Phrase $frame $left [expr {$top + $line}] muted \
+            [expr {[dict get $histogram count] > 0 ? "No value is known." : "There are none."}]]
         return [dict create columns {} shapes $shapes]
     }
     set margin [expr {min($line, ($right - $left) / 8)}]

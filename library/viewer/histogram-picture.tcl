@@ -1,4 +1,4 @@
-# Histograms below the timeline in `export png`.
+# Histograms below the timeline in `export png`. They count what is in its view.
 
 ::eventbase::Need viewer/palette viewer/histogram-layout
 
@@ -15,7 +15,8 @@ proc ::eventbase::histogram::Stacked {ppm scene base specs} {
     if {$height + $added > min(32767, 2**27 / $width)} {
         throw {EVENTBASE LIMIT picture} "the picture would be too large: choose fewer histograms"
     }
-    set histograms [lmap spec $specs {Measure $base $spec 20 0}]
+    set view [if {[$scene view] ne [list 0 [$scene extent end]]} {$scene view}]
+    set histograms [lmap spec $specs {Measure $base $spec 20 0 $view}]
     set painter [$scene painter]
     $painter begin $width $added [$scene color paper]
     set margin [$scene scaled 8]

@@ -38,7 +38,7 @@ oo::define ::eventbase::timeline::Scene {
                 || $y < [dict get $plot top] + [my scaled 20]} {
             return [dict replace $found lines [::eventbase::NonEmpty [list [dict get $plot title] \
                 [dict get $plot problem] \
-                {*}[lmap text [CaveatsOfPlot $plot] {string cat "Caveat: " $text}]]]]
+                {*}[lmap text [CaveatsOfSeries $plot] {string cat "Caveat: " $text}]]]]
         }
         set stop [expr {max([my timeAt [expr {$x + 1}]], $time + 1)}]
         set here [$painter seriesAt [dict get $plot series] $time $stop]

@@ -33,11 +33,6 @@ proc ::eventbase::timeline::UnmeasuredPlot {spec problem} {
     dict create series "" title $spec problem $problem
 }
 
-# The texts, with the series' own before those of the log.
-proc ::eventbase::timeline::CaveatsOfPlot {plot} {
-    lreverse [::eventbase::CaveatTexts [::eventbase::Get $plot caveats]]
-}
-
 # A series may have gone with its base already.
 proc ::eventbase::timeline::DiscardPlots {plots} {
     dict for {- plot} $plots {
@@ -117,7 +112,7 @@ oo::define ::eventbase::timeline::Scene {
             set seen [$painter extremes {*}$stretch]
             set range [my RangeOfPlot $plot [dict get $seen least] [dict get $seen greatest]]
         }
-        set steps [expr {max(1, ($lower - $upper) / [my scaled 13])}]
+        set steps [expr {max(1, ($lower - $upper) / [my scaled 15])}]
         lassign [Scale [dict get $plot kind] {*}$range $steps [dict get $extent timed]] \
             low high ticks
         dict replace $plot seen $seen low $low high $high ticks $ticks
@@ -209,7 +204,7 @@ oo::define ::eventbase::timeline::Scene {
         foreach {value label role} $labels {
             set y [my YOfValue $plot $value]
             set distances [lmap other $taken {expr {abs($y - $other)}}]
-            if {[tcl::mathfunc::min Inf {*}$distances] >= [my scaled 17]} {
+            if {[tcl::mathfunc::min Inf {*}$distances] >= [my scaled 15]} {
                 lappend taken $y
                 set label [my Fit $label [expr {$right - [my scaled 4]}]]
                 my Text [expr {$right - [my Width $label]}] $y $role $label
@@ -253,12 +248,7 @@ oo::define ::eventbase::timeline::Scene {
         if {$hiddenCount > 0} {
             lappend words caveat "no room for [::eventbase::Plural $hiddenCount {more plot}]"
         }
-        lappend words {*}[my PlotFacts $plot]
-        set caveats [CaveatsOfPlot $plot]
-        if {[llength $caveats] > 0} {
-            lappend words caveat "Caveat[expr {[llength $caveats] > 1 ?
-                " 1 of [llength $caveats]" : ""}]: [lindex $caveats 0]"
-        }
+        lappend words {*}[my PlotFacts $plot] caveat [FirstCaveat $plot]
         set x [my scaled 8]
         foreach {role text} $words {
             set text [Shortened [namespace code {my Width}] [OneLine $text] \

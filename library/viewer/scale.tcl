@@ -1,6 +1,19 @@
-# The values of a series as people read them, and the scale of a plot. A kind is that of a series.
+# The values and caveats of a series as people read them, and the scale of a plot.
 
-::eventbase::Need viewer/axis
+::eventbase::Need rows viewer/axis
+
+# The texts, with the series' own before those of the log. Takes a plot or a histogram.
+proc ::eventbase::timeline::CaveatsOfSeries {info} {
+    lreverse [::eventbase::CaveatTexts [::eventbase::Get $info caveats]]
+}
+
+# As "Caveat 1 of 2: ...", or nothing.
+proc ::eventbase::timeline::FirstCaveat {info} {
+    set texts [CaveatsOfSeries $info]
+    if {[set count [llength $texts]] > 0} {
+        return "Caveat[expr {$count > 1 ? " 1 of $count" : ""}]: [lindex $texts 0]"
+    }
+}
 
 # Shortens a text at its end. The command gives the width of a text.
 proc ::eventbase::timeline::Shortened {measure text room} {

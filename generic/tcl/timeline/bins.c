@@ -5,6 +5,7 @@
 
 #include "tcl/progress.h"
 #include "tcl/timeline/seriescmd.h"
+#include "timeline/series/measure.h"
 
 enum { MOST_STEPS = 1000, MOST_KEPT = 10000 };
 
@@ -56,6 +57,7 @@ EbNewHistogram(EbPackage *package, EbValueSource source, EbBinning binning,
     Tcl_Obj *dict = NULL;
     if (bins) {
         dict = Tcl_NewDictObj();
+        EbDictSet(dict, "count", EbNewUnsigned(source.count));
         EbDictSet(dict, "isWhole", EbNewUnsigned(histogram.isWhole));
         EbDictSet(dict, "bins", bins);
     }
@@ -66,12 +68,14 @@ EbNewHistogram(EbPackage *package, EbValueSource source, EbBinning binning,
 typedef struct Measured {
     EbHandle *handle;
     EbSeries series;
+    size_t first; /* of the points that are counted */
 } Measured;
 
 static double
 PointValueAt(const void *items, size_t index)
 {
-    const EbSeriesPoint *point = &((const Measured *)items)->series.points.items[index];
+    const Measured *measured = items;
+    const EbSeriesPoint *point = &measured->series.points.items[measured->first + index];
     return (point->flags & (EB_AT_LEAST | EB_NO_VALUE)) ? (double)NAN : point->value;
 }
 
@@ -79,26 +83,39 @@ static Tcl_Obj *
 NewPoint(const void *items, size_t index)
 {
     const Measured *measured = items;
-    return EbNewSeriesPoint(measured->handle, &measured->series, index);
+    return EbNewSeriesPoint(measured->handle, &measured->series, measured->first + index);
 }
 
 static Tcl_Obj *
-NewSeriesHistogram(const EbCall *call, Tcl_Obj *spec, EbBinning binning)
+CountPoints(EbPackage *package, Measured *measured, EbBinning binning, EbTime from, EbTime to)
+{
+    EbSeries *series = &measured->series;
+    if (series->shape == EB_SHARES && !EbSliceLoad(&package->engine, series, from, to)) {
+        return NULL;
+    }
+    measured->first = EbFirstPointFrom(series, from);
+    const size_t end = to < EB_FOREVER ? EbFirstPointFrom(series, to + 1) : series->points.count;
+    const EbValueSource source = {measured, to < from ? 0 : end - measured->first, PointValueAt};
+    return EbNewHistogram(package, source, binning, NewPoint);
+}
+
+static Tcl_Obj *
+NewSeriesHistogram(const EbCall *call, Tcl_Obj *spec, EbBinning binning, EbTime from, EbTime to)
 {
     Measured measured = {.handle = call->handle};
-    const EbSeries *series = &measured.series;
+    EbSeries *series = &measured.series;
     Tcl_Obj *title;
     Tcl_Obj *caveats;
     Tcl_Obj *result = NULL;
-    if (EbMeasureSpec(call, spec, &measured.series, &title, &caveats)) {
+    if (EbMeasureSpec(call, spec, series, &title, &caveats)) {
         binning.limit = series->hasLimit ? series->limit : (double)INFINITY;
         binning.areNanoseconds = series->kind == EB_SERIES_DURATION;
         binning.areShares = series->kind == EB_SERIES_PERCENT;
-        const EbValueSource source = {&measured, series->points.count, PointValueAt};
+        binning.hasEqualBins = binning.areShares || series->shape == EB_STEPS;
         result = EbListAppend(Tcl_NewObj(), EbNewSeriesInfo(series, title, caveats));
-        result = EbListAppend(result, EbNewHistogram(call->package, source, binning, NewPoint));
+        result = EbListAppend(result, CountPoints(call->package, &measured, binning, from, to));
     }
-    EbSeriesFree(call->base->engine, &measured.series);
+    EbSeriesFree(call->base->engine, series);
     return result;
 }
 
@@ -106,19 +123,22 @@ NewSeriesHistogram(const EbCall *call, Tcl_Obj *spec, EbBinning binning)
 int
 EbHistogramCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
-    if (objc != 5) {
-        Tcl_WrongNumArgs(interp, 1, objv, "base spec steps mostKept");
+    if (objc != 5 && objc != 7) {
+        Tcl_WrongNumArgs(interp, 1, objv, "base spec steps mostKept ?from to?");
         return TCL_ERROR;
     }
     EbBinning binning = {0};
+    EbTime from = 0;
+    EbTime to = EB_FOREVER;
     EbHandle *handle = EbFindHandle(package, objv[1]);
-    if (!handle || !EbGetBinning(package, objv + 3, &binning)) {
+    if (!handle || !EbGetBinning(package, objv + 3, &binning) ||
+        (objc == 7 && (!EbGetTime(package, objv[5], &from) || !EbGetTime(package, objv[6], &to)))) {
         return EbTclError(package);
     }
     const EbCall call = EbCallOf(handle, EB_NONE, NULL, objc, objv);
     EbProgress progress;
     EbBeginQuestion(&progress, package, handle, NULL, "analysis");
-    Tcl_Obj *result = NewSeriesHistogram(&call, objv[2], binning);
+    Tcl_Obj *result = NewSeriesHistogram(&call, objv[2], binning, from, to);
     if (result && !handle->token) {
         EbDiscard(result);
         result = NULL;

@@ -11,7 +11,7 @@ typedef Tcl_Obj *EbOccurrenceProc(const void *items, size_t index);
 /* Reads two words: the steps, and how many occurrences to keep. Fails with the engine's error. */
 bool EbGetBinning(EbPackage *package, Tcl_Obj *const words[], EbBinning *binning);
 
-/* A dict of `isWhole` and `bins`; or NULL, with the engine's error. Polls. */
+/* A dict of `count`, `isWhole` and `bins`; or NULL, with the engine's error. Polls. */
 Tcl_Obj *EbNewHistogram(EbPackage *package, EbValueSource source, EbBinning binning,
                         EbOccurrenceProc *describe);
 

@@ -27,18 +27,18 @@ Entitle(Spec *spec, const char *first, const char *second)
 
 /* The first of the call's arguments is skipped, as `eb analyze` has the analysis's name there. */
 static bool
-GetRequest(Spec *spec, const EbCall *call, const char *analysis)
+GetRequest(Spec *spec, const EbCall *call, const char *analysis, const char *alsoRefused)
 {
-    static const char *const refused[] = {"-bounds", "-caveats", "-describe", "-progress"};
+    const char *const refused[] = {"-bounds", "-caveats", "-describe", "-progress", alsoRefused};
     EbAnalysisWords words = {0};
     if (!EbRequestInit(&spec->request, call->base, analysis) ||
         !EbGetAnalysisWords(call, spec->request.analysis, &words)) {
         return false;
     }
     for (size_t i = 0; i < EB_COUNT_OF(refused); i++) {
-        if (EbWordOf(&words, refused[i])) {
+        if (refused[i] && EbWordOf(&words, refused[i])) {
             return EB_FAIL(call->base->engine, EB_ERROR_VALUE, "option", NULL,
-                           "a series does not take the option %s", refused[i]);
+                           "this series does not take the option %s", refused[i]);
         }
     }
     spec->request.table = &spec->table;
@@ -59,7 +59,8 @@ Response(Spec *spec)
                        "%s is not a task, and so has no responses", context->name);
     }
     Entitle(spec, "Response of ", context->name);
-    return GetRequest(spec, &spec->call, "jobs") && EbFilterContext(&spec->request.window, task) &&
+    return GetRequest(spec, &spec->call, "jobs", "-context") &&
+           EbFilterContext(&spec->request.window, task) &&
            EbMeasureResponses(spec->series, &spec->request, task);
 }
 
@@ -192,7 +193,7 @@ Measure(Spec *spec)
         words && (!pairs || EbGetWords(call.package, pairs, &having)) &&
         (having.count % 2 == 0 || EB_FAIL(engine, EB_ERROR_VALUE, "option", NULL,
                                           "-having takes pairs of a column and a value")) &&
-        GetRequest(spec, &call, spec->texts[0]) &&
+        GetRequest(spec, &call, spec->texts[0], NULL) &&
         EbMeasureColumn(spec->series, &spec->request, spec->texts[1], having.texts, having.count);
     EbWordsFree(call.package, &having);
     EbFree(engine, words);

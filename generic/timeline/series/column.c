@@ -13,6 +13,7 @@ typedef struct Listing {
     size_t context;
     size_t length;
     size_t finished;
+    size_t unfinished;
     const char *const *having;
     size_t havingCount;
     EbBuffer text;
@@ -70,6 +71,7 @@ FindColumns(Listing *listing, const EbRequest *request, const char *column, EbSe
     listing->time = FirstColumnOf(table, EB_TIME_COLUMN);
     listing->context = FirstColumnOf(table, EB_CONTEXT_COLUMN);
     listing->finished = EbFindColumn(table, "finished");
+    listing->unfinished = EbFindColumn(table, "unfinished");
     if (EbFindColumn(table, "start") < width) {
         listing->time = EbFindColumn(table, "start");
     } else if (!request->analysis->run || listing->time == width) {
@@ -147,8 +149,9 @@ AddRow(EbSeries *series, Listing *listing, const EbValue *cells)
     if (listing->context < width) {
         point.context = ContextIn(&cells[listing->context]);
     }
-    if (listing->finished < width && series->kind == EB_SERIES_DURATION &&
-        cells[listing->finished].natural == 0) {
+    if (series->kind == EB_SERIES_DURATION &&
+        ((listing->finished < width && cells[listing->finished].natural == 0) ||
+         (listing->unfinished < width && cells[listing->unfinished].natural != 0))) {
         point.flags = EB_AT_LEAST;
     }
     return EB_PUSH(listing->base->engine, &series->points, point);

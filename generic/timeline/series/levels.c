@@ -227,8 +227,12 @@ EbMeasureHeap(EbSeries *series, EbRequest *request, const EbObjectKey *partition
                        "the log has no allocations from that object; the analysis memory lists "
                        "its partitions");
     }
+    if (!heap.isSeen) {
+        series->points.items[0].flags = EB_NO_VALUE;
+    }
     EbCaveat caveat = EbCaveatOnPart(base, partition ? partition->part : 0, EB_CAVEAT_UNLOGGED);
-    caveat.text = heap.level.blindUntil > series->from
+    caveat.text = !heap.isSeen ? "the log shows no allocations"
+                  : heap.level.blindUntil > series->from
                       ? "only the blocks that were allocated since the latest gap are counted"
                       : "only the blocks that were allocated within the log are counted";
     return EB_PUSH(base->engine, &request->table->caveats, caveat);

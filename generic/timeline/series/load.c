@@ -162,19 +162,21 @@ AddSums(Sweep *sweep)
     return isGood && !sweep->occupancy->isCancelled && AddSum(sweep);
 }
 
-static bool
-AddSlices(const EbBase *base, EbSeries *series)
+bool
+EbSliceLoad(EbEngine *engine, EbSeries *series, EbTime start, EbTime stop)
 {
-    const EbTime span = series->to - series->from;
+    series->points.count = 0;
+    start = EbMaxTime(start, series->from);
+    const EbTime span = EbMinTime(stop, series->to) - start;
     const EbTime count = EbMinTime(span, SLICES);
-    EbTime from = series->from;
+    EbTime from = start;
     for (EbTime i = 1; i <= count; i++) {
-        const EbTime to = series->from + span / count * i + span % count * i / count;
+        const EbTime to = start + span / count * i + span % count * i / count;
         const EbShares shares = EbLoadOfSlice(series, from, to - from);
         const uint8_t flags = shares.unknown == 100 ? EB_NO_VALUE
                               : shares.unknown > 0  ? EB_AT_LEAST
                                                     : 0;
-        if (!EB_PUSH(base->engine, &series->points,
+        if (!EB_PUSH(engine, &series->points,
                      ((EbSeriesPoint){from, shares.busy, {to - from}, EB_NONE, flags}))) {
             return false;
         }
@@ -205,7 +207,7 @@ EbMeasureLoad(EbSeries *series, EbRequest *request, uint32_t cpu)
                    .cpus = EbAllocateZeroed(base->engine, EB_MAX_CPUS, sizeof(Cpu))};
     const bool isGood = sweep.occupancy && sweep.uses && sweep.places && sweep.cpus &&
                         AddSums(&sweep) && EbIndexLoad(base->engine, series) &&
-                        AddSlices(base, series);
+                        EbSliceLoad(base->engine, series, 0, EB_FOREVER);
     EbOccupancyFree(sweep.occupancy);
     EbFree(base->engine, sweep.uses);
     EbFree(base->engine, (void *)sweep.places);

@@ -46,6 +46,9 @@ bool EbMeasureField(EbSeries *series, EbFilter *filter, const EbField *field, Eb
 /* load.c. EB_NONE stands for all CPUs. */
 bool EbMeasureLoad(EbSeries *series, EbRequest *request, uint32_t cpu);
 
+/* Replaces a load's points, but not their summaries, with equal slices of a stretch. */
+bool EbSliceLoad(EbEngine *engine, EbSeries *series, EbTime start, EbTime stop);
+
 /* levels.c. With no partition, the heap is the sum of them all. */
 bool EbMeasureDepth(EbSeries *series, EbRequest *request, EbObjectKey queue);
 bool EbMeasureHeap(EbSeries *series, EbRequest *request, const EbObjectKey *partition);
