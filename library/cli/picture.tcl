@@ -10,7 +10,7 @@ proc ::eventbase::cli::EngineSeries {specs} {
             Mistake "the series \"$spec\" has an open brace or quote"
         }
         list {*}[lrange $spec 0 1] {*}[lmap word [lrange $spec 2 end] {
-            if {[string match {--[a-z]*} $word]} {AnalysisOption $word} else {set word}
+            if {[regsub {^-(-[a-z])} $word {\1} word]} {AnalysisOption $word} else {set word}
         }]
     }
 }

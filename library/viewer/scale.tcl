@@ -18,7 +18,7 @@ proc ::eventbase::timeline::FirstCaveat {info} {
 # Shortens a text at its end. The command gives the width of a text.
 proc ::eventbase::timeline::Shortened {measure text room} {
     set width [{*}$measure $text]
-    if {$width <= $room} {
+    if {$width <= max($room, 0)} {
         return $text
     }
     for {set kept [expr {[string length $text] * $room / $width}]} {$kept > 0} {incr kept -1} {

@@ -93,7 +93,7 @@ CountPoints(EbPackage *package, Measured *measured, EbBinning binning, EbTime fr
     if (series->shape == EB_SHARES && !EbSliceLoad(&package->engine, series, from, to)) {
         return NULL;
     }
-    measured->first = EbFirstPointFrom(series, from);
+    measured->first = EbFirstPointInView(series, from);
     const size_t end = to < EB_FOREVER ? EbFirstPointFrom(series, to + 1) : series->points.count;
     const EbValueSource source = {measured, to < from ? 0 : end - measured->first, PointValueAt};
     return EbNewHistogram(package, source, binning, NewPoint);

@@ -326,11 +326,9 @@ EbExtremesInView(const EbSeries *series, EbTime from, EbTime to)
 {
     EbExtremes extremes;
     EbGatherExtremes(series, (const EbTime[]){from, to + (to < INT64_MAX)}, 1, &extremes);
-    const size_t first = EbFirstPointFrom(series, from);
-    const EbSeriesPoint *before = first > 0 ? &series->points.items[first - 1] : NULL;
-    if (before && (series->shape == EB_STEPS ||
-                   (series->shape == EB_STEMS && before->length > from - before->time))) {
-        EbAddToExtremes(&extremes, before);
+    const size_t first = EbFirstPointInView(series, from);
+    if (first < series->points.count && series->points.items[first].time < from) {
+        EbAddToExtremes(&extremes, &series->points.items[first]);
     }
     return extremes;
 }

@@ -127,6 +127,16 @@ EbFirstPointFrom(const EbSeries *series, EbTime time)
     return low;
 }
 
+size_t
+EbFirstPointInView(const EbSeries *series, EbTime from)
+{
+    const size_t first = EbFirstPointFrom(series, from);
+    const EbSeriesPoint *before = first > 0 ? &series->points.items[first - 1] : NULL;
+    return first -
+           (before && (series->shape == EB_STEPS ||
+                       (series->shape == EB_STEMS && before->length > from - before->time)));
+}
+
 typedef struct Gathering {
     const EbSeries *series;
     const EbTime *edges;

@@ -111,6 +111,9 @@ bool EbSummarizeSeries(EbEngine *engine, EbSeries *series);
 /* The first point at or after the time, or else the count of points. */
 size_t EbFirstPointFrom(const EbSeries *series, EbTime time);
 
+/* Likewise, or the one before it if that lasts until after the time. */
+size_t EbFirstPointInView(const EbSeries *series, EbTime from);
+
 void EbAddToExtremes(EbExtremes *extremes, const EbSeriesPoint *point);
 
 /*
