@@ -5,11 +5,11 @@ namespace eval ::eventbase::viewer::inspector {
 }
 
 proc ::eventbase::viewer::inspector::build {path} {
-    variable text [text [ttk::frame $path].text -width 32 -height 8 -font TkDefaultFont -wrap word \
+    variable text [text [ttk::frame $path].text -width 20 -height 8 -font TkDefaultFont -wrap word \
         -state disabled -borderwidth 0 -highlightthickness 0 -padx 6p -pady 4p -spacing1 1p \
-        -tabs 78p -cursor ""]
+        -tabs 66p -cursor ""]
     $text tag configure title -font TkHeadingFont
-    $text tag configure value -lmargin2 78p
+    $text tag configure value -lmargin2 66p
     bind $text <<ThemeChanged>> [namespace code reset]
     bind $text <<ContextMenu>> [namespace code {plots::offerFields %X %Y}]
     AddScrollbars $text y
@@ -32,7 +32,8 @@ proc ::eventbase::viewer::inspector::Facts {seq} {
     dict for {key value} $params {
         lappend facts $key [Readable $value]
     }
-    lappend facts Time $time Context "$context, event $index" \
+    lappend facts {*}[expr {[ticks::areSteps] ? "Step [expr {entier($time)}]" : "Time $time"}] \
+        Context "$context, event $index" \
         State [query::stateName $state [::eb.$context kind]] CPU $cpu
     if {$class ne ""} {
         lappend facts Class $class

@@ -15,6 +15,11 @@ proc ::eventbase::viewer::ticks::reset {} {
     }
 }
 
+# Also true of a log that has no counter, and so no twin.
+proc ::eventbase::viewer::ticks::areSteps {} {
+    expr {[HasLog] && [dict get [::eb info] clock] ne "timer"}
+}
+
 proc ::eventbase::viewer::ticks::hasTwin {} {
     variable twin
     expr {[info commands $twin] ne ""}
@@ -49,7 +54,7 @@ proc ::eventbase::viewer::ticks::Load {} {
 
 # Runs a script that words durations, in the unit of the timeline.
 proc ::eventbase::viewer::ticks::inUnit {script} {
-    set ::eventbase::findings::isInSteps [hasTwin]
+    set ::eventbase::findings::isInSteps [areSteps]
     try {
         uplevel 1 $script
     } finally {
@@ -57,7 +62,19 @@ proc ::eventbase::viewer::ticks::inUnit {script} {
     }
 }
 
-# Words the times in a sentence as the timeline does.
+# Words the times in a sentence as the timeline does, and the durations in the engine's caveats.
 proc ::eventbase::viewer::ticks::worded {text} {
-    if {[hasTwin]} {regsub -all {\m(\d+)\.000000\M} $text {step \1}} else {set text}
+    if {![areSteps]} {
+        return $text
+    }
+    foreach {seconds steps} {
+        {\m(\d+)\.000000\M( s\M)?} {step \1}
+        {\m1\.000 s\M}             {1 step}
+        {\m(\d+)\.000 s\M}         {\1 steps}
+        {\m(\d+\.\d{3}) s\M}       {\1 steps}
+        {\m0\.0 µs\M}              {0 steps}
+    } {
+        regsub -all $seconds $text $steps text
+    }
+    return $text
 }
