@@ -49,7 +49,7 @@ proc ::eventbase::viewer::account::show {answer} {
     }
     set doubts [CaveatTexts $caveats]
     foreach doubt [lrange $doubts 0 $mostCaveats-1] {
-        lappend lines [list [ticks::worded [prose::caveat $doubt]] caution]
+        lappend lines [list [prose::caveat $doubt] caution]
     }
     if {[llength $doubts] > $mostCaveats} {
         lappend lines [list "There are [llength $doubts] caveats in all." caution]

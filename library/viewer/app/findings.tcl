@@ -61,7 +61,7 @@ proc ::eventbase::viewer::findings::SayState {state {mayRetry 0}} {
 
 proc ::eventbase::viewer::findings::Look {} {
     try {
-        set result [Search]
+        set result [ticks::inUnit Search]
         work::undisturbed {Show {*}$result}
     } trap {EVENTBASE CANCELLED} {} {
         after idle [namespace code NoteCancel]
@@ -78,18 +78,17 @@ proc ::eventbase::viewer::findings::NoteCancel {} {
     }
 }
 
-# The findings and the caveats. Of the kinds that need times, only an inversion does not depend on
+# The findings and the caveats. Of the kinds that need times, only an inversion hardly depends on
 # how long a step is.
 proc ::eventbase::viewer::findings::Search {} {
     lassign [::eventbase::findings::Search ::eb {}] found caveats
     if {[set base [ticks::timedBase]] eq "::eb"} {
         return [list $found $caveats]
     }
-    set inversions [lindex [ticks::inUnit {
-        ::eventbase::findings::Search $base {-kind inversion}
-    }] 0]
-    list [Ranked severity [concat $found $inversions]] [list {text {without the clock's rate, only\
-        inversions, deadlocks and leaks are looked for}}]
+    lassign [::eventbase::findings::Search $base {-kind inversion}] inversions doubts
+    set scope {text {without the clock's rate, only inversions, deadlocks and leaks are looked for}}
+    set others [lsearch -all -inline -not $caveats {*findings needs real times*}]
+    list [Ranked severity [concat $found $inversions]] [list $scope {*}$others {*}$doubts]
 }
 
 proc ::eventbase::viewer::findings::Show {found caveats} {

@@ -43,5 +43,5 @@ proc ::eventbase::viewer::prose::show {text lines} {
 
 # The engine's text of a caveat as a sentence, which names a menu entry in place of an option.
 proc ::eventbase::viewer::prose::caveat {text} {
-    string map {"with -frequency." "in the File menu."} "Caveat: $text."
+    string map {"with -frequency." "in the File menu."} "Caveat: [ticks::worded $text]."
 }

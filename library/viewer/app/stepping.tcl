@@ -50,8 +50,8 @@ proc ::eventbase::viewer::stepping::step {order direction} {
             return [say "First click a task's row, to choose whose jobs to step through."]
         }
         lappend key $task
-    } elseif {[IsClockExplained ::eb]} {
-        return [say "A deadline needs real times. File > Frequency… gives the clock's rate."]
+    } elseif {[ticks::areSteps]} {
+        return [say "A deadline needs real times. The caveats under Findings say how to get them."]
     } elseif {[dict size [jobindex::deadlines]] == 0} {
         return [say "No task has a deadline. Put a line such as \"task NAME -deadline 10ms\" in a\
             file, and open it with File > Open model…"]

@@ -68,11 +68,10 @@ proc ::eventbase::viewer::ticks::worded {text} {
         return $text
     }
     foreach {seconds steps} {
-        {\m(\d+)\.000000\M( s\M)?} {step \1}
-        {\m1\.000 s\M}             {1 step}
-        {\m(\d+)\.000 s\M}         {\1 steps}
-        {\m(\d+\.\d{3}) s\M}       {\1 steps}
-        {\m0\.0 µs\M}              {0 steps}
+        {\m(\d+)\.\d{6,9}\M( s\M)?} {step \1}
+        {\m1\.000 s\M}              {1 step}
+        {\m(\d+)\.\d{3} s\M}        {\1 steps}
+        {\m0\.0 µs\M}               {0 steps}
     } {
         regsub -all $seconds $text $steps text
     }
