@@ -32,7 +32,7 @@ proc ::eventbase::timeline::InUnit {ns unit resolution} {
 
 proc ::eventbase::timeline::Duration {ns isTimed} {
     if {!$isTimed} {
-        return "[format %.6g [expr {$ns / 1e9}]] steps"
+        return "[format %.15g [expr {$ns / 1e9}]] steps"
     }
     set resolution [expr {max(1, [lindex [UnitFor $ns 1] 0] / 1000)}]
     set ns [expr {($ns + $resolution / 2) / $resolution * $resolution}]

@@ -226,20 +226,22 @@ oo::define ::eventbase::timeline::Scene {
         upvar 1 $takenVar taken
         lassign [my CaptionBox $start $stop $text [my pixels]] text centred width
         if {$text eq ""} return
-        set gap [my scaled 4]
-        set lefts [list $centred]
-        foreach {otherLeft otherRight} $taken {
-            foreach left [list [expr {$otherLeft - $gap - $width}] [expr {$otherRight + $gap}]] {
-                if {$left >= max($start, [my edge left])
-                        && $left + $width <= min($stop, [my edge right])} {
-                    lappend lefts $left
+        # Two captions that nearly touch read as one.
+        foreach gap [list [my scaled 24] [my scaled 4]] {
+            set lefts [list $centred]
+            foreach {before after} $taken {
+                foreach left [list [expr {$before - $gap - $width}] [expr {$after + $gap}]] {
+                    if {$left >= max($start, [my edge left])
+                            && $left + $width <= min($stop, [my edge right])} {
+                        lappend lefts $left
+                    }
                 }
             }
-        }
-        foreach left $lefts {
-            if {[IsFree $taken [expr {$left - $gap}] [expr {$left + $width + $gap}]]} {
-                lappend taken $left [expr {$left + $width}]
-                return [my DrawCaption $left $width $role $text]
+            foreach left $lefts {
+                if {[IsFree $taken [expr {$left - $gap}] [expr {$left + $width + $gap}]]} {
+                    lappend taken $left [expr {$left + $width}]
+                    return [my DrawCaption $left $width $role $text]
+                }
             }
         }
     }

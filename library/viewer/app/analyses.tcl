@@ -229,7 +229,7 @@ proc ::eventbase::viewer::analyses::Analyze {} {
         }
         return
     } on error message {
-        return [Complain $message]
+        return [Complain [string map {"with -frequency" "in the File menu"} $message]]
     }
     variable listed $itsListed
     set words $asked

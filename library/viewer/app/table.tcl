@@ -28,7 +28,8 @@ proc ::eventbase::viewer::table::build {path command} {
 
 proc ::eventbase::viewer::table::readable {kind value} {
     set ::eventbase::table::hasUnicode 1
-    ::eventbase::table::Readable $kind $value
+    set text [::eventbase::table::Readable $kind $value]
+    if {$kind in {duration time}} {ticks::worded $text} else {set text}
 }
 
 proc ::eventbase::viewer::table::IsNumeric {kind} {
