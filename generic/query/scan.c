@@ -1,7 +1,6 @@
 #include "query/scan.h"
 
 #include "index/objects.h"
-#include "query/rowscan.h"
 
 static uint32_t
 OnlyContext(const EbFilter *filter)

@@ -26,8 +26,14 @@ typedef struct EbScan {
 /* The filter must outlast the scan. Events that the base gains later are left out. */
 bool EbScanBegin(EbScan *scan, EbFilter *filter);
 
+/* The same for the rows from `first` to before `end`, in place of the filter's times. */
+bool EbScanBeginRows(EbScan *scan, EbFilter *filter, EbRow first, EbRow end);
+
 /* Finds one or more rows, or returns false: at the end, or with `hasFailed` set. */
 bool EbScanMore(EbScan *scan);
+
+/* In place of every EbScanMore: gives the last batch first. The rows of a batch still ascend. */
+bool EbScanMoreBackwards(EbScan *scan);
 
 /* Returns false if the scan has failed. */
 bool EbScanEnd(EbScan *scan);

@@ -2,7 +2,7 @@
  * The table `events`. Its conditions become an EbFilter, and its rows come from an EbScan.
  */
 #include "export/quoting.h"
-#include "query/rowscan.h"
+#include "query/scan.h"
 #include "sql/plan.h"
 
 /* After so many scans in one run, an index is worth building however short each scan is. */

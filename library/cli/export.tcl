@@ -38,8 +38,17 @@ proc ::eventbase::cli::export::run {options format log out} {
         if {![string equal -nocase $format png]} {
             Mistake "$option is only for png"
         }
-        lappend arguments [Get {--plot -plots --histogram -histograms} $option \
-            [string range $option 1 end]] $value
+        if {$option in {--plot --histogram}} {
+            Use picture
+            lappend arguments [string range $option 1 end]s [EngineSeries $value]
+        } else {
+            lappend arguments [string range $option 1 end] $value
+        }
     }
-    [Load $options $log] export [string tolower $format] $out {*}$arguments
+    set base [Load $options $log]
+    set export [list $base export [string tolower $format] $out {*}$arguments]
+    if {[dict exists $options --plot] || [dict exists $options --histogram]} {
+        return [WithShellSpelling $export]
+    }
+    {*}$export
 }

@@ -45,7 +45,7 @@ proc ::eventbase::cli::sql::run {options log query args} {
 proc ::eventbase::cli::sql::Answer {options base query values} {
     set kinds [Kinds $base $query]
     set columns [dict get [TableView $options $kinds] columns]
-    if {![regexp -nocase {(\mselect|\mdistinct|[,.])\s*\*} $query]} {
+    if {[NamesItsColumns $query]} {
         # A narrow terminal leaves out no column that was asked for by name.
         dict set options view needed [dict keys $columns]
     }
@@ -63,6 +63,10 @@ proc ::eventbase::cli::sql::Answer {options base query values} {
         }
     }
     PrintCaveats $caveats
+}
+
+proc ::eventbase::cli::sql::NamesItsColumns {query} {
+    expr {![regexp -nocase {(\mselect|\mdistinct|[,.])\s*\*} $query]}
 }
 
 # A list for ?, or a dict for names. `eb sql` would take either for the other.

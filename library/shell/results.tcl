@@ -64,7 +64,7 @@ proc ::eventbase::shell::Answer {base subcommand args} {
 proc ::eventbase::shell::QueryOptions {base query} {
     Use sql
     set options [list -kinds [::eventbase::cli::sql::Kinds $base $query]]
-    if {![regexp -nocase {(\mselect|\mdistinct|[,.])\s*\*} $query]} {
+    if {[::eventbase::cli::sql::NamesItsColumns $query]} {
         lappend options -columns all
     }
     return $options
