@@ -126,7 +126,7 @@ proc ::eventbase::viewer::console::Poll {} {
     for {set level 1} {$level < [info level]} {incr level} {
         if {[string match ::eventbase* [uplevel #$level {namespace current}]]} return
     }
-    ::eventbase::Poll 0 0
+    work::poll
 }
 
 # The text of a long list is never made whole, as that would take seconds.
@@ -169,7 +169,7 @@ proc ::eventbase::viewer::console::EvaluateTyped {} {
             set typed [lassign $typed script]
             variable written 0
             Evaluate $script
-            ::eventbase::Poll 0 0
+            work::poll
         }
     } finally {
         set typed {}

@@ -28,6 +28,7 @@ proc ::eventbase::viewer::status::build {bannerFrame statusFrame} {
     # Reserves the height, so that showing the progress bar does not lay the window out again.
     grid rowconfigure $status 0 -minsize [winfo reqheight $status.cancel]
     hideProgress
+    work::shieldHandlers
     foreach widget [list . $::eventbase::viewer::timeline] {
         bind $widget <Escape> "if {\[[namespace code Cancel]\]} break"
     }
@@ -64,7 +65,7 @@ proc ::eventbase::viewer::status::Summary {} {
     }
     set info [::eb info]
     set length [expr {[dict get $info clock] eq "timer" ?
-        [format "%.3f s" [lindex [::eb interval] 1]] : "no timer: times only give the order"}]
+        [format "%.3f s" [lindex [::eb interval] 1]] : "times are in steps"}]
     join [::eventbase::NonEmpty [list [dict get $info os] [dict get $info board] \
         [expr {[dict get $info cpus] > 0 ? [Count [dict get $info cpus] CPU] : ""}] \
         [Count [llength [::eb names]] context] [Count [::eb events] event] $length \

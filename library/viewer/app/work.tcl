@@ -16,6 +16,29 @@ namespace eval ::eventbase::viewer::work {
     variable showInterval 150
     variable turnedAt 0
     variable shownAt 0
+    # Whether the latest work is in a command that runs handlers, and that `poll` cannot end.
+    variable isHandling 0
+}
+
+# A handler is no part of the work that happens to run it, and must neither be cancelled with that
+# work nor give turns for it. So the commands that run handlers always do so undisturbed.
+proc ::eventbase::viewer::work::shieldHandlers {} {
+    foreach command {event update vwait tkwait} {
+        interp hide {} $command
+        interp alias {} ::$command {} [namespace which Shielded] $command
+    }
+}
+
+proc ::eventbase::viewer::work::Shielded {command args} {
+    variable isHandling
+    set call [list ::eventbase::WithProgress work list \
+        [list interp invokehidden {} $command {*}$args]]
+    if {$command eq "vwait"} {
+        tailcall {*}$call
+    }
+    set wasHandling $isHandling
+    set isHandling 1
+    try $call finally {set isHandling $wasHandling}
 }
 
 # work::start ?-background? key label script
@@ -56,6 +79,17 @@ proc ::eventbase::viewer::work::StopAt {deadline done total} {
 # For a part of some work in whose middle no handler may run.
 proc ::eventbase::viewer::work::undisturbed {script} {
     uplevel 1 [list ::eventbase::WithProgress work list $script]
+}
+
+# Unlike eventbase::Poll, it reaches the work also from within a `vwait`.
+proc ::eventbase::viewer::work::poll {} {
+    variable isHandling
+    if {$isHandling} return
+    try {
+        Turn 0 0
+    } on break {} {
+        throw {EVENTBASE CANCELLED} "the work was cancelled"
+    }
 }
 
 # Runs the script at once, even in the middle of other work, and returns its result or its error.
@@ -157,6 +191,9 @@ proc ::eventbase::viewer::work::Next {} {
 proc ::eventbase::viewer::work::Perform {key work} {
     variable running
     variable depth
+    variable isHandling
+    set wasHandling $isHandling
+    set isHandling 0
     if {[incr depth] == 1} {
         variable turnedAt [clock milliseconds]
         variable shownAt $turnedAt
@@ -166,6 +203,7 @@ proc ::eventbase::viewer::work::Perform {key work} {
         uplevel #0 [list ::eventbase::WithProgress work [namespace which Turn] \
             [dict get $work script]]
     } finally {
+        set isHandling $wasHandling
         unset running($depth)
         if {[incr depth -1] == 0 && [loading::IsAlive]} {
             status::hideProgress
