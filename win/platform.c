@@ -17,13 +17,13 @@ EbPreferHugePages(void *start, size_t size)
     (void)size;
 }
 
-/* Windows gives a large block back as it is freed. */
 void *
 EbReallocateLarge(void *block, size_t size)
 {
     return realloc(block, size);
 }
 
+/* Windows gives a large block back as it is freed. */
 void
 EbReturnFreeMemory(void)
 {

@@ -2,10 +2,9 @@
 
 #include "store/derived.h"
 
-enum {
-    WAITS_BETWEEN_POLLS = 1 << 16,
-    LOOK_AHEAD = 64
-}; /* waits end in nearly the order in which they start */
+enum { WAITS_BETWEEN_POLLS = 1 << 16 };
+
+enum { LOOK_AHEAD = 64 }; /* waits end in nearly the order in which they start */
 
 /* Beside the kinds of wait, what tells one of a task's sources from another with the same key. */
 enum { TAG_OBJECT = EB_WAIT_KINDS, TAG_SHORT_DELAYS, TAGS };
