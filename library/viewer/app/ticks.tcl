@@ -29,12 +29,18 @@ proc ::eventbase::viewer::ticks::hasTwin {} {
 proc ::eventbase::viewer::ticks::timedBase {} {
     variable twin
     variable isTried
-    if {!$isTried && [IsClockExplained ::eb] && [llength [loading::paths]] == 1
-            && ![following::isLive]} {
+    if {!$isTried && [IsClockExplained ::eb] && [CanLoadAgain]} {
         Load
         set isTried 1
     }
     expr {[hasTwin] ? $twin : "::eb"}
+}
+
+# Opening a named pipe again would wait for ever.
+proc ::eventbase::viewer::ticks::CanLoadAgain {} {
+    set path [LiteralPath [lindex [loading::paths] 0]]
+    expr {[llength [loading::paths]] == 1 && ![following::isLive]
+        && ([file isfile $path] || [file isdirectory $path])}
 }
 
 # The file may have changed or gone, or its counter may stand still. Then there is no twin.
