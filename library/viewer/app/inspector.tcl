@@ -5,7 +5,7 @@ namespace eval ::eventbase::viewer::inspector {
 }
 
 proc ::eventbase::viewer::inspector::build {path} {
-    variable text [text [ttk::frame $path].text -width 20 -height 8 -font TkDefaultFont -wrap word \
+    variable text [text [ttk::frame $path].text -width 16 -height 8 -font TkDefaultFont -wrap word \
         -state disabled -borderwidth 0 -highlightthickness 0 -padx 6p -pady 4p -spacing1 1p \
         -tabs 66p -cursor ""]
     $text tag configure title -font TkHeadingFont
