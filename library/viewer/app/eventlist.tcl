@@ -7,22 +7,20 @@ namespace eval ::eventbase::viewer::eventlist {
     # From the `seq` of each line to its time and context.
     variable lines {}
     variable pending ""
+
+    # The title of each column, its width at first in digits, and its alignment.
+    variable columns {
+        seq {# 5 e}  time {Time 8 center}  context {Context 9 w}  name {Event 12 w}
+        state {State 8 w}  params {Parameters 13 w}
+    }
 }
 
 proc ::eventbase::viewer::eventlist::build {path} {
-    set columns {
-        seq {# 5 e}  time {Time 12 center}  context {Context 9 w}  name {Event 14 w}
-        state {State 9 w}  params {Parameters 20 w}
-    }
+    variable columns
     variable tree [ttk::treeview [ttk::frame $path].tree -columns [dict keys $columns] \
         -show headings -height 8 -selectmode none]
     variable scrollbar [ttk::scrollbar $path.y -command [namespace code yview]]
-    dict for {column look} $columns {
-        lassign $look title digits anchor
-        $tree heading $column -text $title -anchor $anchor
-        $tree column $column -width [font measure TkDefaultFont [string repeat 0 $digits]] \
-            -anchor $anchor -stretch [expr {$column eq "params"}]
-    }
+    ResetColumns
     pack $scrollbar -side right -fill y
     pack $tree -fill both -expand 1
     foreach {event script} {
@@ -46,7 +44,26 @@ proc ::eventbase::viewer::eventlist::reset {} {
     variable first 0
     variable lines {}
     $tree delete [$tree children {}]
+    ResetColumns
     refill
+}
+
+proc ::eventbase::viewer::eventlist::ResetColumns {} {
+    variable tree
+    variable columns
+    dict for {column look} $columns {
+        lassign $look title - anchor
+        $tree heading $column -text $title -anchor $anchor
+        $tree column $column -width [LeastWidth $column] -anchor $anchor -stretch 0
+    }
+    if {[ticks::areSteps]} {
+        $tree heading time -text Step
+    }
+}
+
+proc ::eventbase::viewer::eventlist::LeastWidth {column} {
+    variable columns
+    font measure TkDefaultFont [string repeat 0 [lindex [dict get $columns $column] 1]]
 }
 
 # How many lines fit below the headings.
@@ -85,29 +102,44 @@ proc ::eventbase::viewer::eventlist::Fetch {} {
 # Columns only grow, so that they hold still while the list scrolls.
 proc ::eventbase::viewer::eventlist::Widen {cells} {
     variable tree
-    set column 0
-    foreach cell $cells {
-        set width [font measure TkDefaultFont "[string range $cell 0 39]000"]
-        if {$width > [$tree column #[incr column] -width]} {
-            $tree column #$column -width $width
+    foreach cell $cells column [lrange [$tree cget -columns] 0 end-1] {
+        set width [font measure TkDefaultFont "[string range $cell 0 39]00"]
+        if {$width > [$tree column $column -width]} {
+            $tree column $column -width $width
         }
     }
+}
+
+# The parameters take the room that is left. In a narrow list, other columns give way to them.
+proc ::eventbase::viewer::eventlist::ChooseColumns {} {
+    variable tree
+    foreach shown {{seq time context name state} {time context name state} {time context name}} {
+        set room [expr {[winfo width $tree] - [winfo pixels . 3p]}]
+        foreach column $shown {
+            incr room -[$tree column $column -width]
+        }
+        if {$room >= [LeastWidth params]} break
+    }
+    $tree configure -displaycolumns [list {*}$shown params]
+    $tree column params -width [expr {max($room, [LeastWidth params])}]
 }
 
 proc ::eventbase::viewer::eventlist::Fill {} {
     variable tree
     variable scrollbar
     set values [if {[HasLog]} Fetch]
+    set decimals [expr {[ticks::areSteps] ? -1 : 9}]
     variable lines {}
     $tree delete [$tree children {}]
     foreach {seq time context name state params} $values {
         dict set lines $seq [list $time $context]
-        set cells [list $seq [string range ${time}000 0 [string first . $time]+9] $context $name \
-            [query::stateName $state [::eb.$context kind]] \
+        set cells [list $seq [string range ${time}000 0 [string first . $time]+$decimals] \
+            $context $name [query::stateName $state [::eb.$context kind]] \
             [join [lmap {key value} $params {string cat $key = [string range $value 0 99]}] "  "]]
         $tree insert {} end -id $seq -values $cells
         Widen [lrange $cells 0 end-1]
     }
+    ChooseColumns
     if {[dict exists $lines [Timeline current]]} {
         $tree selection set [Timeline current]
     }
