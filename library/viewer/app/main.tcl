@@ -47,12 +47,9 @@ proc ::eventbase::viewer::AddScrollbars {widget axes} {
     }
 }
 
-# The timeline's handlers run at once, and must not be cancelled with the work that calls this.
 proc ::eventbase::viewer::GoToEvent {seq time context} {
-    work::undisturbed {
-        Timeline current $seq
-        Timeline see $time $context
-    }
+    Timeline current $seq
+    Timeline see $time $context
 }
 
 # Zooms to a stretch of time, with some room around it, and marks it.
@@ -180,10 +177,7 @@ proc ::eventbase::viewer::BuildPanes {} {
 
     bind .panes.lower <<NotebookTabChanged>> [namespace code MakeRoomForTab]
     bind $timeline <<ViewChanged>> [namespace code eventlist::followView]
-    # Work may select an event, and its cancel must not reach these.
-    bind $timeline <<EventSelected>> [namespace code {
-        work::undisturbed {eventlist::followEvent; inspector::reset}
-    }]
+    bind $timeline <<EventSelected>> [namespace code {eventlist::followEvent; inspector::reset}]
     bind $timeline <<PointSelected>> [list [namespace which job::showPoint] %d]
     bind $timeline <<FoldedChanged>> [namespace code arrangement::noteFolds]
     bind $timeline <<SelectionChanged>> [namespace code analyses::followSelection]
