@@ -359,7 +359,7 @@ EbBoundJobs(EbJobSearch *search)
     Rival *rivals = EbAllocateZeroed(
         engine, search->isByDefault ? search->survey->sources.count : 0, sizeof *rivals);
     EbWorstCase *lockWaits = EbForEachContext(request, sizeof *lockWaits);
-    const bool isGood = rivals && lockWaits;
+    bool isGood = rivals && lockWaits;
     if (isGood && search->isByDefault) {
         MeasureRivals(search, rivals, lockWaits);
     }
@@ -367,6 +367,7 @@ EbBoundJobs(EbJobSearch *search)
         if (EbIsWantedTask(request, request->order[i])) {
             BoundTask(search, request->order[i], rivals, lockWaits);
         }
+        isGood = EbPollAtStep(engine, i + 1, EbContextCount(request));
     }
     EbFree(engine, rivals);
     EbFree(engine, lockWaits);

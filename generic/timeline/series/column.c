@@ -228,7 +228,8 @@ EbMeasureColumn(EbSeries *series, EbRequest *request, const char *column, const 
     }
     const size_t listed = series->points.count;
     for (size_t i = 0; isGood && i < table->bounds.count; i++) {
-        isGood = AddOpenOccurrence(series, &listing, &table->bounds.items[i]);
+        isGood = EbPollAtStep(engine, i, table->bounds.count) &&
+                 AddOpenOccurrence(series, &listing, &table->bounds.items[i]);
     }
     EbBufferFree(&listing.text);
     FindLimit(series, request, column);

@@ -25,14 +25,15 @@ EbMergePoints(EbEngine *engine, EbSeries *series, size_t sortedCount)
     }
     memcpy(others, points + sortedCount, count * sizeof *others);
     EbSortIfUnsorted(others, count, sizeof *others, CompareTimes);
-    while (count > 0) {
+    const size_t total = series->points.count;
+    while (count > 0 && EbPollAtStep(engine, total - sortedCount - count, total)) {
         EbSeriesPoint *last = &points[sortedCount + count - 1];
         *last = sortedCount > 0 && points[sortedCount - 1].time > others[count - 1].time
                     ? points[--sortedCount]
                     : others[--count];
     }
     EbFree(engine, others);
-    return true;
+    return count == 0;
 }
 
 void
