@@ -90,7 +90,10 @@ oo::class create ::eventbase::timeline::Widget {
 
     method call {namespace name args} {
         set caller $namespace
-        my Attach
+        # A scene that -base is about to create need not first be made with the old options.
+        if {$scene ne "" || $name ne "configure" || ![dict exists $args -base]} {
+            my Attach
+        }
         my $name {*}$args
     }
 

@@ -33,6 +33,14 @@ proc ::eventbase::viewer::filters::isCrowded {} {
     expr {[HasLog] && [llength [::eb names]] > $mostAtOnce}
 }
 
+# What a new log shows until its rows have been chosen.
+proc ::eventbase::viewer::filters::firstRows {} {
+    variable mostAtOnce
+    if {[HasLog]} {
+        lrange [::eb names] 0 $mostAtOnce-1
+    }
+}
+
 proc ::eventbase::viewer::filters::Names {list isTicked} {
     variable ticks
     dict keys [dict filter $ticks($list) value $isTicked]
@@ -250,15 +258,19 @@ proc ::eventbase::viewer::filters::IsOutdated {} {
     expr {[HasLog] && [::eb names] ne [dict keys $ticks(contexts)]}
 }
 
-proc ::eventbase::viewer::filters::Arrange {} {
-    variable ticks
-    variable isStale
+proc ::eventbase::viewer::filters::CatchUp {} {
     if {[IsOutdated]} {
         TickContexts
         arrangement::findSystem
         filterpanel::refill contexts
-        set isStale 1
+        variable isStale 1
     }
+}
+
+proc ::eventbase::viewer::filters::Arrange {} {
+    variable ticks
+    variable isStale
+    CatchUp
     if {$isStale} {
         arrangement::arrange $ticks(contexts)
         set isStale 0
@@ -331,7 +343,7 @@ proc ::eventbase::viewer::filters::Apply {args} {
     if {![isCrowded]} {
         return [ApplyNow {*}$args]
     }
-    InSteps {Arrange ChooseRows ShowRows eventlist::refill}
+    InSteps {CatchUp Arrange ChooseRows ShowRows eventlist::refill}
     filterpanel::refill {*}$args
 }
 

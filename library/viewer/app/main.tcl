@@ -194,8 +194,9 @@ proc ::eventbase::viewer::MakeRoomForTab {} {
 
 # The timeline comes first, so that the picture is there before the lists are.
 proc ::eventbase::viewer::Reset {} {
+    Timeline configure -base [info commands ::eb] -plots {} -groups {} \
+        -contexts [filters::firstRows]
     ChooseCpuRows
-    Timeline configure -base [info commands ::eb] -plots {}
     filters::chooseContexts
     update idletasks
     query::reset
