@@ -114,8 +114,10 @@ oo::class create ::eventbase::timeline::Scene {
     method ListRows {} {
         set callRows [$painter callRows]
         set basis [list $contexts $callRows [dict get $extent cpus] \
-            [dict filter $settings key contexts cpus folded groups scale]]
-        if {$basis eq $rowBasis} return
+            {*}[lmap key {contexts cpus folded groups scale} {dict get $settings $key}]]
+        # Part by part, since a part that is the same value is not turned into a string.
+        if {[llength $rowBasis] > 0
+                && 0 ni [lmap new $basis old $rowBasis {expr {$new eq $old}}]} return
         set rowBasis ""
         set height [my scaled 26]
         lassign {} rows rowOfContext foldedRows

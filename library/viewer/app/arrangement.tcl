@@ -10,8 +10,8 @@ namespace eval ::eventbase::viewer::arrangement {
     variable named {}
     variable system {}
 
-    # Dicts whose keys are all the contexts, in the order of the rows, and the user's own tasks.
-    # Commands on whole dicts stay quick with thousands of contexts, which loops do not.
+    # All the contexts, in the order of the rows, and a dict whose keys are the user's own tasks.
+    # There may be many thousands, and a list of them is far quicker to copy than a dict.
     variable order {}
     variable ownTasks {}
     # From each title to its members, for all groups and for those of processes.
@@ -52,8 +52,10 @@ proc ::eventbase::viewer::arrangement::TakeSystem {} {
     variable system
     set former $system
     set timing [Timing ::eb]
-    Poll 0 1
-    set system [dict keys [dict filter $timing script {- task} {dict get $task isSystem}]]
+    set system [dict keys [dict filter $timing script {- task} {
+        Poll 0 1
+        dict get $task isSystem
+    }]]
     expr {$system ne $former}
 }
 
@@ -79,6 +81,23 @@ proc ::eventbase::viewer::arrangement::Leading {names kinds} {
     return $count
 }
 
+# A dict whose keys are the names.
+proc ::eventbase::viewer::arrangement::SetOf {names} {
+    set keys {}
+    foreach name $names {
+        dict set keys $name {}
+    }
+    return $keys
+}
+
+# Those of the names that are not keys of a dict.
+proc ::eventbase::viewer::arrangement::Outside {keys names} {
+    if {[dict size $keys] == 0} {
+        return $names
+    }
+    lmap name $names {if {[dict exists $keys $name]} continue else {set name}}
+}
+
 # The keys of `all` are the contexts, in the order of `eb names`.
 proc ::eventbase::viewer::arrangement::arrange {all} {
     variable named
@@ -96,18 +115,19 @@ proc ::eventbase::viewer::arrangement::arrange {all} {
             dict set first $name 1
         }
     }
-    set unnamed [dict remove $all {*}$named]
-    set others [dict remove $unnamed {*}[dict keys [dict remove $unnamed {*}$system]]]
-    set own [dict remove $all {*}[dict keys $others] {*}$idlers]
-    variable order [dict merge $first $own $others $all]
-    variable ownTasks [dict remove $own {*}$interrupts]
+    set isSystem [SetOf [Outside $first $system]]
+    set others [lmap name $names {if {[dict exists $isSystem $name]} {set name} else continue}]
+    set last [dict keys [SetOf [list {*}$others {*}[Outside $first $idlers]]]]
+    variable order [list {*}[dict keys $first] \
+        {*}[Outside [dict merge [SetOf $last] $first] $names] {*}$last]
+    variable ownTasks [dict remove $all {*}$others {*}$idlers {*}$interrupts]
 
-    set crowd [lmap name $interrupts {if {[dict exists $unnamed $name]} {set name} else continue}]
+    set crowd [Outside $first $interrupts]
     if {[llength $crowd] > $mostLooseInterrupts} {
         dict set groups Interrupts $crowd
     }
-    if {[dict size $others] > 0} {
-        dict set groups $systemTitle [dict keys $others]
+    if {[llength $others] > 0} {
+        dict set groups $systemTitle $others
     }
     GroupThreads $ownTasks
 }
@@ -145,8 +165,9 @@ proc ::eventbase::viewer::arrangement::options {hidden top isForSearch} {
     variable choices
     variable systemTitle
     variable isSearch $isForSearch
-    set shown [dict remove $order {*}$hidden]
-    set top [lmap name $top {if {[dict exists $shown $name]} {set name} else continue}]
+    set isHidden [SetOf $hidden]
+    set shown [Outside $isHidden $order]
+    set top [lmap name $top {if {$name in $shown} {set name} else continue}]
     set rest [dict map {title members} $groups {
         foreach name $top {
             if {[set place [lsearch -exact $members $name]] >= 0} {
@@ -157,13 +178,13 @@ proc ::eventbase::viewer::arrangement::options {hidden top isForSearch} {
     }]
 
     # Where the system's tasks are all there is, they are what the user came to see.
-    set isAlone [expr {[dict size [dict remove $ownTasks {*}$hidden]] + [llength $top] == 0}]
+    set isAlone [expr {[llength $top] + [llength [Outside $isHidden [dict keys $ownTasks]]] == 0}]
     set folded [lmap title [dict keys $groups] {
         set isOpen [expr {$isSearch || $isAlone && $title eq $systemTitle}]
         if {![Get $choices($isSearch) $title [expr {!$isOpen}]]} continue
         set title
     }]
-    dict create -contexts [list {*}$top {*}[dict keys [dict remove $shown {*}$top]]] \
+    dict create -contexts [list {*}$top {*}[Outside [SetOf $top] $shown]] \
         -groups $rest -folded $folded
 }
 
