@@ -87,8 +87,13 @@ proc ::eventbase::findings::Ask {base names {mostPoints 0} {window {}}} {
 # symptoms, so that one is not hidden in the finding of another kind or task.
 proc ::eventbase::findings::Judge {base answers options} {
     set case [Case $base $answers [dict filter $options key -from -to]]
-    set isWanted [concat {*}[lmap name [Get $options -context [$base names]] {list $name 1}]]
+    set isWanted {}
+    foreach name [Get $options -context [$base names]] {
+        Poll 0 0
+        dict set isWanted $name 1
+    }
     dict set case own [lmap name [dict get $case own] {
+        Poll 0 0
         if {![dict exists $isWanted $name]} continue
         set name
     }]
@@ -132,7 +137,11 @@ proc ::eventbase::findings::IsChosen {symptom options isWanted} {
 
 proc ::eventbase::findings::Case {base answers window} {
     set timing [Timing $base]
-    set usage [GroupBy context [Get $answers cpu]]
+    set running {}
+    foreach row [Get $answers cpu] {
+        Poll 0 0
+        dict lappend running [Cell $row context] [Cell $row running]
+    }
     set tasks {}
     foreach row [Get $answers habits] {
         Poll 0 0
@@ -140,7 +149,7 @@ proc ::eventbase::findings::Case {base answers window} {
         set declared [dict get $timing $name]
         dict set tasks $name [dict create {*}$row \
             {*}[dict filter $declared key deadline budget isDeclared isSystem] \
-            running [Cell [lindex [Get $usage $name {{running 0}}] 0] running]]
+            running [lindex [Get $running $name 0] 0]]
     }
     dict create base $base answers $answers window $window timing $timing tasks $tasks \
         own [::eventbase::model::OwnNames $timing] mayAsk 1

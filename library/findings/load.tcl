@@ -18,6 +18,7 @@ proc ::eventbase::findings::Busiest {case from to} {
 # Of the rows of `cpu`, those of the tasks and interrupts that do work, the busiest first.
 proc ::eventbase::findings::Workers {case rows} {
     Ranked running [lmap row $rows {
+        Poll 0 0
         if {[Cell $row kind] ni {task interrupt} || [Cell $row running] == 0
                 || [IsIdleTask $case [Cell $row context]]} continue
         set row
@@ -64,6 +65,7 @@ proc ::eventbase::findings::Saturations {case} {
     set byBoard {}
     set boards [$base parts]
     foreach row [Get [dict get $case answers] cpu] {
+        Poll 0 0
         set board [if {[dict size $boards] > 0} {lindex [split [Cell $row context] /] 0}]
         dict lappend byBoard $board $row
     }
@@ -77,7 +79,9 @@ proc ::eventbase::findings::Saturation {case rows cpus} {
     set workers [Workers $case $rows]
     if {[llength $workers] == 0} return
     set length [expr {100 * [Cell [lindex $workers 0] running] / [Cell [lindex $workers 0] share]}]
+    Poll 0 0
     set load [Sum share $workers]
+    Poll 0 0
     set full [FullCpus $rows $load $cpus]
     if {$length < $shortestLoad || $full eq ""} return
     set phrase "$full no idle time"

@@ -15,6 +15,7 @@ proc ::eventbase::Timing {base} {
     set system [dict replace $plain isSystem 1]
     set timing {}
     foreach task [lindex $index 0] {
+        Poll 0 0
         dict set timing $task $plain
     }
     foreach task [model::SystemTasks $base $index] {
@@ -28,7 +29,10 @@ proc ::eventbase::Timing {base} {
 
 # The names of the user's own tasks, in what Timing gives.
 proc ::eventbase::model::OwnNames {timing} {
-    dict keys [dict filter $timing script {- task} {expr {![dict get $task isSystem]}}]
+    dict keys [dict filter $timing script {- task} {
+        ::eventbase::Poll 0 0
+        expr {![dict get $task isSystem]}
+    }]
 }
 
 # Each board of a merge has its own kernel's list.
