@@ -178,7 +178,13 @@ proc ::eventbase::viewer::arrangement::options {hidden top isForSearch} {
     }]
 
     # Where the system's tasks are all there is, they are what the user came to see.
-    set isAlone [expr {[llength $top] + [llength [Outside $isHidden [dict keys $ownTasks]]] == 0}]
+    set isAlone [expr {[llength $top] == 0}]
+    dict for {name -} $ownTasks {
+        if {![dict exists $isHidden $name]} {
+            set isAlone 0
+            break
+        }
+    }
     set folded [lmap title [dict keys $groups] {
         set isOpen [expr {$isSearch || $isAlone && $title eq $systemTitle}]
         if {![Get $choices($isSearch) $title [expr {!$isOpen}]]} continue

@@ -30,7 +30,10 @@ namespace eval ::eventbase::viewer::filters {
 
 proc ::eventbase::viewer::filters::isCrowded {} {
     variable mostAtOnce
-    expr {[HasLog] && [llength [::eb names]] > $mostAtOnce}
+    variable ticks
+    # The ticks spare sorting the names, but may not have caught up with the log.
+    expr {[HasLog] && ([dict size $ticks(contexts)] > $mostAtOnce
+        || [llength [::eb names]] > $mostAtOnce)}
 }
 
 # What a new log shows until its rows have been chosen.
