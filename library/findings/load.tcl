@@ -17,12 +17,21 @@ proc ::eventbase::findings::Busiest {case from to} {
 
 # Of the rows of `cpu`, those of the tasks and interrupts that do work, the busiest first.
 proc ::eventbase::findings::Workers {case rows} {
-    Ranked running [lmap row $rows {
+    set pairs [lmap row $rows {
         Poll 0 0
-        if {[Cell $row kind] ni {task interrupt} || [Cell $row running] == 0
-                || [IsIdleTask $case [Cell $row context]]} continue
-        set row
+        if {[Cell $row kind] ni {task interrupt} || [Cell $row running] eq ""
+                || [Cell $row running] == 0 || [IsIdleTask $case [Cell $row context]]} continue
+        list [Cell $row running] $row
     }]
+    lmap pair [lsort -real -decreasing -index 0 $pairs] {lindex $pair 1}
+}
+
+# As `Sum share`, for rows that may be many thousands.
+proc ::eventbase::findings::TotalShare {rows} {
+    tcl::mathop::+ {*}[NonEmpty [lmap row $rows {
+        Poll 0 0
+        Cell $row share
+    }]]
 }
 
 # An ordinary thread of Linux may compute for as long as it likes.
@@ -79,10 +88,9 @@ proc ::eventbase::findings::Saturation {case rows cpus} {
     set workers [Workers $case $rows]
     if {[llength $workers] == 0} return
     set length [expr {100 * [Cell [lindex $workers 0] running] / [Cell [lindex $workers 0] share]}]
-    Poll 0 0
-    set load [Sum share $workers]
-    Poll 0 0
+    set load [TotalShare $workers]
     set full [FullCpus $rows $load $cpus]
+    Poll 0 0
     if {$length < $shortestLoad || $full eq ""} return
     set phrase "$full no idle time"
     set busiest [lmap row [lrange $workers 0 2] {
@@ -98,7 +106,7 @@ proc ::eventbase::findings::Saturation {case rows cpus} {
     }]
 
     # The system's own load, such as a tracer's, shows in the tasks that it holds up.
-    set ofSystem [Sum share [lmap row [Having kind task $workers] {
+    set ofSystem [TotalShare [lmap row [Having kind task $workers] {
         Poll 0 0
         if {[IsOwn $case [Cell $row context]]} continue
         set row
@@ -114,6 +122,7 @@ proc ::eventbase::findings::Saturation {case rows cpus} {
 # As "the CPU has", or nothing if each has idle time. The load is in percent of one CPU.
 proc ::eventbase::findings::FullCpus {rows load cpus} {
     set unknown [Sum share [Having kind unknown $rows]]
+    Poll 0 0
     if {$load >= 99 * $cpus || $load + $unknown >= 99.9 * $cpus && $unknown < 5} {
         return [expr {$cpus == 1 ? "the CPU has" : "the $cpus CPUs have"}]
     }
