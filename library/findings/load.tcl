@@ -28,10 +28,14 @@ proc ::eventbase::findings::Workers {case rows} {
 
 # As `Sum share`, for rows that may be many thousands.
 proc ::eventbase::findings::TotalShare {rows} {
-    tcl::mathop::+ {*}[NonEmpty [lmap row $rows {
+    set total 0
+    foreach row $rows {
         Poll 0 0
-        Cell $row share
-    }]]
+        if {[set share [Cell $row share]] ne ""} {
+            set total [expr {$total + $share}]
+        }
+    }
+    return $total
 }
 
 # An ordinary thread of Linux may compute for as long as it likes.
