@@ -17,11 +17,25 @@ proc ::eventbase::findings::Busiest {case from to} {
 
 # Of the rows of `cpu`, those of the tasks and interrupts that do work, the busiest first.
 proc ::eventbase::findings::Workers {case rows} {
-    Ranked running [lmap row $rows {
-        if {[Cell $row kind] ni {task interrupt} || [Cell $row running] == 0
-                || [IsIdleTask $case [Cell $row context]]} continue
-        set row
+    set pairs [lmap row $rows {
+        Poll 0 0
+        if {[Cell $row kind] ni {task interrupt} || [Cell $row running] eq ""
+                || [Cell $row running] == 0 || [IsIdleTask $case [Cell $row context]]} continue
+        list [Cell $row running] $row
     }]
+    lmap pair [lsort -real -decreasing -index 0 $pairs] {lindex $pair 1}
+}
+
+# As `Sum share`, for rows that may be many thousands.
+proc ::eventbase::findings::TotalShare {rows} {
+    set total 0
+    foreach row $rows {
+        Poll 0 0
+        if {[set share [Cell $row share]] ne ""} {
+            set total [expr {$total + $share}]
+        }
+    }
+    return $total
 }
 
 # An ordinary thread of Linux may compute for as long as it likes.
@@ -64,6 +78,7 @@ proc ::eventbase::findings::Saturations {case} {
     set byBoard {}
     set boards [$base parts]
     foreach row [Get [dict get $case answers] cpu] {
+        Poll 0 0
         set board [if {[dict size $boards] > 0} {lindex [split [Cell $row context] /] 0}]
         dict lappend byBoard $board $row
     }
@@ -77,8 +92,9 @@ proc ::eventbase::findings::Saturation {case rows cpus} {
     set workers [Workers $case $rows]
     if {[llength $workers] == 0} return
     set length [expr {100 * [Cell [lindex $workers 0] running] / [Cell [lindex $workers 0] share]}]
-    set load [Sum share $workers]
+    set load [TotalShare $workers]
     set full [FullCpus $rows $load $cpus]
+    Poll 0 0
     if {$length < $shortestLoad || $full eq ""} return
     set phrase "$full no idle time"
     set busiest [lmap row [lrange $workers 0 2] {
@@ -94,7 +110,7 @@ proc ::eventbase::findings::Saturation {case rows cpus} {
     }]
 
     # The system's own load, such as a tracer's, shows in the tasks that it holds up.
-    set ofSystem [Sum share [lmap row [Having kind task $workers] {
+    set ofSystem [TotalShare [lmap row [Having kind task $workers] {
         Poll 0 0
         if {[IsOwn $case [Cell $row context]]} continue
         set row
@@ -110,6 +126,7 @@ proc ::eventbase::findings::Saturation {case rows cpus} {
 # As "the CPU has", or nothing if each has idle time. The load is in percent of one CPU.
 proc ::eventbase::findings::FullCpus {rows load cpus} {
     set unknown [Sum share [Having kind unknown $rows]]
+    Poll 0 0
     if {$load >= 99 * $cpus || $load + $unknown >= 99.9 * $cpus && $unknown < 5} {
         return [expr {$cpus == 1 ? "the CPU has" : "the $cpus CPUs have"}]
     }

@@ -30,7 +30,18 @@ namespace eval ::eventbase::viewer::filters {
 
 proc ::eventbase::viewer::filters::isCrowded {} {
     variable mostAtOnce
-    expr {[HasLog] && [llength [::eb names]] > $mostAtOnce}
+    variable ticks
+    # The ticks spare sorting the names, but may not have caught up with the log.
+    expr {[HasLog] && ([dict size $ticks(contexts)] > $mostAtOnce
+        || [llength [::eb names]] > $mostAtOnce)}
+}
+
+# What a new log shows until its rows have been chosen.
+proc ::eventbase::viewer::filters::firstRows {} {
+    variable mostAtOnce
+    if {[HasLog]} {
+        lrange [::eb names] 0 $mostAtOnce-1
+    }
 }
 
 proc ::eventbase::viewer::filters::Names {list isTicked} {
@@ -250,15 +261,19 @@ proc ::eventbase::viewer::filters::IsOutdated {} {
     expr {[HasLog] && [::eb names] ne [dict keys $ticks(contexts)]}
 }
 
-proc ::eventbase::viewer::filters::Arrange {} {
-    variable ticks
-    variable isStale
+proc ::eventbase::viewer::filters::CatchUp {} {
     if {[IsOutdated]} {
         TickContexts
         arrangement::findSystem
         filterpanel::refill contexts
-        set isStale 1
+        variable isStale 1
     }
+}
+
+proc ::eventbase::viewer::filters::Arrange {} {
+    variable ticks
+    variable isStale
+    CatchUp
     if {$isStale} {
         arrangement::arrange $ticks(contexts)
         set isStale 0
@@ -331,7 +346,7 @@ proc ::eventbase::viewer::filters::Apply {args} {
     if {![isCrowded]} {
         return [ApplyNow {*}$args]
     }
-    InSteps {Arrange ChooseRows ShowRows eventlist::refill}
+    InSteps {CatchUp Arrange ChooseRows ShowRows eventlist::refill}
     filterpanel::refill {*}$args
 }
 
