@@ -389,8 +389,7 @@ RowOf(const Cursor *cursor)
     return cursor->lookup ? cursor->lookup->entries[place].row : place;
 }
 
-/* An option that is not given is not NULL, as a condition on it would then quietly drop all rows.
- */
+/* A missing option is not NULL, as a condition on it would then quietly drop all rows. */
 static bool
 GetOption(const EbSqlResults *results, const Answer *answer, int column, EbValue *value)
 {

@@ -9,7 +9,7 @@
  * and `finally` clauses run. If the script catches it and goes on, a time limit ends it for good.
  * Tcl's own way to do that, TCL_CANCEL_UNWIND, would also end whatever called us.
  */
-#include "tcl/package.h"
+#include "tcl/progress.h"
 #include "util/platform.h"
 
 enum { MICROSECONDS_TO_CANCEL = 100000, MICROSECONDS_TO_CLEAN_UP = 500000 };
@@ -22,25 +22,12 @@ static struct {
 } script;
 
 static void
-SetTimeLimit(long microseconds)
-{
-    enum { PER_SECOND = 1000000 };
-    Tcl_Time limit;
-    tclStubsPtr->tcl_GetTime(&limit); /* on Win64, the macro of Tcl 8.6.13 spoils `usec` */
-    limit.sec += (limit.usec + microseconds) / PER_SECOND;
-    limit.usec = (limit.usec + microseconds) % PER_SECOND;
-    Tcl_LimitSetTime(script.interp, &limit);
-    Tcl_LimitSetGranularity(script.interp, TCL_LIMIT_TIME, 1);
-    Tcl_LimitTypeSet(script.interp, TCL_LIMIT_TIME);
-}
-
-static void
 Cancel(void *unused, Tcl_Interp *interp)
 {
     (void)unused;
     if (script.stage == INTERRUPTED) {
         script.stage = CANCELLED;
-        SetTimeLimit(MICROSECONDS_TO_CLEAN_UP);
+        EbLimitTime(interp, MICROSECONDS_TO_CLEAN_UP);
         Tcl_CancelEval(interp, NULL, NULL, 0);
     }
 }
@@ -66,7 +53,8 @@ NoticeInterrupt(void *unused, Tcl_Interp *interp, int code)
     (void)interp;
     if (script.interp && script.stage == RUNNING && EbTakeInterrupt()) {
         script.stage = INTERRUPTED;
-        SetTimeLimit(MICROSECONDS_TO_CANCEL);
+        Tcl_LimitSetGranularity(script.interp, TCL_LIMIT_TIME, 1);
+        EbLimitTime(script.interp, MICROSECONDS_TO_CANCEL);
         Tcl_Event *event = (Tcl_Event *)Tcl_Alloc(sizeof *event);
         event->proc = CancelFromEventLoop;
         Tcl_QueueEvent(event, TCL_QUEUE_HEAD);

@@ -25,6 +25,14 @@ Microseconds(void)
     return (int64_t)now.sec * 1000000 + now.usec;
 }
 
+void
+EbLimitTime(Tcl_Interp *interp, int64_t microseconds)
+{
+    const int64_t due = Microseconds() + microseconds;
+    Tcl_LimitSetTime(interp, &(Tcl_Time){(long)(due / 1000000), (long)(due % 1000000)});
+    Tcl_LimitTypeSet(interp, TCL_LIMIT_TIME);
+}
+
 /* The work may have failed already, so the script must not disturb its error. */
 static void
 CallCommand(EbProgress *progress, uint64_t done, uint64_t total)

@@ -33,4 +33,8 @@ void EbBeginQuestion(EbProgress *progress, EbPackage *package, EbHandle *handle,
 /* May free a pinned base. If the command has stopped the work, leaves its error in the result. */
 void EbEndProgress(const EbProgress *progress);
 
+/* For a script that may never poll: has the interpreter's handlers of limits called after so long.
+ */
+void EbLimitTime(Tcl_Interp *interp, int64_t microseconds);
+
 #endif

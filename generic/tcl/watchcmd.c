@@ -5,7 +5,7 @@
  *
  * It uses the interpreter's limits, which Tcl checks between commands and also while it sleeps.
  */
-#include "tcl/package.h"
+#include "tcl/progress.h"
 
 enum { MICROSECONDS_BETWEEN_CALLS = 10000 };
 
@@ -13,18 +13,6 @@ typedef struct Watch {
     Tcl_Obj *command;
     Tcl_InterpState failure;
 } Watch;
-
-static void
-SetAlarm(Tcl_Interp *interp)
-{
-    Tcl_Time due;
-    tclStubsPtr->tcl_GetTime(&due); /* on Win64, the macro of Tcl 8.6.13 spoils `usec` */
-    due.usec += MICROSECONDS_BETWEEN_CALLS;
-    due.sec += due.usec / 1000000;
-    due.usec %= 1000000;
-    Tcl_LimitSetTime(interp, &due);
-    Tcl_LimitTypeSet(interp, TCL_LIMIT_TIME);
-}
 
 /* The script is ended by a limit on commands, as one on time would also be a background error. */
 static void
@@ -37,7 +25,7 @@ OnAlarm(void *clientData, Tcl_Interp *interp)
         watch->failure = Tcl_SaveInterpState(interp, TCL_ERROR);
     }
     Tcl_RestoreInterpState(interp, state);
-    SetAlarm(interp);
+    EbLimitTime(interp, MICROSECONDS_BETWEEN_CALLS);
     if (watch->failure) {
         Tcl_LimitTypeReset(interp, TCL_LIMIT_TIME);
         Tcl_LimitSetCommands(interp, 0);
@@ -60,7 +48,7 @@ EbWatchCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[
     }
     Watch watch = {objv[1], NULL};
     Tcl_LimitAddHandler(interp, TCL_LIMIT_TIME, OnAlarm, &watch, NULL);
-    SetAlarm(interp);
+    EbLimitTime(interp, MICROSECONDS_BETWEEN_CALLS);
     const int code = Tcl_EvalObjEx(interp, objv[2], 0);
     Tcl_LimitTypeReset(interp, TCL_LIMIT_TIME | TCL_LIMIT_COMMANDS);
     Tcl_LimitRemoveHandler(interp, TCL_LIMIT_TIME, OnAlarm, &watch);

@@ -1,6 +1,6 @@
 # Shows what a command that was typed at the prompt returns, and the caveats of its figures.
 
-::eventbase::Need shell/script shell/words
+::eventbase::Need longlists shell/script shell/words
 
 namespace eval ::eventbase::shell {
     # What the present command has asked: a dict for each answer, with the options of `table` that
@@ -146,15 +146,6 @@ proc ::eventbase::shell::TableOptions {rows} {
     if {[llength $bases] == 1} {list -base [lindex $bases 0]}
 }
 
-# `llength` would first parse a text, however long, and `string length` would first print a list.
-proc ::eventbase::shell::IsList {value} {
-    regexp {^value is a (list|dict|arithseries) } [::tcl::unsupported::representation $value]
-}
-
-proc ::eventbase::shell::IsUnprintedList {value} {
-    expr {[IsList $value] && [regexp {^[^"]*no string} [::tcl::unsupported::representation $value]]}
-}
-
 proc ::eventbase::shell::ShowText {value} {
     variable mostLines
     variable mostCharacters
@@ -172,23 +163,6 @@ proc ::eventbase::shell::ShowText {value} {
         }]
         puts "... and more: $size in all. \"puts\" prints the whole."
     }
-}
-
-# Enough of a list for a string that is longer than some length, or else all of it. The string of
-# millions of elements would take long to make.
-proc ::eventbase::shell::StartOfList {list length} {
-    set start {}
-    set left [expr {$length + 1}]
-    foreach element [lrange $list 0 $left] {
-        if {[IsUnprintedList $element]} {
-            set element [StartOfList $element $length]
-        }
-        lappend start $element
-        if {[incr left [expr {-1 - [string length $element]}]] < 0} {
-            return $start
-        }
-    }
-    return $list
 }
 
 # A kernel's trace may have a caveat for each of hundreds of threads, so the log's own come first.

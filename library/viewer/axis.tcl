@@ -75,3 +75,7 @@ proc ::eventbase::timeline::Ticks {from to most isTimed} {
     }
     list $originLabel $ticks
 }
+
+proc ::eventbase::timeline::WithCommas {number} {
+    regsub -all {\d(?=(\d{3})+$)} $number {&,}
+}

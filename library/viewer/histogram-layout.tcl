@@ -17,10 +17,6 @@ proc ::eventbase::histogram::Measure {base spec steps mostKept {view {}}} {
         [list isTimed $isTimed view $view]
 }
 
-proc ::eventbase::histogram::Grouped {number} {
-    regsub -all {\d(?=(\d{3})+$)} $number {&,}
-}
-
 # In at most four characters.
 proc ::eventbase::histogram::Brief {count} {
     expr {$count < 10000 ? $count : $count < 999500 ? "[expr {round($count / 1e3)}]k" :
@@ -68,8 +64,8 @@ proc ::eventbase::histogram::Described {histogram occurrence} {
 
 # As "The worst 100 of 2,500".
 proc ::eventbase::histogram::Portion {listed count} {
-    expr {$listed < $count ? "The worst $listed of [Grouped $count]" :
-        $count > 1 ? "All [Grouped $count]" : "One"}
+    expr {$listed < $count ? "The worst $listed of [WithCommas $count]" :
+        $count > 1 ? "All [WithCommas $count]" : "One"}
 }
 
 proc ::eventbase::histogram::LimitName {histogram} {
@@ -82,15 +78,15 @@ proc ::eventbase::histogram::IsOver {histogram value} {
 
 proc ::eventbase::histogram::Tally {histogram} {
     set count [Sum count [dict get $histogram bins]]
-    set text "[Grouped $count] [expr {$count == 1 ? "value" : "values"}]"
+    set text "[WithCommas $count] [expr {$count == 1 ? "value" : "values"}]"
     if {[llength [Get $histogram view]] > 0} {
         append text " in view"
     }
     if {[set over [Sum over [dict get $histogram bins]]] > 0} {
-        append text ", [Grouped $over] over the [LimitName $histogram]"
+        append text ", [WithCommas $over] over the [LimitName $histogram]"
     }
     if {[set others [expr {[dict get $histogram count] - $count}]] > 0} {
-        append text "; [Grouped $others] unknown"
+        append text "; [WithCommas $others] unknown"
     }
     return $text
 }

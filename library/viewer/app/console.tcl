@@ -1,5 +1,7 @@
 # A Tcl console, in the viewer's own interpreter. The log is `eb`, and the widget `timeline`.
 
+::eventbase::Need longlists
+
 namespace eval ::eventbase::viewer::console {
     variable frame
     variable unfinished ""
@@ -129,30 +131,17 @@ proc ::eventbase::viewer::console::Poll {} {
     work::poll
 }
 
-# The text of a long list is never made whole, as that would take seconds.
-proc ::eventbase::viewer::console::ShowList {list} {
-    variable mostOutput
-    set text ""
-    foreach element $list {
-        append text [list $element] " "
-        if {[string length $text] > $mostOutput} break
-    }
-    if {$text ne ""} {
-        Write [string range $text 0 end-1]\n
-    }
-}
-
 proc ::eventbase::viewer::console::ShowResult {resultName} {
     variable mostRows
+    variable mostOutput
     upvar 1 $resultName result
-    set isPureList [string match "value is a list *no string representation" \
-        [tcl::unsupported::representation $result]]
+    set isPureList [::eventbase::IsUnprintedList $result]
     if {[::eventbase::IsTable $result]} {
         Diverting {stdout table} {
             ::eventbase::table $result -limit $mostRows {*}[if {[HasLog]} {list -base ::eb}]
         }
-    } elseif {$isPureList} {
-        ShowList $result
+    } elseif {$isPureList && [llength $result] > 0} {
+        Write [::eventbase::StartOfList $result $mostOutput]\n
     } elseif {$result ne ""} {
         Write $result\n
     }

@@ -29,7 +29,7 @@ proc ::eventbase::viewer::Timeline {args} {
 }
 
 proc ::eventbase::viewer::Count {number noun} {
-    return "[regsub -all {\d(?=(\d{3})+$)} $number {&,}] $noun[expr {$number == 1 ? "" : "s"}]"
+    ::eventbase::Plural [::eventbase::timeline::WithCommas $number] $noun
 }
 
 # The widget must be the only child of its frame.

@@ -36,17 +36,6 @@ proc ::eventbase::viewer::table::IsNumeric {kind} {
     expr {$kind in $::eventbase::table::numericKinds}
 }
 
-# Rows that have no value come last.
-proc ::eventbase::viewer::table::sorted {rows column kind direction} {
-    lassign {} keyed empty
-    foreach row $rows {
-        lappend [expr {[dict get $row $column] eq "" ? "empty" : "keyed"}] \
-            [dict get $row $column] $row
-    }
-    set mode [expr {[IsNumeric $kind] ? "-real" : "-dictionary"}]
-    lmap {- row} [concat [lsort -stride 2 $mode $direction $keyed] $empty] {set row}
-}
-
 proc ::eventbase::viewer::table::listedRows {} {
     variable rows
     return $rows
