@@ -29,7 +29,7 @@ namespace eval runner {
     } [dict get {
         unix    win
         windows {unix recorder gcc gxx clang clangxx objcopy uftrace lttng babeltrace fullDevice
-            traceCmd perf}
+            traceCmd perf editor}
     } $::tcl_platform(platform)]]
 }
 

@@ -9,7 +9,8 @@ FUZZ_FLAGS   =
 
 FUZZ_CFLAGS  = -O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined \
                -fno-sanitize-recover=all -DEB_TEST_FORMATS -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-FUZZ_OBJECTS = $(patsubst obj/%,fuzz/obj/%,$(call objects,$(ENGINE) unix/*.c tests/support/hooks.c))
+FUZZ_OBJECTS = $(patsubst obj/%,fuzz/obj/%,$(call objects,$(ENGINE) unix/*.c \
+                   tests/support/hooks.c tests/support/unix/*.c))
 
 # To trace comparisons finds a parser's magic numbers, and would only slow the rest down.
 FUZZ_COVERAGE = -fno-sanitize-coverage=trace-cmp
