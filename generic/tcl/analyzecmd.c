@@ -282,13 +282,10 @@ EbAnalyzeSubcommand(const EbCall *call)
 int
 EbPackedRowsCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
-    if (objc < 3) {
-        Tcl_WrongNumArgs(interp, 1, objv, "base analysis ?option ...?");
-        return TCL_ERROR;
-    }
-    EbHandle *handle = EbFindHandle(package, objv[1]);
+    EbHandle *handle =
+        EbBaseArgument(package, interp, objv, objc >= 3, "base analysis ?option ...?");
     if (!handle) {
-        return EbTclError(package);
+        return TCL_ERROR;
     }
     const EbCall call = EbCallOf(handle, EB_NONE, handle, objc, objv);
     return Analyze(&call, true);

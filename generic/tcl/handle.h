@@ -142,6 +142,22 @@ Tcl_Obj *EbTypeNameObj(EbHandle *handle, uint32_t type);
 /* The handle of the base with this name. */
 EbHandle *EbFindHandle(EbPackage *package, Tcl_Obj *name);
 
+/* For a command whose first argument is a base. If NULL, the error is in the interpreter. */
+static inline EbHandle *
+EbBaseArgument(EbPackage *package, Tcl_Interp *interp, Tcl_Obj *const objv[], bool isCountRight,
+               const char *usage)
+{
+    if (!isCountRight) {
+        Tcl_WrongNumArgs(interp, 1, objv, usage);
+        return NULL;
+    }
+    EbHandle *handle = EbFindHandle(package, objv[1]);
+    if (!handle) {
+        EbTclError(package);
+    }
+    return handle;
+}
+
 /* The name that a new command will have: global, unless it names a namespace. */
 Tcl_Obj *EbQualify(Tcl_Interp *interp, Tcl_Obj *name);
 

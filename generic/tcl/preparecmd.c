@@ -11,13 +11,9 @@
 int
 EbPrepareToDrawCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
-    if (objc != 2) {
-        Tcl_WrongNumArgs(interp, 1, objv, "base");
-        return TCL_ERROR;
-    }
-    EbHandle *handle = EbFindHandle(package, objv[1]);
+    EbHandle *handle = EbBaseArgument(package, interp, objv, objc == 2, "base");
     if (!handle) {
-        return EbTclError(package);
+        return TCL_ERROR;
     }
     EbBase *base = handle->base;
     if (!handle->pyramid) {
@@ -36,13 +32,9 @@ EbPrepareToDrawCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *con
 int
 EbMoveBaseCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
-    if (objc != 3) {
-        Tcl_WrongNumArgs(interp, 1, objv, "base root");
-        return TCL_ERROR;
-    }
-    EbHandle *handle = EbFindHandle(package, objv[1]);
+    EbHandle *handle = EbBaseArgument(package, interp, objv, objc == 3, "base root");
     if (!handle) {
-        return EbTclError(package);
+        return TCL_ERROR;
     }
     Tcl_Obj *fullName = EbQualify(interp, objv[2]);
     Tcl_IncrRefCount(fullName);

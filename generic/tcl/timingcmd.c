@@ -86,13 +86,10 @@ EbGetTimingModel(const EbCall *call, EbTimingModel *model)
 int
 EbDeclareCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
-    if (objc != 2 + KINDS_OF_LINE) {
-        Tcl_WrongNumArgs(interp, 1, objv, "base tasks chains");
-        return TCL_ERROR;
-    }
-    EbHandle *handle = EbFindHandle(package, objv[1]);
+    EbHandle *handle =
+        EbBaseArgument(package, interp, objv, objc == 2 + KINDS_OF_LINE, "base tasks chains");
     if (!handle) {
-        return EbTclError(package);
+        return TCL_ERROR;
     }
     const EbCall call = EbCallOf(handle, EB_NONE, handle, objc, objv);
     Tcl_Obj *declarations = Tcl_NewListObj(KINDS_OF_LINE, call.objv);
@@ -137,13 +134,9 @@ DescribeTask(EbPackage *package, const EbTaskTiming *task)
 int
 EbDeclaredCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
-    if (objc != 2) {
-        Tcl_WrongNumArgs(interp, 1, objv, "base");
-        return TCL_ERROR;
-    }
-    EbHandle *handle = EbFindHandle(package, objv[1]);
+    EbHandle *handle = EbBaseArgument(package, interp, objv, objc == 2, "base");
     if (!handle) {
-        return EbTclError(package);
+        return TCL_ERROR;
     }
     const EbCall call = EbCallOf(handle, EB_NONE, handle, objc, objv);
     EbTimingModel model = {.arena.engine = call.base->engine};

@@ -64,13 +64,9 @@ NewSubjects(EbPackage *package, EbBase *base)
 int
 EbSeriesSubjectsCommand(void *package, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
-    if (objc != 2) {
-        Tcl_WrongNumArgs(interp, 1, objv, "base");
-        return TCL_ERROR;
-    }
-    EbHandle *handle = EbFindHandle(package, objv[1]);
+    EbHandle *handle = EbBaseArgument(package, interp, objv, objc == 2, "base");
     if (!handle) {
-        return EbTclError(package);
+        return TCL_ERROR;
     }
     EbProgress progress;
     EbBeginQuestion(&progress, package, handle, NULL, "query");
